@@ -1,0 +1,31 @@
+"""Array types, and the few operations on series with gaps that every step needs."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def known_mean(values: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
+    """The mean of what is not NaN; NaN, without numpy's warning, where nothing is."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values, axis=axis) / np.isfinite(values).sum(axis=axis)
+
+
+def last_known(known: Bools) -> Ints:
+    """For each cell of rows by periods, the latest known column up to it, or -1."""
+    return np.maximum.accumulate(np.where(known, np.arange(known.shape[1]), -1), axis=1)
+
+
+def carry_forward(values: Floats) -> Floats:
+    """Repeat each row's latest value over its gaps and to its end."""
+    return np.take_along_axis(values, last_known(np.isfinite(values)).clip(0), axis=1)
+
+
+def is_count(values: Floats) -> bool:
+    known = values[np.isfinite(values)]
+    return bool(np.all(known >= 0) and np.all(known == np.round(known)))

@@ -1,0 +1,78 @@
+"""The office's data: units by periods by variables."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.arrays import Bools, Floats, Ints
+from core.data.periods import Calendar
+from core.errors import InputError, Place
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    # Units by periods, or a single row where all units share it. NaN is missing.
+    values: Floats
+    # For a text variable, the values are positions in this list.
+    categories: tuple[str, ...] = ()
+    # Where each value came from, in the last axis: its place in `Panel.sheets`, row and column.
+    # It is -1 where no cell gave the value.
+    cells: Ints | None = None
+
+    @property
+    def shared(self) -> bool:
+        return len(self.values) == 1
+
+    def shown(self, unit: int, column: int) -> float | str | None:
+        value = float(self.values[0 if self.shared else unit, column])
+        if np.isnan(value):
+            return None
+        return self.categories[int(value)] if self.categories else value
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    # A table with no unit column has one unit, whose name is empty.
+    units: tuple[str, ...]
+    # One for each unit; empty where it has none.
+    faculties: tuple[str, ...]
+    calendar: Calendar
+    # The period of the first column. Columns are consecutive periods.
+    start: int
+    variables: tuple[Variable, ...]
+    # Units by periods: the unit has a row there, so a NaN is a gap and not "not on offer".
+    listed: Bools
+    sheets: tuple[str, ...] = ()
+    # From the register, for each unit: its last period with an intake, where one is set.
+    closes: tuple[int | None, ...] = ()
+
+    @property
+    def periods(self) -> range:
+        return range(self.start, self.start + self.listed.shape[1])
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    def variable(self, name: str) -> Variable:
+        if name not in self.names:
+            raise InputError(f"There is no column “{name}”. There are: {', '.join(self.names)}.")
+        return self.variables[self.names.index(name)]
+
+    def per_unit(self, name: str) -> Floats:
+        return np.broadcast_to(self.variable(name).values, self.listed.shape)
+
+    def periods_with(self, name: str) -> list[int]:
+        """The periods in which any unit has a value of that variable."""
+        filled = np.isfinite(self.variable(name).values).any(axis=0)
+        return [self.start + int(column) for column in np.flatnonzero(filled)]
+
+    def place(self, name: str, unit: int, period: int) -> Place | None:
+        variable = self.variable(name)
+        if variable.cells is None:
+            return None
+        sheet, row, column = variable.cells[0 if variable.shared else unit, period - self.start]
+        return None if sheet < 0 else Place(self.sheets[sheet], int(row), int(column))

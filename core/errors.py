@@ -1,0 +1,29 @@
+"""Faults that the user can mend, as opposed to faults of ours."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Place:
+    """A cell of a source sheet. Rows and columns count from 0."""
+
+    sheet: str
+    row: int
+    column: int
+
+    @property
+    def cell(self) -> str:
+        letters, number = "", self.column + 1
+        while number:
+            number, digit = divmod(number - 1, 26)
+            letters = chr(ord("A") + digit) + letters
+        return f"{letters}{self.row + 1}"
+
+    def __str__(self) -> str:
+        return f"{self.sheet}, cell {self.cell}"
+
+
+class InputError(Exception):
+    """Its text is shown as it is: one line that names the cause and what to do."""

@@ -1,0 +1,1 @@
+"""Backtests, and what is earned in them: the combination's weights and the ranges."""

@@ -1,0 +1,1 @@
+"""The plan as files for people who do not have the app."""

@@ -1,0 +1,1 @@
+"""From a panel's variables to a model's inputs."""

@@ -1,0 +1,110 @@
+"""The one gate between the panel and whatever learns: cutting it at an origin."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.data.arrays import Bools, Floats, is_count
+from core.data.panel import Panel, Variable
+from core.data.snapshot import Snapshot
+from core.errors import InputError
+from core.factors.derived import derive
+from core.project.factors import Factor
+from core.project.recipe import Recipe
+
+
+def latest_origin(panel: Panel, recipe: Recipe) -> int:
+    if not recipe.targets:
+        raise InputError("Choose the column to forecast first.")
+    for name in recipe.targets:
+        if panel.variable(name).categories:
+            raise InputError(f"“{name}” holds text, so it cannot be forecast.")
+        if not set(panel.periods_with(name)) - set(recipe.excluded):
+            raise InputError(f"“{name}” has no figures to forecast from.")
+    return min(panel.periods_with(name)[-1] for name in recipe.targets)
+
+
+def take_snapshot(
+    panel: Panel, recipe: Recipe, origin: int | None = None, target: str | None = None
+) -> Snapshot:
+    """What was known at a past `origin`, or with none given, all that is known today.
+
+    Units, categories and sharedness are worked out from the cut alone, so the result is the same
+    as for a table that ends at the origin.
+    """
+    today = origin is None
+    origin = latest_origin(panel, recipe) if origin is None else origin
+    target = target or recipe.targets[-1]
+    past = origin - panel.start + 1
+    width = past + recipe.horizon
+    learnable = ~np.isin(panel.periods[:past], recipe.excluded)
+
+    def outcomes(name: str) -> Floats:
+        return np.where(learnable, panel.per_unit(name)[:, :past], np.nan)
+
+    units = np.isfinite(outcomes(target)).any(axis=1)
+    choices = {factor.name: factor for factor in recipe.factors}
+
+    def known(name: str) -> Variable:
+        variable, factor = panel.variable(name), choices.get(name, Factor(name=name))
+        end = width if today or factor.decided_ahead else max(past - factor.publication_delay, 0)
+        seen = (variable.values if variable.shared else variable.values[units])[:, :end]
+        values = np.pad(seen, ((0, 0), (0, width - seen.shape[1])), constant_values=np.nan)
+        return Variable(name, _shared_if_alike(values), variable.categories)
+
+    factors = [
+        _own_categories(
+            derive(factor.name, factor.derivation, known, panel.start)
+            if factor.derivation
+            else known(factor.name)
+        )
+        for factor in recipe.factors
+        if factor.used and factor.name not in (*recipe.targets, recipe.cap)
+    ]
+    history = outcomes(target)[units]
+    filled = [np.isfinite(values).any(axis=0) for values in (history, *(f.values for f in factors))]
+    first = min((int(columns.argmax()) for columns in filled if columns.any()), default=0)
+    return Snapshot(
+        units=tuple(unit for unit, kept in zip(panel.units, units, strict=True) if kept),
+        calendar=panel.calendar,
+        start=panel.start + first,
+        origin=origin,
+        horizon=recipe.horizon,
+        target_name=target,
+        target=history[:, first:],
+        count=is_count(history),
+        on_offer=_on_offer(panel, target, past)[units],
+        factors=tuple(replace(f, values=f.values[:, first:]) for f in factors),
+        stages=tuple(Variable(name, outcomes(name)[units, first:]) for name in recipe.targets),
+    )
+
+
+def _on_offer(panel: Panel, target: str, past: int) -> Bools:
+    """An empty cell in the last period is a gap; no row, or a longer silence, is a closure."""
+    reported = np.isfinite(panel.per_unit(target)[:, :past])
+    lately = reported[:, -(panel.calendar.season + 1) :].any(axis=1)
+    return reported[:, -1] | (lately & panel.listed[:, past - 1])
+
+
+def _shared_if_alike(values: Floats) -> Floats:
+    """A regional figure repeated in every programme's rows is one series, not many."""
+    if not len(values):
+        return values
+    low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+    repeated = len(values) == 1 or (np.isfinite(values).sum(axis=0) > 1).any()
+    return low[None] if repeated and np.array_equal(low, high, equal_nan=True) else values
+
+
+def _own_categories(variable: Variable) -> Variable:
+    """Forget categories that appear only after the origin."""
+    if not variable.categories:
+        return variable
+    seen = np.isfinite(variable.values)
+    names, codes = np.unique(
+        np.array(variable.categories)[variable.values[seen].astype(int)], return_inverse=True
+    )
+    values = variable.values.copy()
+    values[seen] = codes
+    return Variable(variable.name, values, tuple(map(str, names)))

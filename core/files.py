@@ -1,0 +1,43 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from core.errors import InputError
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write beside `path`, then rename over it."""
+    draft = path.parent / f"~{secrets.token_hex(4)}.tmp"
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path.name} was not saved: {_cause(error)}") from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _cause(error: OSError) -> str:
+    if isinstance(error, PermissionError):
+        return (
+            "it is open in Excel or another program, or the folder is read-only. "
+            "Close it and try again, or choose another name."
+        )
+    if isinstance(error, FileNotFoundError):
+        return "the folder does not exist."
+    if error.errno == errno.ENOSPC:
+        return "the disk is full. Free some space, or choose another drive."
+    return f"{error.strerror}."

@@ -1,0 +1,1 @@
+"""What the models and searches share: the training loop, the perceptron, metrics."""

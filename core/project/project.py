@@ -1,0 +1,14 @@
+"""Everything the user decided. Undo is the previous one of these."""
+
+from __future__ import annotations
+
+from core.project.base import Choice
+from core.project.recipe import Recipe
+from core.project.sources import Correction, Programme, Source
+
+
+class Project(Choice):
+    sources: tuple[Source, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    programmes: tuple[Programme, ...] = ()
+    recipe: Recipe = Recipe()

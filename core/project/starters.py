@@ -1,0 +1,58 @@
+"""The twelve starter factors, and the first settings for any other variable."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from core.data.panel import Panel, Variable
+from core.project.factors import Factor
+from core.project.recipe import Recipe
+
+STARTERS = (
+    Factor(name="Tuition to income", group="internal", lag_range=(0, 2), sign=-1, lever=True),
+    Factor(name="Price against rivals", group="internal", lag_range=(0, 2), sign=-1, lever=True),
+    Factor(name="Study forms", group="internal", lag_range=(0, 2)),
+    Factor(name="Alternative programmes", group="internal", lag_range=(0, 2)),
+    Factor(name="Postgraduate school", group="internal", lag_range=(0, 4), sign=1),
+    Factor(name="Entry requirements", group="internal", lag_range=(0, 2)),
+    Factor(name="Regional births", group="macroeconomic", lag_range=(17, 19), sign=1),
+    Factor(name="Demand for graduates", group="macroeconomic", lag_range=(0, 4), sign=1),
+    Factor(name="Graduate pay", group="macroeconomic", lag_range=(0, 4), sign=1),
+    Factor(name="Competing universities", group="macroeconomic", lag_range=(0, 3), sign=-1),
+    Factor(name="Prestige score", group="social", lag_range=(0, 4), sign=1),
+    Factor(name="State accreditation", group="social", lag_range=(0, 3), sign=1),
+)
+_LADDERS = (("no", "yes"), ("low", "medium", "high"))
+
+
+def first_settings(variable: Variable) -> Factor:
+    """Only a starter's exact name brings its lag range: plain "births" may feed a school."""
+    starters = {starter.name.casefold(): starter for starter in STARTERS}
+    factor = starters.get(variable.name.casefold(), Factor(name="")).but(name=variable.name)
+    if not variable.categories:
+        switch = np.isin(variable.values[np.isfinite(variable.values)], (0, 1)).all()
+        return factor.but(kind="yes/no" if switch else "number")
+    for ladder in _LADDERS:
+        if all(category.casefold() in ladder for category in variable.categories):
+            order = sorted(variable.categories, key=lambda c: ladder.index(c.casefold()))
+            kind = "yes/no" if len(ladder) == 2 else "ordered"
+            return factor.but(kind=kind, encoding="ordinal", order=order)
+    return factor.but(kind="category")
+
+
+def fit_recipe(recipe: Recipe, panel: Panel) -> Recipe:
+    """Give each of the panel's variables a factor, keeping every choice that still applies."""
+    chosen = {factor.name: factor for factor in recipe.factors}
+    plain = [chosen.get(variable.name) or first_settings(variable) for variable in panel.variables]
+    derived = [
+        factor
+        for factor in recipe.factors
+        if factor.derivation
+        and factor.name not in panel.names
+        and {factor.derivation.first, factor.derivation.second} - {""} <= set(panel.names)
+    ]
+    return recipe.but(
+        targets=[name for name in recipe.targets if name in panel.names],
+        cap=recipe.cap if recipe.cap in panel.names else "",
+        factors=plain + derived,
+    )

@@ -1,0 +1,1 @@
+"""The window. No mathematics is done here."""

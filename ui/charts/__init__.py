@@ -1,0 +1,1 @@
+"""Charts, all drawn on one base."""
