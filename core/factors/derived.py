@@ -11,7 +11,9 @@ from core.errors import InputError
 from core.project.factors import Derivation
 
 
-def derive(name: str, rule: Derivation, variable: Callable[[str], Variable], start: int) -> Variable:
+def derive(
+    name: str, rule: Derivation, variable: Callable[[str], Variable], start: int
+) -> Variable:
     parts = [variable(part) for part in (rule.first, rule.second) if part]
     if any(part.categories for part in parts):
         raise InputError(f"“{name}” is derived from text. Derive it from numbers instead.")

@@ -25,7 +25,10 @@ def fill_gaps(values: Floats, rule: GapRule, others: Sequence[Floats] = ()) -> F
 def estimate(values: Floats, rule: GapRule, others: Sequence[Floats] = ()) -> Floats:
     """What the rule gives for every period, also outside the known ones."""
     before, after = carry_forward(values), carry_forward(values[:, ::-1])[:, ::-1]
-    before, after = np.where(np.isnan(before), after, before), np.where(np.isnan(after), before, after)
+    before, after = (
+        np.where(np.isnan(before), after, before),
+        np.where(np.isnan(after), before, after),
+    )
     match rule:
         case "neighbours":
             return (before + after) / 2

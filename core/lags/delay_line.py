@@ -1,0 +1,134 @@
+"""The delay line: the only place where a model's inputs are shifted in time."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from core.data.arrays import Floats, Ints, carry_forward, known_mean, last_known
+from core.data.snapshot import Snapshot
+from core.factors.encoding import Encoded
+from core.factors.gaps import estimate
+
+_BACKCAST_PERIODS = 5
+_BACKCAST_DAMPING = 0.8
+
+
+class Provenance(IntEnum):
+    """Where a delayed value came from, from the surest to the least sure."""
+
+    KNOWN = 0
+    # Entered for a period after the origin.
+    PLANNED = 1
+    # Supplied by a gap rule or a backcast.
+    FILLED = 2
+    # Past the factor's last value, which is carried on.
+    PROJECTED = 3
+    MISSING = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Delayed:
+    """One factor at one lag. Column t holds what the factor was in t - lag."""
+
+    source: Encoded
+    lag: int
+    # Units (or one row) by the snapshot's periods, horizon included, by inputs.
+    values: Floats
+    # Units (or one row) by periods.
+    provenance: Ints
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The training table, with the periods to forecast at its end."""
+
+    inputs: tuple[str, ...]
+    # The factor that each input belongs to.
+    factors: tuple[str, ...]
+    # Units by periods by inputs.
+    values: Floats
+    provenance: Ints
+
+
+def delay(factor: Encoded, lag: int, now: int) -> Delayed:
+    """Shift one factor. `now` is the origin's column."""
+    periods = factor.values.shape[1]
+    padded = np.pad(factor.values, ((0, 0), (lag, 0), (0, 0)), constant_values=np.nan)
+    observed = np.pad(factor.observed, ((0, 0), (lag, 0)))
+    values = np.stack(
+        [carry_forward(_reach_back(series, factor)) for series in np.moveaxis(padded, 2, 0)], axis=2
+    )
+    column = np.arange(periods + lag)
+    provenance = np.select(
+        [
+            np.isnan(values[..., 0]),
+            observed & (column - lag > now),
+            observed,
+            column > last_known(observed)[:, -1:],
+        ],
+        [Provenance.MISSING, Provenance.PLANNED, Provenance.KNOWN, Provenance.PROJECTED],
+        Provenance.FILLED,
+    )
+    return Delayed(factor, lag, values[:, :periods], provenance[:, :periods])
+
+
+def delay_line(snapshot: Snapshot, factors: Sequence[Encoded], lags: Mapping[str, int]) -> Design:
+    """Every factor named in `lags`, at its lag or its window of lags."""
+    shape = (len(snapshot.units), snapshot.now + 1 + snapshot.horizon)
+    columns = [
+        (f"{name} (t − {delayed.lag})" if delayed.lag else f"{name} (t)", delayed, index)
+        for factor in factors
+        if factor.name in lags
+        for step in range(factor.factor.window)
+        for delayed in [delay(factor, lags[factor.name] + step, snapshot.now)]
+        for index, name in enumerate(factor.inputs)
+    ]
+    values = np.empty((*shape, len(columns)))
+    provenance = np.empty(values.shape, dtype=np.int64)
+    for column, (_, delayed, index) in enumerate(columns):
+        values[..., column] = delayed.values[..., index]
+        provenance[..., column] = delayed.provenance
+    return Design(
+        inputs=tuple(name for name, _, _ in columns),
+        factors=tuple(delayed.name for _, delayed, _ in columns),
+        values=values,
+        provenance=provenance,
+    )
+
+
+def wanted_values(snapshot: Snapshot, factor: Encoded, lag: int) -> list[tuple[str | None, int]]:
+    """The older values, as unit (None if shared) and period, that would bring back lost rows."""
+    missing = delay(factor, lag, snapshot.now).provenance == Provenance.MISSING
+    lost = np.isfinite(snapshot.target) & missing[:, : snapshot.now + 1]
+    rows, columns = np.nonzero(lost.any(axis=0, keepdims=True) if factor.shared else lost)
+    return [
+        (None if factor.shared else snapshot.units[row], snapshot.start + int(column) - lag)
+        for row, column in zip(rows, columns, strict=True)
+    ]
+
+
+def _reach_back(series: Floats, factor: Encoded) -> Floats:
+    """Apply the factor's tactic to the periods before its first value."""
+    tactic = factor.factor.tactic
+    if tactic in ("reduce", "observe"):
+        return series
+    known = np.isfinite(series)
+    older = last_known(known) < 0
+    if tactic == "compute":
+        return np.where(older, estimate(series, factor.factor.gaps), series)
+    first = known.argmax(axis=1)[:, None]
+    columns = np.minimum(first + np.arange(_BACKCAST_PERIODS + 1), series.shape[1] - 1)
+    earliest = np.take_along_axis(series, columns, axis=1)
+    slope = np.nan_to_num(known_mean(np.diff(earliest, axis=1), axis=1))[:, None]
+    steps = np.maximum(first - np.arange(series.shape[1]), 0)
+    damped = _BACKCAST_DAMPING * (1 - _BACKCAST_DAMPING**steps) / (1 - _BACKCAST_DAMPING)
+    trend = 0.0 if factor.factor.kind != "number" else slope * damped
+    return np.where(older, earliest[:, :1] - trend, series)

@@ -1,0 +1,80 @@
+"""The target's past on one scale for all units, so that a single model can be pooled over them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.arrays import Bools, Floats, carry_forward, known_mean
+from core.data.snapshot import Snapshot
+from core.factors.gaps import fill_gaps
+from core.models.seasons import cycles, seasonal_pattern
+from core.models.volatility import tame_wild_periods, volatility
+
+# Older periods say little about the next ones, and would make hourly tables slow.
+_PERIODS_KEPT = 120
+_CYCLES_KEPT = 8
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Its columns are the snapshot's latest, so align other arrays with it from their end."""
+
+    # Units by periods up to the origin: logarithms of counts, or other targets over their typical
+    # size. Seasons are taken out, wild periods tamed and gaps filled. NaN before a unit opened.
+    levels: Floats
+    # Where the level is a real outcome. Only these may be learned from.
+    observed: Bools
+    # Where a figure was too far out to be taken at its word.
+    wild: Bools
+    # Units by periods, horizon included.
+    seasons: Floats
+    # For each unit: what its figures are divided by, and its level's usual one-period change.
+    sizes: Floats
+    volatility: Floats
+    count: bool
+
+    @property
+    def periods(self) -> int:
+        return self.levels.shape[1]
+
+    @property
+    def horizon(self) -> int:
+        return self.seasons.shape[1] - self.periods
+
+    def scaled(self, values: Floats) -> Floats:
+        """From forecasts, units by horizon, to levels."""
+        return _scaled(values, self.sizes, self.count) - self.seasons[:, self.periods :]
+
+    def restored(self, levels: Floats) -> Floats:
+        """From levels, units by horizon, to forecasts."""
+        values = levels + self.seasons[:, self.periods :]
+        return np.expm1(values.clip(0, 40)) if self.count else values * self.sizes[:, None]
+
+    def grown(self, change: Floats) -> Floats:
+        """The forecasts that follow from a change of level since the origin."""
+        return self.restored(self.levels[:, -1:] + change)
+
+
+def history_of(snapshot: Snapshot) -> History:
+    lengths = cycles(snapshot.calendar)
+    first = int(np.isfinite(snapshot.target).any(axis=0).argmax())
+    kept = max(_PERIODS_KEPT, _CYCLES_KEPT * max(lengths, default=1), 4 * snapshot.horizon)
+    first = max(first, snapshot.now + 1 - kept)
+    sizes = np.sqrt(known_mean(snapshot.target**2, axis=1))
+    sizes = np.where(snapshot.count | (sizes == 0), 1.0, sizes)
+    scaled = _scaled(snapshot.target, sizes, snapshot.count)
+    recent = scaled[:, first:].copy()
+    observed = np.isfinite(recent)
+    # A unit that has been silent for all the kept periods still has a last figure.
+    recent[:, 0] = carry_forward(scaled[:, : first + 1])[:, -1]
+    seasons = seasonal_pattern(np.where(observed, recent, np.nan), lengths, snapshot.horizon)
+    plain = recent - seasons[:, : recent.shape[1]]
+    usual = volatility(np.where(observed, plain, np.nan), snapshot.count)
+    tamed, wild = tame_wild_periods(carry_forward(fill_gaps(plain, "line")), usual)
+    return History(tamed, observed & ~wild, wild & observed, seasons, sizes, usual, snapshot.count)
+
+
+def _scaled(values: Floats, sizes: Floats, count: bool) -> Floats:
+    return np.log1p(values) if count else values / sizes[:, None]

@@ -1,0 +1,69 @@
+"""What every forecaster is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from core.data.arrays import Floats, Ints
+from core.data.snapshot import Snapshot
+from core.factors.encoding import Encoded
+from core.lags.result import Lags
+from core.models.history import History
+from core.progress import Progress
+
+
+class Unfit(Exception):
+    """The model does not suit this data. Its text is the reason, shown under the model's name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    snapshot: Snapshot
+    history: History
+    factors: tuple[Encoded, ...]
+    # Empty unless the catalogue says that the model uses lags.
+    lags: Lags
+    # The catalogue's options, with the user's changes.
+    settings: Mapping[str, bool | int | float | str]
+    progress: Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """What one factor adds to the forecast, against its staying where it was at the origin."""
+
+    factor: str
+    lag: int
+    # Units by horizon, on the scale of `History.levels`.
+    change: Floats
+    # Units (or one row) by horizon: the delay line's provenance of the values used.
+    provenance: Ints
+
+
+@dataclass(frozen=True)
+class Detail:
+    """A line about the fit for the Models page, such as a network's shape."""
+
+    label: str
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """A network's loss after each epoch."""
+
+    training: Floats
+    control: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    # The snapshot's units by horizon, in the target's own terms.
+    values: Floats
+    effects: tuple[Effect, ...] = ()
+    details: tuple[Detail, ...] = ()
+    training: Training | None = None
+
+
+Forecaster = Callable[[Job], Fit]
