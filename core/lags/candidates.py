@@ -1,0 +1,154 @@
+"""Which lags a search may try, and the part of the data that it tries them on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.arrays import Bools, Floats, Ints
+from core.data.panel import Variable
+from core.data.snapshot import Snapshot
+from core.factors.encoding import encode, target_scale
+from core.project.factors import Factor
+from core.project.recipe import Recipe
+
+DEFAULT_DEPTH = 20
+SHARE_KEPT = 0.6
+ENOUGH_PERIODS = 6
+# With fewer there is nothing left to hold out.
+FEWEST_PERIODS = 4
+# These cap the cost of a search, whatever the table's size.
+MOST_PERIODS = 1000
+MOST_ROWS = 3000
+MOST_CELLS = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    factor: Factor
+    # What the user's settings allow, and the part of it that the history is long enough for.
+    wanted: range
+    lags: tuple[int, ...]
+    # Units (or one row) by periods up to the origin by inputs, as standard scores.
+    history: Floats
+    # The factor's first period with a value, if it has any.
+    since: int | None
+    varies: bool
+
+    @property
+    def shared(self) -> bool:
+        return len(self.history) == 1
+
+    @property
+    def width(self) -> int:
+        return self.history.shape[-1]
+
+    @property
+    def directed(self) -> bool:
+        """Whether "more of it" means anything."""
+        return self.width == 1 and self.factor.kind != "category"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    # Units by the latest periods, counts as logarithms.
+    target: Floats
+    # The first of those periods.
+    start: int
+    season: int
+    candidates: tuple[Candidate, ...]
+
+    def delayed(self, candidate: Candidate, lags: tuple[int, ...]) -> Floats:
+        """Lags by inputs by units (or one row) by the target's periods."""
+        return _delayed(np.moveaxis(candidate.history, -1, 0), lags, self.target.shape[1])
+
+    @property
+    def periods(self) -> int:
+        return int(np.isfinite(self.target).any(axis=0).sum())
+
+    @property
+    def varies(self) -> bool:
+        return _varies(self.target)
+
+
+def draw_sample(snapshot: Snapshot, recipe: Recipe) -> Sample:
+    factors = [recipe.factor(variable.name) for variable in snapshot.factors]
+    histories = [_history(v, f, snapshot) for v, f in zip(snapshot.factors, factors, strict=True)]
+    wanted = [_wanted(factor, recipe) for factor in factors]
+    target = target_scale(snapshot.target, snapshot.count)
+    first = max(int(np.isfinite(target).any(axis=0).argmax()), target.shape[1] - MOST_PERIODS)
+    target = target[:, first:]
+    inputs = sum(len(lags) * h.shape[-1] for lags, h in zip(wanted, histories, strict=True))
+    rows = min(max(MOST_CELLS // max(inputs, 1), MOST_PERIODS), MOST_ROWS)
+    units = _fullest(target, snapshot.count, max(rows // target.shape[1], 2))
+    target = target[units]
+    candidates = []
+    for factor, lags, history in zip(factors, wanted, histories, strict=True):
+        history = _standard(history if len(history) == 1 else history[units])
+        known = np.isfinite(history[..., 0])
+        varies = _varies(np.moveaxis(history, -1, 0))
+        chosen = factor.pinned_lag is not None or factor.lag_range or recipe.max_lag is not None
+        lenient = bool(chosen) or factor.tactic in ("compute", "backcast")
+        tried = _reachable(lags, known, target, lenient) if varies and _varies(target) else ()
+        if factor.pinned_lag not in (None, *tried):
+            tried = ()
+        since = snapshot.start + int(known.any(axis=0).argmax()) if known.any() else None
+        candidates.append(Candidate(factor, lags, tried, history, since, varies))
+    return Sample(target, snapshot.start + first, snapshot.calendar.season, tuple(candidates))
+
+
+def _wanted(factor: Factor, recipe: Recipe) -> range:
+    """A factor's own range counts before the general depth, and a pin widens either."""
+    depth = DEFAULT_DEPTH if recipe.max_lag is None else recipe.max_lag
+    low, high = sorted(factor.lag_range or (0, max(depth, factor.publication_delay)))
+    if recipe.max_lag is not None and low <= recipe.max_lag:
+        high = min(high, recipe.max_lag)
+    if factor.pinned_lag is not None:
+        low, high = min(low, factor.pinned_lag), max(high, factor.pinned_lag)
+    return range(low, high + 1)
+
+
+def _history(variable: Variable, factor: Factor, snapshot: Snapshot) -> Floats:
+    """Categories get a code of the search's own: the target's mean would give lag 0 a start."""
+    ranked = factor.kind in ("ordered", "yes/no")
+    code = "ordinal" if ranked else "one-of-N"
+    past = Variable(variable.name, variable.values[:, : snapshot.now + 1], variable.categories)
+    values = encode(past, factor.but(encoding=code), snapshot).values
+    return values[..., 1:] if values.shape[-1] > 1 else values
+
+
+def _standard(history: Floats) -> Floats:
+    known = history[np.isfinite(history[..., 0])]
+    if not len(known):
+        return history
+    spread = known.std(axis=0)
+    return (history - known.mean(axis=0)) / np.where(spread > 0, spread, 1)
+
+
+def _fullest(target: Floats, count: bool, most: int) -> Ints:
+    """Large units with long histories say most about a lag."""
+    worth = np.nansum(target, axis=1) if count else np.isfinite(target).sum(axis=1)
+    return np.sort(np.argsort(-worth, kind="stable")[:most])
+
+
+def _varies(values: Floats) -> bool:
+    """Over time: a difference between units alone says nothing about a lag."""
+    return bool(np.any(np.fmax.reduce(values, axis=-1) - np.fmin.reduce(values, axis=-1) > 1e-9))
+
+
+def _reachable(lags: range, known: Bools, target: Floats, lenient: bool) -> tuple[int, ...]:
+    present = _delayed(np.where(known, 0.0, np.nan), tuple(lags), target.shape[1])
+    paired = np.isfinite(present) & np.isfinite(target)
+    rows, periods = paired.sum(axis=(1, 2)), paired.any(axis=1).sum(axis=1)
+    kept = periods >= FEWEST_PERIODS
+    if not lenient:
+        # Measured against the best lag, so that a factor recorded only lately is still tried.
+        kept &= (rows >= SHARE_KEPT * rows.max()) & (periods >= min(ENOUGH_PERIODS, periods.max()))
+    return tuple(lag for lag, keep in zip(lags, kept, strict=True) if keep)
+
+
+def _delayed(series: Floats, lags: tuple[int, ...], periods: int) -> Floats:
+    """The last `periods` of the last axis at each lag, with the lags as a new first axis."""
+    columns = np.arange(series.shape[-1] - periods, series.shape[-1]) - np.array(lags)[:, None]
+    return np.moveaxis(np.where(columns >= 0, series[..., columns.clip(0)], np.nan), -2, 0)

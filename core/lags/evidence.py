@@ -1,0 +1,96 @@
+"""How far a factor's gain at a lag is more than luck."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from core.data.arrays import Floats
+from core.lags.reduction import Profile
+from core.lags.trials import SHAPE_COST, Bench
+
+# A lag whose merit is within this of the best is at least a tenth as likely.
+RIVAL_MARGIN = 4.6
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    # The chance that an idle factor does as well at one of the lags tried: judged over all rows,
+    # and judged by whether the periods agree.
+    chance: float
+    chance_by_period: float
+    trust: float
+    # Independent observations, and periods, that the factor was judged on.
+    observations: float
+    periods: int
+    direction: int
+    # For each lag.
+    sensitivity: Floats
+    spread: Floats
+    rivals: tuple[int, ...]
+
+    @property
+    def proven(self) -> bool:
+        return self.chance < 0.02 and self.chance_by_period < 0.1
+
+
+def weigh(bench: Bench, profile: Profile) -> Evidence:
+    candidate, trial, best = bench.candidates[profile.factor], profile.trial, profile.best
+    effect, errors, residual = trial.effect[best], trial.errors[best], profile.rest.residual
+    stride, blocks = bench.view.stride, bench.view.blocks
+    # Two slow series line up by luck more often than their length suggests (Bartlett).
+    slowness = min(max(_persistence(effect, stride) * _persistence(errors, stride), 0), 0.9)
+    inflation = (1 + slowness) / (1 - slowness)
+    # Holding out costs an idle input about 2, which a chi-square test does not expect.
+    strength = max(profile.merit[best] + 2 * trial.inputs, 0) / inflation
+    looks = 1 if profile.cost == 0 else len(candidate.lags)
+    sides = 0.5 if candidate.directed and candidate.factor.sign else 1.0
+    chance = sides * looks * special.chdtrc(trial.inputs, strength)
+
+    covered = np.abs(bench.columns(profile.factor, "line")[best]).sum(axis=0) > 1e-12
+    periods = int(covered.reshape(-1, stride).any(axis=1).sum())
+    parts = max(min(periods, blocks) - 1, 1)
+    scores = (effect * (residual - effect)).reshape(blocks, -1).sum(axis=1)
+    agreement = (effect @ effect) ** 2 / (scores @ scores * (parts + 1) / parts + 1e-12)
+    by_period = sides * looks * special.fdtrc(trial.inputs, parts, agreement / trial.inputs)
+
+    # What the best of so many idle lags would show is not trusted; the excess is.
+    luck = trial.inputs + 0.7 * np.log(looks)
+    shown = min(strength, agreement)
+    kinds = np.array([1, not candidate.shared])
+    judged = kinds @ bench.kinds
+    held_out = np.array([t.errors[lag] for lag, t in enumerate(profile.trials)])
+    saved = ((residual**2 - held_out**2) * judged).reshape(len(held_out), blocks, -1).sum(axis=2)
+    left = np.maximum(held_out**2 @ judged, 1e-5 * (residual**2 @ judged) + 1e-12)
+    freedom = max(float(profile.rest.freedom @ kinds), 1.0)
+    sensitivity = np.exp(profile.merit / (2 * freedom))
+    spread = saved.std(axis=1) * np.sqrt(blocks) / (2 * left * np.maximum(sensitivity, 1))
+    margin = RIVAL_MARGIN * inflation
+    return Evidence(
+        chance=min(float(chance), 1.0),
+        chance_by_period=min(float(by_period), 1.0),
+        trust=float(1 - luck / max(shown, luck)),
+        observations=min(freedom, float(covered @ judged)) / inflation,
+        periods=periods + bench.view.changes,
+        direction=_direction(bench, profile),
+        sensitivity=sensitivity,
+        spread=spread,
+        rivals=tuple(np.flatnonzero(profile.merit >= profile.merit[best] - margin).tolist()),
+    )
+
+
+def _persistence(rows: Floats, stride: int) -> float:
+    return float(rows[stride:] @ rows[:-stride] / (rows @ rows + 1e-12))
+
+
+def _direction(bench: Bench, profile: Profile) -> int:
+    """A curve has a direction only if a line gets a fair part of its gain."""
+    if not bench.candidates[profile.factor].directed:
+        return 0
+    trial, best = profile.trial, profile.best
+    if SHAPE_COST[trial.shape] > SHAPE_COST["spread"]:
+        line = bench.attempt(profile.rest, profile.factor, "line")
+        return int(np.sign(line.slope[best])) if line.gain[best] > trial.gain[best] / 4 else 0
+    return int(np.sign(trial.slope[best]))

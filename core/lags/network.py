@@ -1,0 +1,55 @@
+"""One sparse network that sees every factor at every lag, and its held-out sensitivity to each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.data.arrays import Floats
+from core.lags.candidates import Candidate, Sample
+from core.lags.views import View, target_departures
+from core.learning.perceptron import Perceptrons, squared_error
+from core.learning.sensitivity import removal_errors, sensitivity, side_by_side, time_folds
+from core.learning.training import Schedule, repeatable, tensor, train
+
+FOLDS = 4
+HIDDEN = 8
+SCHEDULE = Schedule(epochs=80, learning_rate=0.05)
+THINNING = 0.4
+
+
+def network_sensitivity(
+    sample: Sample, candidates: Sequence[Candidate], view: View
+) -> list[Floats]:
+    """For each candidate, the sensitivity at each of its lags. Every fold has its own seed."""
+    present = view.weights > 0
+    inputs = tensor(
+        np.concatenate(
+            [_rows(view.departures(sample.delayed(c, c.lags)), view) for c in candidates]
+        )
+    ).mT
+    target = tensor(_rows(target_departures(sample, view), view)[0])
+    held = time_folds(np.nonzero(present)[1], FOLDS) == np.arange(FOLDS)[:, None]
+    weights = view.weights[present] ** 2
+    learning, checking = tensor(~held * weights), tensor(held * weights)
+    with repeatable():
+        network = Perceptrons(inputs.shape[1], [HIDDEN] * FOLDS, linear=True)
+        train(
+            network,
+            lambda _: squared_error(network(inputs), target, learning),
+            len(target),
+            SCHEDULE,
+            after_step=lambda: network.thin(THINNING * SCHEDULE.learning_rate),
+        )
+        groups = side_by_side([c.width for c in candidates for _ in c.lags])
+        found = sensitivity(*removal_errors(network, inputs, target, checking, groups))
+    return [found[part] for part in side_by_side([len(c.lags) for c in candidates])]
+
+
+def _rows(departures: Floats, view: View) -> Floats:
+    """Inputs by rows, as standard scores. What is missing is at its mean."""
+    present = view.weights > 0
+    values = np.broadcast_to(departures, (*departures.shape[:-2], *present.shape))[..., present]
+    values = np.nan_to_num(values).reshape(-1, present.sum())
+    return values / np.maximum(values.std(axis=1, keepdims=True), 1e-6)

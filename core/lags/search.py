@@ -1,0 +1,24 @@
+"""After how many periods each factor acts."""
+
+from __future__ import annotations
+
+from core.data.snapshot import Snapshot
+from core.lags.candidates import draw_sample
+from core.lags.joint import search_jointly
+from core.lags.result import Lags
+from core.lags.verdicts import untried
+from core.progress import SILENT, Progress
+from core.project.recipe import Recipe
+
+
+def find_lags(snapshot: Snapshot, recipe: Recipe, progress: Progress = SILENT) -> Lags:
+    """One answer for every factor, in the snapshot's order, however little data there is."""
+    sample = draw_sample(snapshot, recipe)
+    found = {lag.factor: lag for lag in search_jointly(sample, snapshot.calendar, progress)}
+    return Lags(
+        recipe.lag_method,
+        tuple(
+            found.get(candidate.factor.name) or untried(candidate, sample, snapshot.calendar)
+            for candidate in sample.candidates
+        ),
+    )

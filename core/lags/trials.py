@@ -1,0 +1,150 @@
+"""The network cut down to one lag a factor, and tried on held-out periods.
+
+Its hidden units are fixed curves here, so the output weights have a closed form. That makes it
+cheap to refit for every lag and every held-out period.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from core.data.arrays import Floats
+from core.lags.candidates import Candidate, Sample
+from core.lags.views import View, target_departures
+
+# A straight effect; one shared with the neighbouring lags; a curved one; one that depends on
+# another factor.
+Shape = Literal["line", "spread", "bend", "product"]
+# What a shape must gain, in twice the log-likelihood, to be preferred to a line.
+SHAPE_COST: dict[Shape, float] = {"line": 0.0, "spread": 1.0, "bend": 6.0, "product": 10.0}
+
+
+@dataclass(frozen=True)
+class Term:
+    """One factor's part in the model. Factors and lags are positions among the candidates."""
+
+    factor: int
+    lag: int
+    shape: Shape
+    # For a product, the other factor and its lag.
+    partner: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rest:
+    """What a set of terms leaves unexplained, with both kinds of row scaled to equal noise."""
+
+    scale: Floats
+    # Orthonormal rows that span the terms.
+    basis: Floats
+    residual: Floats
+    # For each kind of row.
+    freedom: Floats
+    variance: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One factor in one shape added to the rest, at each lag."""
+
+    shape: Shape
+    partner: tuple[int, int] | None
+    inputs: int
+    # Twice the log-likelihood gained on held-out periods.
+    gain: Floats
+    slope: Floats
+    # Lags by rows: the factor's effect as fitted on all periods, and the held-out errors.
+    effect: Floats
+    errors: Floats
+
+
+class Bench:
+    def __init__(self, sample: Sample, candidates: Sequence[Candidate], view: View) -> None:
+        self.candidates, self.view = candidates, view
+        self.kinds, self.freedom = view.kinds, view.freedom
+        self._sample = sample
+        self._target = view.rows(target_departures(sample, view))
+        # An exact fit must not look infinitely better than another exact fit.
+        self._floor = 1e-6 * (self.kinds @ self._target**2) + 1e-18
+        self._delayed = [sample.delayed(c, c.lags) for c in candidates]
+        self._columns: dict[tuple[int, Shape, tuple[int, int] | None], Floats] = {}
+
+    def shapes(self, factor: int) -> tuple[Shape, ...]:
+        candidate = self.candidates[factor]
+        if candidate.factor.kind != "number" or candidate.width > 1:
+            return ("line",)
+        # An expected sign says that the effect does not turn round.
+        return ("line", "spread") if candidate.factor.sign else ("line", "spread", "bend")
+
+    def columns(self, factor: int, shape: Shape, partner: tuple[int, int] | None = None) -> Floats:
+        """Lags by inputs by rows."""
+        key = factor, shape, partner
+        if key not in self._columns:
+            self._columns[key] = self._build(*key)
+        return self._columns[key]
+
+    def rest(self, terms: Iterable[Term]) -> Rest:
+        parts = [self.columns(t.factor, t.shape, t.partner)[t.lag] for t in terms]
+        design = np.concatenate([np.empty((0, len(self._target))), *parts])
+        variance = (self.kinds @ self._target**2 + self._floor) / self.freedom.clip(1)
+        # The fit and the noise of the two kinds of row depend on each other.
+        for _ in range(2 if parts and self.freedom[1] else 1):
+            noise = np.sqrt(variance)
+            scale = (self.freedom > 0) / noise @ self.kinds
+            basis = _orthonormal(design * scale)
+            residual = self._target * scale - (basis @ (self._target * scale)) @ basis
+            freedom = (self.freedom - self.kinds @ (basis**2).sum(axis=0)).clip(0)
+            variance = ((self.kinds @ residual**2) * noise**2 + self._floor) / freedom.clip(1)
+        return Rest(scale, basis, residual, freedom, variance)
+
+    def attempt(
+        self, rest: Rest, factor: int, shape: Shape, partner: tuple[int, int] | None = None
+    ) -> Trial:
+        columns = self.columns(factor, shape, partner) * rest.scale
+        lags, inputs, rows = columns.shape
+        ridge = (1e-4 * (columns**2).sum(axis=(1, 2)) + 1e-12)[:, None, None] * np.eye(inputs)
+        flat = columns.reshape(-1, rows)
+        columns = (flat - (flat @ rest.basis.T) @ rest.basis).reshape(columns.shape)
+        blocks = columns.reshape(lags, inputs, self.view.blocks, -1).swapaxes(1, 2)
+        residual = rest.residual.reshape(self.view.blocks, -1, 1)
+        grams, moments = blocks @ blocks.swapaxes(2, 3), blocks @ residual
+        gram, moment = grams.sum(axis=1) + ridge, moments.sum(axis=1)
+        # A little more damping here, for a category that only the held-out period has.
+        others = gram[:, None] - grams + 30 * ridge[:, None]
+        held_out = np.linalg.solve(others, moment[:, None] - moments)
+        errors = rest.residual - (held_out.swapaxes(2, 3) @ blocks).reshape(lags, rows)
+        slopes = np.linalg.solve(gram, moment)
+        before = self.kinds @ rest.residual**2
+        floor = 1e-5 * before + 1e-6
+        ratios = np.log((before + floor) / (errors**2 @ self.kinds.T + floor))
+        freedom = (rest.freedom - inputs).clip(0) * (1, not self.candidates[factor].shared)
+        effect = (slopes.swapaxes(1, 2) @ columns)[:, 0]
+        return Trial(shape, partner, inputs, ratios @ freedom, slopes[:, 0, 0], effect, errors)
+
+    def _build(self, factor: int, shape: Shape, partner: tuple[int, int] | None) -> Floats:
+        values, candidate = self._delayed[factor], self.candidates[factor]
+        if shape == "line":
+            return self.view.rows(self.view.departures(values))
+        if shape == "spread":
+            total = 2 * values
+            for step in (-1, 1):
+                near = tuple(max(lag + step, 0) for lag in candidate.lags)
+                beside = self._sample.delayed(candidate, near)
+                total = total + np.where(np.isnan(beside), values, beside)
+            return self.view.rows(self.view.departures(total))
+        curve = values * self._delayed[partner[0]][partner[1]] if partner else np.hypot(values, 1)
+        hidden = self.view.rows(self.view.departures(curve))
+        return np.concatenate([self.columns(factor, "line"), hidden], axis=1)
+
+
+def _orthonormal(design: Floats) -> Floats:
+    if not len(design):
+        return design
+    design = design / np.maximum(np.linalg.norm(design, axis=1, keepdims=True), 1e-9)
+    sizes, axes = np.linalg.eigh(design @ design.T)
+    kept = sizes > 1e-9
+    return (axes[:, kept] / np.sqrt(sizes[kept])).T @ design

@@ -1,0 +1,121 @@
+"""The data with each unit's own level, trend and seasons taken out: as levels or as changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.arrays import Floats, known_mean
+from core.lags.candidates import Sample
+
+MOST_BLOCKS = 40
+# In standard deviations. One wild year must not decide a lag.
+WILD_TARGET = 3.0
+WILD_FACTOR = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    changes: bool
+    season: int
+    # Units by periods: steadier units weigh more, and a cell with no target weighs nothing.
+    weights: Floats
+
+    def departures(self, values: Floats, wild: float = WILD_FACTOR) -> Floats:
+        """Of series in the last two axes, units by periods. What is missing stays NaN."""
+        weights = self.weights if values.shape[-2] > 1 else self.weights.max(axis=0, keepdims=True)
+        if self.changes:
+            values = np.diff(values, axis=-1, prepend=np.nan)
+        values = _centred(np.where(weights > 0, values, np.nan), self.season)
+        scale = weights if values.shape[-2] > 1 else 1.0
+        reach = wild * np.sqrt(known_mean((values * scale) ** 2, axis=(-2, -1)))[..., None, None]
+        reach = reach / np.maximum(scale, 1e-12)
+        return np.clip(values, -reach, reach)
+
+    def rows(self, departures: Floats) -> Floats:
+        """For each period, one row for all units together, then each unit's difference from it.
+
+        A factor shared by all units lives in the first kind of row alone, so it is judged on as
+        many observations as there are periods. What is missing is zero, and costs no row.
+        """
+        squares = self.weights**2
+        known = np.isfinite(departures)
+        values = np.where(known, departures, 0.0)
+        if values.shape[-2] == 1:
+            common = values
+            own = np.zeros((*values.shape[:-2], self.stride - 1, values.shape[-1]))
+        else:
+            total = (values * squares).sum(axis=-2, keepdims=True)
+            common = total / np.maximum(squares.sum(axis=0), 1e-12)
+            own = values - total / np.maximum((known * squares).sum(axis=-2, keepdims=True), 1e-12)
+            own *= known * self.weights
+        return self._in_blocks(np.concatenate([common, own], axis=-2))
+
+    @property
+    def stride(self) -> int:
+        """Rows in a period."""
+        return len(self.weights) + (len(self.weights) > 1)
+
+    @property
+    def blocks(self) -> int:
+        """How many parts are held out in turn: single periods, or runs of them in a long table."""
+        periods = self.weights.shape[1]
+        return -(-periods // -(-periods // MOST_BLOCKS))
+
+    @property
+    def kinds(self) -> Floats:
+        """Two rows of ones and zeros: where the common rows are, and where the units' own."""
+        present = self.weights > 0
+        marks = np.zeros((2, self.stride, present.shape[1]))
+        marks[0, 0] = present.any(axis=0)
+        marks[1, 1:] = present[: self.stride - 1]
+        return self._in_blocks(marks)
+
+    @property
+    def freedom(self) -> Floats:
+        """The independent observations among each kind of row."""
+        present = self.weights > 0
+        periods, units = present.any(axis=0).sum(), present.any(axis=1).sum()
+        slots = _slots(present.shape[1], self.season)
+        return np.array([periods - slots, present.sum() - periods - (units - 1) * slots]).clip(0.0)
+
+    def _in_blocks(self, table: Floats) -> Floats:
+        spare = -table.shape[-1] % self.blocks
+        if spare:
+            table = np.concatenate([table, np.zeros((*table.shape[:-1], spare))], axis=-1)
+        return np.swapaxes(table, -1, -2).reshape(*table.shape[:-2], -1)
+
+
+def view_of(sample: Sample, changes: bool) -> View:
+    steps = np.diff(sample.target, axis=1, prepend=np.nan)
+    sizes = np.abs(_centred(steps, sample.season))
+    usual = np.nan_to_num(known_mean(sizes)) or 1.0
+    # A few steps say little about a unit's noise, so it is pulled towards that of the others.
+    noise = (np.nansum(sizes, axis=1) + 4 * usual) / (np.isfinite(sizes).sum(axis=1) + 4)
+    present = np.isfinite(steps if changes else sample.target)
+    present &= present.sum(axis=1, keepdims=True) > 1
+    return View(changes, sample.season, present * (usual / noise)[:, None])
+
+
+def target_departures(sample: Sample, view: View) -> Floats:
+    """Wild values are judged against the bulk, which they cannot stretch."""
+    values = view.departures(sample.target, wild=1e6)
+    sizes = np.abs(values * view.weights)[view.weights > 0]
+    if not sizes.size or not (bulk := np.quantile(sizes, 0.8) / 1.28):
+        return values
+    reach = WILD_TARGET * bulk / np.maximum(view.weights, 1e-12)
+    return _centred(np.clip(values, -reach, reach), view.season)
+
+
+def _slots(periods: int, season: int) -> int:
+    return season if periods >= 3 * season else 1
+
+
+def _centred(values: Floats, season: int) -> Floats:
+    slots = _slots(values.shape[-1], season)
+    centred = np.empty(values.shape)
+    for slot in range(slots):
+        part = values[..., slot::slots]
+        centred[..., slot::slots] = part - known_mean(part, axis=-1)[..., None]
+    return centred
