@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 from dataclasses import dataclass
 
+from core.data.periods import Calendar
 from core.errors import InputError
 from core.models.interface import Forecaster
 from core.project.recipe import Recipe
@@ -40,6 +41,9 @@ class Model:
     # Its weight in the combination before backtests say anything; 0 for those that are no member.
     cautious_weight: float = 0.0
     options: tuple[Option, ...] = ()
+
+    def suits(self, calendar: Calendar) -> bool:
+        return not self.seasonal or calendar.season > 1
 
     def forecaster(self) -> Forecaster:
         module, function = self.code.split(":")

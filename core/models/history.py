@@ -33,6 +33,8 @@ class History:
     # For each unit: what its figures are divided by, and its level's usual one-period change.
     sizes: Floats
     volatility: Floats
+    # For each unit, how far its last level lies from its last figure because that was wild.
+    doubt: Floats
     count: bool
 
     @property
@@ -72,8 +74,18 @@ def history_of(snapshot: Snapshot) -> History:
     seasons = seasonal_pattern(np.where(observed, recent, np.nan), lengths, snapshot.horizon)
     plain = recent - seasons[:, : recent.shape[1]]
     usual = volatility(np.where(observed, plain, np.nan), snapshot.count)
-    tamed, wild = tame_wild_periods(carry_forward(fill_gaps(plain, "line")), usual)
-    return History(tamed, observed & ~wild, wild & observed, seasons, sizes, usual, snapshot.count)
+    filled = carry_forward(fill_gaps(plain, "line"))
+    tamed, wild = tame_wild_periods(filled, usual)
+    return History(
+        levels=tamed,
+        observed=observed & ~wild,
+        wild=observed & wild,
+        seasons=seasons,
+        sizes=sizes,
+        volatility=usual,
+        doubt=np.abs(filled - tamed)[:, -1],
+        count=snapshot.count,
+    )
 
 
 def _scaled(values: Floats, sizes: Floats, count: bool) -> Floats:

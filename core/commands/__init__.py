@@ -1,0 +1,1 @@
+"""The commands for analysts and scripts. They compute in the calling process."""

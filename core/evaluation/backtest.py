@@ -1,0 +1,75 @@
+"""Past forecasts beside what then happened."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.data.arrays import Floats
+from core.learning.metrics import Accuracy, accuracy
+from core.models.catalogue import model_named
+from core.models.interface import Detail, Training
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One model's part in a backtest."""
+
+    model: str
+    # Origins by units by horizon; NaN where it gave no forecast.
+    forecasts: Floats
+    # Every factor was held to act at once, to show what the lags are worth.
+    zero_lags: bool = False
+    # Why it has no forecast at the latest origin.
+    refusal: str = ""
+    details: tuple[Detail, ...] = ()
+    training: Training | None = None
+
+    @property
+    def title(self) -> str:
+        return model_named(self.model).title + (", all lags zero" if self.zero_lags else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    units: tuple[str, ...]
+    origins: tuple[int, ...]
+    # Origins by units by horizon; NaN where nothing is known or the unit was not on offer.
+    actual: Floats
+    # Origins by units by 1: the last figure at each origin, which is the yardstick.
+    last: Floats
+    trials: tuple[Trial, ...]
+    # The chosen model's ranges as they stood at each origin: lo80, hi80, lo95, hi95 in front.
+    ranges: Floats
+    # Lags were pinned by someone who had seen the outcomes.
+    hindsight: bool
+
+    def trial(self, model: str) -> Trial:
+        return next(t for t in self.trials if t.model == model and not t.zero_lags)
+
+    def score(self, trial: Trial, units: Sequence[int] = (), step: int | None = None) -> Accuracy:
+        """Over all outcomes, or only those of some units or of one horizon (from 0)."""
+        rows = list(units) or slice(None)
+        steps = slice(None) if step is None else slice(step, step + 1)
+        forecasts, actual = (a[:, rows][..., steps] for a in (trial.forecasts, self.actual))
+        return accuracy(forecasts, actual, self.last[:, rows])
+
+    @cached_property
+    def ranking(self) -> tuple[tuple[Trial, Accuracy], ...]:
+        """Best first, by error against the last value: not all models answer everywhere."""
+        scored = [(trial, self.score(trial)) for trial in self.trials]
+        order = sorted(scored, key=lambda pair: np.nan_to_num(pair[1].relative, nan=math.inf))
+        return tuple(order)
+
+    @property
+    def coverage(self) -> tuple[float, float]:
+        """The shares of outcomes inside the 80% and the 95% range."""
+        scored = np.isfinite(self.actual) & np.isfinite(self.ranges[0])
+        if not scored.any():
+            return math.nan, math.nan
+        inside = (self.ranges[::2] <= self.actual) & (self.actual <= self.ranges[1::2])
+        return float(inside[0][scored].mean()), float(inside[1][scored].mean())

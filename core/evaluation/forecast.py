@@ -1,0 +1,124 @@
+"""A finished forecast, as plain values: the window holds it and the project file stores it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.data.arrays import Floats, Ints
+from core.data.periods import Calendar
+
+TOTAL = "Total"
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """A figure with its 80% and 95% ranges. All five have one shape."""
+
+    point: Floats
+    lo80: Floats
+    hi80: Floats
+    lo95: Floats
+    hi95: Floats
+
+    @staticmethod
+    def around(point: Floats, paths: Floats) -> Band:
+        """`paths` has one more axis than `point`, in front."""
+        lo80, hi80, lo95, hi95 = np.quantile(paths, (0.1, 0.9, 0.025, 0.975), 0, method="nearest")
+        low, high = np.minimum((lo80, lo95), point), np.maximum((hi80, hi95), point)
+        return Band(point, low[0], high[0], low[1], high[1])
+
+    @property
+    def figures(self) -> tuple[Floats, ...]:
+        return self.point, self.lo80, self.hi80, self.lo95, self.hi95
+
+
+@dataclass(frozen=True, eq=False)
+class Contribution:
+    factor: str
+    lag: int
+    # Units by horizon, in the target's own terms.
+    amount: Floats
+    # Units by horizon: the delay line's provenance of the factor's values.
+    provenance: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """A programme, a faculty or the total."""
+
+    name: str
+    rows: tuple[int, ...]
+    # The total of the units that were on offer in each period, closed ones included.
+    history: Floats
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    # The programmes that it concerns; empty where it concerns all.
+    units: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        named, others = ", ".join(self.units[:3]), len(self.units) - 3
+        named += f" and {others} more" if others > 0 else ""
+        return f"{named}: {self.text}" if named else self.text
+
+
+@dataclass(frozen=True)
+class Weight:
+    model: str
+    share: float
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    target: str
+    model: str
+    calendar: Calendar
+    origin: int
+    count: bool
+    # The programmes on offer after the origin.
+    units: tuple[str, ...]
+    faculties: tuple[str, ...]
+    # Units by periods, ending at the origin.
+    history: Floats
+    # Each unit's latest figure; zero for a new programme.
+    last: Floats
+    # Units by horizon.
+    band: Band
+    # Paths by units by horizon. One path is one future of all programmes together.
+    paths: Floats
+    # The total first, then each faculty.
+    totals: tuple[Group, ...]
+    contributions: tuple[Contribution, ...]
+    weights: tuple[Weight, ...]
+    notes: tuple[Note, ...]
+
+    @property
+    def periods(self) -> range:
+        return range(self.origin + 1, self.origin + 1 + self.band.point.shape[1])
+
+    @property
+    def past_periods(self) -> range:
+        return range(self.origin + 1 - self.history.shape[1], self.origin + 1)
+
+    @cached_property
+    def groups(self) -> tuple[Group, ...]:
+        """The totals, then each programme. A single series is its own total."""
+        own = [Group(unit, (row,), self.history[row]) for row, unit in enumerate(self.units)]
+        return self.totals if self.units == ("",) else (*self.totals, *own)
+
+    @property
+    def trend(self) -> Floats:
+        """Whatever the last figure and the factors leave unexplained."""
+        explained = sum(contribution.amount for contribution in self.contributions)
+        return self.band.point - self.last[:, None] - explained
+
+    def summed(self, rows: Sequence[int]) -> Band:
+        """The sum over these units, with a range that allows for their moving together."""
+        picked = list(rows)
+        return Band.around(self.band.point[picked].sum(axis=0), self.paths[:, picked].sum(axis=1))

@@ -1,0 +1,72 @@
+"""The flow from a study to its results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from core.data.snapshot import Snapshot
+from core.evaluation.backtest import Backtest
+from core.evaluation.forecast import Forecast
+from core.evaluation.issuing import issue
+from core.evaluation.rolling import BACKTEST_ORIGINS, backtest_of, play_rounds, window
+from core.evaluation.rounds import earlier_origins
+from core.factors.snapshots import latest_origin, take_snapshot
+from core.models.catalogue import MODELS, Model, model_named
+from core.progress import SILENT, Progress
+from core.project.study import Study
+from core.results import Outlook, Results, fingerprint
+
+
+def run(study: Study, compare_all: bool = False, progress: Progress = SILENT) -> Results:
+    """What the Run button does: lags, backtests and the forecast, for each target."""
+    panel, recipe = study.panel, study.project.recipe
+    chosen, outlooks = model_named(recipe.model), []
+    models = [m for m in MODELS if m.suits(panel.calendar)] if compare_all else quick_models(study)
+    models = list(dict.fromkeys([chosen, *models]))
+    for today, part in progress.each(_snapshots(study)):
+        past = earlier_origins(today, BACKTEST_ORIGINS)
+        wanted = [
+            (m, past if m.slow and m is not chosen else [*past, today.origin]) for m in models
+        ]
+        rounds = play_rounds(panel, recipe, today, wanted, part.part(0, 0.9))
+        zeroed = [m for m in models if m.uses_lags and not m.slow and today.factors]
+        outlooks.append(
+            Outlook(
+                lags=rounds[today.origin].lags,
+                forecast=issue(
+                    panel, recipe, [rounds[o] for o in window(today, chosen, today.origin)]
+                ),
+                backtest=backtest_of(rounds, today, recipe, models, zeroed, part.part(0.9, 1)),
+            )
+        )
+    return Results(fingerprint(study), tuple(outlooks))
+
+
+def forecast(study: Study, progress: Progress = SILENT) -> list[Forecast]:
+    """The same forecasts as `run` gives, without the work that only grades them."""
+    panel, recipe = study.panel, study.project.recipe
+    chosen, forecasts = model_named(recipe.model), []
+    for today, part in progress.each(_snapshots(study)):
+        rounds = play_rounds(panel, recipe, today, [(chosen, [today.origin])], part)
+        forecasts.append(issue(panel, recipe, list(rounds.values())))
+    return forecasts
+
+
+def backtest(study: Study, models: Sequence[Model], progress: Progress = SILENT) -> list[Backtest]:
+    """One for each target. The ranges that are checked are the first model's."""
+    recipe, backtests = study.project.recipe.but(model=models[0].name), []
+    for today, part in progress.each(_snapshots(study)):
+        past = earlier_origins(today, BACKTEST_ORIGINS)
+        rounds = play_rounds(study.panel, recipe, today, [(m, past) for m in models], part)
+        backtests.append(backtest_of(rounds, today, recipe, models, (), SILENT))
+    return backtests
+
+
+def quick_models(study: Study) -> list[Model]:
+    return [model for model in MODELS if model.suits(study.panel.calendar) and not model.slow]
+
+
+def _snapshots(study: Study) -> list[Snapshot]:
+    recipe = study.project.recipe
+    latest_origin(study.panel, recipe)
+    return [take_snapshot(study.panel, recipe, target=target) for target in recipe.targets]

@@ -1,0 +1,45 @@
+"""Everything that a Run gives, and the inputs that it belongs to."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.evaluation.backtest import Backtest
+from core.evaluation.forecast import Forecast
+from core.lags.result import Lags
+from core.project.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """The results for one target."""
+
+    lags: Lags
+    forecast: Forecast
+    backtest: Backtest
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    fingerprint: str
+    # One for each target, in the project's order.
+    outlooks: tuple[Outlook, ...]
+
+    @property
+    def main(self) -> Outlook:
+        """The last target's, which the plan is built on."""
+        return self.outlooks[-1]
+
+
+def fingerprint(study: Study) -> str:
+    """Equal for two studies exactly when a Run gives them the same results."""
+    panel, recipe = study.panel, study.project.recipe
+    labels = [(v.name, v.categories, v.values.shape) for v in panel.variables]
+    described = (panel.units, panel.faculties, panel.closes, panel.calendar, panel.start, labels)
+    digest = hashlib.sha256(f"{described!r}{recipe.model_dump_json()}".encode())
+    for values in (panel.listed, *(variable.values for variable in panel.variables)):
+        digest.update(np.ascontiguousarray(values).data)
+    return digest.hexdigest()
