@@ -23,8 +23,12 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]]
         text.detach()
 
 
+def as_text(name: str) -> str:
+    """Excel would run a name that begins like a formula."""
+    return f"'{name}" if name.startswith(("=", "+", "-", "@", "\t", "\r")) else name
+
+
 def _cell(value: Value) -> str:
     if isinstance(value, str):
-        # Excel would run such a name as a formula.
-        return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+        return as_text(value)
     return "" if value is None or math.isnan(value) else f"{value + 0:.15g}"

@@ -1,0 +1,139 @@
+"""Opening and saving, so that no work is lost or overwritten without a word."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from PySide6.QtCore import QCoreApplication, QEventLoop
+from PySide6.QtWidgets import QWidget
+
+from core.errors import InputError
+from core.files import replacing
+from core.storage.project_file import SUFFIX, load_project, save_project
+from ui import dialogs
+from ui.autosave import Autosave
+from ui.folders import RESOURCES
+from ui.importing.opening import WORKBOOKS, open_workbook
+from ui.session import Session
+
+T = TypeVar("T")
+_RECENT = 6
+
+
+def recent_projects() -> list[Path]:
+    return [Path(name) for name in cast(list[str], dialogs.preferences().value("recent", [], list))]
+
+
+class Documents:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+        # Files are written on a thread and not in the worker, which Cancel may kill.
+        self._disk = ThreadPoolExecutor(1)
+        self.autosave = Autosave(session, self._disk)
+        # The project file as this window last saw it.
+        self._stamp: tuple[int, ...] = ()
+
+    def open_file(self) -> None:
+        kinds = f"Workbooks and projects ({WORKBOOKS} *{SUFFIX});;All files (*)"
+        if path := dialogs.file_to_open(self._window, "Open", kinds):
+            self.open_path(path)
+
+    def open_example(self) -> None:
+        self.open_path(RESOURCES / "example.xlsx")
+
+    def open_path(self, path: Path) -> None:
+        if not self.may_leave():
+            return
+        self._session.tasks.cancel()
+        if path.suffix.lower() != SUFFIX:
+            open_workbook(self._window, self._session, path)
+            return
+        stamp = _stamp(path)
+        if saved := self._on_disk(load_project, path):
+            self._remember(path, stamp)
+            self._session.open(saved.study, saved.results, path.absolute())
+
+    def recover(self, path: Path) -> None:
+        if self.may_leave() and (saved := self._on_disk(load_project, path)):
+            self.autosave.adopt(path)
+            self._session.open(saved.study, saved.results, recovered=True)
+            self._session.notice.emit("Your unsaved work is back. Save it to keep it.")
+
+    def save(self) -> bool:
+        path = self._session.path
+        if path is None:
+            return self.save_as()
+        if _stamp(path) in ((), self._stamp):
+            return self._write(path)
+        question = f"{path.name} was changed by another window or person since you opened it."
+        answer = dialogs.ask(self._window, question, "Save under another name", "Replace theirs")
+        return self._write(path) if answer == "Replace theirs" else bool(answer) and self.save_as()
+
+    def save_as(self) -> bool:
+        name = f"{self._session.name}{SUFFIX}"
+        path = dialogs.file_to_save(self._window, "Save project", name, "Intake Planner project")
+        return path is not None and self._write(path)
+
+    def save_template(self) -> None:
+        name = "Intake template.xlsx"
+        path = dialogs.file_to_save(self._window, "Save a template", name, "Excel workbook")
+        if path and self._on_disk(_copy_template, path):
+            self._session.notice.emit(f"Saved {path}. Fill it in Excel, then open it here.")
+
+    def may_leave(self) -> bool:
+        if not self._session.unsaved:
+            return True
+        question = f"Save your work on {self._session.name}?"
+        answer = dialogs.ask(self._window, question, "Save", "Don't save")
+        return self.save() if answer == "Save" else bool(answer)
+
+    def close(self) -> None:
+        self.autosave.discard()
+        self._disk.shutdown()
+        self.autosave.release()
+
+    def _write(self, path: Path) -> bool:
+        session, mark_saved = self._session, self._session.saver(path)
+        study, results = session.study, session.results
+
+        def write() -> tuple[int, ...]:
+            save_project(path, study, results)
+            return _stamp(path)
+
+        if stamp := self._on_disk(write):
+            self._remember(path, stamp)
+            mark_saved()
+        return bool(stamp)
+
+    def _on_disk(self, work: Callable[..., T], *arguments: Any) -> T | None:
+        """The window goes on drawing meanwhile, but takes no input. None means that it failed."""
+        future = self._disk.submit(work, *arguments)
+        while wait([future], timeout=0.02).not_done:
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        try:
+            return future.result()
+        except InputError as error:
+            self._session.problem.emit(str(error))
+            return None
+
+    def _remember(self, path: Path, stamp: tuple[int, ...]) -> None:
+        self._stamp = stamp
+        paths = dict.fromkeys([path.absolute(), *recent_projects()])
+        dialogs.preferences().setValue("recent", [str(path) for path in paths][:_RECENT])
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    """Every save makes a new file, so any save changes this."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def _copy_template(path: Path) -> int:
+    with replacing(path) as file:
+        return file.write((RESOURCES / "template.xlsx").read_bytes())

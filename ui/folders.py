@@ -1,0 +1,19 @@
+"""Where the app keeps its own files."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+ROOT = Path(__file__).resolve().parents[1]
+RESOURCES = ROOT / "resources"
+
+
+def own_folder() -> Path:
+    """For the log, the list of recent projects and autosaved work."""
+    chosen = os.environ.get("INTAKE_PLANNER_HOME")
+    folder = Path(chosen) if chosen else user_data_path("Intake Planner", appauthor=False)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

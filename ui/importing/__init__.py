@@ -1,0 +1,1 @@
+"""Opening a workbook, and putting right how it was read."""

@@ -1,0 +1,174 @@
+"""What the window is working on: the study, its results, and undo."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from core import pipeline
+from core.project.project import Project
+from core.project.recipe import Recipe
+from core.project.study import Study
+from core.results import Results, fingerprint
+from ui.tasks import Task, Tasks
+
+_UNDO_STEPS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class _State:
+    study: Study
+    # The edit that led here, for the Undo menu.
+    label: str
+    # The latest results at the time. They may belong to an earlier state.
+    results: Results | None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.study)
+
+
+class Session(QObject):
+    # The study or its results changed.
+    changed = Signal()
+    # Another study took the place of this one: pages forget what was selected.
+    opened = Signal()
+    # For the window's message bar.
+    problem = Signal(str)
+    notice = Signal(str)
+    ran = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.tasks = Tasks(self)
+        self.tasks.failed.connect(self.problem)
+        # The project's file, once it has one.
+        self.path: Path | None = None
+        self._states: list[_State] = []
+        self._position = -1
+        self._saved: _State | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._states)
+
+    @property
+    def study(self) -> Study:
+        return self._state.study
+
+    @property
+    def project(self) -> Project:
+        return self.study.project
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.project.recipe
+
+    @property
+    def name(self) -> str:
+        """The project's, or until it is saved, its first workbook's."""
+        paths = [self.path, *(PureWindowsPath(source.path) for source in self.project.sources)]
+        return next((path.stem for path in paths if path and path.stem), "Untitled")
+
+    @property
+    def results(self) -> Results | None:
+        """Only ever results that belong to the present inputs."""
+        results = self._state.results if self.is_open else None
+        return results if results and results.fingerprint == self._state.fingerprint else None
+
+    @property
+    def stale(self) -> bool:
+        """There was a Run, but the inputs have changed since."""
+        return self.is_open and self._state.results is not None and self.results is None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.is_open and self._state is not self._saved
+
+    @property
+    def undo_label(self) -> str:
+        return self._state.label if self._position > 0 else ""
+
+    @property
+    def redo_label(self) -> str:
+        return "".join(state.label for state in self._states[self._position + 1 :][:1])
+
+    def open(
+        self,
+        study: Study,
+        results: Results | None = None,
+        path: Path | None = None,
+        recovered: bool = False,
+    ) -> None:
+        self.tasks.cancel()
+        self._states, self._position, self.path = [_State(study, "", results)], 0, path
+        # A workbook that was only just read holds no work yet.
+        self._saved = None if recovered else self._state
+        self.opened.emit()
+        self.changed.emit()
+
+    def saver(self, path: Path) -> Callable[[], None]:
+        """Call the result once the study, as it is now, has been written to `path`."""
+        state = self._state
+
+        def saved() -> None:
+            self._saved, self.path = state, path
+            self.changed.emit()
+
+        return saved
+
+    def replace(self, study: Study, label: str) -> None:
+        """An edit that can be undone. `label` completes "Undo ...", as in "pin a lag"."""
+        state = _State(study, label, self._state.results)
+        self._states = [*self._states[: self._position + 1][-_UNDO_STEPS:], state]
+        self._move(len(self._states) - 1)
+
+    def edit(self, label: str, **changes: Any) -> None:
+        project = self.project.but(**changes)
+        if project != self.project:
+            self.replace(Study(project, self.study.imported), label)
+
+    def edit_recipe(self, label: str, **changes: Any) -> None:
+        self.edit(label, recipe=self.recipe.but(**changes))
+
+    def edit_factor(self, label: str, factor: str, **changes: Any) -> None:
+        self.edit(label, recipe=self.recipe.with_factor(self.recipe.factor(factor).but(**changes)))
+
+    def undo(self) -> None:
+        self._move(max(self._position - 1, 0))
+
+    def redo(self) -> None:
+        self._move(min(self._position + 1, len(self._states) - 1))
+
+    def compute(
+        self,
+        text: str,
+        function: Callable[..., Any],
+        *arguments: Any,
+        then: Callable[[Any], None],
+        otherwise: Callable[[str], None] | None = None,
+    ) -> None:
+        """Call `function(*arguments, progress=...)` in the worker, and `then` with its result."""
+        self.tasks.submit(Task(text, function, arguments, then, otherwise))
+
+    def run(self, compare_all: bool = False) -> None:
+        self.compute("Starting", pipeline.run, self.study, compare_all, then=self._keep)
+
+    @property
+    def _state(self) -> _State:
+        return self._states[self._position]
+
+    def _move(self, position: int) -> None:
+        self._position = position
+        self.changed.emit()
+
+    def _keep(self, results: Results) -> None:
+        if self._state.fingerprint == results.fingerprint or not self.results:
+            self._states[self._position] = _State(self.study, self._state.label, results)
+        self.changed.emit()
+        self.ran.emit()

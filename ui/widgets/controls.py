@@ -1,0 +1,133 @@
+"""Small controls. Each reports only what the user did, never what the page filled in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLayout,
+    QPushButton,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+# In a row or a column: a widget, a layout, either with a stretch factor, or None for free space.
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def row(*items: Item) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items)
+
+
+def column(*items: Item) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items)
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def button(text: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("role", "primary" if primary else "")
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def check(text: str, toggled: Callable[[bool], object]) -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.clicked.connect(lambda: toggled(widget.isChecked()))
+    return widget
+
+
+class Picker(QComboBox):
+    """A drop-down list of values."""
+
+    def __init__(self, name: str, picked: Callable[[Any], object]) -> None:
+        super().__init__()
+        self._values: list[Any] = []
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(14)
+        self.setMaxVisibleItems(20)
+        self.activated.connect(lambda index: picked(self._values[index]))
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self._values else None
+
+    def offer(self, choices: Iterable[str | tuple[str, Any]], current: Any = None) -> None:
+        """Choices are texts, or pairs of text and value. Without `current` the choice stays."""
+        pairs = [(choice, choice) if isinstance(choice, str) else choice for choice in choices]
+        current = self.value if current is None else current
+        self._values = [value for _, value in pairs]
+        self.clear()
+        self.addItems([text for text, _ in pairs])
+        self.setCurrentIndex(self._values.index(current) if current in self._values else 0)
+
+    def pick(self, value: Any) -> None:
+        """As if the user had chosen it."""
+        self.setCurrentIndex(self._values.index(value))
+        self.activated.emit(self.currentIndex())
+
+
+class Counter(QSpinBox):
+    """A whole number. With `unset`, the value below `low` shows that text and stands for None."""
+
+    def __init__(
+        self, name: str, low: int, high: int, changed: Callable[[Any], object], unset: str = ""
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRange(low - bool(unset), high)
+        self.setSpecialValueText(unset)
+        self.setKeyboardTracking(False)
+        self.valueChanged.connect(lambda value: changed(value if value >= low else None))
+
+    def show_value(self, value: int | None) -> None:
+        with QSignalBlocker(self):
+            self.setValue(self.minimum() if value is None else value)
+
+
+class Folded(QWidget):
+    """Settings for analysts, out of the way until they are asked for."""
+
+    def __init__(self, title: str, content: QLayout) -> None:
+        super().__init__()
+        body, self.toggle = holder(content), QToolButton()
+        body.hide()
+        self.toggle.setText(title)
+        self.toggle.setCheckable(True)
+        self.toggle.setAutoRaise(True)
+        self.toggle.setArrowType(Qt.ArrowType.RightArrow)
+        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toggle.toggled.connect(body.setVisible)
+        self.toggle.toggled.connect(self._turn)
+        self.setLayout(column(self.toggle, body))
+
+    def _turn(self, shown: bool) -> None:
+        self.toggle.setArrowType(Qt.ArrowType.DownArrow if shown else Qt.ArrowType.RightArrow)
+
+
+def _filled(layout: QBoxLayout, items: Iterable[Item]) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(8)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        else:
+            layout.addWidget(part, stretch)
+    return layout

@@ -1,0 +1,182 @@
+"""The one table: it sorts, filters, and copies and pastes to and from Excel."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QTableView, QWidget
+
+from core.errors import InputError
+from core.exporting.csv_file import as_text
+from ui.widgets.controls import column
+from ui.widgets.table_model import Column, Edit, TableModel
+from ui.widgets.text import label
+
+_WIDEST = 340
+_SAMPLED_ROWS = 40
+
+
+class Table(QWidget):
+    # The place, in the columns' values, of the row that the user moved to.
+    picked = Signal(int)
+
+    def __init__(
+        self,
+        name: str,
+        edit: Callable[[list[Edit]], None] | None = None,
+        filtered: bool = False,
+        stretch: int | None = None,
+    ) -> None:
+        """`edit` gets each typed value or pasted block, and may raise InputError to refuse it.
+
+        `filtered` shows the filter box from the start; Ctrl+F always does. The column `stretch`
+        takes the spare width.
+        """
+        super().__init__()
+        self._edit, self._stretch = edit, stretch
+        self.model, self.view, self.search = TableModel(), QTableView(), QLineEdit()
+        self.problem = label(role="problem")
+        self.problem.hide()
+        self.search.setPlaceholderText("Filter")
+        self.search.setAccessibleName(f"Filter: {name}")
+        self.search.setClearButtonEnabled(True)
+        self.search.setVisible(False)
+        self.search.textChanged.connect(self.model.filter)
+        self.setLayout(column(self.search, (self.view, 1), self.problem))
+        self.search.setVisible(filtered)
+        self.model.setParent(self)
+        self.model.edited.connect(self._apply)
+        self._set_up_view(name)
+
+    @property
+    def current_row(self) -> int | None:
+        index = self.view.currentIndex()
+        return int(self.model.rows[index.row()]) if index.isValid() else None
+
+    def show_columns(self, columns: Sequence[Column]) -> None:
+        """The cursor and the scroll position stay where they were, as far as they can."""
+        row, place = self.current_row, self.view.currentIndex().column()
+        bars = self.view.verticalScrollBar(), self.view.horizontalScrollBar()
+        scrolled = [bar.value() for bar in bars]
+        self.model.show_columns(columns)
+        self._size_columns()
+        if row is not None:
+            self.select(row, place)
+        for bar, value in zip(bars, scrolled, strict=True):
+            bar.setValue(value)
+
+    def select(self, row: int, place: int = 0) -> None:
+        """Move the cursor without reporting it."""
+        for shown in np.flatnonzero(self.model.rows == row):
+            with QSignalBlocker(self):
+                self.view.setCurrentIndex(self.model.index(int(shown), place))
+
+    def copy(self) -> None:
+        """The selected block; with the headings when it is the whole table."""
+        ranges = list(self.view.selectionModel().selection())
+        rows = sorted({r for part in ranges for r in range(part.top(), part.bottom() + 1)})
+        places = sorted({c for part in ranges for c in range(part.left(), part.right() + 1)})
+        columns = [self.model.columns[place] for place in places]
+        text = io.StringIO()
+        writer = csv.writer(text, dialect="excel-tab")
+        if len(rows) == self.model.rowCount() and len(places) == self.model.columnCount():
+            writer.writerow(as_text(column.title) for column in columns)
+        guards = [str if column.numeric else as_text for column in columns]
+        writer.writerows(
+            [guard(c.text(row, exact=True)) for c, guard in zip(columns, guards, strict=True)]
+            for row in self.model.rows[rows]
+        )
+        QGuiApplication.clipboard().setText(text.getvalue())
+
+    def paste(self) -> None:
+        chosen = self.view.selectedIndexes()
+        if not chosen:
+            return
+        top, left = min(i.row() for i in chosen), min(i.column() for i in chosen)
+        block = csv.reader(io.StringIO(QGuiApplication.clipboard().text()), dialect="excel-tab")
+        cells = [
+            (top + down, left + across, text)
+            for down, line in enumerate(block)
+            for across, text in enumerate(line or [""])
+        ]
+        if all(self._takes(row, place) for row, place, _ in cells):
+            self._apply(
+                [Edit(int(self.model.rows[row]), place, text) for row, place, text in cells]
+            )
+        else:
+            self._complain("What was copied does not fit the cells that can be edited here.")
+
+    def _clear(self) -> None:
+        chosen = [i for i in self.view.selectedIndexes() if i.flags() & Qt.ItemFlag.ItemIsEditable]
+        self._apply([Edit(int(self.model.rows[i.row()]), i.column(), "") for i in chosen])
+
+    def _takes(self, row: int, place: int) -> bool:
+        return self.model.hasIndex(row, place) and self.model.columns[place].editable
+
+    def _apply(self, edits: list[Edit]) -> None:
+        self._complain("")
+        try:
+            if edits and self._edit:
+                self._edit(edits)
+        except InputError as error:
+            self._complain(str(error))
+
+    def _complain(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+
+    def _find(self) -> None:
+        self.search.show()
+        self.search.setFocus()
+
+    def _moved(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.picked.emit(int(self.model.rows[index.row()]))
+
+    def _size_columns(self) -> None:
+        """From a sample of rows: Qt's own sizing asks for every role of hundreds of cells."""
+        header, metrics = self.view.horizontalHeader(), self.view.fontMetrics()
+        rows = self.model.rows[:: max(len(self.model.rows) // _SAMPLED_ROWS, 1)]
+        for place, shown in enumerate(self.model.columns[:100]):
+            longest = max((shown.text(row) for row in rows), key=len, default="")
+            width = max(map(metrics.horizontalAdvance, [longest, *shown.title.split("\n")]))
+            header.resizeSection(place, min(int(1.1 * width) + 24, _WIDEST))
+            if place == self._stretch:
+                header.setSectionResizeMode(place, header.ResizeMode.Stretch)
+
+    def _set_up_view(self, name: str) -> None:
+        view = self.view
+        view.setModel(self.model)
+        view.setAccessibleName(name)
+        view.setAlternatingRowColors(True)
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.setHorizontalScrollMode(view.ScrollMode.ScrollPerPixel)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 9)
+        view.horizontalHeader().setHighlightSections(False)
+        view.horizontalHeader().setSortIndicatorClearable(True)
+        view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        view.setSortingEnabled(True)
+        view.selectionModel().currentRowChanged.connect(self._moved)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.setFocusProxy(view)
+        keys = QKeySequence.StandardKey
+        editing = [("Paste", keys.Paste, self.paste), ("Clear", keys.Delete, self._clear)]
+        for text, key, slot in [
+            ("Copy", keys.Copy, self.copy),
+            *(editing if self._edit else []),
+            ("Select all", keys.SelectAll, view.selectAll),
+            ("Filter", keys.Find, self._find),
+        ]:
+            action = QAction(text, view)
+            action.setShortcut(key)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(slot)
+            view.addAction(action)

@@ -1,0 +1,190 @@
+"""The main window: menus, the steps' pages, messages and progress."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QProgressBar, QStackedWidget
+
+from ui.documents import Documents, recent_projects
+from ui.manual import About, Manual
+from ui.pages.base import Page
+from ui.pages.data import DataPage
+from ui.pages.factors import FactorsPage
+from ui.pages.forecast import ForecastPage
+from ui.pages.lags import LagsPage
+from ui.pages.models import ModelsPage
+from ui.pages.plan import PlanPage
+from ui.session import Session
+from ui.sidebar import Sidebar
+from ui.start import StartScreen
+from ui.widgets.controls import button, column, holder, row
+from ui.widgets.message_bar import MessageBar
+from ui.widgets.text import label
+
+PAGES: tuple[type[Page], ...] = (
+    DataPage,
+    FactorsPage,
+    LagsPage,
+    ModelsPage,
+    ForecastPage,
+    PlanPage,
+)
+P = TypeVar("P", bound=Page)
+Keys = QKeySequence.StandardKey
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = session = Session(self)
+        self.documents = Documents(self, session)
+        self.start, self.sidebar = StartScreen(self.documents), Sidebar(session, PAGES)
+        self.messages, self._stack = MessageBar(), QStackedWidget()
+        self._pages = [page(session) for page in PAGES]
+        for widget in (self.start, *self._pages):
+            self._stack.addWidget(widget)
+        content = column(self.messages, (self._stack, 1))
+        content.setContentsMargins(8, 14, 16, 2)
+        self.setCentralWidget(holder(row(self.sidebar, (content, 1))))
+        self._build_status_bar()
+        self._build_menus()
+        self.setAcceptDrops(True)
+        self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))
+
+        self.sidebar.steps.currentRowChanged.connect(lambda r: self._stack.setCurrentIndex(r + 1))
+        session.opened.connect(self._begin)
+        session.changed.connect(self._refresh)
+        session.ran.connect(self._show_results)
+        session.problem.connect(self.messages.show_problem)
+        session.notice.connect(self.messages.show_notice)
+        session.tasks.busy_changed.connect(self._refresh)
+        session.tasks.stepped.connect(self._show_progress)
+        self._refresh()
+
+    def go_to(self, page: type[P]) -> P:
+        self.sidebar.steps.setCurrentRow(PAGES.index(page))
+        return next(built for built in self._pages if isinstance(built, page))
+
+    @cached_property
+    def manual(self) -> Manual:
+        return Manual(self)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.documents.may_leave():
+            event.ignore()
+            return
+        self.session.tasks.stop()
+        self.documents.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        self.documents.open_path(Path(url.toLocalFile()))
+
+    def _build_status_bar(self) -> None:
+        self._doing, self.progress = label(role="hint", wrap=False), QProgressBar()
+        self.progress.setRange(0, 1000)
+        self.progress.setTextVisible(False)
+        self.progress.setFixedWidth(280)
+        self.progress.setAccessibleName("Progress")
+        self.cancel = button("Cancel", self.session.tasks.cancel)
+        self._work = holder(row(self._doing, self.progress, self.cancel))
+        self.statusBar().addPermanentWidget(self._work)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(0, 0, 14, 0)
+        self.statusBar().setFixedHeight(self.cancel.sizeHint().height() + 10)
+
+    def _build_menus(self) -> None:
+        session, documents = self.session, self.documents
+        file, edit, steps, help_menu = map(
+            self.menuBar().addMenu, ("&File", "&Edit", "&Steps", "&Help")
+        )
+        _add(file, "&Open…", documents.open_file, Keys.Open)
+        recent = file.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        _add(file, "Open the e&xample", documents.open_example)
+        _add(file, "Save a blank &template…", documents.save_template)
+        file.addSeparator()
+        self._need_study = [
+            _add(file, "&Save project", documents.save, Keys.Save),
+            _add(file, "Save project &as…", documents.save_as, "Ctrl+Shift+S"),
+            _add(file, "&Export the plan…", lambda: self.go_to(PlanPage).export(), "Ctrl+E"),
+            *(
+                _add(steps, f"&{number} {page.title}", partial(self.go_to, page), f"Ctrl+{number}")
+                for number, page in enumerate(PAGES, start=1)
+            ),
+        ]
+        file.addSeparator()
+        _add(file, "&Quit", self.close, "Ctrl+Q")
+        self._undo = _add(edit, "&Undo", session.undo, Keys.Undo)
+        self._redo = _add(edit, "&Redo", session.redo, Keys.Redo)
+        steps.addSeparator()
+        self._need_idle = [
+            _add(steps, "&Run", session.run, "F5"),
+            _add(steps, "Compare &all models", partial(session.run, True), "Shift+F5"),
+        ]
+        self._cancel = _add(steps, "&Cancel", session.tasks.cancel, "Esc")
+        _add(help_menu, "&Manual", self._help, "F1")
+        _add(help_menu, "&About", lambda: About(self).show())
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_projects():
+            _add(menu, path.name.replace("&", "&&"), partial(self.documents.open_path, path))
+
+    def _help(self) -> None:
+        page = self._stack.currentWidget()
+        self.manual.open_at(page.title if isinstance(page, Page) else "")
+
+    def _begin(self) -> None:
+        self.messages.hide()
+        self.go_to(DataPage)
+        self.sidebar.run.setFocus()
+
+    def _show_results(self) -> None:
+        if isinstance(self._stack.currentWidget(), DataPage) and self.session.results:
+            self.go_to(ForecastPage)
+
+    def _refresh(self) -> None:
+        session, busy = self.session, self.session.tasks.busy
+        self.sidebar.setVisible(session.is_open)
+        self.setWindowTitle(
+            f"{session.name}[*] - Intake Planner" if session.is_open else "Intake Planner[*]"
+        )
+        self.setWindowModified(session.unsaved)
+        self._work.setVisible(busy)
+        self._cancel.setEnabled(busy)
+        if busy:
+            self.messages.hide()
+        for action in self._need_study:
+            action.setEnabled(session.is_open)
+        for action in self._need_idle:
+            action.setEnabled(session.is_open and not busy)
+        for action, verb, what in (
+            (self._undo, "&Undo", session.undo_label),
+            (self._redo, "&Redo", session.redo_label),
+        ):
+            action.setEnabled(bool(what))
+            action.setText(f"{verb} {what.replace('&', '&&')}".strip())
+
+    def _show_progress(self, done: float, text: str) -> None:
+        self.progress.setValue(round(done * self.progress.maximum()))
+        if text:
+            self._doing.setText(text)
+
+
+def _add(menu: QMenu, text: str, slot: Callable[[], object], keys: Keys | str = "") -> QAction:
+    action = menu.addAction(text)
+    action.setShortcuts(
+        QKeySequence.keyBindings(keys) if isinstance(keys, Keys) else [QKeySequence(keys)]
+    )
+    action.triggered.connect(lambda: slot())
+    return action
