@@ -1,0 +1,91 @@
+"""Sets Intake Planner up in .venv if that is still to do, then runs it.
+
+python installer/run.py [ARGS]           main.py with these arguments
+python installer/run.py --tests [ARGS]   the tests, with these arguments for pytest
+"""
+
+from __future__ import annotations
+
+import ctypes.util
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# What Qt loads on Linux and its wheel does not bring: each library with its Debian package.
+QT_LIBRARIES = {
+    "EGL": "libegl1",
+    "GL": "libgl1",
+    "glib-2.0": "libglib2.0-0",
+    "dbus-1": "libdbus-1-3",
+    "fontconfig": "libfontconfig1",
+    "xkbcommon-x11": "libxkbcommon-x11-0",
+    "xcb-cursor": "libxcb-cursor0",
+    "xcb-icccm": "libxcb-icccm4",
+    "xcb-keysyms": "libxcb-keysyms1",
+    "xcb-shape": "libxcb-shape0",
+}
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def install_python_packages(testing: bool) -> None:
+    """Once for each version of pyproject.toml, so that later starts need no network."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    with_tools, plain = VENV / f"ready-dev-{wanted[:16]}", VENV / f"ready-{wanted[:16]}"
+    if with_tools.exists() or (plain.exists() and not testing):
+        return
+    say("Setting up. The first time, this takes a few minutes.")
+    if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):
+        subprocess.run([sys.executable, "-m", "venv", VENV], check=True, stdout=sys.stderr)
+    command = [str(PYTHON), "-m", "pip", "install", "-qq", "-e", ".[dev]" if testing else "."]
+    subprocess.run(command, check=True, cwd=ROOT, stdout=sys.stderr)
+    for older in VENV.glob("ready-*"):
+        older.unlink()
+    (with_tools if testing else plain).touch()
+
+
+def install_system_packages(testing: bool) -> None:
+    missing = [name for lib, name in QT_LIBRARIES.items() if not ctypes.util.find_library(lib)]
+    if not any(Path("/usr/share/fonts").glob("**/*.[ot]tf")):
+        missing.append("fonts-dejavu-core")
+    if testing and not shutil.which("soffice"):
+        missing.append("libreoffice-calc")
+    if not missing:
+        return
+    command = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing]
+    if shutil.which("apt-get") and os.access("/var/lib/dpkg", os.W_OK):
+        quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(["apt-get", "update", "-qq"], check=False, stdout=sys.stderr)
+        if not subprocess.run(command, check=False, env=quiet, stdout=sys.stderr).returncode:
+            return
+    say(f"Some system packages are missing. On Debian or Ubuntu, run:\n  sudo {' '.join(command)}")
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything checks that
+        say("Intake Planner needs Python 3.11 or later.")
+        return 2
+    testing = arguments[:1] == ["--tests"]
+    try:
+        install_python_packages(testing)
+    except subprocess.CalledProcessError:
+        say("The set-up failed, for the reason given above. Run this again once that is mended.")
+        return 2
+    # With two or more arguments it is a command, which needs no Qt.
+    if sys.platform == "linux" and (testing or len(arguments) < 2):
+        install_system_packages(testing)
+    if testing:
+        return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([str(PYTHON), str(ROOT / "main.py"), *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
