@@ -13,14 +13,15 @@ from core.lags.trials import SHAPE_COST, Bench
 
 # A lag whose merit is within this of the best is at least a tenth as likely.
 RIVAL_MARGIN = 4.6
+FEWEST_UNITS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
     # The chance that an idle factor does as well at one of the lags tried: judged over all rows,
-    # and judged by whether the periods agree.
+    # and judged by whether the periods, and the units, agree among themselves.
     chance: float
-    chance_by_period: float
+    chance_by_part: float
     trust: float
     # Independent observations, and periods, that the factor was judged on.
     observations: float
@@ -33,10 +34,11 @@ class Evidence:
 
     @property
     def proven(self) -> bool:
-        return self.chance < 0.02 and self.chance_by_period < 0.1
+        return self.chance < 0.01 and self.chance_by_part < 0.1 and self.observations >= 6.5
 
 
-def weigh(bench: Bench, profile: Profile) -> Evidence:
+def weigh(bench: Bench, profile: Profile, discount: float = 0.0) -> Evidence:
+    """`discount` is the part of the gain that another view of the data gets with no factor."""
     candidate, trial, best = bench.candidates[profile.factor], profile.trial, profile.best
     effect, errors, residual = trial.effect[best], trial.errors[best], profile.rest.residual
     stride, blocks = bench.view.stride, bench.view.blocks
@@ -44,20 +46,27 @@ def weigh(bench: Bench, profile: Profile) -> Evidence:
     slowness = min(max(_persistence(effect, stride) * _persistence(errors, stride), 0), 0.9)
     inflation = (1 + slowness) / (1 - slowness)
     # Holding out costs an idle input about 2, which a chi-square test does not expect.
-    strength = max(profile.merit[best] + 2 * trial.inputs, 0) / inflation
+    strength = max(profile.merit[best] + 2 * trial.inputs - discount, 0) / inflation
     looks = 1 if profile.cost == 0 else len(candidate.lags)
     sides = 0.5 if candidate.directed and candidate.factor.sign else 1.0
     chance = sides * looks * special.chdtrc(trial.inputs, strength)
 
-    covered = np.abs(bench.columns(profile.factor, "line")[best]).sum(axis=0) > 1e-12
+    covered = bench.covered(profile.factor)[best]
     periods = int(covered.reshape(-1, stride).any(axis=1).sum())
-    parts = max(min(periods, blocks) - 1, 1)
-    scores = (effect * (residual - effect)).reshape(blocks, -1).sum(axis=1)
-    agreement = (effect @ effect) ** 2 / (scores @ scores * (parts + 1) / parts + 1e-12)
-    by_period = sides * looks * special.fdtrc(trial.inputs, parts, agreement / trial.inputs)
+    scores = effect * (residual - effect)
+    splits = [(scores.reshape(blocks, -1).sum(axis=1), min(periods, blocks))]
+    units = int(covered.reshape(-1, stride)[:, 1:].any(axis=0).sum())
+    if units >= FEWEST_UNITS:
+        splits.append((scores.reshape(-1, stride).sum(axis=0), units))
+    agreement, by_part = np.inf, 0.0
+    for sums, parts in splits:
+        free = max(parts - 1, 1)
+        square = (effect @ effect) ** 2 / (sums @ sums * parts / free + 1e-12)
+        agreement = min(agreement, square)
+        by_part = max(by_part, special.fdtrc(trial.inputs, free, square / trial.inputs))
 
     # What the best of so many idle lags would show is not trusted; the excess is.
-    luck = trial.inputs + 0.7 * np.log(looks)
+    luck = trial.inputs + np.log(looks)
     shown = min(strength, agreement)
     kinds = np.array([1, not candidate.shared])
     judged = kinds @ bench.kinds
@@ -70,10 +79,10 @@ def weigh(bench: Bench, profile: Profile) -> Evidence:
     margin = RIVAL_MARGIN * inflation
     return Evidence(
         chance=min(float(chance), 1.0),
-        chance_by_period=min(float(by_period), 1.0),
+        chance_by_part=min(float(sides * looks * by_part), 1.0),
         trust=float(1 - luck / max(shown, luck)),
         observations=min(freedom, float(covered @ judged)) / inflation,
-        periods=periods + bench.view.changes,
+        periods=periods + len(bench.view.memory),
         direction=_direction(bench, profile),
         sensitivity=sensitivity,
         spread=spread,

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
+
+import numpy as np
 
 from core.data.periods import Calendar
 from core.lags.candidates import Sample
@@ -22,37 +25,57 @@ from core.lags.reduction import (
 from core.lags.result import FactorLag
 from core.lags.trials import Bench
 from core.lags.verdicts import Finding, judge
-from core.lags.views import view_of
+from core.lags.views import CHANGES, LEVELS, PART_CHANGES, WITH_MOMENTUM, view_of
 from core.progress import Progress
 
-# Levels must beat changes by this much for each observation: trends make everything correlate.
-LEVELS_HANDICAP = 0.1
+# Levels must beat changes by this much, in twice the log-likelihood, and by more for each row of
+# a unit's own: units drift apart, and any factor in which they also differ would get the credit.
+LEVELS_HANDICAP = np.array([2.0, 0.15])
+LONG_SERIES = 20
 # A factor is told from its twin if it still gains this much beside it.
 TOLD_APART = 2.0
+# What a factor found in levels must gain in the changes, and how many times that it may claim.
+CONFIRMED = 4.0
+LEVELS_CREDIT = 2.0
 
 
 def search_jointly(sample: Sample, calendar: Calendar, progress: Progress) -> Iterator[FactorLag]:
     """An answer for each candidate that has lags to try."""
     candidates = [candidate for candidate in sample.candidates if candidate.lags]
-    views = [view_of(sample, changes) for changes in (True, False)]
-    views = [view for view in views if view.freedom[0] >= 2]
-    if not candidates or not views:
+    memories = [CHANGES, LEVELS, *PART_CHANGES, *WITH_MOMENTUM * (sample.periods >= LONG_SERIES)]
+    views = [view_of(sample, memory) for memory in memories]
+    benches = [Bench(sample, candidates, view) for view in views if view.freedom[0] >= 2]
+    if not candidates or not benches:
         return
-    fits = []
-    for view, _ in progress.each(views):
-        bench = Bench(sample, candidates, view)
-        model = reduce(bench, network_sensitivity(sample, candidates, view))
-        handicap = 0 if view.changes else 2 + LEVELS_HANDICAP * views[0].freedom.sum()
-        fits.append((misfit(bench, model, views[0].freedom) + handicap, bench, model))
-    _, bench, model = min(fits, key=lambda fit: fit[0])
-    for finding in _findings(bench, model):
+    models = [
+        reduce(bench, network_sensitivity(sample, candidates, bench.view))
+        for bench, _ in progress.each(benches[:2])
+    ]
+    if sample.periods >= LONG_SERIES:
+        # Every trend fits the levels of a long series; here their slow part only has a share.
+        models.append(settle(benches[-1], {}, range(len(candidates))))
+    models[1:] = [_confirmed(benches[0], model) for model in models[1:]]
+    bench, model = min(product(benches, models), key=lambda pair: _misfit(benches, *pair))
+    model = settle(bench, model, range(len(candidates)))
+    for finding in _findings(benches, bench, model):
         yield judge(finding, sample, calendar)
 
 
-def _findings(bench: Bench, model: Model) -> list[Finding]:
+def _confirmed(changes: Bench, model: Model) -> Model:
+    """Trends make everything correlate, so what levels show must show in the changes too."""
+    doubtful = [f for f in model if profile_in(changes, model, f).merit[model[f].lag] < CONFIRMED]
+    return without(model, doubtful)
+
+
+def _misfit(benches: list[Bench], bench: Bench, model: Model) -> float:
+    handicap = 0 if bench.view.drifts else float(LEVELS_HANDICAP @ (1, benches[0].freedom[1]))
+    return misfit(bench, model, benches[0].freedom) + handicap
+
+
+def _findings(benches: list[Bench], bench: Bench, model: Model) -> list[Finding]:
     whole = bench.rest(model.values())
     profiles = [profile_in(bench, model, f, whole) for f in range(len(bench.candidates))]
-    findings = [_finding(bench, profile) for profile in profiles]
+    findings = [_finding(bench, p, _discount(benches, bench, model, p)) for p in profiles]
     for factor, found in _behind_same_period(bench, model):
         if found.evidence.trust > findings[factor].evidence.trust:
             findings[factor] = found
@@ -64,16 +87,29 @@ def _findings(bench: Bench, model: Model) -> list[Finding]:
     return findings
 
 
-def _finding(bench: Bench, profile: Profile) -> Finding:
+def _discount(benches: list[Bench], bench: Bench, model: Model, profile: Profile) -> float:
+    """What a factor's gain owes to the view, which was chosen with that factor's help."""
+    changes = benches[0]
+    if bench.view.drifts or bench is changes or profile.merit[profile.best] <= 0:
+        return 0.0
+    plain = profile_in(changes, model, profile.factor).merit[profile.best]
+    beyond = float(profile.merit[profile.best] - LEVELS_CREDIT * max(plain, 0))
+    if profile.factor not in model:
+        return max(beyond, 0.0)
+    others = without(model, [profile.factor])
+    return max(_misfit(benches, bench, others) - _misfit(benches, changes, others), beyond, 0.0)
+
+
+def _finding(bench: Bench, profile: Profile, discount: float = 0.0) -> Finding:
     """A lag shorter than the publication delay is tried, but never named."""
     candidate = bench.candidates[profile.factor]
     factor, lags = candidate.factor, candidate.lags
     usable = [place for place, lag in enumerate(lags) if lag >= factor.publication_delay]
     sooner = None
     if usable and profile.best not in usable and factor.pinned_lag is None:
-        sooner = lags[profile.best] if weigh(bench, profile).proven else None
+        sooner = lags[profile.best] if weigh(bench, profile, discount).proven else None
         profile = replace(profile, best=max(usable, key=lambda place: profile.merit[place]))
-    return Finding(candidate, profile.best, weigh(bench, profile), sooner=sooner)
+    return Finding(candidate, profile.best, weigh(bench, profile, discount), sooner=sooner)
 
 
 def _twin(bench: Bench, model: Model, profile: Profile) -> Profile | None:

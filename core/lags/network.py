@@ -8,15 +8,16 @@ import numpy as np
 
 from core.data.arrays import Floats
 from core.lags.candidates import Candidate, Sample
-from core.lags.views import View, target_departures
+from core.lags.views import View, tamed
 from core.learning.perceptron import Perceptrons, squared_error
 from core.learning.sensitivity import removal_errors, sensitivity, side_by_side, time_folds
 from core.learning.training import Schedule, repeatable, tensor, train
 
 FOLDS = 4
-HIDDEN = 8
-SCHEDULE = Schedule(epochs=80, learning_rate=0.05)
-THINNING = 0.4
+HIDDEN = 16
+SCHEDULE = Schedule(epochs=80, learning_rate=0.1)
+# Adam moves an idle input's weights about one step's length in all; this takes that back.
+THINNING = 1.15
 
 
 def network_sensitivity(
@@ -29,7 +30,7 @@ def network_sensitivity(
             [_rows(view.departures(sample.delayed(c, c.lags)), view) for c in candidates]
         )
     ).mT
-    target = tensor(_rows(target_departures(sample, view), view)[0])
+    target = tensor(tamed(_rows(view.departures(sample.target), view)[0]))
     held = time_folds(np.nonzero(present)[1], FOLDS) == np.arange(FOLDS)[:, None]
     weights = view.weights[present] ** 2
     learning, checking = tensor(~held * weights), tensor(held * weights)

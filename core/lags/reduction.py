@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -84,7 +84,15 @@ def profile_in(bench: Bench, model: Model, factor: int, whole: Rest | None = Non
 def reduce(bench: Bench, ranking: Sequence[Floats]) -> Model:
     """Start from the lags that the network is most sensitive to, then vary each in turn."""
     order = sorted(range(len(ranking)), key=lambda factor: -ranking[factor].max())
-    model = settle(bench, {}, order)
+    model: Model = {}
+    for factor in order:
+        if ranking[factor].max() > 1:
+            profile = profile_in(bench, model, factor)
+            if bench.candidates[factor].factor.pinned_lag is None:
+                profile = replace(profile, best=int(ranking[factor].argmax()))
+            if profile.surplus > 0:
+                model = _with(model, profile.term)
+    model = settle(bench, model, order)
     paired = _with_products(bench, model, ranking)
     return model if paired == model else settle(bench, paired, order)
 

@@ -12,15 +12,17 @@ from typing import Literal
 
 import numpy as np
 
-from core.data.arrays import Floats
+from core.data.arrays import Bools, Floats, carry_forward
 from core.lags.candidates import Candidate, Sample
-from core.lags.views import View, target_departures
+from core.lags.views import View, tamed
 
 # A straight effect; one shared with the neighbouring lags; a curved one; one that depends on
 # another factor.
 Shape = Literal["line", "spread", "bend", "product"]
 # What a shape must gain, in twice the log-likelihood, to be preferred to a line.
 SHAPE_COST: dict[Shape, float] = {"line": 0.0, "spread": 1.0, "bend": 6.0, "product": 10.0}
+# An input whose lag was chosen from the data uses up this many observations, not just one.
+CHOICE = 2.0
 
 
 @dataclass(frozen=True)
@@ -67,11 +69,20 @@ class Bench:
         self.candidates, self.view = candidates, view
         self.kinds, self.freedom = view.kinds, view.freedom
         self._sample = sample
-        self._target = view.rows(target_departures(sample, view))
+        self._target = view.rows(view.departures(sample.target, wild=np.inf))
+        self._places = [np.flatnonzero(kind) for kind in self.kinds if kind.any()]
         # An exact fit must not look infinitely better than another exact fit.
         self._floor = 1e-6 * (self.kinds @ self._target**2) + 1e-18
         self._delayed = [sample.delayed(c, c.lags) for c in candidates]
         self._columns: dict[tuple[int, Shape, tuple[int, int] | None], Floats] = {}
+        self._covered: dict[int, Bools] = {}
+
+    def covered(self, factor: int) -> Bools:
+        """Lags by rows: where the factor has a value to judge it by."""
+        if factor not in self._covered:
+            known = np.isfinite(self.view.departures(self._delayed[factor][:, 0], wild=np.inf))
+            self._covered[factor] = self.view.reached(known)
+        return self._covered[factor]
 
     def shapes(self, factor: int) -> tuple[Shape, ...]:
         candidate = self.candidates[factor]
@@ -90,16 +101,20 @@ class Bench:
     def rest(self, terms: Iterable[Term]) -> Rest:
         parts = [self.columns(t.factor, t.shape, t.partner)[t.lag] for t in terms]
         design = np.concatenate([np.empty((0, len(self._target))), *parts])
-        variance = (self.kinds @ self._target**2 + self._floor) / self.freedom.clip(1)
-        # The fit and the noise of the two kinds of row depend on each other.
-        for _ in range(2 if parts and self.freedom[1] else 1):
+        target = self._tamed(self._target)
+        variance = (self.kinds @ target**2 + self._floor) / self.freedom.clip(1)
+        # The fit, the noise of the two kinds of row, and what counts as wild depend on each other.
+        for _ in range(3 if parts else 1):
             noise = np.sqrt(variance)
             scale = (self.freedom > 0) / noise @ self.kinds
             basis = _orthonormal(design * scale)
-            residual = self._target * scale - (basis @ (self._target * scale)) @ basis
-            freedom = (self.freedom - self.kinds @ (basis**2).sum(axis=0)).clip(0)
-            variance = ((self.kinds @ residual**2) * noise**2 + self._floor) / freedom.clip(1)
-        return Rest(scale, basis, residual, freedom, variance)
+            fitted = (basis @ (target * scale)) @ basis
+            residual = self._tamed(self._target * scale - fitted)
+            target = (fitted + residual) / np.where(scale > 0, scale, np.inf)
+            spent = CHOICE * self.kinds @ (basis**2).sum(axis=0)
+            freedom = (self.freedom - spent).clip(0)
+            variance = ((self.kinds @ residual**2) * noise**2 + self._floor) / freedom.clip(0.5)
+        return Rest(scale, basis, residual - (basis @ residual) @ basis, freedom, variance)
 
     def attempt(
         self, rest: Rest, factor: int, shape: Shape, partner: tuple[int, int] | None = None
@@ -118,27 +133,42 @@ class Bench:
         held_out = np.linalg.solve(others, moment[:, None] - moments)
         errors = rest.residual - (held_out.swapaxes(2, 3) @ blocks).reshape(lags, rows)
         slopes = np.linalg.solve(gram, moment)
-        before = self.kinds @ rest.residual**2
+        # Each lag is judged on the rows that its history reaches.
+        covered = self.covered(factor)
+        before = (covered * rest.residual**2) @ self.kinds.T
         floor = 1e-5 * before + 1e-6
-        ratios = np.log((before + floor) / (errors**2 @ self.kinds.T + floor))
-        freedom = (rest.freedom - inputs).clip(0) * (1, not self.candidates[factor].shared)
+        ratios = np.log((before + floor) / ((covered * errors**2) @ self.kinds.T + floor))
+        share = covered @ self.kinds.T / self.kinds.sum(axis=1).clip(1)
+        gain = (ratios * (share * rest.freedom - inputs).clip(0)).sum(axis=1)
         effect = (slopes.swapaxes(1, 2) @ columns)[:, 0]
-        return Trial(shape, partner, inputs, ratios @ freedom, slopes[:, 0, 0], effect, errors)
+        return Trial(shape, partner, inputs, gain, slopes[:, 0, 0], effect, errors)
+
+    def _tamed(self, rows: Floats) -> Floats:
+        rows = rows.copy()
+        for places in self._places:
+            rows[places] = tamed(rows[places])
+        return rows
 
     def _build(self, factor: int, shape: Shape, partner: tuple[int, int] | None) -> Floats:
         values, candidate = self._delayed[factor], self.candidates[factor]
         if shape == "line":
-            return self.view.rows(self.view.departures(values))
+            return self._rows(values)
         if shape == "spread":
             total = 2 * values
             for step in (-1, 1):
                 near = tuple(max(lag + step, 0) for lag in candidate.lags)
                 beside = self._sample.delayed(candidate, near)
                 total = total + np.where(np.isnan(beside), values, beside)
-            return self.view.rows(self.view.departures(total))
+            return self._rows(total)
         curve = values * self._delayed[partner[0]][partner[1]] if partner else np.hypot(values, 1)
-        hidden = self.view.rows(self.view.departures(curve))
-        return np.concatenate([self.columns(factor, "line"), hidden], axis=1)
+        return np.concatenate([self.columns(factor, "line"), self._rows(curve)], axis=1)
+
+    def _rows(self, values: Floats) -> Floats:
+        """In levels, the nearest value stands in for a missing one better than the mean does."""
+        if not self.view.drifts and np.isnan(values).any():
+            series = carry_forward(values.reshape(-1, values.shape[-1]))
+            values = carry_forward(series[:, ::-1])[:, ::-1].reshape(values.shape)
+        return self.view.rows(self.view.departures(values))
 
 
 def _orthonormal(design: Floats) -> Floats:

@@ -6,18 +6,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.arrays import Floats, known_mean
+from core.data.arrays import Bools, Floats, known_mean
 from core.lags.candidates import Sample
+
+# The share of the last period that is taken off each value, once for each entry.
+Memory = tuple[float, ...]
+CHANGES: Memory = (1.0,)
+LEVELS: Memory = ()
+PART_CHANGES: tuple[Memory, ...] = ((0.4,), (0.7,))
+# For long series, whose changes may have a momentum of their own.
+WITH_MOMENTUM: tuple[Memory, ...] = ((1.0, 0.4), (0.7, 0.4))
 
 MOST_BLOCKS = 40
 # In standard deviations. One wild year must not decide a lag.
 WILD_TARGET = 3.0
-WILD_FACTOR = 4.0
+WILD_FACTOR = 5.0
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    changes: bool
+    memory: Memory
     season: int
     # Units by periods: steadier units weigh more, and a cell with no target weighs nothing.
     weights: Floats
@@ -25,9 +33,10 @@ class View:
     def departures(self, values: Floats, wild: float = WILD_FACTOR) -> Floats:
         """Of series in the last two axes, units by periods. What is missing stays NaN."""
         weights = self.weights if values.shape[-2] > 1 else self.weights.max(axis=0, keepdims=True)
-        if self.changes:
-            values = np.diff(values, axis=-1, prepend=np.nan)
+        values = _filtered(values, self.memory)
         values = _centred(np.where(weights > 0, values, np.nan), self.season)
+        if wild == np.inf:
+            return values
         scale = weights if values.shape[-2] > 1 else 1.0
         reach = wild * np.sqrt(known_mean((values * scale) ** 2, axis=(-2, -1)))[..., None, None]
         reach = reach / np.maximum(scale, 1e-12)
@@ -51,6 +60,17 @@ class View:
             own = values - total / np.maximum((known * squares).sum(axis=-2, keepdims=True), 1e-12)
             own *= known * self.weights
         return self._in_blocks(np.concatenate([common, own], axis=-2))
+
+    def reached(self, known: Bools) -> Bools:
+        """The rows that these cells, units by periods, have a part in."""
+        own = known & (known.shape[-2] > 1) & (self.weights > 0)
+        cells = [known.any(axis=-2, keepdims=True), own[..., : self.stride - 1, :]]
+        return self._in_blocks(np.concatenate(cells, axis=-2).astype(float)) > 0
+
+    @property
+    def drifts(self) -> bool:
+        """The levels are gone, so a trend in the target needs no factor to explain it."""
+        return 1.0 in self.memory
 
     @property
     def stride(self) -> int:
@@ -87,25 +107,29 @@ class View:
         return np.swapaxes(table, -1, -2).reshape(*table.shape[:-2], -1)
 
 
-def view_of(sample: Sample, changes: bool) -> View:
+def view_of(sample: Sample, memory: Memory) -> View:
     steps = np.diff(sample.target, axis=1, prepend=np.nan)
     sizes = np.abs(_centred(steps, sample.season))
     usual = np.nan_to_num(known_mean(sizes)) or 1.0
     # A few steps say little about a unit's noise, so it is pulled towards that of the others.
     noise = (np.nansum(sizes, axis=1) + 4 * usual) / (np.isfinite(sizes).sum(axis=1) + 4)
-    present = np.isfinite(steps if changes else sample.target)
+    present = np.isfinite(_filtered(sample.target, memory))
     present &= present.sum(axis=1, keepdims=True) > 1
-    return View(changes, sample.season, present * (usual / noise)[:, None])
+    return View(memory, sample.season, present * (usual / noise)[:, None])
 
 
-def target_departures(sample: Sample, view: View) -> Floats:
+def tamed(values: Floats) -> Floats:
     """Wild values are judged against the bulk, which they cannot stretch."""
-    values = view.departures(sample.target, wild=1e6)
-    sizes = np.abs(values * view.weights)[view.weights > 0]
-    if not sizes.size or not (bulk := np.quantile(sizes, 0.8) / 1.28):
-        return values
-    reach = WILD_TARGET * bulk / np.maximum(view.weights, 1e-12)
-    return _centred(np.clip(values, -reach, reach), view.season)
+    place = int(0.8 * len(values))
+    reach = WILD_TARGET * np.partition(np.abs(values), place)[place] / 1.28
+    return values.clip(-reach, reach) if reach > 1e-9 else values
+
+
+def _filtered(values: Floats, memory: Memory) -> Floats:
+    for share in memory:
+        earlier, values = values, np.full(values.shape, np.nan)
+        values[..., 1:] = earlier[..., 1:] - share * earlier[..., :-1]
+    return values
 
 
 def _slots(periods: int, season: int) -> int:
