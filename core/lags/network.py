@@ -25,12 +25,8 @@ def network_sensitivity(
 ) -> list[Floats]:
     """For each candidate, the sensitivity at each of its lags. Every fold has its own seed."""
     present = view.weights > 0
-    inputs = tensor(
-        np.concatenate(
-            [_rows(view.departures(sample.delayed(c, c.lags)), view) for c in candidates]
-        )
-    ).mT
-    target = tensor(tamed(_rows(view.departures(sample.target), view)[0]))
+    inputs = tensor(np.concatenate([view.scores(sample.delayed(c, c.lags)) for c in candidates])).mT
+    target = tensor(tamed(view.scores(sample.target)[0]))
     held = time_folds(np.nonzero(present)[1], FOLDS) == np.arange(FOLDS)[:, None]
     weights = view.weights[present] ** 2
     learning, checking = tensor(~held * weights), tensor(held * weights)
@@ -46,11 +42,3 @@ def network_sensitivity(
         groups = side_by_side([c.width for c in candidates for _ in c.lags])
         found = sensitivity(*removal_errors(network, inputs, target, checking, groups))
     return [found[part] for part in side_by_side([len(c.lags) for c in candidates])]
-
-
-def _rows(departures: Floats, view: View) -> Floats:
-    """Inputs by rows, as standard scores. What is missing is at its mean."""
-    present = view.weights > 0
-    values = np.broadcast_to(departures, (*departures.shape[:-2], *present.shape))[..., present]
-    values = np.nan_to_num(values).reshape(-1, present.sum())
-    return values / np.maximum(values.std(axis=1, keepdims=True), 1e-6)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from core.data.snapshot import Snapshot
 from core.lags.candidates import draw_sample
+from core.lags.classic import search_classically
 from core.lags.joint import search_jointly
 from core.lags.result import Lags
 from core.lags.verdicts import untried
@@ -14,7 +15,8 @@ from core.project.recipe import Recipe
 def find_lags(snapshot: Snapshot, recipe: Recipe, progress: Progress = SILENT) -> Lags:
     """One answer for every factor, in the snapshot's order, however little data there is."""
     sample = draw_sample(snapshot, recipe)
-    found = {lag.factor: lag for lag in search_jointly(sample, snapshot.calendar, progress)}
+    search = search_classically if recipe.lag_method == "classic" else search_jointly
+    found = {lag.factor: lag for lag in search(sample, snapshot.calendar, progress)}
     return Lags(
         recipe.lag_method,
         tuple(

@@ -42,6 +42,13 @@ class View:
         reach = reach / np.maximum(scale, 1e-12)
         return np.clip(values, -reach, reach)
 
+    def scores(self, values: Floats) -> Floats:
+        """The departures as standard scores, inputs by cells. What is missing is at its mean."""
+        present = self.weights > 0
+        cells = np.broadcast_to(self.departures(values), (*values.shape[:-2], *present.shape))
+        scores = np.nan_to_num(cells[..., present]).reshape(-1, present.sum())
+        return scores / np.maximum(scores.std(axis=1, keepdims=True), 1e-6)
+
     def rows(self, departures: Floats) -> Floats:
         """For each period, one row for all units together, then each unit's difference from it.
 

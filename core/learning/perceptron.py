@@ -38,10 +38,16 @@ class Perceptrons(nn.Module):
         output = ((self.second * self._alive) @ hidden)[:, 0] + self.offset
         return output + sums[:, -1] if self._linear else output
 
-    def decay(self, share: float | Tensor) -> None:
-        """Pull every weight towards zero."""
-        self.first.mul_(1 - share)
-        self.second.mul_(1 - share)
+    def size(self) -> Tensor:
+        """Each member's sum of squared weights, for a penalty."""
+        return sum(
+            (w.square().flatten(1).sum(1) for w in (self.first, self.second)),
+            self.offset[:, 0].square(),
+        )
+
+    def blind(self, seen: Tensor) -> None:
+        """Cut each member off from the inputs that are zero in its row of `seen`."""
+        self.first.detach().mul_(seen[:, None])
 
     def thin(self, amount: float) -> None:
         """Group sparsity: shorten all weights of each input together, down to exactly zero."""

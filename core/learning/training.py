@@ -32,9 +32,11 @@ class Schedule:
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    epochs: int
-    # The lowest control loss of each member; infinite where there was no control set.
+    # After each epoch, the members' mean loss. The control loss is NaN where there is no such set.
+    training: Floats
     control: Floats
+    # The lowest control loss of each member.
+    lowest: Floats
 
 
 @contextmanager
@@ -82,7 +84,8 @@ def train(
     weights = [weight for weight in network.parameters() if weight.requires_grad]
     adam = _Adam(weights, schedule.learning_rate)
     kept = [weight.detach().clone() for weight in weights]
-    lowest, improved, epoch = torch.tensor(torch.inf), 0, 0
+    lowest, improved = torch.tensor(torch.inf), 0
+    log: list[Loss] = []
     for epoch in range(1, schedule.epochs + 1):
         network.train()
         batches: Sequence[Rows] = (
@@ -108,8 +111,9 @@ def train(
                 if better.any():
                     lowest, improved = torch.where(better, checked, lowest), epoch
                     kept = [_where(better, *pair) for pair in zip(weights, kept, strict=True)]
+        log.append(Loss(epoch, training, float(checked.mean())))
         if (epoch - 1) % (1 + schedule.epochs // MOST_REPORTS) == 0:
-            progress.report(Loss(epoch, training, float(checked.mean())))
+            progress.report(log[-1])
             progress.step(epoch / schedule.epochs)
         if control and epoch - improved >= schedule.patience:
             break
@@ -117,7 +121,11 @@ def train(
     if control:
         for weight, best in zip(weights, kept, strict=True):
             weight.detach().copy_(best)
-    return Trained(epoch, np.atleast_1d(lowest.double().numpy()))
+    return Trained(
+        np.array([entry.training for entry in log]),
+        np.array([entry.control for entry in log]),
+        np.atleast_1d(lowest.double().numpy()),
+    )
 
 
 def _where(members: Tensor, new: Tensor, old: Tensor) -> Tensor:
