@@ -45,6 +45,21 @@ class History:
     def horizon(self) -> int:
         return self.seasons.shape[1] - self.periods
 
+    @property
+    def span(self) -> slice:
+        """These periods and the horizon, among a snapshot's."""
+        return slice(-self.periods - self.horizon, None)
+
+    @property
+    def future(self) -> slice:
+        return slice(-self.horizon, None)
+
+    @property
+    def importance(self) -> Floats:
+        """Each unit's weight in a pooled fit: errors are counted in students, so size matters."""
+        size = np.exp(self.levels[:, -1]) if self.count else self.sizes
+        return np.sqrt(size * self.volatility)
+
     def scaled(self, values: Floats) -> Floats:
         """From forecasts, units by horizon, to levels."""
         return _scaled(values, self.sizes, self.count) - self.seasons[:, self.periods :]

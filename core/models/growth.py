@@ -1,0 +1,148 @@
+"""A robust regression of the growth to come, pooled over units, one for each horizon.
+
+Its inputs are the unit's own past, and for each factor, the part of its delayed change that is
+already known at the origin. Every coefficient is shrunk towards a cautious one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.arrays import Floats, known_mean
+from core.lags.delay_line import Delayed, Provenance, delay
+from core.models.history import History
+from core.models.interface import Detail, Effect, Fit, Job, Unfit
+from core.models.smoothing import changes, fading_mean
+
+_SLOW, _FAST, _LEVEL = 0.15, 0.5, 0.3
+# The cautious coefficients: of slow, fast and common growth for each period ahead, and of the
+# way back to the smoothed level.
+_CAUTIOUS = np.array([0.1, 0.15, 0.15, 0.25])
+_SHRINKAGE = 12.0
+_FACTOR_SHRINKAGE = 8.0
+_RECENCY = 0.9
+# Units share their years, so n of them count as n to this power.
+_POOLING = 0.2
+_LEAST_EVIDENCE = 0.2
+_MOST_FACTORS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Driver:
+    delayed: Delayed
+    evidence: float
+
+
+def with_factors(job: Job) -> Fit:
+    found = {lag.factor: lag for lag in job.lags.factors if lag.evidence >= _LEAST_EVIDENCE}
+    drivers = [
+        Driver(
+            delay(factor, found[factor.name].lag + step, job.snapshot.now),
+            found[factor.name].evidence,
+        )
+        for factor in job.factors
+        if factor.name in found
+        for step in range(factor.factor.window)
+    ]
+    # A factor whose next value is unknown must not crowd out those whose values are known.
+    drivers = [driver for driver in drivers if reach(driver.delayed, job.history) > 0]
+    drivers = sorted(drivers, key=lambda driver: -driver.evidence)[:_MOST_FACTORS]
+    if not drivers:
+        raise Unfit("No factor with some evidence behind it is known ahead.")
+    change, effects = growth(job.history, job.history.levels, drivers)
+    used = ", ".join(f"{d.delayed.name} at lag {d.delayed.lag}" for d in drivers)
+    return Fit(job.history.grown(change), effects, (Detail("Factors", used),))
+
+
+def without_factors(job: Job) -> Fit:
+    return Fit(job.history.grown(growth(job.history, job.history.levels)[0]))
+
+
+def reach(delayed: Delayed, history: History) -> int:
+    """For how many periods ahead the delayed factor is known, for any unit."""
+    known = (delayed.provenance[:, history.future] < Provenance.PROJECTED).any(axis=0)
+    return int(np.max(np.flatnonzero(known) + 1, initial=0))
+
+
+def growth(
+    history: History, levels: Floats, drivers: Sequence[Driver] = ()
+) -> tuple[Floats, tuple[Effect, ...]]:
+    """The change of `levels` to expect, units by horizon, and each driver's part in it."""
+    periods, own = history.periods, _own_past(history, levels)
+    series = [_standardised(driver.delayed, history) for driver in drivers]
+    drifts = [np.stack([fading_mean(changes(x), _SLOW) for x in inputs]) for inputs in series]
+    change = np.zeros((len(levels), history.horizon))
+    parts = np.zeros((len(drivers), *change.shape))
+    for step in range(1, history.horizon + 1):
+        # Growth is carried on, but for ever less as the horizon lengthens.
+        carried = np.array([*[(1 - 0.9**step) / 0.1] * 3, 1.0])
+        inputs, penalties = [own * carried[:, None, None]], [np.full(4, _SHRINKAGE)]
+        for driver, values, drift in zip(drivers, series, drifts, strict=True):
+            ahead = min(step, reach(driver.delayed, history))
+            moved = np.nan_to_num(values[..., ahead : periods + ahead] - values[..., :periods])
+            inputs += [moved, drift[..., :periods] * carried[0]]
+            doubt = _FACTOR_SHRINKAGE * (1.02 - driver.evidence) / driver.evidence**2
+            penalties.append(np.full(2 * len(values), doubt))
+        table = np.concatenate([np.broadcast_to(x, (len(x), *levels.shape)) for x in inputs])
+        weights = _regress(history, levels, table, step, np.concatenate(penalties))
+        terms = np.split(table[..., -1] * weights[:, None], np.cumsum([len(x) for x in inputs]))
+        change[:, step - 1] = sum(term.sum(axis=0) for term in terms)
+        for index, moved in enumerate(terms[1:-1:2]):
+            parts[index, :, step - 1] = moved.sum(axis=0)
+    effects = [
+        Effect(d.delayed.name, d.delayed.lag, part, d.delayed.provenance[:, history.future])
+        for d, part in zip(drivers, parts, strict=True)
+    ]
+    return change, tuple(effects)
+
+
+def _own_past(history: History, levels: Floats) -> Floats:
+    """Four inputs by units by periods."""
+    limit = 3 * history.volatility[:, None]
+    steps = changes(levels).clip(-limit, limit)
+    weights = np.isfinite(steps) * (history.importance / history.volatility)[:, None]
+    with np.errstate(invalid="ignore"):
+        common = np.nansum(weights * steps, axis=0, keepdims=True) / weights.sum(axis=0)
+    return np.stack(
+        [
+            fading_mean(steps, _SLOW),
+            fading_mean(steps, _FAST),
+            np.broadcast_to(fading_mean(common, _SLOW), levels.shape),
+            np.nan_to_num(fading_mean(levels, _LEVEL) - levels),
+        ]
+    )
+
+
+def _standardised(delayed: Delayed, history: History) -> Floats:
+    """Inputs by rows by periods, scaled so that a coefficient of 1 would explain every change."""
+    values = delayed.values[:, history.span]
+    usual = np.sqrt(known_mean(changes(values[:, : history.periods]) ** 2, axis=(0, 1)))
+    scale = np.median(history.volatility) / np.where(usual > 0, usual, np.inf)
+    return np.moveaxis(values * scale, 2, 0)
+
+
+def _regress(
+    history: History, levels: Floats, table: Floats, step: int, penalties: Floats
+) -> Floats:
+    cautious = np.pad(_CAUTIOUS, (0, len(table) - len(_CAUTIOUS)))
+    grown = levels[:, step:] - levels[:, :-step]
+    usable = np.isfinite(grown + changes(levels)[:, :-step]) & history.observed[:, step:]
+    unit, period = np.nonzero(usable)
+    if not len(unit):
+        return cautious
+    inputs = table[:, unit, period].T / history.volatility[unit, None]
+    outcomes = grown[usable] / history.volatility[unit] - inputs @ cautious
+    age = (period.max() - period) / max(1, history.periods / 60)
+    weights = history.importance[unit] / history.importance[unit].mean() * _RECENCY**age
+    weights /= len(np.unique(unit)) ** (1 - _POOLING)
+    shift = np.zeros(len(table))
+    # Huber's loss, by reweighting.
+    for _ in range(6):
+        misses = np.abs(outcomes - inputs @ shift)
+        noise = max(1.48 * float(np.median(misses)), 0.05)
+        weighted = inputs.T * (weights * noise / np.maximum(misses, noise) / noise**2)
+        shift = np.linalg.solve(weighted @ inputs + np.diag(penalties), weighted @ outcomes)
+    return cautious + shift
