@@ -12,8 +12,8 @@ from core.data.periods import Calendar
 from core.lags.candidates import ENOUGH_PERIODS, Candidate, Sample
 from core.lags.correlations import first_depth, series_length
 from core.lags.result import FactorLag
-from core.lags.verdicts import after
 from core.lags.views import LEVELS, View, view_of
+from core.lags.wording import after
 from core.learning.folds import FOLDS, held_out_errors
 from core.learning.sensitivity import sensitivity, side_by_side
 from core.progress import Progress

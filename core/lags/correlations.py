@@ -45,7 +45,11 @@ def cross_correlation(sample: Sample, candidate: Candidate) -> Floats:
         return np.empty(0)
     view = view_of(sample, CHANGES)
     target = view.departures(sample.target) * view.weights
-    factor = view.departures(sample.delayed(candidate, candidate.lags)) * view.weights
+    factor = view.departures(sample.delayed(candidate, candidate.lags))
+    if candidate.shared:
+        target = known_mean(target, axis=0)[None]
+    else:
+        factor = factor * view.weights
     paired = np.isfinite(factor * target)
     sizes = [np.where(paired, part**2, 0).sum(axis=(2, 3)) for part in (factor, target)]
     found = np.nansum(factor * target, axis=(2, 3)) / np.sqrt(sizes[0] * sizes[1]).clip(1e-12)

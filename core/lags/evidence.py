@@ -47,7 +47,7 @@ def weigh(bench: Bench, profile: Profile, discount: float = 0.0) -> Evidence:
     inflation = (1 + slowness) / (1 - slowness)
     # Holding out costs an idle input about 2, which a chi-square test does not expect.
     strength = max(profile.merit[best] + 2 * trial.inputs - discount, 0) / inflation
-    looks = 1 if profile.cost == 0 else len(candidate.lags)
+    looks = 1 if candidate.lags[best] == candidate.factor.pinned_lag else len(candidate.lags)
     sides = 0.5 if candidate.directed and candidate.factor.sign else 1.0
     chance = sides * looks * special.chdtrc(trial.inputs, strength)
 

@@ -101,15 +101,17 @@ def _discount(benches: list[Bench], bench: Bench, model: Model, profile: Profile
 
 
 def _finding(bench: Bench, profile: Profile, discount: float = 0.0) -> Finding:
-    """A lag shorter than the publication delay is tried, but never named."""
+    """A lag that a pin or the publication delay rules out is tried, but never named."""
     candidate = bench.candidates[profile.factor]
-    factor, lags = candidate.factor, candidate.lags
+    factor, lags, leader = candidate.factor, candidate.lags, int(profile.merit.argmax())
     usable = [place for place, lag in enumerate(lags) if lag >= factor.publication_delay]
-    sooner = None
-    if usable and profile.best not in usable and factor.pinned_lag is None:
-        sooner = lags[profile.best] if weigh(bench, profile, discount).proven else None
+    if usable and factor.pinned_lag is None:
         profile = replace(profile, best=max(usable, key=lambda place: profile.merit[place]))
-    return Finding(candidate, profile.best, weigh(bench, profile, discount), sooner=sooner)
+    evidence, ruled_out = weigh(bench, profile, discount), None
+    if leader != profile.best:
+        free = weigh(bench, replace(profile, best=leader), discount)
+        ruled_out = lags[leader] if free.proven and profile.best not in free.rivals else None
+    return Finding(candidate, profile.best, evidence, ruled_out=ruled_out)
 
 
 def _twin(bench: Bench, model: Model, profile: Profile) -> Profile | None:

@@ -10,11 +10,13 @@ from core.data.periods import Calendar
 from core.lags.candidates import ENOUGH_PERIODS, FEWEST_PERIODS, Candidate, Sample
 from core.lags.evidence import Evidence
 from core.lags.result import FactorLag, Verdict
+from core.lags.wording import after
 
 # With fewer independent observations, finding nothing does not show that nothing is there.
 ENOUGH_OBSERVATIONS = 25
 # Rivals further than this from the best lag are another answer, not a blur of the same one.
 BLUR = 2
+WAYS = {1: ": more of it raises the target", -1: ": more of it lowers the target", 0: ""}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +29,8 @@ class Finding:
     twin: str = ""
     # A factor of the same period that hides this one.
     behind: str = ""
-    # The lag at which it acts, where that is shorter than its publication delay.
-    sooner: int | None = None
+    # A clearly better lag that a pin or the publication delay rules out.
+    ruled_out: int | None = None
 
 
 def judge(finding: Finding, sample: Sample, calendar: Calendar) -> FactorLag:
@@ -77,10 +79,6 @@ def untried(candidate: Candidate, sample: Sample, calendar: Calendar) -> FactorL
     )
 
 
-def after(lag: int, calendar: Calendar) -> str:
-    return f"after {calendar.span(lag)}" if lag else f"in the same {calendar.step}"
-
-
 def _verdict(
     finding: Finding, rivals: tuple[int, ...], sample: Sample, calendar: Calendar
 ) -> tuple[Verdict, str]:
@@ -89,10 +87,13 @@ def _verdict(
     pinned = factor.pinned_lag is not None
     likely = f"{'Pinned at' if pinned else 'Most likely'} {calendar.span(lag)}, not proven"
     advice = _help(candidate, lag, sample, calendar)
-    if finding.sooner is not None:
+    if finding.ruled_out is not None:
+        better = after(finding.ruled_out, calendar)
         return "unclear", (
-            f"It seems to act {after(finding.sooner, calendar)}, before it is published. "
-            f"{calendar.span(lag)} is the best lag that is known in time."
+            f"Pinned at {calendar.span(lag)}, but it seems to act {better}."
+            if pinned
+            else f"It seems to act {better}, before it is published. "
+            f"The best lag that is known in time is {calendar.span(lag)}."
         )
     if finding.twin:
         return "unclear", (
@@ -105,18 +106,12 @@ def _verdict(
             "aside, so it may act through that."
         )
     if evidence.proven and evidence.periods >= ENOUGH_PERIODS:
-        leader = candidate.lags[int(evidence.sensitivity.argmax())]
-        if pinned and leader != lag:
-            return "acts", (
-                f"Pinned at {calendar.span(lag)}, where it helps, "
-                f"though {calendar.span(leader)} fits better."
-            )
         far = max(rivals, key=lambda rival: abs(rival - lag))
         if abs(far - lag) > BLUR and not pinned:
             return "unclear", f"{likely}: {calendar.span(far)} fits about as well. {advice}"
         return "acts", (
-            f"It acts {after(lag, calendar)}: with that lag, {calendar.step}s that were held out "
-            "are predicted clearly better than chance would explain."
+            f"It acts {after(lag, calendar)}{WAYS[evidence.direction]}. With that lag, "
+            f"{calendar.step}s that were held out are predicted better than chance can explain."
         )
     if evidence.chance < 0.15:
         return "unclear", f"{likely}: it helps, but that could be chance. {advice}"
