@@ -11,6 +11,7 @@ from core.evaluation.issuing import issue
 from core.evaluation.rolling import BACKTEST_ORIGINS, backtest_of, play_rounds, window
 from core.evaluation.rounds import earlier_origins
 from core.factors.snapshots import latest_origin, take_snapshot
+from core.lags.screening import screen
 from core.models.catalogue import MODELS, Model, model_named
 from core.progress import SILENT, Progress
 from core.project.study import Study
@@ -33,6 +34,7 @@ def run(study: Study, compare_all: bool = False, progress: Progress = SILENT) ->
         outlooks.append(
             Outlook(
                 lags=rounds[today.origin].lags,
+                screening=screen(today, recipe, rounds[today.origin].lags),
                 forecast=issue(
                     panel, recipe, [rounds[o] for o in window(today, chosen, today.origin)]
                 ),

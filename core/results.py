@@ -10,6 +10,7 @@ import numpy as np
 from core.evaluation.backtest import Backtest
 from core.evaluation.forecast import Forecast
 from core.lags.result import Lags
+from core.lags.screening import Screening
 from core.project.study import Study
 
 
@@ -18,6 +19,7 @@ class Outlook:
     """The results for one target."""
 
     lags: Lags
+    screening: tuple[Screening, ...]
     forecast: Forecast
     backtest: Backtest
 

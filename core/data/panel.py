@@ -70,6 +70,10 @@ class Panel:
         filled = np.isfinite(self.variable(name).values).any(axis=0)
         return [self.start + int(column) for column in np.flatnonzero(filled)]
 
+    def units_with(self, name: str) -> list[str]:
+        filled = np.isfinite(self.per_unit(name)).any(axis=1)
+        return [self.units[row] for row in np.flatnonzero(filled)]
+
     def place(self, name: str, unit: int, period: int) -> Place | None:
         variable = self.variable(name)
         if variable.cells is None:

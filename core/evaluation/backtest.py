@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.data.arrays import Floats
+from core.data.arrays import Floats, known_mean
 from core.learning.metrics import Accuracy, accuracy
 from core.models.catalogue import model_named
 from core.models.interface import Detail, Training
@@ -51,12 +51,27 @@ class Backtest:
     def trial(self, model: str) -> Trial:
         return next(t for t in self.trials if t.model == model and not t.zero_lags)
 
-    def score(self, trial: Trial, units: Sequence[int] = (), step: int | None = None) -> Accuracy:
-        """Over all outcomes, or only those of some units or of one horizon (from 0)."""
-        rows = list(units) or slice(None)
+    def score(self, trial: Trial, step: int | None = None) -> Accuracy:
+        """Over all outcomes, or only those of one horizon (from 0)."""
         steps = slice(None) if step is None else slice(step, step + 1)
-        forecasts, actual = (a[:, rows][..., steps] for a in (trial.forecasts, self.actual))
-        return accuracy(forecasts, actual, self.last[:, rows])
+        return accuracy(trial.forecasts[..., steps], self.actual[..., steps], self.last)
+
+    def by_unit(self, trial: Trial) -> tuple[Floats, Floats, Floats]:
+        """Each unit's mean absolute error, its bias, and its error against the last value."""
+        errors = trial.forecasts - self.actual
+        mae = known_mean(np.abs(errors), axis=(0, 2))
+        yardstick = known_mean(np.abs(self.last - self.actual) + 0 * errors, axis=(0, 2))
+        return (
+            mae,
+            known_mean(errors, axis=(0, 2)),
+            mae / np.where(yardstick > 0, yardstick, np.nan),
+        )
+
+    def past_forecast(self, model: str, place: int, rows: Sequence[int]) -> Floats:
+        """These units' last figure at the origin in that place, then their forecast from it."""
+        forecasts = self.trial(model).forecasts[place, list(rows)]
+        path = np.hstack([self.last[place, list(rows)], forecasts])[np.isfinite(forecasts[:, 0])]
+        return path.sum(axis=0) if len(path) else np.full(path.shape[1], np.nan)
 
     @cached_property
     def ranking(self) -> tuple[tuple[Trial, Accuracy], ...]:

@@ -112,11 +112,14 @@ class Forecast:
         own = [Group(unit, (row,), self.history[row]) for row, unit in enumerate(self.units)]
         return self.totals if self.units == ("",) else (*self.totals, *own)
 
-    @property
-    def trend(self) -> Floats:
-        """Whatever the last figure and the factors leave unexplained."""
-        explained = sum(contribution.amount for contribution in self.contributions)
-        return self.band.point - self.last[:, None] - explained
+    @cached_property
+    def group_band(self) -> Band:
+        """Groups by horizon."""
+        totals = zip(*(self.summed(group.rows).figures for group in self.totals), strict=True)
+        stacked = (
+            np.vstack([*sums, own]) for sums, own in zip(totals, self.band.figures, strict=True)
+        )
+        return Band(*(figure[: len(self.groups)] for figure in stacked))
 
     def summed(self, rows: Sequence[int]) -> Band:
         """The sum over these units, with a range that allows for their moving together."""

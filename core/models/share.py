@@ -47,7 +47,8 @@ def _unsteadiness(job: Job, driver: Floats) -> float:
     share = own - changes(driver)[:, : history.periods]
 
     def scatter(steps: Floats) -> float:
-        departures = np.abs(steps - known_mean(steps, axis=1)[:, None])
+        # Only the part of a drift that the forecast carries on is forgiven.
+        departures = np.abs(steps - _CARRIED * known_mean(steps, axis=1)[:, None])
         return float(np.nansum(departures / history.volatility[:, None])) + 1e-9
 
     return scatter(share) / scatter(np.where(np.isfinite(share), own, np.nan))

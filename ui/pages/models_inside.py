@@ -1,0 +1,79 @@
+"""What each model made of the data, and a network's loss as it trains."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from core.data.arrays import Floats
+from core.progress import Loss
+from core.results import Outlook
+from ui.charts.chart import Chart
+from ui.tasks import Tasks
+from ui.widgets.controls import Picker, column, row
+from ui.widgets.table import Table
+from ui.widgets.table_model import Column
+from ui.widgets.text import label
+
+
+class InsideTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.model = Picker("Model", lambda _: self.draw(self._outlook))
+        self.model.setMinimumContentsLength(30)
+        self.table, self.chart = Table("The fit", stretch=1), Chart("Loss curve")
+        choice = row(label("Show", wrap=False), self.model, None)
+        self.setLayout(column(choice, (self.chart, 3), (self.table, 2)))
+
+    def draw(self, outlook: Outlook) -> None:
+        self._outlook, backtest = outlook, outlook.backtest
+        trials = [trial for trial in backtest.trials if trial.details and not trial.zero_lags]
+        trials.sort(key=lambda trial: (trial.model != outlook.forecast.model, not trial.training))
+        self.model.offer([(trial.title, trial.model) for trial in trials])
+        trial = backtest.trial(self.model.value or outlook.forecast.model)
+        labels, texts = [d.label for d in trial.details], [d.text for d in trial.details]
+        self.table.show_columns([Column("About the fit", labels), Column("", texts)])
+        self.chart.setVisible(trial.training is not None)
+        if trial.training:
+            epochs = range(1, len(trial.training.training) + 1)
+            _draw_losses(self.chart, epochs, trial.training.training, trial.training.control)
+
+
+class LiveLoss(Chart):
+    """Shown only while a network is training."""
+
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__("Live loss curve")
+        self.losses: list[Loss] = []
+        self._redraw = QTimer(self, singleShot=True, interval=150)
+        self._redraw.timeout.connect(self._draw)
+        tasks.trained.connect(self._add)
+        tasks.busy_changed.connect(self._end)
+        self.hide()
+
+    def _add(self, loss: Loss) -> None:
+        if self.losses and loss.epoch <= self.losses[-1].epoch:
+            self.losses = []
+        self.losses.append(loss)
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    def _draw(self) -> None:
+        self.show()
+        if self.isVisible():
+            _draw_losses(
+                self, *zip(*((x.epoch, x.training, x.control) for x in self.losses), strict=True)
+            )
+
+    def _end(self) -> None:
+        self._redraw.stop()
+        self.losses = []
+        self.hide()
+
+
+def _draw_losses(chart: Chart, epochs: Sequence[float], training: Floats, control: Floats) -> None:
+    chart.begin("Epoch", "Loss", str)
+    chart.line("Training", epochs, training, 0)
+    chart.line("Control set", epochs, control, 1)

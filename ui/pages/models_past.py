@@ -1,0 +1,67 @@
+"""The chosen model's past forecasts, and where they missed."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from core.models.catalogue import YARDSTICK
+from core.results import Outlook
+from ui.charts.chart import Chart
+from ui.charts.forecast import draw_history
+from ui.theme import colours
+from ui.widgets.controls import Picker, column, row
+from ui.widgets.table import Table
+from ui.widgets.table_model import Column
+from ui.widgets.text import label
+
+
+class PastTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.group = Picker("Programme", lambda _: self.draw(self._outlook))
+        self.group.setMinimumContentsLength(30)
+        self.chart = Chart("Past forecasts against what happened")
+        self.setLayout(column(row(label("Show", wrap=False), self.group, None), (self.chart, 1)))
+
+    def draw(self, outlook: Outlook) -> None:
+        self._outlook, forecast, backtest = outlook, outlook.forecast, outlook.backtest
+        self.group.offer([(group.name, place) for place, group in enumerate(forecast.groups)])
+        group = forecast.groups[self.group.value]
+        names = {forecast.units[member] for member in group.rows}
+        rows = [place for place, unit in enumerate(backtest.units) if unit in names]
+        draw_history(self.chart, forecast, group, "What happened")
+        for place, origin in enumerate(backtest.origins):
+            path = backtest.past_forecast(forecast.model, place, rows)
+            name = f"From {forecast.calendar.label(origin)}"
+            self.chart.line(
+                name, origin + np.arange(len(path)), path, place, dashed=True, dots=True
+            )
+
+
+class ErrorsTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart = Chart("Error by horizon")
+        self.table = Table("Error by programme", filtered=True, stretch=0)
+        self.setLayout(row((self.chart, 2), (self.table, 3)))
+
+    def draw(self, outlook: Outlook) -> None:
+        backtest, forecast = outlook.backtest, outlook.forecast
+        trial, steps = backtest.trial(forecast.model), np.arange(len(forecast.periods))
+        self.chart.begin(f"{forecast.calendar.step.title()}s ahead", "Average miss", str)
+        for one, colour, side in (
+            (trial, 0, -0.18),
+            (backtest.trial(YARDSTICK), colours().series[-1], 0.18),
+        ):
+            errors = [backtest.score(one, step=int(step)).mae for step in steps]
+            self.chart.bars(one.title, steps + 1 + side, errors, colour, width=0.34)
+        mae, bias, relative = backtest.by_unit(trial)
+        self.table.show_columns(
+            [
+                Column("Programme", [unit or forecast.target for unit in backtest.units]),
+                Column("Average miss", mae, 1),
+                Column("Bias", bias, 1, tip="Above 0, its forecasts ran high."),
+                Column("Against last value", relative, 2, tip="Below 1 is better."),
+            ]
+        )
