@@ -1,74 +1,166 @@
-"""From a file to a study."""
+"""From a file to a study: cells, tables, facts, panel. Commands and the window both come here."""
 
 from __future__ import annotations
 
-import csv
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-from python_calamine import CalamineWorkbook
-
-from core.data.panel import Panel, Variable
-from core.data.periods import Calendar
+from core.data.panel import Panel
+from core.errors import InputError
+from core.importing import words
+from core.importing.arrangement import find_tables
+from core.importing.assembly import assemble
+from core.importing.facts import Facts
+from core.importing.layout import GUESS, Roles, same_name
+from core.importing.problems import Problem, listing, quoted
+from core.importing.sheets import Sheet
+from core.importing.targets import candidates, guess_cap, named_targets
+from core.importing.workbooks import read_sheets
 from core.progress import SILENT, Progress
 from core.project.project import Project
-from core.project.recipe import Recipe
-from core.project.sources import Source
+from core.project.sources import Programme, Source, Table
 from core.project.starters import fit_recipe
 from core.project.study import Study
 
+__all__ = ["Book", "Opened", "Roles", "open_study", "read_books"]
 
-@dataclass(frozen=True)
-class Roles:
-    unit: tuple[str, ...] = ()
-    period: str = ""
-    targets: tuple[str, ...] = ()
+_MOST_WARNINGS = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Book:
+    """A source with its cells."""
+
+    source: Source
+    sheets: tuple[Sheet, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Opened:
     study: Study
+    # Short phrases, such as "target: Enrolled".
     guesses: tuple[str, ...]
     warnings: tuple[str, ...]
 
 
-def open_study(path: Path, roles: Roles = Roles(), progress: Progress = SILENT) -> Opened:
-    if path.suffix == ".csv":
-        sheets = [list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))]
-    else:
-        book = CalamineWorkbook.from_path(path)
-        sheets = [book.get_sheet_by_name(n, load_merged_cells=False).to_python() for n in book.sheet_names]
-    facts, faculty = {}, {}
-    for rows in sheets:
-        for top, row in enumerate(rows):
-            if {"year", "period"} & {str(c).lower() for c in row}:
-                for line in rows[top + 1 :]:
-                    cells = {str(k): v for k, v in zip(row, line) if v != ""}
-                    role = {k.lower(): cells.pop(k) for k in list(cells) if k.lower() in ("year", "period", "unit", "programme", "faculty")}
-                    unit, period = role.get("unit", role.get("programme", "")), role.get("year", role.get("period"))
-                    faculty[unit] = role.get("faculty", "")
-                    for name, value in cells.items() if period else ():
-                        facts.setdefault(name, {})[unit, int(period)] = value
-                break
-    units = [u for u in faculty if u] or [""]
-    index = {u: i for i, u in enumerate(units)}
-    periods = [p for f in facts.values() for _, p in f]
-    start, listed = min(periods), np.zeros((len(units), max(periods) - min(periods) + 1), bool)
-    variables = []
-    for name, found in facts.items():
-        values = np.full((len(units) if any(u for u, _ in found) else 1, listed.shape[1]), np.nan)
-        try:
-            numbers, categories = [float(v) for v in found.values()], ()
-        except ValueError:
-            categories = tuple(sorted(set(map(str, found.values()))))
-            numbers = [categories.index(str(v)) for v in found.values()]
-        for (u, p), number in zip(found, numbers):
-            values[index.get(u, 0), p - start] = number
-            if u in index:
-                listed[index[u], p - start] = True
-        variables.append(Variable(name, values, categories))
-    panel = Panel(tuple(units), tuple(faculty[u] for u in units), Calendar(), start, tuple(variables), listed)
-    targets = roles.targets or [n for n in panel.names if n in ("y", "Enrolled")]
-    recipe = fit_recipe(Recipe(targets=targets, cap="Places"), panel)
-    return Opened(Study(Project(sources=(Source(path=str(path)),), recipe=recipe), panel), (), ())
+def open_study(
+    path: Path, roles: Roles = GUESS, progress: Progress = SILENT, *, need_target: bool = True
+) -> Opened:
+    """Without `need_target`, a doubt about the target leaves the recipe with none."""
+    progress.step(0, f"Reading {path.name}")
+    sheets = read_sheets(path)
+    progress.step(0.6)
+    tables = find_tables(sheets, roles)
+    _check_named(tables, roles)
+    source = Source(
+        path=str(path.absolute()),
+        tables=tables,
+        repeats=roles.repeats,
+        decimal=roles.decimal,
+        dates=roles.dates,
+    )
+    progress.step(0.8)
+    study, problems = read_books([Book(source, sheets)], Project(), roles.targets)
+    recipe = study.project.recipe
+    if need_target and not recipe.targets:
+        raise InputError(
+            f"The target could be any of {listing(candidates(study.imported))}. "
+            "Choose one with --target."
+        )
+    guesses = list(_guesses(tables, roles))
+    guesses += [f"target: {name}" for name in recipe.targets if not roles.targets]
+    guesses += [f"places: {recipe.cap}"] if recipe.cap else []
+    warnings = [str(problem) for problem in problems[:_MOST_WARNINGS]]
+    if len(problems) > _MOST_WARNINGS:
+        warnings.append(f"There are {len(problems) - _MOST_WARNINGS} more such warnings.")
+    return Opened(study, tuple(guesses), tuple(warnings))
+
+
+def read_books(
+    books: Sequence[Book], project: Project, targets: Sequence[str] = ()
+) -> tuple[Study, list[Problem]]:
+    """Read each source by its layout, keeping every choice in `project` that still applies."""
+    facts = Facts()
+    for book in books:
+        source = book.source
+        sheets = {sheet.name: sheet.edited(source.edits) for sheet in book.sheets}
+        if not any(table.used for table in source.tables):
+            raise InputError(_no_table(source))
+        for table in source.tables:
+            if table.used:
+                facts.add(source, sheets[table.sheet], table)
+        facts.warnings += _left_out(source, sheets)
+    panel = assemble(facts)
+    project = _fitted(project.but(sources=[book.source for book in books]), panel, targets)
+    return Study(_with_codes(project, panel, facts), panel), facts.warnings
+
+
+def _fitted(project: Project, panel: Panel, targets: Sequence[str]) -> Project:
+    recipe = fit_recipe(project.recipe, panel)
+    if not recipe.targets:
+        likely = candidates(panel)
+        chosen = named_targets(panel, targets) or (likely if len(likely) == 1 else [])
+        recipe = recipe.but(targets=chosen, cap=guess_cap(panel, chosen))
+    return project.but(recipe=recipe, headcounts=list(filter(words.counts_people, panel.names)))
+
+
+def _with_codes(project: Project, panel: Panel, facts: Facts) -> Project:
+    known = {name for entry in project.programmes for name in (entry.name, *entry.aliases)}
+    new = [
+        Programme(name=panel.units[unit], code=code)
+        for unit, code in facts.codes.items()
+        if unit >= 0 and panel.units[unit] not in known
+    ]
+    return project.but(programmes=[*project.programmes, *new])
+
+
+def _no_table(source: Source) -> str:
+    if not source.tables:
+        return f"{source.name} holds no table: a header with rows of figures under it."
+    table = max(source.tables, key=lambda table: table.bottom - table.body)
+    return (
+        f"{source.name} has no years, terms or dates, neither down a column nor across a header. "
+        f"The columns of {quoted(table.sheet)} are {listing(c.name for c in table.columns)}."
+    )
+
+
+def _left_out(source: Source, sheets: dict[str, Sheet]) -> Iterator[Problem]:
+    """Other sheets may hold anything, but what continues a table must not vanish unnoticed."""
+    read = set()
+    for table in source.tables:
+        sheet = sheets[table.sheet]
+        place = sheet.place(table.top, table.columns[0].index)
+        if table.used:
+            read.add(table.sheet)
+        elif sheet.hidden and table.has_periods:
+            yield Problem("This sheet is hidden, so it was left out.", place)
+        elif table.sheet in read and not table.has_periods:
+            yield Problem("These rows have no periods, so they were left out.", place)
+
+
+def _check_named(tables: Sequence[Table], roles: Roles) -> None:
+    names = list(dict.fromkeys(c.name for table in tables for c in table.columns if c.name))
+    across = any(table.used and not table.having("period") for table in tables)
+    for name in (*roles.unit, *([roles.period] if roles.period and not across else [])):
+        if names and not any(same_name(name, known) for known in names):
+            raise InputError(f"There is no column {quoted(name)}. There are: {listing(names)}.")
+
+
+def _guesses(tables: Sequence[Table], roles: Roles) -> Iterator[str]:
+    used = [table for table in tables if table.used]
+    units = (_told(t, "unit", t.unit_row) for t in used)
+    periods = (_told(t, "period", t.period_row) for t in used)
+    if not roles.unit:
+        yield f"unit: {', '.join(dict.fromkeys(filter(None, units))) or 'none'}"
+    if not roles.period:
+        yield f"period: {', '.join(dict.fromkeys(periods))}"
+
+
+def _told(table: Table, role: str, header_row: int | None) -> str:
+    """Where the table says which unit, or which period, a figure belongs to."""
+    parts = [column.name or "the first column" for column in table.columns if column.role == role]
+    parts += ["the header"] if header_row is not None else []
+    parts += ["the headings between rows"] if table.sections == role else []
+    parts += ["the name of each sheet or table"] if table.caption_is == role else []
+    return " + ".join(parts)

@@ -1,0 +1,149 @@
+"""Which calendar a file's periods follow, and the number of each in it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import groupby, pairwise
+
+from core.data.periods import Calendar
+from core.importing.dates import Stamp, from_serial, read_period
+from core.importing.problems import quoted
+from core.project.sources import DateOrder
+
+_DAY = timedelta(days=1)
+_ALL_MONTHS = tuple(range(1, 13))
+_QUARTERS = (1, 4, 7, 10)
+
+
+class PeriodError(ValueError):
+    """The caller knows which cell holds `label`."""
+
+    def __init__(self, label: str, cause: str, order_is_open: bool = False) -> None:
+        super().__init__(f"{quoted(label)} {cause}")
+        self.label = label
+        self.order_is_open = order_is_open
+
+
+@dataclass(frozen=True)
+class Timeline:
+    calendar: Calendar
+    periods: Mapping[str, int]
+
+    @property
+    def fullness(self) -> float:
+        numbers = set(self.periods.values())
+        return len(numbers) / (max(numbers) - min(numbers) + 1)
+
+
+def find_timeline(labels: list[str], order: DateOrder = "", events: bool = False) -> Timeline:
+    """The dates of `events`, such as single applications, are gathered into years."""
+    stamps = {}
+    for label in labels:
+        stamp = read_period(label)
+        if stamp is None:
+            raise PeriodError(label, "is not a year, a term or a date. Correct it.")
+        stamps[label] = stamp
+    if all(stamp.kind == "number" and 20000 < stamp.number < 60000 for stamp in stamps.values()):
+        stamps = {label: from_serial(stamp.number) for label, stamp in stamps.items()}
+    if any(stamp.kind == "month" for stamp in stamps.values()):
+        stamps = _second_readings(stamps, "year")
+    if events:
+        stamps = {k: Stamp("year", s.year) if s.kind == "date" else s for k, s in stamps.items()}
+    timeline = _settle_order(stamps, order)
+    _check_gaps(timeline)
+    return timeline
+
+
+def _second_readings(stamps: dict[str, Stamp], kind: str) -> dict[str, Stamp]:
+    return {label: s.other if s.other and s.kind == kind else s for label, s in stamps.items()}
+
+
+def _settle_order(stamps: dict[str, Stamp], order: DateOrder) -> Timeline:
+    open_ = [k for k, s in stamps.items() if s.other and s.other.moment != s.moment and not s.number]
+    if not open_:
+        return _timeline(stamps)
+    shown = {stamp.order: label for label, stamp in stamps.items() if stamp.order}
+    if len(shown) > 1:
+        cause = f"has the month first, but {quoted(shown['day-first'])} the day. Spell them alike."
+        raise PeriodError(shown["month-first"], cause)
+    order = next(iter(shown), order)
+    swapped = _second_readings(stamps, "date")
+    if order:
+        return _timeline(stamps if order == "day-first" else swapped)
+    worse, better = sorted(map(_timeline, (stamps, swapped)), key=lambda t: t.fullness)
+    if worse == better or better.fullness > 3 * worse.fullness:
+        return better
+    raise PeriodError(open_[0], "may have the day or the month first. Say which.", True)
+
+
+def _timeline(stamps: dict[str, Stamp]) -> Timeline:
+    moments = sorted({s.moment for s in stamps.values() if s.kind not in ("number", "year")})
+    whole = [label for label, stamp in stamps.items() if stamp.kind in ("number", "year")]
+    if _yearly(moments, stamps):
+        years = {label: stamp.year for label, stamp in stamps.items()}
+        middle = sorted(years.values())[len(years) // 2]
+        counted = min(years.values()) < 1000 and len(years) > 500
+        return Timeline(Calendar("year" if 1000 <= middle < 3000 and not counted else "step"), years)
+    if whole:
+        finer = next(label for label in stamps if label not in whole)
+        odd, usual = (whole[0], finer) if 2 * len(whole) < len(stamps) else (finer, whole[0])
+        raise PeriodError(
+            odd, f"is another kind of period than {quoted(usual)}. Use one kind throughout."
+        )
+    calendar = _calendar(moments, stamps)
+    return Timeline(calendar, {k: calendar.period_of(s.moment) for k, s in stamps.items()})
+
+
+def _yearly(moments: list[datetime], stamps: dict[str, Stamp]) -> bool:
+    """A census day moves by a week or two, and may differ between programmes."""
+    years = [list(group) for _, group in groupby(moments, lambda moment: moment.year)]
+    if any(stamp.kind != "date" for stamp in stamps.values()) and len(years) == len(moments):
+        return len({moment.month for moment in moments}) < 2 or _apart(years)
+    close = all(len(year) < 8 and year[-1] - year[0] < 25 * _DAY for year in years)
+    return close and (len(years) > 1 or len(moments) < 2) and _apart(years)
+
+
+def _apart(years: list[list[datetime]]) -> bool:
+    return all(late[0] - early[-1] > 270 * _DAY for early, late in pairwise(years))
+
+
+def _calendar(moments: list[datetime], stamps: dict[str, Stamp]) -> Calendar:
+    kinds = {stamp.kind for stamp in stamps.values()}
+    months = tuple(sorted({moment.month for moment in moments}))
+    gaps = [late - early for early, late in pairwise(moments)]
+    if kinds == {"term"}:
+        return Calendar("term", months)
+    if kinds == {"quarter"}:
+        return Calendar("quarter", _QUARTERS)
+    if min(gaps) >= 20 * _DAY and len({(m.year, m.month) for m in moments}) == len(moments):
+        if len(months) == 4 and len({month % 3 for month in months}) == 1:
+            return Calendar("quarter", _QUARTERS)
+        if len(months) <= 3 and len(moments) > len(months):
+            return Calendar("term", months)
+        return Calendar("month", _ALL_MONTHS)
+    if min(gaps) < timedelta(hours=1):
+        moment = moments[gaps.index(min(gaps)) + 1]
+        label = next(label for label, stamp in stamps.items() if stamp.moment == moment)
+        raise PeriodError(label, "is under an hour from the time before it. Give whole hours.")
+    if min(gaps) < timedelta(hours=23):
+        return Calendar("hour")
+    weekday, count = Counter(moment.weekday() for moment in moments).most_common(1)[0]
+    return Calendar("week", weekday=weekday) if count == len(moments) else Calendar("day")
+
+
+def _check_gaps(timeline: Timeline) -> None:
+    """A mistyped year, such as 20255, would stretch every series over the gap."""
+    numbers = sorted(set(timeline.periods.values()))
+    longest = max(50, 2 * len(numbers), 3 * timeline.calendar.season)
+    for position, (early, late) in enumerate(pairwise(numbers), 1):
+        if late - early > longest:
+            odd, near = (early, late) if 2 * position < len(numbers) else (late, early)
+            label, other = (
+                next(k for k, number in timeline.periods.items() if number == wanted)
+                for wanted in (odd, near)
+            )
+            span = timeline.calendar.span(late - early)
+            raise PeriodError(label, f"lies {span} from {quoted(other)}. Is it mistyped?")

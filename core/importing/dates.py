@@ -1,0 +1,202 @@
+"""One period as people spell it. What a whole column of them means is in `calendars`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Literal
+
+from core.importing.words import PLANNED, Words, fold, tidy
+
+Kind = Literal["number", "year", "term", "quarter", "month", "date"]
+
+_MONTHS = [
+    Words(names)
+    for names in (
+        "jan january januar janvier enero янв январ[ья]",
+        "feb february februar février febrero фев февр феврал[ья]",
+        "mar march mär mrz märz mars marzo мар марта?",
+        "apr april avril abril апр апрел[ья]",
+        "may mai mayo ма[йя]",
+        "jun june juni juin junio июн[ья]?",
+        "jul july juli juillet julio июл[ья]?",
+        "aug august août agosto авг августа?",
+        "sept? september septembre septiembre сент? сентябр[ья]",
+        "oct october okt oktober octobre octubre окт октябр[ья]",
+        "nov november novembre noviembre нояб? ноябр[ья]",
+        "dec december dez dezember décembre diciembre дек декабр[ья]",
+    )
+]
+# The month in which a term is taken to begin: beside one year, and beside a school year.
+_TERMS = (
+    (Words("autumn fall fa herbst~ hs осен~ automne otoño michaelmas"), 9, 9),
+    (Words("ws wise wintersemester"), 10, 10),
+    (Words("winter зим~ hiver"), 1, 10),
+    (Words("spring sp frühjahr~ frühling fs весн~ весен~ printemps primavera"), 3, 3),
+    (Words("ss sose sommer~"), 4, 4),
+    (Words("summer su лет[он]~ été verano"), 6, 6),
+    (Words("(?:s|h|sem|semester)_?1 (?:1|1st|i)_?(?:s|sem|semester|семестр|полугодие)"), 1, 9),
+    (Words("(?:s|h|sem|semester)_?2 (?:2|2nd|ii)_?(?:s|sem|semester|семестр|полугодие)"), 7, 2),
+    (Words("(?:t|term|trimester)_?1"), 1, 9),
+    (Words("(?:t|term|trimester)_?2"), 5, 1),
+    (Words("(?:t|term|trimester)_?3"), 9, 4),
+)
+_FILLER = re.compile(
+    r"(?<![^\W\d])(?:academic|school|year|yr|ay|fy|sy|cohort|(?:studien|schul)?jahr|sj|учебный|"
+    r"уч|года?|гг?|р|r|年度?|学年)(?![^\W\d])\.?"
+)
+_YEAR = r"(?:1[89]|2[01])\d\d"
+_SPAN = re.compile(rf"(?<!\d)({_YEAR})(?: ?[-/\\] ?(\d{{4}}|\d\d))?(?!\d)")
+_SHORT_SPAN = re.compile(r"(?<![\d./-])(\d\d) ?[-/] ?(\d\d)(?![\d./-])")
+_NOTE = re.compile(r"(?:\s*\([^()]*\)|(?<=[\d)])/\d|\s+\d\))+$")
+_CLOCK = re.compile(r"[ t,]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)? ?(?:z|utc|[-+][\d:]+)?$")
+_QUARTER = re.compile(r"(?:q|quarter|quartal) ?([1-4])|([1-4]|i{1,3}|iv)\.? ?(?:q|кв|quartal)\w*")
+
+
+@dataclass(frozen=True)
+class Stamp:
+    kind: Kind
+    # Of a year or a plain number.
+    number: int = 0
+    # When any other kind begins.
+    moment: datetime = datetime.min
+    # A second reading: 2009-10 as October, or 01/02/2024 with the month first.
+    other: Stamp | None = None
+    # The order that a date shows, as 25/01/2024 does.
+    order: Literal["", "day-first", "month-first"] = ""
+
+    @property
+    def year(self) -> int:
+        return self.number if self.kind in ("number", "year") else self.moment.year
+
+
+@lru_cache(maxsize=1 << 17)
+def read_period(text: str) -> Stamp | None:
+    if len(text) > 80 or not any(map(str.isdigit, text)):
+        return None
+    try:
+        if re.match(r"\d{4}-(\d\d-\d\d|W\d\d)", text):
+            return _date(datetime.fromisoformat(text).replace(tzinfo=None))
+    except ValueError:
+        pass  # It may carry a footnote, or be spelled in one of the ways below.
+    if PLANNED.within(text):
+        return None
+    text = fold(_NOTE.sub("", tidy(text))).removeprefix("'")
+    text = " ".join(_FILLER.sub(" ", text).split()).strip(" .,:")
+    try:
+        return _numbered(text) or _dated(text) or _named(text)
+    except (ValueError, OverflowError):
+        return None
+
+
+def is_calendar_period(text: str) -> bool:
+    """Whether it is a period even with no heading that says so."""
+    stamp = read_period(text)
+    return stamp is not None and (stamp.kind != "number" or 1900 <= stamp.number <= 2100)
+
+
+def split_period(text: str) -> tuple[str, str]:
+    """The period in a heading such as "Enrolled 2016", and the rest. Or no period."""
+    if is_calendar_period(text):
+        return text, ""
+    spans = list(_SPAN.finditer(text))
+    if len(spans) != 1 or not is_calendar_period(spans[0][0]):
+        return "", text
+    pieces = tidy(text).replace("_", " ").split()
+    for size in (3, 2, 1):
+        for first in range(len(pieces) - size + 1):
+            period = " ".join(pieces[first : first + size])
+            if "(" not in period and spans[0][1] in period and is_calendar_period(period):
+                return period, " ".join(pieces[:first] + pieces[first + size :]).strip(" ,.:-–()")
+    rest = f"{text[: spans[0].start()]} {text[spans[0].end() :]}".replace("()", "")
+    return spans[0][0], tidy(rest).strip(" _,.:-–()")
+
+
+def from_serial(number: int) -> Stamp:
+    """Excel's count of days, which is what a date becomes when it loses its format."""
+    return _date(datetime(1899, 12, 30) + timedelta(days=number))
+
+
+def _date(moment: datetime) -> Stamp:
+    return Stamp("date", moment=moment)
+
+
+def _begins(kind: Kind, year: int, month: int) -> Stamp:
+    return Stamp(kind, moment=datetime(year, month, 1))
+
+
+def _century(year: int) -> int:
+    return year if year > 99 else year + (2000 if year < 60 else 1900)
+
+
+def _numbered(text: str) -> Stamp | None:
+    if found := re.fullmatch(rf"({_YEAR})(?: ?[-/\\.m] ?| |)(\d{{4}}|\d\d)|({_YEAR})[-/m](\d)", text):
+        year, second = int(found[1] or found[3]), found[2] or found[4]
+        month = _begins("month", year, int(second)) if 1 <= int(second) <= 12 else None
+        if len(second) > 1 and int(second) == (year + 1) % 10 ** len(second):
+            return Stamp("year", year, other=month if len(second) == 2 else None)
+        if len(second) == 4:
+            return _date(datetime.strptime(text, "%Y%m%d")) if text.isdecimal() else None
+        if text.partition(".")[2] != "00":
+            return month
+    if found := re.fullmatch(r"(-?\d{1,9})(?:[.,]0{1,2})?|([12])[ ,.](\d{3})", text):
+        return Stamp("number", int(found[1] or found[2] + found[3]))
+    if found := re.fullmatch(rf"(\d\d?)[-/.]({_YEAR})", text):
+        return _begins("month", int(found[2]), int(found[1]))
+    return None
+
+
+def _dated(text: str) -> Stamp | None:
+    clock = timedelta()
+    if found := _CLOCK.search(text):
+        hour = int(found[1]) % 12 + 12 * (found[4] == "pm") if found[4] else int(found[1])
+        clock = timedelta(hours=hour, minutes=int(found[2]), seconds=int(found[3] or 0))
+        text = text[: found.start()]
+    if found := re.fullmatch(rf"({_YEAR})[-/.](\d\d?)[-/.](\d\d?)", text):
+        return _date(datetime(int(found[1]), int(found[2]), int(found[3])) + clock)
+    if found := re.fullmatch(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)", text):
+        first, second, year = int(found[1]), int(found[3]), _century(int(found[4]))
+        if second > 12:
+            return replace(_date(datetime(year, first, second) + clock), order="month-first")
+        stamp = _date(datetime(year, second, first) + clock)
+        # Nobody writes the month first with dots.
+        if first > 12 or found[2] == ".":
+            return replace(stamp, order="day-first")
+        return replace(stamp, other=_date(datetime(year, first, second) + clock))
+    pieces = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
+    names = [piece for piece in pieces if not piece.isdecimal()]
+    numbers = [int(piece) for piece in pieces if piece.isdecimal()]
+    month = next((n for n, m in enumerate(_MONTHS, 1) if len(names) == 1 and m.are(names[0])), 0)
+    if month and len(numbers) == 1:
+        return _begins("month", _century(numbers[0]), month)
+    if month and len(numbers) == 2:
+        day, year = reversed(numbers) if numbers[0] > 31 else numbers
+        return _date(datetime(_century(year), month, day) + clock)
+    return None
+
+
+def _named(text: str) -> Stamp | None:
+    """A school year, or a year with a term, a quarter or a week beside it."""
+    found = _SPAN.search(text) or _SHORT_SPAN.search(text) or re.search(r"(?<=\D)(\d\d)()$", text)
+    if not found:
+        return None
+    year, school = _century(int(found[1])), bool(found[2])
+    if school and int(found[2]) != (year + 1) % 10 ** len(found[2]):
+        return None
+    rest = f"{text[: found.start()]} {text[found.end() :]}".strip(" -/.,'")
+    if not rest:
+        return Stamp("year", year) if school else None
+    if quarter := _QUARTER.fullmatch(rest):
+        digit = quarter[1] or quarter[2]
+        number = int(digit) if digit.isdecimal() else ("i", "ii", "iii", "iv").index(digit) + 1
+        return _begins("quarter", year, 3 * number - 2)
+    if week := re.fullmatch(r"(?:w|wk|week|kw) ?(\d\d?)", rest):
+        return _date(datetime.fromisocalendar(year, int(week[1]), 1))
+    season = re.sub(r" (term|semester|intake|семестр)$", "", rest)
+    for words, alone, in_school_year in _TERMS:
+        if words.are(rest) or words.are(season):
+            month = in_school_year if school else alone
+            return _begins("term", year + (school and month < 8), month)
+    return None

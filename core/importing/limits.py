@@ -1,0 +1,28 @@
+"""Bounds far above what any office brings, checked before the memory is spent."""
+
+from __future__ import annotations
+
+from core.errors import InputError
+
+MOST_CELLS = 20_000_000
+MOST_BYTES = 1 << 30
+# Of one row's text, and of a workbook's parts other than its sheets, which are parsed whole.
+MOST_LINE_BYTES = 8 << 20
+MOST_PART_BYTES = 100 << 20
+CHUNK = 1 << 20
+
+
+def check_cells(count: int, name: str) -> None:
+    if count > MOST_CELLS:
+        raise InputError(
+            f"{name} has more than {MOST_CELLS:,} cells, which is the limit. "
+            "Copy the table that you need into a new workbook."
+        )
+
+
+def check_bytes(count: int, name: str, most: int = MOST_BYTES) -> None:
+    if count > most:
+        raise InputError(
+            f"{name} takes more than {most >> 20:,} MB when unpacked, which is the limit. "
+            "Copy the table that you need into a new workbook."
+        )

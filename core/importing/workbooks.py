@@ -1,0 +1,167 @@
+"""The cells of any file that an office may bring. Nothing in it is run, and it is never written."""
+
+from __future__ import annotations
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+from xml.parsers import expat
+
+from core.errors import InputError
+from core.importing.delimited import GZIP, read_text, read_text_file
+from core.importing.limits import CHUNK, MOST_PART_BYTES, check_bytes, check_cells
+from core.importing.sheets import Area, Sheet, to_cell
+from core.project.sources import Source
+
+_ZIP = b"PK"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OTHER_FILES = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a picture"}
+# What the zip, XML and workbook libraries raise on a broken file.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    EOFError,
+    SyntaxError,
+    LookupError,
+    ValueError,
+    TypeError,
+    NotImplementedError,
+)
+
+
+def sheets_of(source: Source) -> tuple[Sheet, ...]:
+    if not source.path:
+        return (read_text(source.pasted, source.name),)
+    return read_sheets(Path(source.path))
+
+
+def read_sheets(path: Path) -> tuple[Sheet, ...]:
+    """The content decides the format, since exports often carry the wrong ending."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path.name} is a folder. Choose a workbook or a CSV file.")
+        check_bytes(path.stat().st_size, path.name)
+        with path.open("rb") as file:
+            start = file.read(4)
+            file.seek(0)
+            if start == _OLD_OFFICE or (start.startswith(_ZIP) and start[2:3] < b"\x09"):
+                return _read_workbook(file, path.name, start.startswith(_ZIP))
+        if not start:
+            raise InputError(f"{path.name} is empty. Save it again, or choose another file.")
+        for mark, kind in _OTHER_FILES.items():
+            if start.startswith(mark):
+                raise InputError(f"{path.name} is {kind}, not a workbook or a CSV file.")
+        return (read_text_file(path, start.startswith(GZIP)),)
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file {path}. Was it moved or renamed?") from error
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be opened: {error.strerror or error}.") from error
+
+
+def _read_workbook(file: BinaryIO, name: str, zipped: bool) -> tuple[Sheet, ...]:
+    try:
+        if zipped and _check_archive(file, name):
+            from core.importing.xlsx import read_xlsx
+
+            return tuple(read_xlsx(file, name))
+        file.seek(0)
+        return tuple(_read_with_calamine(file, name))
+    except _DAMAGE as error:
+        raise _damaged(name) from error
+
+
+def _damaged(name: str) -> InputError:
+    return InputError(
+        f"{name} is damaged, cut short or not a workbook. "
+        "Open it in Excel and save it again, or get a new copy."
+    )
+
+
+def _locked(name: str) -> InputError:
+    return InputError(f"{name} is protected by a password. Save a copy without one in Excel.")
+
+
+def _check_archive(file: BinaryIO, name: str) -> bool:
+    """Refuse what is past the limits. Say whether it is an xlsx that openpyxl can read."""
+    with zipfile.ZipFile(file) as archive:
+        parts = archive.infolist()
+        names = archive.namelist()
+        check_bytes(sum(part.file_size for part in parts), name)
+        if any(part.flag_bits & 1 for part in parts):
+            raise _locked(name)
+        if "content.xml" in names:
+            if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+                raise _locked(name)
+            _check_ods(archive, name)
+            return False
+        if not any(entry.startswith("xl/") for entry in names):
+            raise InputError(f"{name} is a zip archive or another kind of document, not a workbook.")
+        cells = 0
+        for part in parts:
+            if "worksheets/" in part.filename:
+                with archive.open(part) as stream:
+                    while chunk := stream.read(CHUNK):
+                        cells += chunk.count(b"</c>") + chunk.count(b":c>")
+                        check_cells(cells, name)
+            elif part.filename.endswith((".xml", ".rels")) and "pivot" not in part.filename:
+                check_bytes(part.file_size, f"A part of {name}", MOST_PART_BYTES)
+        # openpyxl does not know the namespace of "Strict Open XML".
+        return "xl/workbook.xml" in names and b"purl.oclc" not in archive.read("xl/workbook.xml")
+
+
+def _check_ods(archive: zipfile.ZipFile, name: str) -> None:
+    """A few bytes can repeat a cell a billion times, and calamine would spell them all out."""
+    row = column = width = height = before = 0
+
+    def opens(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, width, height, before
+        if tag == "table:table":
+            before, row, width, height = before + width * height, 0, 0, 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes:
+                width, height = max(width, column), row
+                check_cells(before + width * height, name)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = opens
+    with archive.open("content.xml") as stream:
+        parser.ParseFile(stream)
+
+
+def _read_with_calamine(file: BinaryIO, name: str) -> Iterator[Sheet]:
+    import python_calamine as calamine
+
+    try:
+        book = calamine.CalamineWorkbook.from_filelike(file)
+        count = 0
+        for entry in book.sheets_metadata:
+            if entry.typ != calamine.SheetTypeEnum.WorkSheet:
+                continue
+            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=True)
+            count += (sheet.total_height + 1) * (sheet.total_width + 1)
+            check_cells(count, name)
+            lines = (
+                [to_cell(v.value if isinstance(v, calamine.CellError) else v) for v in values]
+                for values in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            )
+            rows = {row: line for row, line in enumerate(lines) if line.count(None) < len(line)}
+            try:
+                ranges = sheet.merged_cell_ranges
+            except calamine.MergedCellsNotSupported:
+                ranges = []
+            merged = tuple(Area(*first, last[0] + 1, last[1] + 1) for first, last in ranges)
+            hidden = entry.visible != calamine.SheetVisibleEnum.Visible
+            yield Sheet(entry.name, rows, merged, hidden=hidden)
+    except calamine.PasswordError as error:
+        raise _locked(name) from error
+    except calamine.CalamineError as error:
+        file.seek(0)
+        if "EncryptedPackage".encode("utf-16-le") in file.read():
+            raise _locked(name) from error
+        raise _damaged(name) from error
