@@ -144,7 +144,8 @@ def values_to_observe(
             elif typed.unit in rows:
                 observed[rows[typed.unit], column] = False
     values = np.where(observed, variable.values, np.nan)[..., None]
-    own = Encoded(Factor(name=variable.name), (variable.name,), values, observed)
+    factor = study.project.recipe.factor(variable.name).but(tactic="observe")
+    own = Encoded(factor, (variable.name,), values, observed)
     return wanted_values(snapshot, own, lag)
 
 

@@ -41,11 +41,10 @@ def searched(job: Job) -> Fit:
     table = _table(job)
     sizes = sorted({round(s) for s in np.geomspace(1, int(job.settings["hidden"]), SIZES_SEARCHED)})
     with repeatable():
-        members = [size for size in sizes for _ in range(MEMBERS)]
-        trial = _learn(job, table, table.groups, members, job.progress.part(0, 0.4))
-        errors = trial.trained.lowest.reshape(len(sizes), MEMBERS).mean(axis=1)
+        trial = _learn(job, table, table.groups, sizes, job.progress.part(0, 0.4), FOLDS)
+        errors = trial.trained.lowest.reshape(len(sizes), FOLDS).mean(axis=1)
         ranking = [sizes[place] for place in np.argsort(errors, kind="stable")]
-        text = f"{len(members)} networks; hidden units, best first: {', '.join(map(str, ranking))}"
+        text = f"{len(sizes) * FOLDS} networks; hidden units, best first: {', '.join(map(str, ranking))}"
         return _fit(job, table, ranking[0], job.progress.part(0.4, 1), Detail("Search", text))
 
 
@@ -106,7 +105,7 @@ def _table(job: Job) -> Table:
 
 def _fit(job: Job, table: Table, hidden: int, progress: Progress, *notes: Detail) -> Fit:
     share = 0.2 if job.settings["reduction"] else 1.0
-    learned = _learn(job, table, table.groups, [hidden] * MEMBERS, progress.part(0, share))
+    learned = _learn(job, table, table.groups, [hidden], progress.part(0, share))
     if job.settings["reduction"]:
         learned = _reduced(job, table, learned, hidden, progress.part(share, 1))
         dropped = [group.name for group in table.groups if group not in learned.groups]
@@ -129,13 +128,14 @@ def _fit(job: Job, table: Table, hidden: int, progress: Progress, *notes: Detail
 
 
 def _learn(
-    job: Job, table: Table, groups: Sequence[Group], sizes: Sequence[int], progress: Progress
+    job: Job, table: Table, groups: Sequence[Group], sizes: Sequence[int], progress: Progress, seeds: int = MEMBERS
 ) -> _Learned:
+    sizes = [size for size in sizes for _ in range(seeds)]
     problem = _Problem(table, groups, len(sizes))
     network = Perceptrons(problem.past.shape[1], sizes, linear=True)
     # A factor is shown to the share of the members that its evidence earns.
     turns = np.arange(len(sizes))[:, None] * 3 + np.arange(len(groups))
-    seen = (turns % MEMBERS + 0.5) / MEMBERS < np.array([group.trust for group in groups])
+    seen = (turns % seeds + 0.5) / seeds < np.array([group.trust for group in groups])
     sight = tensor(seen.repeat([len(group.values) for group in groups], axis=1))
     network.blind(sight)
     # Rows of one period move together, so they count for less than their number.
@@ -169,7 +169,7 @@ def _reduced(
                 )
         idlest = learned.groups[int(np.argmin(errors))]
         kept = [group for group in learned.groups if group is not idlest]
-        smaller = _learn(job, table, kept, [hidden] * MEMBERS, part)
+        smaller = _learn(job, table, kept, [hidden], part)
         if smaller.trained.lowest.mean() > TOLERANCE * lowest:
             break
         learned, lowest = smaller, min(lowest, smaller.trained.lowest.mean())

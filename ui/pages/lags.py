@@ -154,7 +154,7 @@ class LagsPage(Page):
         self.method.offer(
             [("Joint search", "joint"), ("Classic search", "classic")], recipe.lag_method
         )
-        self.depth.show_value(recipe.max_lag)
+        self.longest_lag.show_value(recipe.max_lag)
 
     def _factor_settings(self) -> QLayout:
         def counter(name: str, changed: Any, unset: str) -> Counter:
@@ -174,7 +174,7 @@ class LagsPage(Page):
     def _search_settings(self) -> Folded:
         edit = self.session.edit_recipe
         self.method = Picker("Method", lambda method: edit("change the search", lag_method=method))
-        self.depth = Counter(
+        self.longest_lag = Counter(
             "Longest lag",
             0,
             DEEPEST_LAG,
@@ -182,7 +182,7 @@ class LagsPage(Page):
             "auto",
         )
         longest = label("Longest lag", wrap=False)
-        return Folded("Search settings", row(self.method, longest, self.depth, None))
+        return Folded("Search settings", row(self.method, longest, self.longest_lag, None))
 
     def _edit(self, what: str, **changes: Any) -> None:
         self.session.edit_factor(what, self._shown.name, **changes)
@@ -226,7 +226,8 @@ def _answer(lags: Lags, calendar: Calendar) -> str:
     else:
         parts = ["No factor is shown to act."]
         if unclear and (first := unclear[0]).evidence:
-            return f"{parts[0]} Likeliest, but not proven: {first.factor} {after(first.lag, calendar)}."
+            likeliest = f"{first.factor} {after(first.lag, calendar)}"
+            return f"{parts[0]} Likeliest, but not proven: {likeliest}."
     if len(unclear) == 1:
         parts.append(f"{unclear[0].factor}: the data cannot tell.")
     elif unclear:

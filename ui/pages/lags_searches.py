@@ -27,10 +27,10 @@ class Searches(QObject):
     def result(self, method: LagMethod) -> Lags | None:
         """Starts the search, if it is new and the worker is free."""
         session = self._session
-        if session.results and session.results.main.lags.method == method:
-            # A Run whose models use no lags does not search for them.
-            if (lags := session.results.main.lags).factors:
-                return lags
+        lags = session.results.main.lags if session.results else None
+        # A Run whose models use no lags does not search for them.
+        if lags and lags.factors and lags.method == method:
+            return lags
         known = self._found.setdefault(session.study, {})
         if method not in known and not session.tasks.busy:
             self.start(method)

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from core.evaluation.rounds import play
+from core.factors.snapshots import take_snapshot
+from core.models.catalogue import model_named
+from core.progress import SILENT
+from tests.lag_tables import delayed, intake, wander
+from tests.tables import make_panel, make_recipe
+
+
+def fitted(panel, origin=None, name="perceptron", **choice):
+    recipe = make_recipe(panel, max_lag=6)
+    if choice:
+        recipe = recipe.with_factor(recipe.factor("x").but(**choice))
+    played = play(take_snapshot(panel, recipe, origin), recipe, [model_named(name)], SILENT)
+    return played.fits.get(name) or played.refusals[name]
+
+
+def driven(lag):
+    random = np.random.default_rng(5)
+    x = wander(random, 18, 16)
+    return make_panel(intake(random, 0.25 * delayed(x, lag)), x=x)
+
+
+def against_last_value(panel, fit):
+    y = panel.variable("y").values
+    return np.abs(fit.values - y[:, -3:]).sum() / np.abs(y[:, [-4]] - y[:, -3:]).sum()
+
+
+def test_a_factor_known_ahead_by_its_lag_halves_the_error_and_shows_as_an_effect():
+    panel = driven(4)
+    fit, x = fitted(panel, 2032), delayed(panel.variable("x").values, 4)
+    assert against_last_value(panel, fit) < 0.5
+    (effect,) = fit.effects
+    assert (effect.factor, effect.lag) == ("x", 4)
+    assert np.abs(effect.change - 0.25 * (x[:, -3:] - x[:, [-4]])).mean() < 0.08
+    assert fit.training.control.min() < fit.training.control[0]
+
+
+def test_a_factor_of_the_same_year_is_used_only_if_it_is_decided_ahead():
+    panel = driven(0)
+    assert not fitted(panel, 2032).effects
+    assert against_last_value(panel, fitted(panel, 2032, decided_ahead=True)) < 0.5
+
+
+def test_the_search_ranks_sizes_and_the_reduction_shallows_the_window():
+    panel = driven(4)
+    fit = fitted(panel, 2032, "perceptron-search", window=3)
+    details = {detail.label: detail.text for detail in fit.details}
+    assert details["Search"].startswith("32 networks")
+    assert "x (t − 4)" in details["Inputs"]
+    assert "x (t − 6)" in details["Dropped"]
+    assert against_last_value(panel, fit) < 0.5
+
+
+def test_steady_growth_goes_on_and_a_constant_stays():
+    years = np.arange(15)
+    growing = fitted(make_panel(np.round(1000 * 1.05**years))).values[0]
+    assert growing == pytest.approx(1000 * 1.05 ** np.arange(15, 18), rel=0.03)
+    assert fitted(make_panel(np.full((3, 15), 40))).values == pytest.approx(40, rel=0.01)
+
+
+def test_three_years_are_refused_with_a_reason():
+    assert "too little history" in fitted(make_panel([[10, 12, 11]] * 5))
