@@ -13,6 +13,7 @@ from core.evaluation.rounds import earlier_origins
 from core.factors.snapshots import latest_origin, take_snapshot
 from core.lags.screening import screen
 from core.models.catalogue import MODELS, Model, model_named
+from core.planning.responses import measure_responses
 from core.progress import SILENT, Progress
 from core.project.study import Study
 from core.results import Outlook, Results, fingerprint
@@ -35,6 +36,7 @@ def run(study: Study, compare_all: bool = False, progress: Progress = SILENT) ->
             Outlook(
                 lags=rounds[today.origin].lags,
                 screening=screen(today, recipe, rounds[today.origin].lags),
+                responses=measure_responses(rounds[today.origin], recipe),
                 forecast=issue(
                     panel, recipe, [rounds[o] for o in window(today, chosen, today.origin)]
                 ),

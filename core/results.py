@@ -11,6 +11,7 @@ from core.evaluation.backtest import Backtest
 from core.evaluation.forecast import Forecast
 from core.lags.result import Lags
 from core.lags.screening import Screening
+from core.planning.responses import Response
 from core.project.study import Study
 
 
@@ -22,6 +23,7 @@ class Outlook:
     screening: tuple[Screening, ...]
     forecast: Forecast
     backtest: Backtest
+    responses: tuple[Response, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,10 @@ def fingerprint(study: Study) -> str:
     panel, recipe = study.panel, study.project.recipe
     labels = [(v.name, v.categories, v.values.shape) for v in panel.variables]
     described = (panel.units, panel.faculties, panel.closes, panel.calendar, panel.start, labels)
-    digest = hashlib.sha256(f"{described!r}{recipe.model_dump_json()}".encode())
+    # These matter to the plan alone, which is worked out from the results.
+    planning_only = {"factors": {"__all__": {"group", "lever", "lowest", "highest"}}}
+    choices = recipe.model_dump_json(exclude=planning_only)
+    digest = hashlib.sha256(f"{described!r}{choices}".encode())
     for values in (panel.listed, *(variable.values for variable in panel.variables)):
         digest.update(np.ascontiguousarray(values).data)
     return digest.hexdigest()

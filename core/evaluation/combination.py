@@ -34,15 +34,13 @@ def with_combination(played: Round, earlier: Sequence[Round]) -> Round:
 def blend(played: Round, weights: Mapping[str, float]) -> Fit:
     """Blend levels and not counts, so that the members' factor effects still add up."""
     levels = np.stack([played.history.scaled(played.fits[name].values) for name in weights])
-    shares = np.array(list(weights.values()))[:, None, None] * np.isfinite(levels)
-    shares /= shares.sum(axis=0)
     effects: dict[tuple[str, int], Effect] = {}
-    for name, share in zip(weights, shares, strict=True):
+    for name, share in weights.items():
         for effect in played.fits[name].effects:
             key = (effect.factor, effect.lag)
             before = effects[key].change if key in effects else 0.0
-            effects[key] = replace(effect, change=before + share * np.nan_to_num(effect.change))
-    values = played.history.restored(np.nansum(shares * levels, axis=0))
+            effects[key] = replace(effect, change=before + share * effect.change)
+    values = played.history.restored(np.tensordot(list(weights.values()), levels, axes=1))
     return Fit(values, tuple(effects.values()))
 
 

@@ -31,7 +31,7 @@ def explain(forecast: Forecast, rows: Sequence[int], step: int) -> list[Line]:
         lines.append(
             Line(part.factor, round(amount) if forecast.count else amount, part.lag, basis)
         )
-    total = float(forecast.band.point[rows, step].sum())
+    total = float(forecast.point[rows, step].sum())
     rest = "Trend and season" if calendar.season > 1 else "Trend"
     lines.append(Line(rest, total - sum(line.amount for line in lines)))
     return [*lines, Line(f"Forecast for {calendar.label(forecast.periods[step])}", total)]

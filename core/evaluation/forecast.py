@@ -89,7 +89,7 @@ class Forecast:
     # Each unit's latest figure; zero for a new programme.
     last: Floats
     # Units by horizon.
-    band: Band
+    point: Floats
     # Paths by units by horizon. One path is one future of all programmes together.
     paths: Floats
     # The total first, then each faculty.
@@ -100,11 +100,15 @@ class Forecast:
 
     @property
     def periods(self) -> range:
-        return range(self.origin + 1, self.origin + 1 + self.band.point.shape[1])
+        return range(self.origin + 1, self.origin + 1 + self.point.shape[1])
 
     @property
     def past_periods(self) -> range:
         return range(self.origin + 1 - self.history.shape[1], self.origin + 1)
+
+    @cached_property
+    def band(self) -> Band:
+        return Band.around(self.point, self.paths)
 
     @cached_property
     def groups(self) -> tuple[Group, ...]:
@@ -124,4 +128,4 @@ class Forecast:
     def summed(self, rows: Sequence[int]) -> Band:
         """The sum over these units, with a range that allows for their moving together."""
         picked = list(rows)
-        return Band.around(self.band.point[picked].sum(axis=0), self.paths[:, picked].sum(axis=1))
+        return Band.around(self.point[picked].sum(axis=0), self.paths[:, picked].sum(axis=1))

@@ -11,7 +11,7 @@ from core.data.arrays import Floats, carry_forward
 from core.data.panel import Panel
 from core.errors import InputError
 from core.evaluation.combination import earned_weights, with_combination
-from core.evaluation.forecast import TOTAL, Band, Contribution, Forecast, Group, Weight
+from core.evaluation.forecast import TOTAL, Contribution, Forecast, Group, Weight
 from core.evaluation.notes import hard_cases
 from core.evaluation.ranges import PATHS, spread_of
 from core.evaluation.rounds import Round
@@ -48,7 +48,7 @@ def issue(panel: Panel, recipe: Recipe, rounds: Sequence[Round]) -> Forecast:
     offered = ~(closes[:, None] <= snapshot.origin + np.arange(snapshot.horizon))
 
     point = published(played, recipe.model)
-    kept = np.isfinite(point).all(axis=1) & offered[:, 0]
+    kept = snapshot.on_offer & offered[:, 0]
     if not kept.any():
         raise InputError("Every programme has closed, so there is nothing to forecast.")
     point = (point * offered)[kept]
@@ -66,7 +66,7 @@ def issue(panel: Panel, recipe: Recipe, rounds: Sequence[Round]) -> Forecast:
         faculties=tuple(map(str, faculties[kept])),
         history=reported[kept],
         last=carry_forward(reported)[kept, -1],
-        band=Band.around(point, paths),
+        point=point,
         paths=paths,
         totals=(),
         contributions=tuple(
@@ -110,7 +110,7 @@ def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast
     rows = [forecast.units.index(name) for name in programme.similar]
     random = np.random.default_rng(len(forecast.units))
     running = np.array(forecast.periods) >= programme.opens
-    point = np.median(forecast.band.point[rows], axis=0) * running
+    point = np.median(forecast.point[rows], axis=0) * running
     like = forecast.paths[np.arange(PATHS), random.choice(rows, PATHS)]
     paths = like * random.lognormal(0, _NEW_PROGRAMME_DOUBT, (PATHS, 1)) * running
     if forecast.count:
@@ -123,7 +123,7 @@ def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast
         faculties=(*forecast.faculties, programme.faculty),
         history=np.pad(forecast.history, one_more, constant_values=np.nan),
         last=np.append(forecast.last, 0.0),
-        band=Band.around(np.vstack([forecast.band.point, point]), paths),
+        point=np.vstack([forecast.point, point]),
         paths=paths,
         contributions=tuple(
             replace(c, amount=np.pad(c.amount, one_more), provenance=np.pad(c.provenance, one_more))

@@ -42,9 +42,7 @@ def hard_cases(panel: Panel, recipe: Recipe, played: Round, forecast: Bools) -> 
         "demand, choose applicants as the target.": _at_cap(panel, recipe, played),
     }
     cases = {text: units & forecast for text, units in of_forecast.items()} | {
-        "No longer on offer, so not forecast.": ~forecast & ~_unanswered(recipe, played),
-        "Too short a history for the chosen model, so not forecast and left out of the totals. "
-        "The combination forecasts every programme.": _unanswered(recipe, played),
+        "No longer on offer, so not forecast.": ~forecast
     }
     names = np.array(snapshot.units)
     notes = [
@@ -53,10 +51,6 @@ def hard_cases(panel: Panel, recipe: Recipe, played: Round, forecast: Bools) -> 
         if units.any()
     ]
     return (*notes, *_chosen_by_user(panel, recipe, played), *_projected(recipe, played))
-
-
-def _unanswered(recipe: Recipe, played: Round) -> Bools:
-    return played.snapshot.on_offer & np.isnan(played.fits[recipe.model].values).any(axis=1)
 
 
 def _at_cap(panel: Panel, recipe: Recipe, played: Round) -> Bools:

@@ -86,7 +86,12 @@ def _fitted(played: Round, recipe: Recipe, models: Iterable[Model], progress: Pr
     for model, part in progress.each(list(models)):
         job = Job(snapshot, played.history, factors, played.lags, model.settings(recipe), part)
         try:
-            fits[model.name] = model.forecaster()(job)
+            fit = model.forecaster()(job)
+            if not np.isfinite(fit.values[snapshot.on_offer]).all():
+                raise Unfit("Its fit gave no figure for some programmes.")
+            fits[model.name] = fit
         except Unfit as reason:
             refusals[model.name] = str(reason)
+        except np.linalg.LinAlgError:
+            refusals[model.name] = "Its equations have no solution on this data."
     return replace(played, fits=fits, refusals=refusals)

@@ -18,7 +18,7 @@ def verdict(backtest: Backtest, forecast: Forecast) -> str:
             "There is too little history to test this forecast. It stays near the last figure, "
             "with a cautious range."
         )
-    yardstick = f"repeating the last {step}'s figure"
+    yardstick = f"repeating last {step}'s figure"
     if abs(score.relative - 1) < _TIE:
         compared = f"was no better and no worse than {yardstick}"
     elif score.relative < 1:

@@ -14,7 +14,7 @@ import numpy as np
 from core.data.arrays import Floats, known_mean
 from core.lags.delay_line import Delayed, Provenance, delay
 from core.models.history import History
-from core.models.interface import Detail, Effect, Fit, Job, Unfit
+from core.models.interface import Detail, Effect, Fit, Job
 from core.models.smoothing import changes, fading_mean
 
 _SLOW, _FAST, _LEVEL = 0.15, 0.5, 0.3
@@ -50,11 +50,9 @@ def with_factors(job: Job) -> Fit:
     # A factor whose next value is unknown must not crowd out those whose values are known.
     drivers = [driver for driver in drivers if reach(driver.delayed, job.history) > 0]
     drivers = sorted(drivers, key=lambda driver: -driver.evidence)[:_MOST_FACTORS]
-    if not drivers:
-        raise Unfit("No factor with some evidence behind it is known ahead.")
     change, effects = growth(job.history, job.history.levels, drivers)
     used = ", ".join(f"{d.delayed.name} at lag {d.delayed.lag}" for d in drivers)
-    return Fit(job.history.grown(change), effects, (Detail("Factors", used),))
+    return Fit(job.history.grown(change), effects, (Detail("Factors", used or "none is known ahead"),))
 
 
 def without_factors(job: Job) -> Fit:

@@ -7,13 +7,14 @@ factors leave unexplained is carried on by the growth regression.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from core.data.arrays import Floats, known_mean
 from core.lags.delay_line import Delayed, delay
-from core.models.growth import growth
-from core.models.interface import Detail, Effect, Fit, Job, Unfit
+from core.models.growth import growth, without_factors
+from core.models.interface import Detail, Effect, Fit, Job
 from core.models.known_lags import known_lags
 from core.models.smoothing import changes
 
@@ -36,7 +37,8 @@ def forecast(job: Job) -> Fit:
     outcomes = np.where(history.observed, changes(history.levels).clip(-limit, limit), np.nan)
     vector = _optimised(job, outcomes)
     if not vector:
-        raise Unfit("No factor that is known ahead lowers the error on held-out periods.")
+        left = Detail("Lag vector", "empty: no factor lowers the error on held-out periods")
+        return replace(without_factors(job), details=(left,))
     delayed = [delay(f, vector[f.name], now) for f in job.factors if f.name in vector]
     everyone = np.arange(len(outcomes))
     inputs = [_rows(job, _steps(job, one), outcomes, everyone) for one in delayed]

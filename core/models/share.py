@@ -56,6 +56,8 @@ def _unsteadiness(job: Job, driver: Floats) -> float:
 
 def _from_share(job: Job, delayed: Delayed, driver: Floats) -> Fit:
     history = job.history
+    # A unit that lacks the driver is its own share.
+    driver = np.where(np.isfinite(driver[:, [history.periods - 1]]), driver, 0.0)
     share = history.levels - driver[:, : history.periods]
     drift = _CARRIED * fading_mean(changes(share), _TREND)[:, -1:]
     settled = fading_mean(share, _SMOOTHING)[:, -1:] - share[:, -1:]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import warnings
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from statsmodels.tsa.forecasting.theta import ThetaModel
 from statsmodels.tsa.holtwinters import ExponentialSmoothing
 
 from core.data.arrays import Floats
-from core.models.interface import Fit, Job, Unfit
+from core.models.interface import Detail, Fit, Job, Unfit
 
 _SHORTEST = 4
 
@@ -37,37 +38,34 @@ def arima(job: Job) -> Fit:
 
     def forecast(series: Floats, horizon: int) -> Floats:
         # Four figures for each parameter: AIC is no guard on a series as short as these.
-        fits = [
-            ARIMA(series, order=(p, 1, q), trend=trend).fit(cov_type="none")
-            for p, q, trend in itertools.product(orders, orders, "nt")
-            if 4 * (p + q + (trend == "t")) < len(series) and p + q <= orders[-1]
-        ]
+        fits = []
+        for p, q, trend in itertools.product(orders, orders, "nt"):
+            if 4 * (p + q + (trend == "t")) < len(series):
+                # An order that cannot be estimated is no candidate.
+                with contextlib.suppress(np.linalg.LinAlgError):
+                    fits.append(ARIMA(series, order=(p, 1, q), trend=trend).fit(cov_type="none"))
         return min(fits, key=lambda fit: np.nan_to_num(fit.aic, nan=np.inf)).forecast(horizon)
 
     return _each_unit(job, forecast)
 
 
 def _each_unit(job: Job, forecast: Callable[[Floats, int], Floats]) -> Fit:
-    """A unit that is too young, or on which the fit fails, gets no forecast from this model."""
-    history = job.history
-    levels = np.full((len(history.levels), history.horizon), np.nan)
-    for unit, _ in job.progress.each(list(np.flatnonzero(job.snapshot.on_offer))):
+    """With too few figures to estimate a trend, each of these models is a level line."""
+    history, span = job.history, job.snapshot.calendar.span(_SHORTEST)
+    young = np.isfinite(history.levels).sum(axis=1) < _SHORTEST
+    if young[job.snapshot.on_offer].all():
+        raise Unfit(f"It needs {span} of history.")
+    change = np.zeros((len(history.levels), history.horizon))
+    for unit, _ in job.progress.each(list(np.flatnonzero(job.snapshot.on_offer & ~young))):
         series = history.levels[unit][np.isfinite(history.levels[unit])]
-        if len(series) < _SHORTEST:
-            continue
         # The optimisers' starting values suit changes of about one.
-        last, step = series[-1], np.diff(series).std() or np.ptp(series)
+        step = np.sqrt(np.mean(np.diff(series) ** 2))
         if step == 0:
-            levels[unit] = last
             continue
         with warnings.catch_warnings():
             # Short series rarely converge to statsmodels' liking; the backtest is the judge.
             warnings.simplefilter("ignore")
-            try:
-                ahead = forecast((series - last) / step, history.horizon)
-            except np.linalg.LinAlgError:
-                continue
-        levels[unit] = last + step * np.asarray(ahead)
-    if np.isnan(levels).all():
-        raise Unfit(f"It needs {job.snapshot.calendar.span(_SHORTEST)} of history.")
-    return Fit(history.restored(levels))
+            change[unit] = step * np.asarray(forecast((series - series[-1]) / step, history.horizon))
+    level = np.sum(young & job.snapshot.on_offer)
+    details = [Detail("Held level", f"{level} with under {span} of history")] if level else []
+    return Fit(history.grown(change), details=tuple(details))

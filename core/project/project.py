@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from core.project.base import Choice
+from core.project.planning import Planning
 from core.project.recipe import Recipe
 from core.project.sources import Correction, Programme, Source
 
@@ -11,4 +12,7 @@ class Project(Choice):
     sources: tuple[Source, ...] = ()
     corrections: tuple[Correction, ...] = ()
     programmes: tuple[Programme, ...] = ()
+    # Variables that count people or places, and so add up when programmes merge.
+    headcounts: tuple[str, ...] = ()
     recipe: Recipe = Recipe()
+    planning: Planning = Planning()

@@ -1,0 +1,1 @@
+"""From a forecast to decisions: students, groups, teaching load, posts, revenue, levers."""

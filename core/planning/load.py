@@ -1,0 +1,131 @@
+"""The plan's arithmetic: from intake to students, groups, hours, posts and revenue."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.data.arrays import Floats, Ints
+from core.planning.intake import whole_students
+from core.project.planning import Cohort, Figure, Override, PlanInputs, Terms
+
+
+class Key(NamedTuple):
+    """A row of one of the plan's figures: a programme, one of its study years, or a department."""
+
+    name: str
+    study_year: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """The office's inputs as arrays, with every default filled in."""
+
+    inputs: PlanInputs
+    # Each with its figures completed from the norms.
+    terms: tuple[Terms, ...]
+    # Every study year of every programme, in order, likewise completed.
+    cohorts: tuple[Cohort, ...]
+    # For each cohort, its programme's place in `terms`.
+    programme: Ints
+    departments: tuple[str, ...]
+
+    def keys(self, figure: Figure) -> list[Key]:
+        if figure in ("students", "groups"):
+            return [Key(cohort.programme, cohort.study_year) for cohort in self.cohorts]
+        if figure in ("hours", "posts"):
+            return [Key(name) for name in self.departments]
+        return [Key(terms.programme) for terms in self.terms]
+
+    def per_programme(self, field: str) -> Floats:
+        return np.nan_to_num(np.array([getattr(terms, field) for terms in self.terms], dtype=float))
+
+    @property
+    def first_years(self) -> Ints:
+        return np.searchsorted(self.programme, np.arange(len(self.terms)))
+
+
+def basis_of(programmes: Sequence[str], past: Floats, inputs: PlanInputs) -> Basis:
+    """Students who are not given are the `past` intakes, latest first, less those who left."""
+    norms, lengths = inputs.norms, dict.fromkeys(programmes, 1)
+    for row in (*inputs.cohorts, *inputs.teaching):
+        lengths[row.programme] = max(lengths.get(row.programme, 1), row.study_year)
+    given = {terms.programme: dict(terms) for terms in inputs.terms}
+    counted = {(cohort.programme, cohort.study_year): cohort for cohort in inputs.cohorts}
+    usual = {"group_size": norms.group_size, "smallest_group": norms.smallest_group}
+    terms, cohorts, places = [], [], []
+    for place, name in enumerate(programmes):
+        own = {field: value for field, value in given.get(name, {}).items() if value is not None}
+        years, stayed = max(own.get("years", 1), lengths[name]), 1.0
+        complete = {"paying": 1.0, "discount": 0.0, **usual, **own, "programme": name, "years": years}
+        terms.append(Terms(**complete))
+        for year in range(1, years + 1):
+            known = counted.get((name, year))
+            students, retention = (known.students, known.retention) if known else (None, None)
+            students = round(max(past[place, year - 1], 0) * stayed) if students is None else students
+            retention = norms.retention if retention is None else retention
+            cohorts.append(Cohort(programme=name, study_year=year, students=students, retention=retention))
+            places.append(place)
+            stayed *= retention
+    departments = tuple(dict.fromkeys(teaching.department for teaching in inputs.teaching))
+    return Basis(inputs, tuple(terms), tuple(cohorts), np.array(places), departments)
+
+
+def work_out(
+    basis: Basis, intake: Floats, periods: range, overrides: Sequence[Override] = ()
+) -> Mapping[Figure, Floats]:
+    """Every figure that the inputs allow, as futures by rows by periods, like `intake`.
+
+    An overridden figure carries on into those that follow from it.
+    """
+
+    def overridden(figure: Figure, values: Floats, only: int | None = None) -> Floats:
+        own = [o for o in overrides if o.figure == figure and o.period in periods]
+        rows = {key: row for row, key in enumerate(basis.keys(figure))} if own else {}
+        for override in own:
+            row = rows.get(Key(override.name, override.study_year))
+            if row is not None and only in (None, override.period):
+                values[:, row, override.period - periods.start] = override.value
+        return values
+
+    retention = np.array([cohort.retention for cohort in basis.cohorts], dtype=float)
+    before = np.array([[cohort.students for cohort in basis.cohorts]], dtype=float)
+    students = np.empty((len(intake), len(basis.cohorts), len(periods)))
+    for step, period in enumerate(periods):
+        students[:, 1:, step] = whole_students(before * retention)[:, :-1]
+        students[:, basis.first_years, step] = intake[..., step].clip(0)
+        before = overridden("students", students, period)[..., step]
+    groups = overridden("groups", groups_needed(basis, students))
+    figures: dict[Figure, Floats] = {"intake": intake, "students": students, "groups": groups}
+
+    if basis.departments:
+        per_group, per_student = _hours(basis)
+        hours = np.tensordot(groups, per_group, (1, 0)) + np.tensordot(students, per_student, (1, 0))
+        figures["hours"] = hours = overridden("hours", hours.transpose(0, 2, 1))
+        norm, step_size = basis.inputs.norms.hours_per_post, basis.inputs.norms.post_step
+        if norm:
+            steps = np.ceil(np.round(hours / norm / step_size, 9))
+            figures["posts"] = overridden("posts", steps * step_size)
+    if basis.per_programme("tuition").any():
+        fee = basis.per_programme("tuition") * (1 - basis.per_programme("discount"))
+        enrolled = np.add.reduceat(students, basis.first_years, axis=1)
+        figures["revenue"] = overridden("revenue", enrolled * (basis.per_programme("paying") * fee)[:, None])
+    return figures
+
+
+def groups_needed(basis: Basis, students: Floats) -> Floats:
+    return np.ceil(students / basis.per_programme("group_size")[basis.programme, None])
+
+
+def _hours(basis: Basis) -> Floats:
+    """For a group and for a student: cohorts by departments."""
+    rows = {key: row for row, key in enumerate(basis.keys("students"))}
+    columns = {name: column for column, name in enumerate(basis.departments)}
+    hours = np.zeros((2, len(rows), len(columns)))
+    for t in basis.inputs.teaching:
+        cell = rows[Key(t.programme, t.study_year)], columns[t.department]
+        hours[:, *cell] += t.hours_per_group, t.hours_per_student
+    return hours

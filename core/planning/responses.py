@@ -1,0 +1,119 @@
+"""How strongly the target answers each factor, measured for scenarios and goals.
+
+The forecast shrinks every effect, which would understate what a lever does. These are unshrunk,
+and carry their uncertainty instead.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.data.arrays import Floats, carry_forward, known_mean
+from core.data.panel import Variable
+from core.data.snapshot import Snapshot
+from core.evaluation.rounds import Round
+from core.factors.encoding import Encoded, encode
+from core.factors.gaps import fill_gaps
+from core.lags.delay_line import delay
+from core.models.smoothing import changes
+from core.project.factors import Factor
+from core.project.recipe import Recipe
+
+_FEWEST_PERIODS = 5
+# Weaker factors stay out of the other factors' regressions: they would only add noise.
+_LEAST_EVIDENCE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    factor: str
+    lag: int
+    # The change of the target's logarithm for one step on the factor's scale, and its standard error.
+    slope: float
+    error: float
+    # Whether the data show this effect. One that they do not is never used.
+    shown: bool
+    # Its scale is the logarithm; otherwise the values as they are.
+    logged: bool
+    # The forecast's snapshot's units, or none if they all share the factor.
+    units: tuple[str, ...]
+    # Rows by the origin and the horizon: the values that the forecast assumed.
+    baseline: Floats
+    # The lowest and the highest value ever seen, and its usual departure from a unit's own mean.
+    seen: tuple[float, float]
+    spread: float
+    assumed: bool = False
+
+    def scaled(self, values: Floats) -> Floats:
+        return np.log(values) if self.logged else values
+
+    def unscaled(self, values: Floats) -> Floats:
+        return np.exp(values) if self.logged else values
+
+
+def measure_responses(played: Round, recipe: Recipe) -> tuple[Response, ...]:
+    snapshot, history = played.snapshot, played.history
+    found = {lag.factor: lag for lag in played.lags.factors}
+    encoded = {
+        variable.name: _on_own_scale(variable, recipe.factor(variable.name), snapshot)
+        for variable in snapshot.factors
+        if variable.name in found and np.isfinite(variable.values[:, : snapshot.now + 1]).any()
+    }
+    steps = {
+        name: changes(delay(factor, found[name].lag, snapshot.now).values[:, history.span])
+        for name, factor in encoded.items()
+    }
+    responses = []
+    for variable in snapshot.factors:
+        name = variable.name
+        if name not in encoded or variable.categories or encoded[name].factor.categorical:
+            continue
+        factor, past = encoded[name], variable.values[:, : snapshot.now + 1]
+        on_scale = np.log(past) if factor.logged else past
+        others = [x for n, x in steps.items() if n != name and found[n].evidence >= _LEAST_EVIDENCE]
+        slope, error = _slope(played, [steps[name], *others])
+        believed = found[name].verdict == "acts" or factor.factor.pinned_lag is not None
+        responses.append(
+            Response(
+                factor=name,
+                lag=found[name].lag,
+                slope=slope,
+                error=error,
+                shown=bool(believed and abs(slope) > 2 * error and slope * factor.factor.sign >= 0),
+                logged=factor.logged,
+                units=() if variable.shared else snapshot.units,
+                baseline=carry_forward(variable.values)[:, snapshot.now :],
+                seen=(float(np.nanmin(past)), float(np.nanmax(past))),
+                spread=float(np.sqrt(known_mean((on_scale - known_mean(on_scale, 1)[:, None]) ** 2))),
+            )
+        )
+    return tuple(responses)
+
+
+def _on_own_scale(variable: Variable, factor: Factor, snapshot: Snapshot) -> Encoded:
+    """Logarithms where it can be, else the factor's own units, whatever scale the models use."""
+    encoded = encode(variable, factor.but(scale="automatic"), snapshot)
+    if encoded.logged or variable.categories or factor.categorical:
+        return encoded
+    return replace(encoded, values=fill_gaps(variable.values, "line")[..., None])
+
+
+def _slope(played: Round, steps: list[Floats]) -> tuple[float, float]:
+    """The first input's coefficient on changes. Its error comes from leaving out whole periods."""
+    history = played.history
+    shape = history.levels.shape
+    inputs = np.concatenate([np.broadcast_to(x[:, : shape[1]], (*shape, x.shape[2])) for x in steps], 2)
+    table = np.concatenate([inputs, changes(history.levels)[..., None]], axis=2)
+    usable = history.observed & np.isfinite(table[..., 0] + table[..., -1])
+    periods = np.flatnonzero(usable.any(axis=0))
+    if len(periods) < _FEWEST_PERIODS:
+        return 0.0, 0.0
+    table = np.where(usable[..., None], table, np.nan)
+    table = np.nan_to_num(table - known_mean(table, axis=1)[:, None])
+    by_period = (table / history.volatility[:, None, None])[:, periods].transpose(1, 0, 2)
+    grams = by_period.transpose(0, 2, 1) @ by_period
+    grams = grams.sum(axis=0) - np.pad(grams, ((0, 1), (0, 0), (0, 0)))
+    slopes = (np.linalg.pinv(grams[:, :-1, :-1], hermitian=True) @ grams[:, :-1, -1:])[:, 0, 0]
+    return float(slopes[-1]), float(slopes[:-1].std() * np.sqrt(len(periods) - 1))
