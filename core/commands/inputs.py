@@ -12,8 +12,11 @@ from core.errors import InputError
 from core.importing.reader import Roles, open_study
 from core.progress import Progress
 from core.project.recipe import LONGEST_HORIZON
+from core.project.sources import DecimalMark
 from core.project.study import Study
 from core.storage.project_file import SUFFIX, load_project
+
+_DECIMAL_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
 
 
 def add_file(parser: argparse.ArgumentParser, out: str) -> None:
@@ -21,6 +24,15 @@ def add_file(parser: argparse.ArgumentParser, out: str) -> None:
     parser.add_argument("--unit", action="append", default=[], help="the programme's column(s)")
     parser.add_argument("--period", default="", help="the column of years or dates")
     parser.add_argument("--target", action="append", default=[], help="the column(s) to forecast")
+    parser.add_argument(
+        "--repeats",
+        choices=("first", "last", "sum", "count"),
+        help="what to do with rows of the same programme and period",
+    )
+    parser.add_argument("--decimal", choices=_DECIMAL_MARKS, help="where 1,234 could be either")
+    parser.add_argument(
+        "--dates", choices=("day-first", "month-first"), help="where 01/02/2024 could be either"
+    )
     parser.add_argument("--out", type=Path, required=True, metavar=out, help="the file to write")
 
 
@@ -39,17 +51,25 @@ def between(low: int, high: int) -> Callable[[str], int]:
     return whole_number
 
 
-def load_study(args: argparse.Namespace, progress: Progress, **choices: Any) -> Study:
+def load_study(
+    args: argparse.Namespace, progress: Progress, need_target: bool = True, **choices: Any
+) -> Study:
     """`choices` change the recipe, except those that are None: a project keeps its own."""
     if args.file.suffix.lower() == SUFFIX:
-        if args.unit or args.period:
-            raise InputError("A project has its unit and period already: leave those options out.")
+        if args.unit or args.period or args.repeats or args.decimal or args.dates:
+            raise InputError("A project has been read already: leave out the options for reading.")
         study = load_project(args.file).study
         choices["targets"] = args.target or None
     else:
-        opened = open_study(
-            args.file, Roles(tuple(args.unit), args.period, tuple(args.target)), progress
+        roles = Roles(
+            unit=tuple(args.unit),
+            period=args.period,
+            targets=tuple(args.target),
+            repeats=args.repeats or "ask",
+            decimal=_DECIMAL_MARKS.get(args.decimal, ""),
+            dates=args.dates or "",
         )
+        opened = open_study(args.file, roles, progress, need_target=need_target)
         if opened.guesses:
             print(f"Guessed {'; '.join(opened.guesses)}")
         for warning in opened.warnings:
