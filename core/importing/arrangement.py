@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 
 from core.importing import words
 from core.importing.body import Body, body_of, repeats
 from core.importing.dates import is_calendar_period, read_period, split_period
 from core.importing.frames import Frame, find_frames
 from core.importing.layout import GUESS, Roles, describe, same_name, unit_row_of
+from core.importing.plan_inputs import is_plan_sheet
 from core.importing.rows import period_texts
 from core.importing.sheets import Sheet
 from core.importing.totals import has_total_column
@@ -78,7 +80,7 @@ def find_tables(
 ) -> tuple[Table, ...]:
     """Every table, with those that hold no periods switched off. `units` are known already."""
     drafts = []
-    for sheet in sheets:
+    for sheet in filterfalse(is_plan_sheet, sheets):
         frames = find_frames(sheet)
         for frame in frames:
             named = [] if sheet.separator or words.BLANK_NAME.are(sheet.name) else [sheet.name]
@@ -96,8 +98,10 @@ def find_tables(
 
 
 def _headed(draft: _Draft) -> bool:
-    return any(words.PROGRAMME.within(c.name) or words.names_labels(c.name)
-               for c in draft.table.having("unit"))
+    return any(
+        words.PROGRAMME.within(c.name) or words.names_labels(c.name)
+        for c in draft.table.having("unit")
+    )
 
 
 def _date_by_caption(drafts: list[_Draft]) -> list[_Draft]:
@@ -142,7 +146,9 @@ def _orient(draft: _Draft, given: Roles, known: frozenset[str]) -> _Draft:
         return draft
     row = unit_row_of(draft.sheet, draft.frame)
     if row is None and _programmes_across(draft, given, known):
-        row = max(draft.sheet.between(table.top, table.body), key=lambda r: len(draft.sheet.filled(r)))
+        row = max(
+            draft.sheet.between(table.top, table.body), key=lambda r: len(draft.sheet.filled(r))
+        )
     if row is None:
         return draft
     return replace(draft, table=describe(draft.sheet, draft.frame, given, row))

@@ -13,6 +13,7 @@ from core.importing.arrangement import find_tables
 from core.importing.assembly import assemble
 from core.importing.facts import Facts
 from core.importing.layout import GUESS, Roles, same_name
+from core.importing.plan_inputs import is_plan_sheet, with_plan_sheets
 from core.importing.problems import Problem, listing, quoted
 from core.importing.sheets import Sheet
 from core.importing.targets import candidates, guess_cap, named_targets
@@ -81,11 +82,14 @@ def read_books(
     books: Sequence[Book], project: Project, targets: Sequence[str] = ()
 ) -> tuple[Study, list[Problem]]:
     """Read each source by its layout, keeping every choice in `project` that still applies."""
-    facts = Facts()
+    facts, plan_sheets = Facts(), []
     for book in books:
         source = book.source
         sheets = {sheet.name: sheet.edited(source.edits) for sheet in book.sheets}
-        if not any(table.used for table in source.tables):
+        history = {table.sheet for table in source.tables if table.used}
+        plans = [s for s in sheets.values() if s.name not in history and is_plan_sheet(s)]
+        plan_sheets += plans
+        if not history and not (plans and len(books) > 1):
             raise InputError(_no_table(source))
         for table in source.tables:
             if table.used:
@@ -93,7 +97,9 @@ def read_books(
         facts.warnings += _left_out(source, sheets)
     panel = assemble(facts)
     project = _fitted(project.but(sources=[book.source for book in books]), panel, targets)
-    return Study(_with_codes(project, panel, facts), panel), facts.warnings
+    study = Study(_with_codes(project, panel, facts), panel)
+    study, warnings = with_plan_sheets(study, plan_sheets)
+    return study, facts.warnings + warnings
 
 
 def _fitted(project: Project, panel: Panel, targets: Sequence[str]) -> Project:

@@ -67,7 +67,8 @@ def review(approval: Approval, panel: Panel, period: int, renamed: Mapping[str, 
     periods, programmes = planned_periods(approval), approval.programmes
     names, step = tuple(p.name for p in programmes), period - approval.origin - 1
     past, planned, modelled = (
-        np.array([getattr(p, field) for p in programmes]) for field in ("past", "planned", "modelled")
+        np.array([getattr(p, field) for p in programmes])
+        for field in ("past", "planned", "modelled")
     )
     actual = _arrived(approval, panel, [renamed.get(name, name) for name in names])
     basis, arrived = basis_of(names, past, approval.inputs), np.isfinite(actual)
@@ -79,7 +80,11 @@ def review(approval: Approval, panel: Panel, period: int, renamed: Mapping[str, 
         own = work_out(basis, np.where(arrived, intake, planned)[None], periods, overrides)
 
         def corrections(figure: Figure) -> float:
-            return float(np.abs(own[figure] - needed[figure])[..., step].sum()) if figure in own else np.nan
+            return (
+                float(np.abs(own[figure] - needed[figure])[..., step].sum())
+                if figure in own
+                else np.nan
+            )
 
         miss = float(np.nansum(np.abs(intake - actual)[:, step]))
         return Rival(name, intake[:, step], miss, corrections("groups"), corrections("posts"))

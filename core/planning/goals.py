@@ -9,6 +9,7 @@ import numpy as np
 
 from core.data.arrays import Floats
 from core.evaluation.forecast import Forecast
+from core.planning.inputs import inputs_in_force
 from core.planning.intake import admission_of
 from core.planning.responses import Response
 from core.planning.scenarios import baseline_values, beyond_experience, effects_in_force, under
@@ -56,7 +57,8 @@ def seek(study: Study, forecast: Forecast, responses: Sequence[Response], goal: 
     recipe, rows = study.project.recipe, list(goal.rows)
     effects = effects_in_force(responses, study.project.planning.assumed)
     levers, reasons = _usable_levers(effects, recipe.factors, forecast, goal)
-    admission, step = admission_of(study, forecast), forecast.periods.index(goal.period)
+    inputs = inputs_in_force(study, forecast)
+    admission, step = admission_of(study, forecast, inputs), forecast.periods.index(goal.period)
     starts = [baseline_values(r, forecast)[rows, step - r.lag] for r in levers]
     room = [_room(r, recipe.factor(r.factor), x) for r, x in zip(levers, starts, strict=True)]
     demand, caps = forecast.point[rows, step] * admission.yields[rows], admission.caps[rows, step]
@@ -78,7 +80,9 @@ def seek(study: Study, forecast: Forecast, responses: Sequence[Response], goal: 
     aim = way * min(way * goal.intake, way * intake(way * np.exp(high)))
     for _ in range(60):
         middle = (low + high) / 2
-        low, high = (low, middle) if way * (intake(way * np.exp(middle)) - aim) >= 0 else (middle, high)
+        low, high = (
+            (low, middle) if way * (intake(way * np.exp(middle)) - aim) >= 0 else (middle, high)
+        )
     reached, moves, shown = abs(aim - goal.intake) < 0.5, [], []
     for r, start, shift in zip(levers, starts, shifts(way * np.exp(high)), strict=True):
         if abs(aim - baseline) >= 0.5 and shift.any():
@@ -90,7 +94,9 @@ def seek(study: Study, forecast: Forecast, responses: Sequence[Response], goal: 
                 if np.isfinite(value)
             ]
             now, then = float(np.nanmean(start)), float(np.nanmean(values))
-            shown.append(LeverMove(r.factor, now, then, act_by, beyond_experience(r, values), r.assumed))
+            shown.append(
+                LeverMove(r.factor, now, then, act_by, beyond_experience(r, values), r.assumed)
+            )
     if not reached and goal.intake > caps.sum():
         reasons.insert(0, f"There are only {caps.sum():.0f} places.")
     elif not reached and levers:
@@ -118,7 +124,9 @@ def _usable_levers(
             reasons.append(f"The data show no effect of {r.factor}; you may assume one.")
         elif goal.period - r.lag <= forecast.origin:
             had_to = calendar.label(goal.period - r.lag)
-            reasons.append(f"{r.factor} acts after {calendar.span(r.lag)}: it had to move by {had_to}.")
+            reasons.append(
+                f"{r.factor} acts after {calendar.span(r.lag)}: it had to move by {had_to}."
+            )
         elif np.isnan(baseline_values(r, forecast)[list(goal.rows)]).all():
             reasons.append(f"There is no value of {r.factor} to move here.")
         else:
@@ -130,7 +138,9 @@ def _usable_levers(
 
 def _room(response: Response, factor: Factor, start: Floats) -> tuple[Floats, Floats]:
     """How far down and up each unit's value may go, on the factor's scale."""
-    furthest = np.log(_FURTHEST_RATIO) if response.logged else _FURTHEST_SPREADS * response.spread or 1
+    furthest = (
+        np.log(_FURTHEST_RATIO) if response.logged else _FURTHEST_SPREADS * response.spread or 1
+    )
     lowest, highest = factor.lowest, factor.highest
     if not response.logged and lowest is None and response.seen[0] >= 0:
         lowest = 0.0

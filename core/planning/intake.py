@@ -8,7 +8,9 @@ import numpy as np
 
 from core.data.arrays import Floats, carry_forward
 from core.evaluation.forecast import Forecast
-from core.project.planning import LONGEST_PROGRAMME
+from core.importing import words
+from core.importing.targets import candidates, guess_cap
+from core.project.planning import LONGEST_PROGRAMME, PlanInputs
 from core.project.study import Study
 
 _RECENT = 3
@@ -43,9 +45,17 @@ def whole_students(values: Floats) -> Floats:
     return np.floor(values + 0.5 + 1e-9)
 
 
-def admission_of(study: Study, forecast: Forecast) -> Admission:
-    panel, planning = study.panel, study.project.planning
-    inputs = planning.inputs
+def enrolled_variable(study: Study, target: str) -> str:
+    """The variable that holds the intake, where the target is an earlier stage; else empty."""
+    chosen = study.project.planning.enrolled
+    if chosen is None and (words.APPLICANTS.within(target) or words.ADMITS.within(target)):
+        likely = [name for name in candidates(study.panel) if words.INTAKE.within(name)]
+        chosen = likely[0] if len(likely) == 1 else ""
+    return chosen if chosen in study.panel.names and chosen != target else ""
+
+
+def admission_of(study: Study, forecast: Forecast, inputs: PlanInputs) -> Admission:
+    panel = study.panel
     still_taught = [row.programme for row in (*inputs.cohorts, *inputs.teaching)]
     programmes = tuple(dict.fromkeys([*forecast.units, *still_taught]))
     rows = {unit: row for row, unit in enumerate(panel.units)}
@@ -59,9 +69,9 @@ def admission_of(study: Study, forecast: Forecast) -> Admission:
     given = {terms.programme: terms for terms in inputs.terms}
     own = [given.get(name) for name in programmes]
     yields = np.array([terms and terms.intake_yield for terms in own], dtype=float)
-    enrolled = planning.enrolled if planning.enrolled in panel.names else ""
+    enrolled = enrolled_variable(study, forecast.target)
     target = series(forecast.target)[:, :now]
-    if enrolled and enrolled != forecast.target:
+    if enrolled:
         past = series(enrolled)[:, :now]
         yields = np.where(np.isfinite(yields), yields, _recent_yields(target, past))
     else:
@@ -70,12 +80,16 @@ def admission_of(study: Study, forecast: Forecast) -> Admission:
         past = target * yields[:, None]
 
     caps = np.full((len(programmes), horizon), np.nan)
-    if study.project.recipe.cap:
-        places = carry_forward(series(study.project.recipe.cap))
+    cap = study.project.recipe.cap
+    if not cap and enrolled not in ("", forecast.target):
+        cap = guess_cap(panel, [enrolled])
+    if cap:
+        places = carry_forward(series(cap))
         binding = ~(past[:, -1] > _OVERBOOKING * places[:, now - 1])
         caps[binding] = np.floor(places[binding, now:])
     typed = np.array([terms and terms.cap for terms in own], dtype=float)[:, None]
-    caps = np.nan_to_num(np.where(np.isfinite(typed), typed, caps), nan=np.inf)
+    caps = np.where(np.isfinite(typed), typed, caps)
+    caps[np.isnan(caps)] = np.inf
     latest_first = np.pad(np.nan_to_num(past[:, ::-1]), ((0, 0), (0, LONGEST_PROGRAMME)))
     past = whole_students(latest_first[:, :LONGEST_PROGRAMME])
     return Admission(programmes, enrolled, yields, caps, past, forecast.count)

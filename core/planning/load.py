@@ -60,14 +60,25 @@ def basis_of(programmes: Sequence[str], past: Floats, inputs: PlanInputs) -> Bas
     for place, name in enumerate(programmes):
         own = {field: value for field, value in given.get(name, {}).items() if value is not None}
         years, stayed = max(own.get("years", 1), lengths[name]), 1.0
-        complete = {"paying": 1.0, "discount": 0.0, **usual, **own, "programme": name, "years": years}
+        complete = {
+            "paying": 1.0,
+            "discount": 0.0,
+            **usual,
+            **own,
+            "programme": name,
+            "years": years,
+        }
         terms.append(Terms(**complete))
         for year in range(1, years + 1):
             known = counted.get((name, year))
             students, retention = (known.students, known.retention) if known else (None, None)
-            students = round(max(past[place, year - 1], 0) * stayed) if students is None else students
+            students = (
+                round(max(past[place, year - 1], 0) * stayed) if students is None else students
+            )
             retention = norms.retention if retention is None else retention
-            cohorts.append(Cohort(programme=name, study_year=year, students=students, retention=retention))
+            cohorts.append(
+                Cohort(programme=name, study_year=year, students=students, retention=retention)
+            )
             places.append(place)
             stayed *= retention
     departments = tuple(dict.fromkeys(teaching.department for teaching in inputs.teaching))
@@ -103,7 +114,9 @@ def work_out(
 
     if basis.departments:
         per_group, per_student = _hours(basis)
-        hours = np.tensordot(groups, per_group, (1, 0)) + np.tensordot(students, per_student, (1, 0))
+        hours = np.tensordot(groups, per_group, (1, 0)) + np.tensordot(
+            students, per_student, (1, 0)
+        )
         figures["hours"] = hours = overridden("hours", hours.transpose(0, 2, 1))
         norm, step_size = basis.inputs.norms.hours_per_post, basis.inputs.norms.post_step
         if norm:
@@ -112,7 +125,9 @@ def work_out(
     if basis.per_programme("tuition").any():
         fee = basis.per_programme("tuition") * (1 - basis.per_programme("discount"))
         enrolled = np.add.reduceat(students, basis.first_years, axis=1)
-        figures["revenue"] = overridden("revenue", enrolled * (basis.per_programme("paying") * fee)[:, None])
+        figures["revenue"] = overridden(
+            "revenue", enrolled * (basis.per_programme("paying") * fee)[:, None]
+        )
     return figures
 
 

@@ -10,11 +10,13 @@ import numpy as np
 
 from core.data.arrays import Floats
 from core.evaluation.forecast import Band, Forecast
+from core.importing import words
+from core.planning.inputs import inputs_in_force
 from core.planning.intake import Admission, admission_of
 from core.planning.load import Basis, Key, basis_of, groups_needed, work_out
 from core.planning.responses import Response
 from core.planning.scenarios import effects_in_force, under
-from core.project.planning import Figure, Override, PlanInputs, Planning, Terms
+from core.project.planning import Figure, Override
 from core.project.study import Study
 
 BASELINE = "Baseline"
@@ -89,6 +91,9 @@ class Plan:
         untaught = len(basis.terms) - len({t.programme for t in basis.inputs.teaching})
         unpriced = sum(terms.tuition is None for terms in basis.terms)
         wishes = {
+            "Every applicant is counted as enrolling: enter each programme's yield.": (
+                words.APPLICANTS.within(self.forecast.target) and (self.admission.yields == 1).all()
+            ),
             "Enter current students and retention to plan every study year, not only the first.": (
                 len(basis.cohorts) == len(basis.terms)
             ),
@@ -113,8 +118,9 @@ def make_plan(
     name = planning.scenario if scenario is None else scenario
     moves = next((s.moves for s in planning.scenarios if s.name == name), ())
     forecast = under(forecast, effects_in_force(responses, planning.assumed), moves)
-    admission, periods = admission_of(study, forecast), forecast.periods
-    basis = basis_of(admission.programmes, admission.past, _usable_inputs(planning, forecast))
+    inputs, periods = inputs_in_force(study, forecast), forecast.periods
+    admission = admission_of(study, forecast, inputs)
+    basis = basis_of(admission.programmes, admission.past, inputs)
     futures = max(_MOST_CELLS // (len(basis.cohorts) * len(periods)), _FEWEST_FUTURES)
 
     modelled = work_out(basis, admission.intake(forecast.point)[None], periods)
@@ -148,12 +154,3 @@ def make_plan(
         one_more_group=(first_groups > worked["groups"][0, basis.first_years]).mean(axis=0),
         below_viable=(paths < smallest).mean(axis=0) * paths.any(axis=0),
     )
-
-
-def _usable_inputs(planning: Planning, forecast: Forecast) -> PlanInputs:
-    """Students move up once a period, and fees and hours are yearly, so those need yearly data."""
-    inputs = planning.inputs
-    if forecast.calendar.numbered:
-        return inputs
-    terms: list[Terms] = [own.but(years=None, tuition=None) for own in inputs.terms]
-    return PlanInputs(norms=inputs.norms, terms=tuple(terms))

@@ -86,7 +86,9 @@ def measure_responses(played: Round, recipe: Recipe) -> tuple[Response, ...]:
                 units=() if variable.shared else snapshot.units,
                 baseline=carry_forward(variable.values)[:, snapshot.now :],
                 seen=(float(np.nanmin(past)), float(np.nanmax(past))),
-                spread=float(np.sqrt(known_mean((on_scale - known_mean(on_scale, 1)[:, None]) ** 2))),
+                spread=float(
+                    np.sqrt(known_mean((on_scale - known_mean(on_scale, 1)[:, None]) ** 2))
+                ),
             )
         )
     return tuple(responses)
@@ -104,7 +106,9 @@ def _slope(played: Round, steps: list[Floats]) -> tuple[float, float]:
     """The first input's coefficient on changes. Its error comes from leaving out whole periods."""
     history = played.history
     shape = history.levels.shape
-    inputs = np.concatenate([np.broadcast_to(x[:, : shape[1]], (*shape, x.shape[2])) for x in steps], 2)
+    inputs = np.concatenate(
+        [np.broadcast_to(x[:, : shape[1]], (*shape, x.shape[2])) for x in steps], 2
+    )
     table = np.concatenate([inputs, changes(history.levels)[..., None]], axis=2)
     usable = history.observed & np.isfinite(table[..., 0] + table[..., -1])
     periods = np.flatnonzero(usable.any(axis=0))

@@ -16,7 +16,9 @@ from core.project.planning import AssumedEffect, Move
 _ASSUMED_DOUBT = 0.4
 
 
-def effects_in_force(responses: Sequence[Response], assumed: Sequence[AssumedEffect]) -> list[Response]:
+def effects_in_force(
+    responses: Sequence[Response], assumed: Sequence[AssumedEffect]
+) -> list[Response]:
     """The measured responses, with the user's assumptions in the place of theirs."""
     beliefs = {belief.factor: belief for belief in assumed}
 

@@ -127,8 +127,12 @@ class Approval(Choice):
 
 class Planning(Choice):
     inputs: PlanInputs = PlanInputs()
-    # Where the target is applicants: the variable that holds the intake.
-    enrolled: str = ""
+    # As the workbook last gave them, so that Refresh can tell its changes from the user's.
+    as_read: PlanInputs = PlanInputs()
+    # The period in which the students were counted, if known. Each later one moves them up a year.
+    counted: int | None = None
+    # Where the target is applicants: the variable that holds the intake. None leaves it to a guess.
+    enrolled: str | None = None
     scenarios: tuple[Scenario, ...] = ()
     # The one that the plan is built on; empty for the baseline.
     scenario: str = ""

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.project.plan_forms import NORMS, ROW_FORMS
+from core.project.planning import Norms
+
 SEED = 2026
 YEARS = range(2011, 2027)
 BIRTHS_FROM = 1990
@@ -48,6 +51,14 @@ PROGRAMMES = (
     Programme("Journalism", "Humanities", 55),
     Programme("History", "Humanities", 26),
 )
+
+DEPARTMENTS = {
+    "Technology": ("Engineering", "Computer Science"),
+    "Business and Law": ("Business", "Legal Studies"),
+    "Health": ("Health Sciences", "Behavioural Sciences"),
+    "Humanities": ("Arts and Education", "Arts and Education"),
+}
+_SECOND_DEPARTMENT = ("Computing", "Data Science", "Law", "Psychology")
 
 Rows = list[list[str | float | None]]
 
@@ -107,3 +118,36 @@ def simulate() -> tuple[Rows, Rows]:
             if year >= programme.opened
         ]
     return intake, region
+
+
+def planning_sheets(intake: Rows) -> dict[str, Rows]:
+    """Its students are the simulated intakes, less those who left."""
+    random = np.random.default_rng(SEED + 1)
+    enrolled = {(row[0], row[2]): float(row[3] or 0) for row in intake[1:]}
+    sheets: dict[str, Rows] = {form.title: [[f.title for f in form.fields]] for form in ROW_FORMS}
+    for programme in PROGRAMMES:
+        name, health = programme.name, programme.faculty == "Health"
+        years, stayed = 5 if name in ("Architecture", "Pharmacy") else 4, 1.0
+        tuition, paying = round(random.uniform(2600, 4800), -2), round(random.uniform(0.6, 0.95), 2)
+        discount = round(random.uniform(0.03, 0.12), 2)
+        group, viable = 20 if health else None, 20 if programme.size < 60 else None
+        sheets["Programmes"].append(
+            [name, years, None, group, viable, None, tuition, paying, discount]
+        )
+        for year in range(1, years + 1):
+            retention = round(random.uniform(0.86, 0.91) + 0.02 * year, 2)
+            students = round(enrolled.get((name, YEARS.stop - year), 0) * stayed)
+            sheets["Students"].append([name, year, students, retention if year < years else None])
+            stayed *= retention
+            own = DEPARTMENTS[programme.faculty][name in _SECOND_DEPARTMENT]
+            taught = [(own, 520 if year <= 2 else 700, 12 if year == years else 3)]
+            if year <= 2:
+                taught += [("Mathematics", 140 if programme.faculty == "Technology" else 60, 0.5)]
+                taught += [("Languages", 100, 0.5)]
+            sheets["Hours"] += [[name, year, *line] for line in taught]
+    norms = Norms(hours_per_post=850, retention=0.92)
+    sheets["Norms"] = [
+        ["Norm", "Value"],
+        *([f.title, getattr(norms, f.name)] for f in NORMS.fields),
+    ]
+    return sheets

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from xlsxwriter import Workbook
 
-from resources.makers.university import PLANTED, SEED, Rows, simulate
+from core.project.plan_forms import NORMS, ROW_FORMS
+from core.project.planning import Norms
+from resources.makers.university import PLANTED, SEED, Rows, planning_sheets, simulate
 
 _FOLDER = Path(__file__).resolve().parents[1]
 
@@ -37,6 +39,10 @@ _TEMPLATE = (
     "programme that was not on offer in a year has no row for that year.",
     "For values already decided, such as next year's tuition, add a row for that year and leave "
     "Enrolled empty.",
+    "The last four sheets turn the forecast into a plan, and each may stay empty. Programmes: "
+    "length in years, caps, group sizes and fees. Students: how many are in each study year now, "
+    "and the share that goes on. Hours: what each department teaches. Norms: what holds wherever "
+    "a programme has no figure of its own, and a full-time teacher's yearly hours.",
 )
 
 
@@ -49,6 +55,8 @@ def write_workbook(path: Path, about: Sequence[str], sheets: Mapping[str, Rows])
         heading = book.add_format(
             {"bold": True, "text_wrap": True, "bg_color": "#0067A5", "font_color": "white"}
         )
+        share = book.add_format({"num_format": "0%"})
+        shares = {f.title for form in ROW_FORMS for f in form.fields if f.kind == "share"}
         page = book.add_worksheet("About")
         page.hide_gridlines(2)
         page.set_column(0, 0, 100)
@@ -60,17 +68,22 @@ def write_workbook(path: Path, about: Sequence[str], sheets: Mapping[str, Rows])
             sheet.write_row(0, 0, rows[0], heading)
             sheet.set_row(0, 32)
             sheet.freeze_panes(1, 1)
-            sheet.set_column(0, len(rows[0]) - 1, 16)
-            sheet.set_column(0, 0, 24)
+            for column, text in enumerate(rows[0]):
+                wide = text in ("Programme", "Department", "Norm")
+                sheet.set_column(
+                    column, column, 24 if wide else 16, share if text in shares else None
+                )
             for row, cells in enumerate(rows[1:], start=1):
                 sheet.write_row(row, 0, cells)
 
 
 def main() -> None:
     intake, region = simulate()
-    sheets = {"Intake": intake, "Region": region}
+    sheets = {"Intake": intake, "Region": region, **planning_sheets(intake)}
     write_workbook(_FOLDER / "example.xlsx", _EXAMPLE, sheets)
-    write_workbook(_FOLDER / "template.xlsx", _TEMPLATE, {n: r[:1] for n, r in sheets.items()})
+    blank = {name: rows[:1] for name, rows in sheets.items()}
+    blank["Norms"] += [[field.title, getattr(Norms(), field.name)] for field in NORMS.fields]
+    write_workbook(_FOLDER / "template.xlsx", _TEMPLATE, blank)
 
 
 if __name__ == "__main__":

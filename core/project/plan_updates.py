@@ -1,0 +1,48 @@
+"""Changing the planning inputs, from the workbook or by hand, so that neither undoes the other."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from core.project.base import Choice
+from core.project.plan_forms import ROW_FORMS, Form
+from core.project.planning import PlanInputs, Planning
+
+
+def with_inputs(planning: Planning, inputs: PlanInputs, origin: int | None) -> Planning:
+    """Students who have just been entered are those of the latest intake's period."""
+
+    def headcounts(of: PlanInputs) -> set[tuple[str, int, int]]:
+        return {
+            (c.programme, c.study_year, c.students) for c in of.cohorts if c.students is not None
+        }
+
+    recounted = headcounts(inputs) != headcounts(planning.inputs)
+    return planning.but(inputs=inputs, counted=origin if recounted else planning.counted)
+
+
+def with_sheets(planning: Planning, read: PlanInputs, origin: int | None) -> Planning:
+    """Take what changed in the workbook since it was last read, and keep all else as typed."""
+    mine, before = planning.inputs, planning.as_read
+    tables: dict[str, Any] = {
+        form.name: _rows(form, *(getattr(one, form.name) for one in (mine, before, read)))
+        for form in ROW_FORMS
+    }
+    inputs = PlanInputs(norms=_row(mine.norms, before.norms, read.norms), **tables)
+    return with_inputs(planning, inputs, origin).but(as_read=read)
+
+
+def _rows(form: Form, *versions: tuple[Choice, ...]) -> list[Choice]:
+    mine, before, read = ({form.key(row): row for row in rows} for rows in versions)
+    rows = []
+    for key in {**mine, **read}:
+        if read.get(key) == before.get(key):
+            rows += [mine[key]] if key in mine else []
+        elif key in read:
+            blank = form.build({f.name: v for f, v in zip(form.keys, key, strict=True)})
+            rows.append(_row(mine.get(key, read[key]), before.get(key, blank), read[key]))
+    return rows
+
+
+def _row(mine: Choice, before: Choice, read: Choice) -> Any:
+    return mine.but(**{name: value for name, value in read if value != getattr(before, name)})
