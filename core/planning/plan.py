@@ -70,6 +70,20 @@ class Plan:
         return self.forecast.periods
 
     @property
+    def labels(self) -> list[str]:
+        return [self.forecast.calendar.label(period) for period in self.periods]
+
+    @cached_property
+    def history(self) -> tuple[range, Floats]:
+        """The latest periods, and the total intake in each."""
+        forecast = self.forecast
+        totals = forecast.totals[0].history[-max(30, 4 * len(self.periods)) :]
+        if self.admission.outcome != forecast.target:
+            totals = self.admission.past.sum(axis=0)[: len(totals)][::-1]
+            totals = np.where(totals > 0, totals, np.nan)
+        return forecast.past_periods[-len(totals) :], totals
+
+    @property
     def flagged(self) -> np.ndarray:
         """Programmes by periods: the planned intake itself is under the smallest viable group."""
         intake = self.figures["intake"].planned
