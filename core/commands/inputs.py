@@ -26,7 +26,7 @@ def add_file(parser: argparse.ArgumentParser, out: str) -> None:
     parser.add_argument("--target", action="append", default=[], help="the column(s) to forecast")
     parser.add_argument(
         "--repeats",
-        choices=("first", "last", "sum", "count"),
+        choices=("first", "last", "both", "sum", "count"),
         help="what to do with rows of the same programme and period",
     )
     parser.add_argument("--decimal", choices=_DECIMAL_MARKS, help="where 1,234 could be either")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
-from core.data.arrays import Bools, Ints
+from core.data.arrays import Bools, Floats, Ints
 from core.data.panel import Panel, Variable
 from core.data.periods import Calendar
 from core.errors import InputError
@@ -14,7 +16,7 @@ from core.importing.calendars import PeriodError, Timeline, find_timeline
 from core.importing.facts import NO_UNIT, Facts, Strip
 from core.importing.limits import MOST_CELLS
 from core.importing.problems import Answer, Problem, UnreadableError, quoted
-from core.importing.repeats import COUNT_OPTION, ask, count_answer, settle
+from core.importing.repeats import COUNT_OPTION, ask, count_answer, rule_of, settle
 from core.importing.values import Cells, Values, read_values
 
 
@@ -34,7 +36,7 @@ class _Grid:
 
 
 def assemble(facts: Facts) -> Panel:
-    names = facts.variables.spelled()
+    names = facts.variables.spelled(facts.earlier.names if facts.earlier else ())
     columns = [Cells(names[number], strips) for number, strips in facts.strips.items()]
     strips = [strip for column in columns for strip in column.strips]
     if not any(len(strip.rows) for strip in strips):
@@ -45,7 +47,7 @@ def assemble(facts: Facts) -> Panel:
         try:
             values = read_values(column, columns)
             if not np.isnan(values.numbers).all():
-                variables.append(_variable(column, values, grid))
+                variables += _variables(column, values, grid)
         except UnreadableError as error:
             # One question about repeated rows is enough: the answer holds for every variable.
             asked = any(problem.option for problem in problems)
@@ -72,14 +74,14 @@ def _no_figures(facts: Facts) -> InputError:
 def _grid(facts: Facts, strips: list[Strip], variables: int) -> _Grid:
     timeline = _timeline(facts)
     periods = np.array([timeline.periods[text] for text in facts.periods], np.int64)
-    units = facts.units.spelled() or ("",)
+    units = facts.units.spelled(facts.earlier.units if facts.earlier else ()) or ("",)
     start, length = int(periods.min()), int(periods.max() - periods.min()) + 1
     if len(units) * length * variables > MOST_CELLS:
         raise InputError(
             f"{len(units):,} programmes by {length:,} periods by {variables:,} variables is more "
             f"than {MOST_CELLS:,} values, which is the limit. Check the unit and period columns."
         )
-    sheets = tuple(dict.fromkeys(strip.sheet.name for strip in strips))
+    sheets = tuple(dict.fromkeys(strip.sheet.title for strip in strips))
     return _Grid(units, timeline.calendar, start, length, periods - start, sheets)
 
 
@@ -103,15 +105,31 @@ def _timeline(facts: Facts) -> Timeline:
         raise UnreadableError(problem) from error
 
 
-def _variable(column: Cells, values: Values, grid: _Grid) -> Variable:
+def _variables(column: Cells, values: Values, grid: _Grid) -> Iterator[Variable]:
+    """More than one where the user keeps both of the figures that a period has."""
+    units = np.concatenate([strip.units for strip in column.strips])
+    periods = grid.columns[np.concatenate([strip.periods for strip in column.strips])]
+    keys = (units + 1) * grid.length + periods
+    for version in count(1):
+        at, numbers, clash = settle(column, values, keys)
+        if clash:
+            subject = grid.subject(units[clash[1]], periods[clash[1]])
+            raise UnreadableError(ask(column, clash, subject, values, keys))
+        variable = _variable(column, grid, at, numbers, units[at], periods[at])
+        name = column.name if version == 1 else f"{column.name} ({version})"
+        yield replace(variable, name=name, categories=values.categories)
+        values = replace(values, numbers=values.numbers.copy())
+        values.numbers[at] = np.nan
+        if rule_of(column) != "both" or np.isnan(values.numbers).all():
+            return
+
+
+def _variable(
+    column: Cells, grid: _Grid, at: Ints, numbers: Floats, units: Ints, periods: Ints
+) -> Variable:
+    """`at` are the positions, among the column's cells, that the `numbers` came from."""
     strips = column.strips
-    units = np.concatenate([strip.units for strip in strips])
-    periods = grid.columns[np.concatenate([strip.periods for strip in strips])]
-    at, numbers, clash = settle(column, values, (units + 1) * grid.length + periods)
-    if clash:
-        raise UnreadableError(ask(column, clash, grid.subject(units[clash[1]], periods[clash[1]])))
     places = np.concatenate([_places(strip, grid) for strip in strips])[at]
-    units, periods = units[at], periods[at]
     common = units == NO_UNIT
     shape = (1 if common.all() else len(grid.units), grid.length)
     table, cells = np.full(shape, np.nan), np.full((*shape, 3), -1, np.int64)
@@ -131,11 +149,11 @@ def _variable(column: Cells, values: Values, grid: _Grid) -> Variable:
         known = np.isfinite(table)
         inside = known.cumsum(axis=1) * known[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
         table[inside & ~known & known.any(axis=0)] = 0
-    return Variable(column.name, table, values.categories, cells)
+    return Variable(column.name, table, cells=cells)
 
 
 def _places(strip: Strip, grid: _Grid) -> Ints:
-    sheet = np.full(len(strip.rows), grid.sheets.index(strip.sheet.name))
+    sheet = np.full(len(strip.rows), grid.sheets.index(strip.sheet.title))
     return np.column_stack([sheet, strip.rows, np.full_like(sheet, strip.column)])
 
 

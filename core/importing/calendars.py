@@ -62,7 +62,9 @@ def _second_readings(stamps: dict[str, Stamp], kind: str) -> dict[str, Stamp]:
 
 
 def _settle_order(stamps: dict[str, Stamp], order: DateOrder) -> Timeline:
-    open_ = [k for k, s in stamps.items() if s.other and s.other.moment != s.moment and not s.number]
+    open_ = [
+        k for k, s in stamps.items() if s.other and s.other.moment != s.moment and not s.number
+    ]
     if not open_:
         return _timeline(stamps)
     shown = {stamp.order: label for label, stamp in stamps.items() if stamp.order}
@@ -86,7 +88,9 @@ def _timeline(stamps: dict[str, Stamp]) -> Timeline:
         years = {label: stamp.year for label, stamp in stamps.items()}
         middle = sorted(years.values())[len(years) // 2]
         counted = min(years.values()) < 1000 and len(years) > 500
-        return Timeline(Calendar("year" if 1000 <= middle < 3000 and not counted else "step"), years)
+        return Timeline(
+            Calendar("year" if 1000 <= middle < 3000 and not counted else "step"), years
+        )
     if whole:
         finer = next(label for label in stamps if label not in whole)
         odd, usual = (whole[0], finer) if 2 * len(whole) < len(stamps) else (finer, whole[0])

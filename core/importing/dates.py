@@ -132,7 +132,9 @@ def _century(year: int) -> int:
 
 
 def _numbered(text: str) -> Stamp | None:
-    if found := re.fullmatch(rf"({_YEAR})(?: ?[-/\\.m] ?| |)(\d{{4}}|\d\d)|({_YEAR})[-/m](\d)", text):
+    if found := re.fullmatch(
+        rf"({_YEAR})(?: ?[-/\\.m] ?| |)(\d{{4}}|\d\d)|({_YEAR})[-/m](\d)", text
+    ):
         year, second = int(found[1] or found[3]), found[2] or found[4]
         month = _begins("month", year, int(second)) if 1 <= int(second) <= 12 else None
         if len(second) > 1 and int(second) == (year + 1) % 10 ** len(second):

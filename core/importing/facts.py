@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.data.arrays import Ints
+from core.data.panel import Panel
 from core.errors import Place
 from core.importing import words
 from core.importing.dates import is_calendar_period
@@ -43,9 +44,11 @@ class Names:
         known = {name: self.number(name, times) for name, times in Counter(names).items()}
         return np.fromiter(map(known.__getitem__, names), np.int64, len(names))
 
-    def spelled(self) -> tuple[str, ...]:
-        """Each in its most frequent spelling."""
-        return tuple(spellings.most_common(1)[0][0] for spellings in self._spellings)
+    def spelled(self, earlier: Iterable[str] = ()) -> tuple[str, ...]:
+        """Each as it was spelled `earlier`, since choices go by name; or as it most often is."""
+        known = {words.fold(name): name for name in earlier}
+        pairs = zip(self._numbers, self._spellings, strict=True)
+        return tuple(known.get(key) or spellings.most_common(1)[0][0] for key, spellings in pairs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +73,8 @@ class Strip:
 class Facts:
     """Gathered table by table."""
 
+    # The last reading of the same sources.
+    earlier: Panel | None = None
     units: Names = field(default_factory=Names)
     variables: Names = field(default_factory=Names)
     strips: dict[int, list[Strip]] = field(default_factory=lambda: defaultdict(list))
@@ -78,6 +83,8 @@ class Facts:
     period_places: list[tuple[Source, Place]] = field(default_factory=list)
     faculties: dict[int, str] = field(default_factory=dict)
     codes: dict[int, str] = field(default_factory=dict)
+    # By sheet, the rows that were left out as totals.
+    totals: dict[str, set[int]] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
 
     def add(self, source: Source, sheet: Sheet, table: Table) -> None:
@@ -88,6 +95,8 @@ class Facts:
         self.warnings += _unread_figures(sheet, table, rows)
         totals = find_totals(rows, table, adding=source.repeats in ("sum", "count"))
         self.warnings += totals.warnings
+        skipped = self.totals.setdefault(sheet.title, set())
+        skipped.update(rows.body.rows[position] for position in np.flatnonzero(totals.skipped))
         kept = _with_periods(source, table, rows, np.flatnonzero(~totals.skipped).tolist())
         numbers = [rows.body.rows[position] for position in kept]
         labels = [rows.units[position] for position in kept]
@@ -119,7 +128,14 @@ class Facts:
             for measure, at in groups.items():
                 chosen = cells if len(groups) == 1 else [cells[position] for position in at]
                 strip = Strip(
-                    source, table, sheet, column.index, row_numbers[at], units[at], periods[at], chosen
+                    source,
+                    table,
+                    sheet,
+                    column.index,
+                    row_numbers[at],
+                    units[at],
+                    periods[at],
+                    chosen,
                 )
                 self.strips[self.variables.number(_name(table, column, measure))].append(strip)
 
@@ -210,8 +226,12 @@ def _undated_column(source: Source, table: Table, column: Column, place: Place) 
 
 def _unread_figures(sheet: Sheet, table: Table, rows: Rows) -> Iterator[Problem]:
     """In a text file, a cell past the header means that the row's cells have slipped."""
-    right = max(len(sheet.rows[row]) for row in sheet.between(table.top, table.body) or [table.body])
-    headed = max((sheet.filled(row)[-1] for row in sheet.between(table.top, table.body)), default=right)
+    right = max(
+        len(sheet.rows[row]) for row in sheet.between(table.top, table.body) or [table.body]
+    )
+    headed = max(
+        (sheet.filled(row)[-1] for row in sheet.between(table.top, table.body)), default=right
+    )
     headed = max(headed, table.columns[-1].index) + 1
     for row in rows.body.rows if not table.drawn else ():
         for index, cell in enumerate(sheet.rows[row][headed:], headed):

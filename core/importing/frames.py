@@ -56,7 +56,7 @@ def find_frames(sheet: Sheet) -> list[Frame]:
     for index, frame in enumerate(frames):
         end = frames[index + 1].top if index + 1 < len(frames) else rows[-1] + 1
         titles = _titles(sheet, closed[-1].bottom if closed else 0, frame.top)
-        bottom = _bottom(sheet, frame.body, end)
+        bottom = last_row(sheet, frame.body, end)
         if bottom > frame.body:
             closed += _side_by_side(sheet, replace(frame, bottom=bottom, titles=titles))
     return closed
@@ -205,7 +205,8 @@ def _numbers_columns(sheet: Sheet, row: int) -> bool:
     return counted and sheet.text(row + 1, columns[0]) != "2"
 
 
-def _bottom(sheet: Sheet, body: int, end: int) -> int:
+def last_row(sheet: Sheet, body: int, end: int) -> int:
+    """Just under the last row of figures before `end`, so that notes are left out."""
     rows = sheet.between(body, end)
     while rows:
         row = rows[-1]

@@ -45,7 +45,9 @@ def mostly_measures(labels: Iterable[str]) -> bool:
     return bool(distinct) and 2 * sum(map(words.is_measure, distinct)) >= len(distinct)
 
 
-def describe(sheet: Sheet, frame: Frame, given: Roles = GUESS, unit_row: int | None = None) -> Table:
+def describe(
+    sheet: Sheet, frame: Frame, given: Roles = GUESS, unit_row: int | None = None
+) -> Table:
     body = read_body(sheet, range(frame.body, frame.bottom), range(frame.left, frame.right))
     headings = read_headings(sheet, frame, unit_row)
     contents = {heading: _content(body, heading.index) for heading in headings}
@@ -123,7 +125,9 @@ def _across(headings: list[Heading], contents: dict[Heading, Content]) -> dict[H
             continue
         summary = words.TOTAL.within(heading.name) or words.DERIVED.within(heading.name)
         figures = contents[heading] == "numbers" and heading.index < dated[-1].index
-        roles[heading] = "value" if figures and not summary and "%" not in heading.name else "ignore"
+        roles[heading] = (
+            "value" if figures and not summary and "%" not in heading.name else "ignore"
+        )
     return roles
 
 
@@ -189,7 +193,9 @@ class _Labels:
         if self.contents[heading] == "empty":
             return False
         coded = words.CODE.within(name) and not words.is_measure(name)
-        alone = self.across and "text" not in [self.contents[h] for h in self.contents if not h.period]
+        alone = self.across and "text" not in [
+            self.contents[h] for h in self.contents if not h.period
+        ]
         return coded or alone or words.PROGRAMME.are(name) or words.UNIT.are(name)
 
     def _names_measures(self, heading: Heading) -> bool:
@@ -243,7 +249,9 @@ class _Labels:
             return 0 if words.QUALIFIER.within(name) else 5
         return 3 if words.UNIT.are(name) else int(words.FACULTY.are(name))
 
-    def _attribute(self, heading: Heading, units: list[Heading], roles: dict[Heading, Role]) -> Role:
+    def _attribute(
+        self, heading: Heading, units: list[Heading], roles: dict[Heading, Role]
+    ) -> Role:
         """The role of a label that is not part of the programme's name."""
         fixed = bool(units) and self._decides(units, heading)
         if fixed and words.FACULTY.within(heading.name) and "faculty" not in roles.values():

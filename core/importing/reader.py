@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 
 from core.data.panel import Panel
@@ -13,14 +14,15 @@ from core.importing.arrangement import find_tables
 from core.importing.assembly import assemble
 from core.importing.facts import Facts
 from core.importing.layout import GUESS, Roles, same_name
+from core.importing.lookalikes import lookalikes
 from core.importing.plan_inputs import is_plan_sheet, with_plan_sheets
-from core.importing.problems import Problem, listing, quoted
+from core.importing.problems import MOST_LISTED, Problem, listing, quoted
 from core.importing.sheets import Sheet
 from core.importing.targets import candidates, guess_cap, named_targets
 from core.importing.workbooks import read_sheets
 from core.progress import SILENT, Progress
 from core.project.project import Project
-from core.project.sources import Programme, Source, Table
+from core.project.sources import Caveat, Programme, Source, Table
 from core.project.starters import fit_recipe
 from core.project.study import Study
 
@@ -72,6 +74,12 @@ def open_study(
     guesses = list(_guesses(tables, roles))
     guesses += [f"target: {name}" for name in recipe.targets if not roles.targets]
     guesses += [f"places: {recipe.cap}"] if recipe.cap else []
+    problems += [
+        Problem(
+            f"{quoted(one.name)} and {quoted(one.into)} were kept apart, but have {one.reason}."
+        )
+        for one in lookalikes(study)
+    ]
     warnings = [str(problem) for problem in problems[:_MOST_WARNINGS]]
     if len(problems) > _MOST_WARNINGS:
         warnings.append(f"There are {len(problems) - _MOST_WARNINGS} more such warnings.")
@@ -79,10 +87,10 @@ def open_study(
 
 
 def read_books(
-    books: Sequence[Book], project: Project, targets: Sequence[str] = ()
+    books: Sequence[Book], project: Project, targets: Sequence[str] = (), facts: Facts | None = None
 ) -> tuple[Study, list[Problem]]:
     """Read each source by its layout, keeping every choice in `project` that still applies."""
-    facts, plan_sheets = Facts(), []
+    facts, plan_sheets = facts or Facts(), []
     for book in books:
         source = book.source
         sheets = {sheet.name: sheet.edited(source.edits) for sheet in book.sheets}
@@ -99,7 +107,23 @@ def read_books(
     project = _fitted(project.but(sources=[book.source for book in books]), panel, targets)
     study = Study(_with_codes(project, panel, facts), panel)
     study, warnings = with_plan_sheets(study, plan_sheets)
-    return study, facts.warnings + warnings
+    warnings = facts.warnings + warnings
+    caveats = [Caveat(text=one.text, place=one.place) for one in warnings[:MOST_LISTED]]
+    return Study(study.project.but(caveats=caveats), panel), warnings
+
+
+def titled(books: Sequence[Book]) -> list[Book]:
+    """So that a cell's place is plain even where several files have a Sheet1."""
+    taken: set[str] = set()
+
+    def apart(sheet: Sheet, source: Source) -> Sheet:
+        titles = chain([sheet.name], (f"{sheet.name} ({n})" for n in count(2)))
+        if not sheet.separator and sheet.name in taken:
+            titles = chain([f"{source.name}, {sheet.name}"], titles)
+        taken.add(title := next(title for title in titles if title not in taken))
+        return replace(sheet, alias=title)
+
+    return [Book(b.source, tuple(apart(sheet, b.source) for sheet in b.sheets)) for b in books]
 
 
 def _fitted(project: Project, panel: Panel, targets: Sequence[str]) -> Project:
@@ -108,7 +132,9 @@ def _fitted(project: Project, panel: Panel, targets: Sequence[str]) -> Project:
         likely = candidates(panel)
         chosen = named_targets(panel, targets) or (likely if len(likely) == 1 else [])
         recipe = recipe.but(targets=chosen, cap=guess_cap(panel, chosen))
-    return project.but(recipe=recipe, headcounts=list(filter(words.counts_people, panel.names)))
+    counted = (words.counts_people, words.VALUE.are, words.STUDENTS.are)
+    headcounts = [name for name in panel.names if any(kind(name) for kind in counted)]
+    return project.but(recipe=recipe, headcounts=headcounts)
 
 
 def _with_codes(project: Project, panel: Panel, facts: Facts) -> Project:

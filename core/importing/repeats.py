@@ -15,16 +15,24 @@ from core.importing.problems import Answer, Problem, listing, quoted
 from core.importing.rows import label_rows
 from core.importing.sheets import text_of
 from core.importing.values import Cells, Values
-from core.project.sources import Column, Source
+from core.project.sources import Column, Repeats, Source
 
 COUNT_OPTION = "If each row is one applicant, pass --repeats count."
+_MOST_VERSIONS = 5
 
 
 def count_answer(source: Source) -> Answer:
     return Answer("Count the rows: each is one applicant", source.but(repeats="count"))
 
 
-def settle(column: Cells, values: Values, keys: Ints) -> tuple[Ints, Floats, tuple[int, int] | None]:
+def rule_of(column: Cells) -> Repeats:
+    rules = [strip.source.repeats for strip in column.strips if strip.source.repeats != "ask"]
+    return rules[-1] if rules else "ask"
+
+
+def settle(
+    column: Cells, values: Values, keys: Ints
+) -> tuple[Ints, Floats, tuple[int, int] | None]:
     """For each key with a value: the position of its cell, and the value.
 
     Last come the positions of two cells that the user must decide between, if there are any.
@@ -38,9 +46,8 @@ def settle(column: Cells, values: Values, keys: Ints) -> tuple[Ints, Floats, tup
     sizes = np.diff(starts, append=len(order))
     firsts = np.repeat(starts, sizes)
     differs = numbers != numbers[firsts]
-    rules = [strip.source.repeats for strip in column.strips if strip.source.repeats != "ask"]
-    rule = rules[-1] if rules else "ask"
-    if rule == "ask":
+    rule = rule_of(column)
+    if rule == "ask" or (rule == "both" and sizes.max() > _MOST_VERSIONS):
         # A row pasted twice does no harm. Many equal rows in one table are things to count.
         tables = {id(strip.table) for strip in column.strips}
         many = len(tables) == 1 and sizes.max() > 2 and len(order) > 1.25 * len(starts)
@@ -50,7 +57,7 @@ def settle(column: Cells, values: Values, keys: Ints) -> tuple[Ints, Floats, tup
             return order[starts], numbers[starts], (int(order[firsts[at]]), int(order[at]))
     if rule == "last":
         return order[starts + sizes - 1], numbers[starts + sizes - 1], None
-    if rule in ("ask", "first"):
+    if rule in ("ask", "first", "both"):
         return order[starts], numbers[starts], None
     if values.categories:
         mixed = np.add.reduceat(differs, starts) > 0
@@ -61,7 +68,7 @@ def settle(column: Cells, values: Values, keys: Ints) -> tuple[Ints, Floats, tup
     return order[starts], np.add.reduceat(numbers, starts) / (1 if adds else sizes), None
 
 
-def ask(column: Cells, pair: tuple[int, int], subject: str) -> Problem:
+def ask(column: Cells, pair: tuple[int, int], subject: str, values: Values, keys: Ints) -> Problem:
     """`subject` is the programme and period."""
     (earlier, first), (later, second) = (column.locate(position) for position in pair)
     source, table = later.source, later.table
@@ -71,7 +78,7 @@ def ask(column: Cells, pair: tuple[int, int], subject: str) -> Problem:
         f"{subject} comes twice: {quoted(column.name)} is {text_of(later.cells[second])} here "
         f"and {text_of(earlier.cells[first])} in {where}."
     )
-    answers, option = [], "Remove one, or pass --repeats first, last, sum or count."
+    answers, option = [], "Remove one, or pass --repeats first, last, both, sum or count."
     if earlier.table is table and table.period_row is None:
         telling = list(_telling_apart(later))
         for extra in telling:
@@ -82,7 +89,12 @@ def ask(column: Cells, pair: tuple[int, int], subject: str) -> Problem:
             option = "Name each column of the unit with --unit, or pass --repeats sum or count."
         answers.append(count_answer(source))
     elif earlier.sheet is not later.sheet and earlier.source is source:
-        apart = [t.but(caption=t.sheet, caption_is="unit") if t.used and not t.caption and t.having("unit") else t for t in source.tables]
+        apart = [
+            t.but(caption=t.sheet, caption_is="unit")
+            if t.used and not t.caption and t.having("unit")
+            else t
+            for t in source.tables
+        ]
         answers.append(Answer("Keep the sheets apart", source.but(tables=apart)))
         unused = source.with_table(table, table.but(used=False))
         answers.append(Answer(f"Leave out {quoted(table.sheet)}", unused))
@@ -91,6 +103,8 @@ def ask(column: Cells, pair: tuple[int, int], subject: str) -> Problem:
         Answer("Keep the first", source.but(repeats="first")),
         Answer("Keep the last", source.but(repeats="last")),
     ]
+    if np.unique(keys[~np.isnan(values.numbers)], return_counts=True)[1].max() <= _MOST_VERSIONS:
+        answers.append(Answer("Keep both, as two columns", source.but(repeats="both")))
     return Problem(text, later.place(second), tuple(answers), option)
 
 

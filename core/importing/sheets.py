@@ -11,6 +11,9 @@ from functools import cached_property
 from core.errors import Place
 from core.project.sources import Edit
 
+_LABEL_CELLS = 8
+_LABEL = re.compile(r"[^\W\d]{2}|^(?:19|20)\d\d(?!\d)|^\d+\.\d+\.\d|^0\d")
+
 
 @dataclass(frozen=True)
 class Uncalculated:
@@ -44,6 +47,14 @@ class Sheet:
     hidden: bool = False
     # Of a text file; empty for a workbook.
     separator: str = ""
+    # What to call it where another file has a sheet of the same name.
+    alias: str = ""
+    # As it was read, if the user has edited it.
+    original: Sheet | None = None
+
+    @property
+    def title(self) -> str:
+        return self.alias or self.name
 
     def cell(self, row: int, column: int) -> Cell:
         cells = self.rows.get(row, ())
@@ -65,7 +76,7 @@ class Sheet:
         return [row for row in self.rows if top <= row < bottom]
 
     def place(self, row: int, column: int) -> Place:
-        return Place(self.name, int(row), int(column))
+        return Place(self.title, int(row), int(column))
 
     @cached_property
     def merged_at(self) -> Mapping[tuple[int, int], Area]:
@@ -84,18 +95,42 @@ class Sheet:
             return f"{cell:0{len(pattern)}.{len(pattern.partition('.')[2])}f}"
         return text_of(cell)
 
+    def labels(self, row: int) -> str:
+        """What tells the row from others, and stays when its figures change."""
+        texts = map(text_of, self.rows.get(row, ())[:_LABEL_CELLS])
+        return "|".join([text for text in texts if _LABEL.search(text)][:3])
+
+    def labelled(self, labels: str) -> list[int]:
+        return self._rows_by_labels.get(labels, [])
+
+    def edit(self, row: int, column: int | None, text: str) -> Edit:
+        read = self.original or self
+        was = "" if column is None else read.text(row, column)
+        return Edit(
+            sheet=self.name, row=row, column=column, was=was, text=text, labels=read.labels(row)
+        )
+
     def edited(self, edits: Iterable[Edit]) -> Sheet:
         mine = [edit for edit in edits if edit.sheet == self.name]
         if not mine:
             return self
         rows = dict(self.rows)
         for edit in mine:
-            if edit.row in rows and self.text(edit.row, edit.column) == edit.was:
-                cells = list(rows[edit.row])
+            if edit.column is not None and self.text(edit.row, edit.column) == edit.was:
+                cells = list(rows.get(edit.row, ()))
                 cells += [None] * (edit.column + 1 - len(cells))
                 cells[edit.column] = edit.text.strip() or None
                 rows[edit.row] = cells
-        return replace(self, rows=rows)
+        out = {edit.row for edit in mine if edit.column is None}
+        kept = (r for r in sorted(rows) if r not in out and rows[r].count(None) < len(rows[r]))
+        return replace(self, rows={row: rows[row] for row in kept}, original=self)
+
+    @cached_property
+    def _rows_by_labels(self) -> Mapping[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for row in self.rows:
+            found.setdefault(self.labels(row), []).append(row)
+        return found
 
 
 def text_of(cell: Cell) -> str:

@@ -29,7 +29,9 @@ def named_targets(panel: Panel, names: Sequence[str]) -> list[str]:
             )
         if found[0].categories:
             examples = listing(found[0].categories[:3])
-            raise InputError(f"{quoted(name)} holds text, such as {examples}. A target is a number.")
+            raise InputError(
+                f"{quoted(name)} holds text, such as {examples}. A target is a number."
+            )
         targets.append(found[0].name)
     return list(dict.fromkeys(targets))
 

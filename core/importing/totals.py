@@ -44,12 +44,16 @@ def find_totals(rows: Rows, table: Table, adding: bool) -> Totals:
         label = rows.units[position]
         headings[position + 1 : end] = [label] * max(0, end - position - 1)
         text = "This row is the sum of other rows, so it was read as a total."
-        warnings.append(Problem(text, body.sheet.place(body.rows[position], table.columns[0].index)))
+        warnings.append(
+            Problem(text, body.sheet.place(body.rows[position], table.columns[0].index))
+        )
     partial = {unit for unit in set(rows.units) if words.PART.begin(unit)}
     parts = np.array([unit in partial for unit in rows.units], dtype=bool)
     for position in np.flatnonzero(parts)[:1]:
         text = f"Rows such as {quoted(rows.units[position])} are part of another, so were left out."
-        warnings.append(Problem(text, body.sheet.place(body.rows[position], table.columns[0].index)))
+        warnings.append(
+            Problem(text, body.sheet.place(body.rows[position], table.columns[0].index))
+        )
     if totals.any():
         warnings += _disagreements(rows, table, totals, ~totals & ~parts)
     return Totals(totals | parts, headings, warnings + _check_total_columns(body, table))
@@ -96,7 +100,10 @@ def _unlabelled(rows: Rows, table: Table, totals: Bools) -> Iterator[tuple[int, 
         labels = table.having("unit", "period")
         if labels and not any(body.sheet.cell(body.rows[-1], c.index) for c in labels):
             matrix = np.nan_to_num(_matrix(body, indexes))[~totals]
-            if not totals[-1] and (np.isclose(matrix[:-1].sum(0), matrix[-1]) & (matrix[-1] > 0)).any():
+            if (
+                not totals[-1]
+                and (np.isclose(matrix[:-1].sum(0), matrix[-1]) & (matrix[-1] > 0)).any()
+            ):
                 yield len(body.rows) - 1, 0
         return
     if table.having("variable") or not table.having("unit"):

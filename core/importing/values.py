@@ -17,7 +17,7 @@ from core.importing.facts import Names, Strip
 from core.importing.numbers import Figure, is_error, is_missing, is_missing_word, read_number
 from core.importing.problems import MOST_LISTED, Answer, Problem, UnreadableError, quoted
 from core.importing.sheets import Cell, Uncalculated, text_of
-from core.project.sources import DecimalMark, Edit
+from core.project.sources import DecimalMark
 
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\-\n]")
 _SURE_POINT = re.compile(r"\.(?!\d{3}$)|^[-+]?(?:0|\d{4,})\.", re.MULTILINE)
@@ -121,11 +121,7 @@ def _refuse(column: Cells, faulty: set[Cell] | set[float | str | datetime | Unca
     found = [column.locate(p) for p, cell in enumerate(column.cells) if cell in faulty]
     source = found[0][0].source
     found = [(strip, position) for strip, position in found if strip.source is source]
-    edits = [
-        Edit(sheet=place.sheet, row=place.row, column=place.column, was=text_of(s.cells[p]), text="-")
-        for s, p in found
-        for place in [s.place(p)]
-    ]
+    edits = [strip.sheet.edit(int(strip.rows[p]), strip.column, "-") for strip, p in found]
     answers = []
     if len(edits) > 1:
         label = f"Read all {len(edits)} in {quoted(column.name)} as missing"
@@ -196,5 +192,7 @@ def _check_percentages(column: Cells, read: dict[Cell, float]) -> None:
     sizes = [[abs(v) for c, v in read.items() if (c in marked) == kind] for kind in (True, False)]
     if all(sizes) and np.median(sizes[1]) > max(1.0, 20 * np.median(sizes[0])):
         strip, position = column.locate(next(p for p, c in enumerate(column.cells) if c in marked))
-        text = f"Some of {quoted(column.name)} has a per cent sign and some not. Write it all alike."
+        text = (
+            f"Some of {quoted(column.name)} has a per cent sign and some not. Write it all alike."
+        )
         raise UnreadableError(Problem(text, strip.place(position)))

@@ -10,7 +10,7 @@ FOOTNOTE = r"(?:[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]+\
 _MARKED = re.compile(rf"(?:\s*{FOOTNOTE})+$")
 _NUMBERED = re.compile(r"^([^(]*[^\W\d])\s*\d\)$")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\u00ad"))
-_ALIKE = str.maketrans("ё–—‑−’‘“”«»_", "е----''\"\"\"\" ")
+_ALIKE = str.maketrans("ё–—‑−’‘“”«»_", 'е----\'\'"""" ')
 
 
 @lru_cache(maxsize=1 << 16)
@@ -121,7 +121,9 @@ PEOPLE = Words(
     """students? headcount graduates? births? population pupils leavers studierende~ absolvent~
     geburten студент~ выпускник~ рожд~ родивш~ населени~ численност~"""
 )
-MONEY = Words("tuition fees? price cost income salary pay \\w*gebühr~ стоимост~ цена доход~ зарплат~")
+MONEY = Words(
+    "tuition fees? price cost income salary pay \\w*gebühr~ стоимост~ цена доход~ зарплат~"
+)
 RATIO = Words(
     """% rate ratio share per percent~ pct average mean median score index yield conversion
     \\w*quote anteil \\w*note доля процент~ уровень балл~ средн~ конкурс unemployment безработиц~"""

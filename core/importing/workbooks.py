@@ -98,7 +98,9 @@ def _check_archive(file: BinaryIO, name: str) -> bool:
             _check_ods(archive, name)
             return False
         if not any(entry.startswith("xl/") for entry in names):
-            raise InputError(f"{name} is a zip archive or another kind of document, not a workbook.")
+            raise InputError(
+                f"{name} is a zip archive or another kind of document, not a workbook."
+            )
         cells = 0
         for part in parts:
             if "worksheets/" in part.filename:
@@ -137,13 +139,15 @@ def _check_ods(archive: zipfile.ZipFile, name: str) -> None:
 def _read_with_calamine(file: BinaryIO, name: str) -> Iterator[Sheet]:
     import python_calamine as calamine
 
+    ods = file.read(2) == _ZIP and "content.xml" in zipfile.ZipFile(file).namelist()
+    file.seek(0)
     try:
         book = calamine.CalamineWorkbook.from_filelike(file)
         count = 0
         for entry in book.sheets_metadata:
             if entry.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
-            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=True)
+            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=not ods)
             count += (sheet.total_height + 1) * (sheet.total_width + 1)
             check_cells(count, name)
             lines = (
@@ -151,10 +155,7 @@ def _read_with_calamine(file: BinaryIO, name: str) -> Iterator[Sheet]:
                 for values in sheet.to_python(skip_empty_area=False, preserve_errors=True)
             )
             rows = {row: line for row, line in enumerate(lines) if line.count(None) < len(line)}
-            try:
-                ranges = sheet.merged_cell_ranges
-            except calamine.MergedCellsNotSupported:
-                ranges = []
+            ranges = [] if ods else sheet.merged_cell_ranges
             merged = tuple(Area(*first, last[0] + 1, last[1] + 1) for first, last in ranges)
             hidden = entry.visible != calamine.SheetVisibleEnum.Visible
             yield Sheet(entry.name, rows, merged, hidden=hidden)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from core.project.base import Choice
 from core.project.planning import Planning
 from core.project.recipe import Recipe
-from core.project.sources import Correction, Programme, Source
+from core.project.sources import Caveat, Correction, Programme, Source
 
 
 class Project(Choice):
     sources: tuple[Source, ...] = ()
+    caveats: tuple[Caveat, ...] = ()
     corrections: tuple[Correction, ...] = ()
     programmes: tuple[Programme, ...] = ()
     # Variables that count people or places, and so add up when programmes merge.

@@ -5,12 +5,13 @@ from __future__ import annotations
 from pathlib import PureWindowsPath
 from typing import Literal
 
+from core.errors import Place
 from core.project.base import Choice
 
 # A "variable" column names the measure of each row, as in "Applicants" above "Enrolled".
 Role = Literal["unit", "code", "faculty", "period", "variable", "value", "ignore"]
 Meaning = Literal["nothing", "unit", "faculty", "variable", "period"]
-Repeats = Literal["ask", "first", "last", "sum", "count"]
+Repeats = Literal["ask", "first", "last", "both", "sum", "count"]
 DecimalMark = Literal["", ".", ","]
 DateOrder = Literal["", "day-first", "month-first"]
 
@@ -22,6 +23,18 @@ class Column(Choice):
     # What the header says of the column's values, where periods or programmes run across.
     period: str = ""
     unit: str = ""
+
+
+class Edges(Choice):
+    """What stood at the edges of a table that the user selected, to find them again next year."""
+
+    corner: str
+    corner_column: int
+    last_heading: str
+    last_column: int
+    # The headings to its right, and the labels of the row under it.
+    beyond: tuple[str, ...]
+    below: str
 
 
 class Table(Choice):
@@ -36,6 +49,8 @@ class Table(Choice):
     unit_row: int | None = None
     # What the headings between the rows stand for.
     sections: Meaning = "nothing"
+    # The user said that they stand for nothing.
+    plain: bool = False
     # The sheet's name or the title above the table, and what it stands for.
     caption: str = ""
     caption_is: Meaning = "nothing"
@@ -43,7 +58,20 @@ class Table(Choice):
     name: str = ""
     used: bool = True
     # The user selected its cells, so it may lie where no table would be found.
-    drawn: bool = False
+    drawn: Edges | None = None
+
+    @property
+    def left(self) -> int:
+        return self.columns[0].index
+
+    @property
+    def right(self) -> int:
+        return self.columns[-1].index + 1
+
+    def overlaps(self, other: Table) -> bool:
+        rows = self.top < other.bottom and other.top < self.bottom
+        columns = self.left < other.right and other.left < self.right
+        return self.sheet == other.sheet and rows and columns
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
@@ -64,9 +92,19 @@ class Edit(Choice):
 
     sheet: str
     row: int
-    column: int
+    # None leaves the whole row out.
+    column: int | None
     was: str
     text: str
+    # The row's labels, by which it is found again when rows have been inserted above it.
+    labels: str
+
+
+class Caveat(Choice):
+    """Something that the reader noticed and that did not stop it."""
+
+    text: str
+    place: Place | None = None
 
 
 class Source(Choice):
@@ -98,6 +136,8 @@ class Correction(Choice):
     unit: str | None
     period: int
     value: float | str | None
+    # Where it was typed for merged programmes: the others, whose figures it includes.
+    also: tuple[str, ...] = ()
 
 
 class Programme(Choice):
@@ -108,6 +148,8 @@ class Programme(Choice):
     faculty: str = ""
     # Its other spellings, its earlier names and the programmes that were merged into it.
     aliases: tuple[str, ...] = ()
+    # Look-alikes that the user said are other programmes.
+    unlike: tuple[str, ...] = ()
     opened: int | None = None
     # The last period with an intake.
     closed: int | None = None

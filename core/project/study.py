@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from core.data.panel import Panel
+from core.project.corrections import corrected
+from core.project.merging import registered
 from core.project.project import Project
+from core.project.register import Register
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +18,12 @@ class Study:
     # As read from the sources, before the project's corrections and register.
     imported: Panel
 
-    @property
+    @cached_property
+    def register(self) -> Register:
+        return Register(self.project, self.imported.units)
+
+    @cached_property
     def panel(self) -> Panel:
         """The data that every later step sees."""
-        return self.imported
+        panel = corrected(self.imported, self.project.corrections, self.register)
+        return registered(panel, self.register)

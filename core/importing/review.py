@@ -1,0 +1,89 @@
+"""Reading for the window, where a refusal is something to show and mend, not the end."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PureWindowsPath
+
+from core.errors import InputError
+from core.importing import words
+from core.importing.arrangement import UNNAMED, find_tables
+from core.importing.changes import Changes, compare
+from core.importing.facts import Facts
+from core.importing.layout import GUESS
+from core.importing.problems import Problem, UnreadableError
+from core.importing.reader import Book, read_books, titled
+from core.importing.relayout import relayout
+from core.importing.sheets import Sheet
+from core.importing.workbooks import sheets_of
+from core.progress import SILENT, Progress
+from core.project.project import Project
+from core.project.sources import Source
+from core.project.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    books: tuple[Book, ...]
+    # None while a problem stands in the way. With a study, the problems are only warnings.
+    study: Study | None
+    problems: tuple[Problem, ...]
+    # By sheet, the rows that are totals or parts of other rows.
+    totals: Mapping[str, set[int]] = field(default_factory=dict)
+    # Against the study that was open before, if any.
+    changes: Changes | None = None
+
+
+def read_sources(
+    sources: Sequence[Source],
+    earlier: Study | None = None,
+    keep_cells: bool = True,
+    progress: Progress = SILENT,
+) -> Review:
+    """Read each anew: by its saved layout, or by guesswork if it has none.
+
+    The cells are many, so without `keep_cells` they come back only with a refusal.
+    """
+    books = []
+    for source, part in progress.part(0, 0.8).each(sources):
+        part.step(0, f"Reading {source.name}")
+        sheets = sheets_of(source)
+        part.step(0.7)
+        books.append(Book(_laid_out(source, sheets, earlier), sheets))
+    review = review_books(titled(books), earlier)
+    return review if keep_cells or review.study is None else replace(review, books=())
+
+
+def review_books(
+    books: Sequence[Book],
+    earlier: Study | None = None,
+    cells_changed: bool = False,
+    progress: Progress = SILENT,
+) -> Review:
+    """After `cells_changed`, a header or the end of a table may be another."""
+    if cells_changed:
+        books = [Book(_laid_out(b.source, b.sheets, earlier), b.sheets) for b in books]
+    progress.step(0.8)
+    facts = Facts(earlier.imported if earlier else None)
+    try:
+        study, warnings = read_books(books, earlier.project if earlier else Project(), facts=facts)
+    except InputError as error:
+        problems = error.problems if isinstance(error, UnreadableError) else (Problem(str(error)),)
+        return Review(tuple(books), None, problems, facts.totals)
+    changes = compare(earlier, study) if earlier else None
+    return Review(tuple(books), study, tuple(warnings), facts.totals, changes)
+
+
+def _laid_out(source: Source, sheets: Sequence[Sheet], earlier: Study | None) -> Source:
+    units = earlier.imported.units if earlier else ()
+    if source.tables or source.edits:
+        return relayout(source, sheets, units)
+    tables = find_tables(sheets, GUESS, units)
+    if earlier is None:
+        return source.but(tables=tables)
+    # Figures with no name go by their file's name, or else carry on the history.
+    stem = words.tidy(PureWindowsPath(source.path).stem)
+    name = stem if words.is_measure(stem) and not words.INTAKE.within(stem) else ""
+    name = name or next(reversed(earlier.project.recipe.targets), UNNAMED)
+    return source.but(tables=[t.but(name=name) if t.name == UNNAMED else t for t in tables])
