@@ -75,6 +75,7 @@ def write_assumptions(book: Book, plan: Plan) -> None:
             if field in NORMS.fields and own is None:
                 value, looks = Formula(f"={_norm(field.name)}", value), ()
             sheet.cell(_TERMS_TOP + 1 + place, column, value, _STYLES[field.kind], *looks)
+    sheet.page.freeze_panes(0, 1)
     if "hours" in plan.figures:
         _teaching(book, plan)
 
@@ -96,7 +97,7 @@ def _intake(book: Book, plan: Plan) -> None:
         _names(plan, "intake"),
         ("Faculty", ("text",), [faculties.get(name, "") for name in names]),
         (
-            f"{forecast.calendar.label(forecast.origin)} actual",
+            f"{forecast.calendar.label(forecast.origin)}\nactual",
             ("whole",),
             list(plan.admission.past[:, 0]),
         ),
@@ -120,10 +121,10 @@ def _students(book: Book, plan: Plan) -> None:
         else Formula(f"={_norm('retention')}", cohort.retention or 0)
         for row, cohort in enumerate(basis.cohorts)
     ]
-    now = f"{calendar.label(plan.forecast.origin)} actual"
+    now = f"{calendar.label(plan.forecast.origin)}\nactual"
     sides: list[Side] = [
         *_cohort_names(plan),
-        ("Go on to the next year", ("percent", "input"), retention),
+        ("Go on to the\nnext year", ("percent", "input"), retention),
         (now, ("whole", "input"), [cohort.students for cohort in basis.cohorts]),
     ]
 
@@ -156,7 +157,7 @@ def _teaching(book: Book, plan: Plan) -> None:
     hint = "Hours per group times groups, plus hours per student times students."
     sheet, rows = Sheet(book, _TEACHING, hint), plan.figures["groups"].keys
     texts = [("Department", "text"), ("Programme", "text")]
-    numbers = ("Study year", "Hours per group", "Hours per student", *plan.labels)
+    numbers = ("Study year", "Hours per\ngroup", "Hours per\nstudent", *plan.labels)
     sheet.header(TOP, [*texts, *((title, "whole") for title in numbers)])
     sheet.freeze(TOP, 3)
     cohorts = {key: row for row, key in enumerate(rows)}
@@ -237,10 +238,10 @@ def _figure(
         for o in plan.overrides
         if o.figure == figure
     }
-    ranges = [f"{label} 80% {end}" for label in plan.labels for end in ("from", "to")]
+    ranges = [f"{label}\n80% {end}" for label in plan.labels for end in ("from", "to")]
     headings = [(title, looks[0]) for title, looks, _ in sides]
     headings += [(title, style) for title in (*plan.labels, *ranges)]
-    sheet.header(TOP, headings + [("Overridden", "prose")] * bool(decided))
+    sheet.header(TOP, headings + [("Overridden;\nthe model had", "text")] * bool(decided))
     sheet.freeze(TOP + 1)
     sheet.page.repeat_rows(TOP)
 
@@ -275,9 +276,7 @@ def _figure(
                 sheet.cell(row, column, value, style, "muted")
     for row, own in groupby(sorted(decided), lambda cell: cell[0]):
         told = (
-            f"{plan.labels[step]}: the model had {figures.modelled[row, step]:,.10g}. "
-            f"{decided[row, step].reason}"
-            for _, step in own
+            f"{plan.labels[step]}: {round(figures.modelled[row, step], 2):,.15g}" for _, step in own
         )
-        sheet.cell(TOP + 2 + row, len(headings), " ".join(told), "prose", "indented")
+        sheet.cell(TOP + 2 + row, len(headings), "; ".join(told), "text")
     return sheet

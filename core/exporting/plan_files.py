@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from pathlib import Path
 
 from core.evaluation.forecast import TOTAL
@@ -10,12 +11,14 @@ from core.evaluation.trust import verdict
 from core.exporting import report as tables
 from core.exporting.csv_file import Value, write_csv
 from core.exporting.live_sheets import write_assumptions, write_figures
-from core.exporting.report import Listing, Report, Style
+from core.exporting.report import Listing, Report, Style, make_report
 from core.exporting.sheet import TOP, Book, Sheet, writing
 from core.exporting.summary import write_history, write_summary
 from core.planning.load import Key
 from core.planning.plan import Plan
 from core.progress import SILENT, Progress
+from core.project.study import Study
+from core.results import Results
 
 _CSV_COLUMNS = (
     *("figure", "level", "name", "study_year", "period"),
@@ -23,7 +26,18 @@ _CSV_COLUMNS = (
 )
 
 
-def write_workbook(path: Path, report: Report, progress: Progress = SILENT) -> None:
+def export_plan(
+    path: Path, name: str, study: Study, results: Results, progress: Progress = SILENT
+) -> None:
+    """As CSV where the name ends so, else as a workbook."""
+    report = make_report(name, study, results, date.today())
+    if path.suffix.lower() == ".csv":
+        write_csv(path, _CSV_COLUMNS, _csv_rows(report.plan))
+    else:
+        _write_workbook(path, report, progress)
+
+
+def _write_workbook(path: Path, report: Report, progress: Progress) -> None:
     plan, main = report.plan, report.results.main
     with writing(path) as book:
         write_summary(book, report)
@@ -33,7 +47,7 @@ def write_workbook(path: Path, report: Report, progress: Progress = SILENT) -> N
         _add(
             book,
             "Risks",
-            "How likely each first year is to outgrow its groups, or to be too small.",
+            "The chances for each programme's first year.",
             [_risks(plan)],
         )
         if plan.overrides:
@@ -57,11 +71,6 @@ def write_workbook(path: Path, report: Report, progress: Progress = SILENT) -> N
         progress.step(0.75, f"Saving {path.name}")
 
 
-def write_plan_csv(path: Path, report: Report, progress: Progress = SILENT) -> None:
-    progress.step(0.1, f"Saving {path.name}")
-    write_csv(path, _CSV_COLUMNS, _csv_rows(report.plan))
-
-
 def _add(book: Book, name: str, hint: str, listings: Sequence[Listing]) -> None:
     sheet, row, several = Sheet(book, name, hint), TOP, len(listings) > 1
     for listing in listings:
@@ -73,7 +82,7 @@ def _add(book: Book, name: str, hint: str, listings: Sequence[Listing]) -> None:
 
 
 def _risks(plan: Plan) -> Listing:
-    kinds = ("one more group", "under a viable group")
+    kinds = ("one\nmore group", "under a\nviable group")
     chances: list[tuple[str, Style]] = [
         (f"{label}: {kind}", "percent") for kind in kinds for label in plan.labels
     ]

@@ -15,6 +15,7 @@ from core.planning.load import Key
 from core.planning.plan import TITLES, Plan, make_plan
 from core.planning.scenarios import effects_in_force
 from core.planning.wording import row_name
+from core.project.planning import Figure
 from core.project.study import Study
 from core.results import Results, fingerprint
 
@@ -44,14 +45,13 @@ def make_report(name: str, study: Study, results: Results, day: date) -> Report:
     if results.fingerprint != fingerprint(study):
         raise InputError("The inputs have changed since the last Run. Run again, then export.")
     planning, main = study.project.planning, results.main
-    names = ["", *(scenario.name for scenario in planning.scenarios)]
-    plans = [make_plan(study, main.forecast, main.responses, scenario) for scenario in names]
-    return Report(name, day, study, results, plans[names.index(planning.scenario)], tuple(plans))
+    scenarios = (planning.named(""), *planning.scenarios)
+    plans = {s.name: make_plan(study, main.forecast, main.responses, s) for s in scenarios}
+    return Report(name, day, study, results, plans[planning.scenario], tuple(plans.values()))
 
 
-def figure_style(plan: Plan, figure: str) -> Style:
-    fractional = figure == "posts" or (figure in ("intake", "students") and not plan.forecast.count)
-    return "decimal" if fractional else "whole"
+def figure_style(plan: Plan, figure: Figure) -> Style:
+    return "decimal" if plan.fractional(figure) else "whole"
 
 
 def forecasts(report: Report) -> Iterator[Listing]:
@@ -77,7 +77,7 @@ def lags(report: Report) -> Listing:
         [
             ("Factor", "text"),
             ("Verdict", "text"),
-            (f"Likeliest lag, {step}s", "whole"),
+            (f"Likeliest lag,\n{step}s", "whole"),
             ("More of it", "text"),
             ("Why", "prose"),
         ],
@@ -96,10 +96,10 @@ def accuracy(report: Report) -> Listing:
         "Backtests",
         [
             ("Model", "text"),
-            ("Error against the last value", "decimal"),
+            ("Error against\nthe last value", "decimal"),
             ("Mean miss", "decimal"),
             ("RMSE", "decimal"),
-            ("Mean miss, per cent", "percent"),
+            ("Mean miss,\nper cent", "percent"),
             ("Bias", "decimal"),
             ("Weight", "percent"),
             ("Note", "prose"),
@@ -120,10 +120,10 @@ def scenario_totals(report: Report) -> Iterator[Listing]:
     labels = report.plan.labels
     for figure in report.plan.figures:
         style = figure_style(report.plan, figure)
-        headings = [*labels, f"{labels[-1]}: 80% from", f"{labels[-1]}: 80% to"]
+        headings = [*labels, f"{labels[-1]}\n80% from", f"{labels[-1]}\n80% to"]
         totals = [(plan.scenario, plan.figures[figure].total) for plan in report.scenarios]
         yield Listing(
-            TITLES[figure],
+            f"{TITLES[figure]} by scenario",
             [("Scenario", "text"), *((heading, style) for heading in headings)],
             [(name, *total.point, total.lo80[-1], total.hi80[-1]) for name, total in totals],
         )

@@ -30,7 +30,8 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "percent": {"align": "right", "num_format": "0%"},
     "title": {"bold": True, "font_size": 16, "font_color": ACCENT},
     "heading": {"bold": True, "font_size": 12},
-    "header": {"bold": True, "text_wrap": True, "bg_color": ACCENT, "font_color": "white"},
+    "header": {"bold": True, "text_wrap": True, "valign": "bottom"},
+    "banner": {"bg_color": ACCENT, "font_color": "white"},
     "ruled": {"bottom": 1, "bottom_color": "#E1E5EB"},
     "total": {"bold": True, "bg_color": "#E8F1F8"},
     "muted": {"font_color": "#5B6776"},
@@ -40,7 +41,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
     # Excel's own mark for text, so that a name like =A1 stays text even once its cell is edited.
     "quoted": {"quote_prefix": True},
 }
-_NARROWEST, _WIDEST, _PROSE = 11, 44, 70
+_NARROWEST, _WIDEST, _PROSE = 10, 44, 60
 _LAST_ROW = 1_048_575
 
 
@@ -103,12 +104,12 @@ class Sheet:
         else:
             self.page.write_number(row, column, value, look)
 
-    def cell(self, row: int, column: int, value: Value | Formula, *looks: str) -> None:
+    def cell(self, row: int, column: int, value: Value | Formula, style: str, *looks: str) -> None:
         """A table's cell, whose column grows to hold it."""
-        self.put(row, column, value, "ruled", *looks)
+        self.put(row, column, value, "ruled", *_apart(column, style), *looks)
         shown = value.result if isinstance(value, Formula) else value or 0
         length = len(shown) if isinstance(shown, str) else len(f"{shown:,.0f}") + 2
-        self.widen(column, min(length + 3, _PROSE if "prose" in looks else _WIDEST))
+        self.widen(column, min(length + 3, _PROSE if style == "prose" else _WIDEST))
 
     def widen(self, column: int, width: float) -> None:
         if width > self._widths.get(column, 0):
@@ -117,12 +118,9 @@ class Sheet:
 
     def header(self, row: int, columns: Sequence[tuple[str, str]]) -> None:
         for column, (title, style) in enumerate(columns):
-            side = ("text", "indented") if style == "prose" else (style,)
-            self.put(row, column, title, *side, "header")
-            self.widen(
-                column, max(len(title) / 2 + 5, *(len(word) + 3 for word in title.split(" ")))
-            )
-        self.page.set_row(row, 32 if any(len(title) > 9 for title, _ in columns) else 18)
+            self.put(row, column, title, *_apart(column, style), "header", "banner")
+            self.widen(column, max(map(len, title.split("\n"))) + 3)
+        self.page.set_row(row, 32 if any("\n" in title for title, _ in columns) else 18)
 
     def freeze(self, row: int, columns: int = 1) -> None:
         """Keep the header in sight, on the screen and on every printed page."""
@@ -138,7 +136,7 @@ class Sheet:
         for place, values in enumerate(listing.rows, start=row + 1):
             lines = 1
             for column, (value, (_, style)) in enumerate(zip(values, listing.columns, strict=True)):
-                self.cell(place, column, value, style, *["indented"] * (style == "prose"))
+                self.cell(place, column, value, style)
                 if style == "prose":
                     lines = max(lines, math.ceil(len(str(value)) / _PROSE))
             if lines > 1:
@@ -158,6 +156,11 @@ class Sheet:
 def address(row: int, column: int, sheet: str = "", fixed: bool = False) -> str:
     cell = xl_rowcol_to_cell(row, column, fixed, fixed)
     return f"{quote_sheetname(sheet)}!{cell}" if sheet else cell
+
+
+def _apart(column: int, style: str) -> tuple[str, ...]:
+    """Text keeps clear of the number on its left."""
+    return (style, "indented") if column and style in ("text", "prose") else (style,)
 
 
 def _inert(text: str) -> str:

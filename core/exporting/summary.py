@@ -26,11 +26,11 @@ def write_summary(book: Book, report: Report) -> None:
     sheet.page.set_portrait()
     sheet.page.fit_to_pages(1, 1)
     labels = plan.labels[:_MOST_PERIODS]
-    headings = [*labels, f"{labels[0]}: 80% from", f"{labels[0]}: 80% to"]
+    headings = [*labels, f"{labels[0]}\n80% from", f"{labels[0]}\n80% to"]
     width = len(headings) + 1
     for column in range(width):
         sheet.widen(column, 80 / len(headings) if column else 20)
-    sheet.paragraph(TOP, width, f"As exported, {headline(plan, _number)}", "heading")
+    sheet.paragraph(TOP, width, f"As exported for {headline(plan)}", "heading")
     sheet.header(TOP + 2, [("All programmes", "text"), *((title, "whole") for title in headings)])
     for row, (figure, figures) in enumerate(plan.figures.items(), start=TOP + 3):
         style, total = figure_style(plan, figure), figures.total
@@ -55,7 +55,7 @@ def write_summary(book: Book, report: Report) -> None:
 
 def write_history(book: Book, plan: Plan) -> None:
     sheet = Sheet(book, _HISTORY, "Total intake, as drawn on the summary.")
-    (periods, history), total = plan.history, plan.figures["intake"].total
+    (periods, history), total = plan.history(), plan.figures["intake"].total
     style, calendar = figure_style(plan, "intake"), plan.forecast.calendar
     titles = ("Actual", "Plan", "80% from", "80% to")
     sheet.header(TOP, [(calendar.step.title(), "text"), *((title, style) for title in titles)])
@@ -77,7 +77,7 @@ def write_history(book: Book, plan: Plan) -> None:
 def _intake_chart(book: Book, plan: Plan) -> Any:
     chart, last = (
         book.workbook.add_chart({"type": "line"}),
-        TOP + len(plan.history[0]) + len(plan.periods),
+        TOP + len(plan.history()[0]) + len(plan.periods),
     )
     edge = {"color": ACCENT, "width": 1, "dash_type": "dash"}
     lines = ({"color": "#1B2430", "width": 2}, {"color": ACCENT, "width": 2.5}, edge, edge)
@@ -124,7 +124,3 @@ def _styled(chart: Any, title: str, measure: str, least: float | None = None) ->
     chart.set_chartarea({"border": {"none": True}})
     chart.set_size({"width": 720, "height": 310})
     return chart
-
-
-def _number(value: float) -> str:
-    return f"{value:,.2f}".rstrip("0").rstrip(".")

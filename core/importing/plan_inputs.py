@@ -65,12 +65,7 @@ def with_plan_sheets(study: Study, sheets: Sequence[Sheet]) -> tuple[Study, list
     names = {fold(entry.code): entry.name for entry in project.programmes if entry.code}
     names |= {fold(name): name for name in (*panel.units, *study.panel.units, *new)}
     inputs, warnings = _read(sheets, names)
-    reported = [
-        panel.periods_with(name)[-1:] for name in project.recipe.targets if name in panel.names
-    ]
-    origin = min((last for periods in reported for last in periods), default=None)
-    planning = with_sheets(project.planning, inputs, origin)
-    return Study(project.but(planning=planning), panel), warnings
+    return Study(project.but(planning=with_sheets(study, inputs)), panel), warnings
 
 
 def _read(sheets: Sequence[Sheet], names: dict[str, str]) -> tuple[PlanInputs, list[Problem]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +16,7 @@ from core.planning.intake import Admission, admission_of
 from core.planning.load import Basis, Key, basis_of, groups_needed, work_out
 from core.planning.responses import Response
 from core.planning.scenarios import effects_in_force, under
-from core.project.planning import Figure, Override
+from core.project.planning import Figure, Override, Scenario
 from core.project.study import Study
 
 BASELINE = "Baseline"
@@ -51,6 +51,10 @@ class Figures:
     def total(self) -> Band:
         return Band.around(self.planned.sum(axis=0), self.futures.sum(axis=1))
 
+    def summed(self, rows: Sequence[int]) -> Band:
+        picked = list(rows)
+        return Band.around(self.planned[picked].sum(axis=0), self.futures[:, picked].sum(axis=1))
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
@@ -73,15 +77,20 @@ class Plan:
     def labels(self) -> list[str]:
         return [self.forecast.calendar.label(period) for period in self.periods]
 
-    @cached_property
-    def history(self) -> tuple[range, Floats]:
-        """The latest periods, and the total intake in each."""
-        forecast = self.forecast
-        totals = forecast.totals[0].history[-max(30, 4 * len(self.periods)) :]
-        if self.admission.outcome != forecast.target:
-            totals = self.admission.past.sum(axis=0)[: len(totals)][::-1]
-            totals = np.where(totals > 0, totals, np.nan)
-        return forecast.past_periods[-len(totals) :], totals
+    def history(self, row: int | None = None) -> tuple[range, Floats]:
+        """The latest periods and the intake in each: one programme's, or the total."""
+        forecast, past = self.forecast, self.admission.past
+        if self.admission.outcome == forecast.target and (row or 0) < len(forecast.units):
+            values = forecast.totals[0].history if row is None else forecast.history[row]
+        else:
+            values = (past.sum(axis=0) if row is None else past[row])[::-1]
+            values = np.where(values > 0, values, np.nan)
+        shown = min(len(values), len(forecast.past_periods), max(30, 4 * len(self.periods)))
+        return forecast.past_periods[-shown:], values[-shown:]
+
+    def fractional(self, figure: Figure) -> bool:
+        """Whether it is shown with decimals."""
+        return figure == "posts" or (figure in ("intake", "students") and not self.forecast.count)
 
     @property
     def flagged(self) -> np.ndarray:
@@ -125,13 +134,15 @@ class Plan:
 
 
 def make_plan(
-    study: Study, forecast: Forecast, responses: tuple[Response, ...], scenario: str | None = None
+    study: Study,
+    forecast: Forecast,
+    responses: tuple[Response, ...],
+    scenario: Scenario | None = None,
 ) -> Plan:
-    """On the named scenario ("" is the baseline), or by default on the one the project chose."""
+    """By default on the scenario that the project chose."""
     planning = study.project.planning
-    name = planning.scenario if scenario is None else scenario
-    moves = next((s.moves for s in planning.scenarios if s.name == name), ())
-    forecast = under(forecast, effects_in_force(responses, planning.assumed), moves)
+    scenario = scenario or planning.named(planning.scenario)
+    forecast = under(forecast, effects_in_force(responses, planning.assumed), scenario.moves)
     inputs, periods = inputs_in_force(study, forecast), forecast.periods
     admission = admission_of(study, forecast, inputs)
     basis = basis_of(admission.programmes, admission.past, inputs)
@@ -156,7 +167,7 @@ def make_plan(
     first_groups = groups_needed(basis, worked["students"][1:])[:, basis.first_years]
     smallest = basis.per_programme("smallest_group")[:, None]
     return Plan(
-        scenario=name or BASELINE,
+        scenario=scenario.name or BASELINE,
         forecast=forecast,
         admission=admission,
         basis=basis,

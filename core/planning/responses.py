@@ -30,7 +30,7 @@ _LEAST_EVIDENCE = 0.5
 class Response:
     factor: str
     lag: int
-    # The change of the target's logarithm for one step on the factor's scale, and its standard error.
+    # The change of the target's logarithm for one step on the factor's scale, and its error.
     slope: float
     error: float
     # Whether the data show this effect. One that they do not is never used.
@@ -45,6 +45,10 @@ class Response:
     seen: tuple[float, float]
     spread: float
     assumed: bool = False
+
+    def percent(self, slope: float) -> float:
+        """The target's per cent for one per cent more, or where not logged, for one unit more."""
+        return slope if self.logged else 100 * slope
 
     def scaled(self, values: Floats) -> Floats:
         return np.log(values) if self.logged else values

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.arrays import Floats
+from core.data.arrays import Floats, known_mean
 from core.evaluation.forecast import Forecast
 from core.planning.responses import Response
 from core.project.planning import AssumedEffect, Move
@@ -68,6 +68,38 @@ def under(forecast: Forecast, responses: Sequence[Response], moves: Sequence[Mov
     if forecast.count:
         point, paths = np.round(point), np.round(paths)
     return replace(forecast, point=point, paths=paths)
+
+
+def slide(
+    response: Response, forecast: Forecast, moves: Sequence[Move], rows: Sequence[int], share: float
+) -> list[Move]:
+    """The moves, with these units' values set that far from the baseline in every period."""
+    baseline = baseline_values(response, forecast)
+    values = baseline + share * _full_step(response, baseline)
+    units = {forecast.units[row]: row for row in rows} if response.units else {None: 0}
+    kept = [m for m in moves if m.factor != response.factor or m.unit not in units]
+    return kept + [
+        Move(factor=response.factor, unit=unit, period=period, value=float(f"{value:.6g}"))
+        for unit, row in units.items()
+        for step, (period, value) in enumerate(zip(forecast.periods, values[row], strict=True))
+        if share and np.isfinite(value) and (not step or value != values[row, step - 1])
+    ]
+
+
+def slid(
+    response: Response, forecast: Forecast, moves: Sequence[Move], rows: Sequence[int]
+) -> float:
+    """The inverse of `slide`, on average."""
+    baseline = baseline_values(response, forecast)
+    shares = (scenario_values(response, forecast, moves) - baseline) / _full_step(
+        response, baseline
+    )
+    return float(np.nan_to_num(known_mean(shares[list(rows)])))
+
+
+def _full_step(response: Response, baseline: Floats) -> Floats | float:
+    """Per cents of a value that may be zero mean nothing, so its past range stands in."""
+    return baseline if response.logged else response.seen[1] - response.seen[0] or 1.0
 
 
 def beyond_experience(response: Response, values: Floats) -> bool:

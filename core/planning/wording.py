@@ -6,12 +6,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.evaluation.forecast import Note
+from core.evaluation.forecast import Forecast, Note
+from core.lags.wording import after
 from core.planning.load import Key
 from core.planning.plan import BASELINE, Plan
+from core.planning.responses import Response
 
 
-def headline(plan: Plan, number: Callable[[float], str]) -> str:
+def _plain(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def headline(plan: Plan, number: Callable[[float], str] = _plain) -> str:
     total = {figure: values.total for figure, values in plan.figures.items()}
     intake = total["intake"]
     parts = [f"{number(total['groups'].point[0])} groups"]
@@ -49,6 +55,19 @@ def watch_list(plan: Plan) -> list[Note]:
         for text, rows in cases.items()
         if rows.any()
     ]
+
+
+def effect_of(response: Response, forecast: Forecast) -> str:
+    if not response.shown:
+        return "The data show no effect, so moving it changes nothing. You may assume one on the Goal tab."
+    calendar, percent = forecast.calendar, response.percent(response.slope)
+    step = "1% more" if response.logged else "One unit more"
+    basis = "as you assume" if response.assumed else "going by past data"
+    when = after(response.lag, calendar)
+    told = f"{step} brings {abs(percent):.2f}% {'more' if percent > 0 else 'less'} {when}, {basis}."
+    if response.lag >= len(forecast.periods):
+        return f"{told} That is beyond this plan's horizon."
+    return told
 
 
 def row_name(key: Key) -> str:

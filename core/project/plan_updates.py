@@ -7,29 +7,34 @@ from typing import Any
 from core.project.base import Choice
 from core.project.plan_forms import ROW_FORMS, Form
 from core.project.planning import PlanInputs, Planning
+from core.project.study import Study
 
 
-def with_inputs(planning: Planning, inputs: PlanInputs, origin: int | None) -> Planning:
+def with_inputs(study: Study, inputs: PlanInputs) -> Planning:
     """Students who have just been entered are those of the latest intake's period."""
-
-    def headcounts(of: PlanInputs) -> set[tuple[str, int, int]]:
-        return {
-            (c.programme, c.study_year, c.students) for c in of.cohorts if c.students is not None
-        }
-
-    recounted = headcounts(inputs) != headcounts(planning.inputs)
-    return planning.but(inputs=inputs, counted=origin if recounted else planning.counted)
+    planning, panel = study.project.planning, study.panel
+    if _headcounts(inputs) == _headcounts(planning.inputs):
+        return planning.but(inputs=inputs)
+    targets = [name for name in study.project.recipe.targets if name in panel.names]
+    latest = [period for name in targets for period in panel.periods_with(name)[-1:]]
+    return planning.but(inputs=inputs, counted=min(latest, default=None))
 
 
-def with_sheets(planning: Planning, read: PlanInputs, origin: int | None) -> Planning:
+def with_sheets(study: Study, read: PlanInputs) -> Planning:
     """Take what changed in the workbook since it was last read, and keep all else as typed."""
-    mine, before = planning.inputs, planning.as_read
+    mine, before = study.project.planning.inputs, study.project.planning.as_read
     tables: dict[str, Any] = {
         form.name: _rows(form, *(getattr(one, form.name) for one in (mine, before, read)))
         for form in ROW_FORMS
     }
     inputs = PlanInputs(norms=_row(mine.norms, before.norms, read.norms), **tables)
-    return with_inputs(planning, inputs, origin).but(as_read=read)
+    return with_inputs(study, inputs).but(as_read=read)
+
+
+def _headcounts(inputs: PlanInputs) -> set[tuple[str, int, int]]:
+    return {
+        (c.programme, c.study_year, c.students) for c in inputs.cohorts if c.students is not None
+    }
 
 
 def _rows(form: Form, *versions: tuple[Choice, ...]) -> list[Choice]:

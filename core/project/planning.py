@@ -10,10 +10,11 @@ from core.project.base import Choice
 from core.project.factors import Lag
 
 LONGEST_PROGRAMME = 12
+LARGEST_AMOUNT = 1e15
 
 Figure = Literal["intake", "students", "groups", "hours", "posts", "revenue"]
 Share = Annotated[float, Field(ge=0, le=1)]
-Amount = Annotated[float, Field(ge=0, le=1e15)]
+Amount = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT)]
 Headcount = Annotated[int, Field(ge=0, le=10**9)]
 GroupSize = Annotated[int, Field(ge=1, le=10**9)]
 StudyYear = Annotated[int, Field(ge=1, le=LONGEST_PROGRAMME)]
@@ -139,3 +140,12 @@ class Planning(Choice):
     assumed: tuple[AssumedEffect, ...] = ()
     overrides: tuple[Override, ...] = ()
     approvals: tuple[Approval, ...] = ()
+
+    def named(self, name: str) -> Scenario:
+        """The empty name gives the baseline."""
+        return next((s for s in self.scenarios if s.name == name), Scenario(name=""))
+
+    def free_name(self, wish: str) -> str:
+        taken = {scenario.name for scenario in self.scenarios}
+        names = (wish, *(f"{wish} {number}" for number in range(2, len(taken) + 3)))
+        return next(name for name in names if name not in taken)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction, QColor, QGuiApplication, QHelpEvent, QKeySequ
 from PySide6.QtWidgets import QToolTip
 
 from ui.charts.axes import Axis
-from ui.theme import colours
+from ui.theme import Colours, colours
 from ui.widgets.text import as_markup, number
 
 Series = Sequence[float] | np.ndarray | range
@@ -22,7 +22,9 @@ Names = Callable[[int], str]
 class Chart(pg.PlotWidget):
     """Call `begin`, then add series. A colour is a theme colour, or a place among its series."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, theme: Colours | None = None) -> None:
+        """With a theme, it keeps that one whatever the window's is."""
+        self._theme = theme
         self._x, self._y = Axis("bottom"), Axis("left")
         # From a point of the plot to a line for the tooltip, or to nothing.
         self._readers: list[Callable[[QPointF], str]] = []
@@ -43,11 +45,15 @@ class Chart(pg.PlotWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.begin("", "")
 
+    @property
+    def theme(self) -> Colours:
+        return self._theme or colours()
+
     def begin(
         self, x: str, y: str, x_names: Names | None = None, y_names: Names | None = None
     ) -> None:
         """Empty the chart. An axis with names, such as `calendar.label` or `str`, is whole."""
-        theme = colours()
+        theme = self.theme
         self.plotItem.clear()
         self._readers, self._keys = [], list[str]()
         self.plotItem.setTitle(None)
@@ -73,7 +79,7 @@ class Chart(pg.PlotWidget):
         width: float = 2,
     ) -> None:
         """A series with no name stays out of the legend and the tooltip."""
-        xs, ys, shade = np.asarray(x, dtype=float), np.asarray(y, dtype=float), _colour(colour)
+        xs, ys, shade = np.asarray(x, dtype=float), np.asarray(y, dtype=float), self._colour(colour)
         if not np.isfinite(ys).any():
             return
         # Qt draws long, thick, smoothed lines very slowly.
@@ -95,7 +101,7 @@ class Chart(pg.PlotWidget):
         alpha: int = 60,
     ) -> None:
         xs, lows, highs = (np.asarray(values, dtype=float) for values in (x, low, high))
-        shade = _colour(colour)
+        shade = self._colour(colour)
         shade.setAlpha(alpha)
         edges = [pg.PlotCurveItem(xs, edge, pen=pg.mkPen(None)) for edge in (lows, highs)]
         for item in (*edges, pg.FillBetweenItem(*edges, brush=shade)):
@@ -115,7 +121,7 @@ class Chart(pg.PlotWidget):
         places, sizes = np.asarray(at, dtype=float), np.asarray(values, dtype=float)
         if not len(places):
             return
-        drawn, lying, shade = np.nan_to_num(sizes), self._y.names is not None, _colour(colour)
+        drawn, lying, shade = np.nan_to_num(sizes), self._y.names is not None, self._colour(colour)
         shape = (
             {"y": places, "height": width, "x0": base, "width": drawn}
             if lying
@@ -124,14 +130,25 @@ class Chart(pg.PlotWidget):
         self.plotItem.addItem(pg.BarGraphItem(**shape, brush=shade, pen=pg.mkPen(None)))
         self._describe(name, shade, "█", places, lambda i: number(sizes[i]))
 
+    def whiskers(self, name: str, at: Series, low: Series, high: Series) -> None:
+        places, lows, highs = (np.asarray(values, dtype=float) for values in (at, low, high))
+        shade = QColor(self.theme.text)
+        pen = pg.mkPen(shade, width=1.5)
+        self.plotItem.addItem(
+            pg.ErrorBarItem(x=places, y=lows, top=highs - lows, beam=0.1, pen=pen)
+        )
+        self._describe(
+            name, shade, "┃", places, lambda i: f"{number(lows[i])} to {number(highs[i])}"
+        )
+
     def rule(self, at: float, upright: bool = False) -> None:
         """A dotted reference line."""
-        pen = pg.mkPen(colours().muted, style=Qt.PenStyle.DotLine)
+        pen = pg.mkPen(self.theme.muted, style=Qt.PenStyle.DotLine)
         self.plotItem.addItem(pg.InfiniteLine(at, angle=90 if upright else 0, pen=pen))
 
     def heat(self, name: str, values: np.ndarray, left: int = 0, top: float | None = None) -> None:
         """Rows by columns, from the surface colour at zero to the accent at `top`. NaN is blank."""
-        theme = colours()
+        theme = self.theme
         top = top or float(np.nanmax(values, initial=0)) or 1.0
         ends = np.array([QColor(c).getRgb() for c in (theme.window, theme.accent)], dtype=float)
         share = np.nan_to_num(values / top).clip(0, 1)[..., None]
@@ -188,12 +205,11 @@ class Chart(pg.PlotWidget):
         if key not in self._keys:
             self._keys.append(key)
         text = "&nbsp;&nbsp;&nbsp;&nbsp;".join(self._keys)
-        self.plotItem.setTitle(text, color=colours().muted, size="9pt", justify="left")
+        self.plotItem.setTitle(text, color=self.theme.muted, size="9pt", justify="left")
         # A long legend must not push the plot out of the widget.
         self._legend.setMinimumWidth(0)
         self._legend._sizeHint[Qt.SizeHint.MinimumSize] = (0, 20)
 
-
-def _colour(colour: int | str) -> QColor:
-    series = colours().series
-    return QColor(series[colour % len(series)] if isinstance(colour, int) else colour)
+    def _colour(self, colour: int | str) -> QColor:
+        series = self.theme.series
+        return QColor(series[colour % len(series)] if isinstance(colour, int) else colour)

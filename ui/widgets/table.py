@@ -31,14 +31,15 @@ class Table(QWidget):
         edit: Callable[[list[Edit]], None] | None = None,
         filtered: bool = False,
         stretch: int | None = None,
+        grows: bool = False,
     ) -> None:
         """`edit` gets each typed value or pasted block, and may raise InputError to refuse it.
 
         `filtered` shows the filter box from the start; Ctrl+F always does. The column `stretch`
-        takes the spare width.
+        takes the spare width. With `grows`, a pasted block may run past the last row.
         """
         super().__init__()
-        self._edit, self._stretch = edit, stretch
+        self._edit, self._stretch, self._grows = edit, stretch, grows
         self.model, self.view, self.search = TableModel(), QTableView(), QLineEdit()
         self.problem = label(role="problem")
         self.problem.hide()
@@ -105,9 +106,9 @@ class Table(QWidget):
             for across, text in enumerate(line or [""])
         ]
         if all(self._takes(row, place) for row, place, _ in cells):
-            self._apply(
-                [Edit(int(self.model.rows[row]), place, text) for row, place, text in cells]
-            )
+            added = len(self.model.columns[0].values) + np.arange(len(cells))
+            rows = np.append(self.model.rows, added)
+            self._apply([Edit(int(rows[row]), place, text) for row, place, text in cells])
         else:
             self._complain("What was copied does not fit the cells that can be edited here.")
 
@@ -116,6 +117,7 @@ class Table(QWidget):
         self._apply([Edit(int(self.model.rows[i.row()]), i.column(), "") for i in chosen])
 
     def _takes(self, row: int, place: int) -> bool:
+        row = 0 if self._grows else row
         return self.model.hasIndex(row, place) and self.model.columns[place].editable
 
     def _apply(self, edits: list[Edit]) -> None:
