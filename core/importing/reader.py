@@ -181,17 +181,18 @@ def _check_named(tables: Sequence[Table], roles: Roles) -> None:
 
 def _guesses(tables: Sequence[Table], roles: Roles) -> Iterator[str]:
     used = [table for table in tables if table.used]
-    units = (_told(t, "unit", t.unit_row) for t in used)
-    periods = (_told(t, "period", t.period_row) for t in used)
+    units = (told(t, "unit") for t in used)
+    periods = (told(t, "period") for t in used)
     if not roles.unit:
         yield f"unit: {', '.join(dict.fromkeys(filter(None, units))) or 'none'}"
     if not roles.period:
         yield f"period: {', '.join(dict.fromkeys(periods))}"
 
 
-def _told(table: Table, role: str, header_row: int | None) -> str:
+def told(table: Table, role: str) -> str:
     """Where the table says which unit, or which period, a figure belongs to."""
     parts = [column.name or "the first column" for column in table.columns if column.role == role]
+    header_row = table.unit_row if role == "unit" else table.period_row
     parts += ["the header"] if header_row is not None else []
     parts += ["the headings between rows"] if table.sections == role else []
     parts += ["the name of each sheet or table"] if table.caption_is == role else []

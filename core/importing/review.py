@@ -34,6 +34,11 @@ class Review:
     # Against the study that was open before, if any.
     changes: Changes | None = None
 
+    def with_cells_of(self, other: Review) -> Review:
+        """The cells are many and never change, so they cross between processes only once."""
+        pairs = zip(self.books, other.books, strict=True)
+        return replace(self, books=tuple(Book(mine.source, its.sheets) for mine, its in pairs))
+
 
 def read_sources(
     sources: Sequence[Source],
@@ -49,10 +54,13 @@ def read_sources(
     for source, part in progress.part(0, 0.8).each(sources):
         part.step(0, f"Reading {source.name}")
         sheets = sheets_of(source)
+        if not any(sheet.rows for sheet in sheets):
+            raise InputError(f"{source.name} is empty. Choose another file.")
         part.step(0.7)
         books.append(Book(_laid_out(source, sheets, earlier), sheets))
-    review = review_books(titled(books), earlier)
-    return review if keep_cells or review.study is None else replace(review, books=())
+    books = titled(books)
+    review = review_books(books, earlier)
+    return replace(review, books=tuple(books)) if keep_cells or not review.study else review
 
 
 def review_books(
@@ -61,18 +69,22 @@ def review_books(
     cells_changed: bool = False,
     progress: Progress = SILENT,
 ) -> Review:
-    """After `cells_changed`, a header or the end of a table may be another."""
+    """After `cells_changed`, a header or the end of a table may be another.
+
+    The books come back without their cells.
+    """
     if cells_changed:
         books = [Book(_laid_out(b.source, b.sheets, earlier), b.sheets) for b in books]
     progress.step(0.8)
+    bare = tuple(Book(book.source, ()) for book in books)
     facts = Facts(earlier.imported if earlier else None)
     try:
         study, warnings = read_books(books, earlier.project if earlier else Project(), facts=facts)
     except InputError as error:
         problems = error.problems if isinstance(error, UnreadableError) else (Problem(str(error)),)
-        return Review(tuple(books), None, problems, facts.totals)
+        return Review(bare, None, problems, facts.totals)
     changes = compare(earlier, study) if earlier else None
-    return Review(tuple(books), study, tuple(warnings), facts.totals, changes)
+    return Review(bare, study, tuple(warnings), facts.totals, changes)
 
 
 def _laid_out(source: Source, sheets: Sequence[Sheet], earlier: Study | None) -> Source:

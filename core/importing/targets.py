@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from core.data.arrays import known_mean
 from core.data.panel import Panel, Variable
 from core.errors import InputError
 from core.importing import words
@@ -34,6 +35,11 @@ def named_targets(panel: Panel, names: Sequence[str]) -> list[str]:
             )
         targets.append(found[0].name)
     return list(dict.fromkeys(targets))
+
+
+def by_size(panel: Panel, names: Iterable[str]) -> list[str]:
+    """The largest first, as applicants come before admits."""
+    return sorted(sorted(names), key=lambda name: -known_mean(panel.variable(name).values))
 
 
 def guess_cap(panel: Panel, targets: Sequence[str]) -> str:

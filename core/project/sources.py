@@ -124,6 +124,9 @@ class Source(Choice):
         # This class splits at either slash, and a project may come from another system.
         return PureWindowsPath(self.path).name or "Pasted cells"
 
+    def same_file(self, other: Source) -> bool:
+        return (self.path, self.pasted) == (other.path, other.pasted)
+
     def with_table(self, old: Table, new: Table) -> Source:
         return self.but(tables=[new if table == old else table for table in self.tables])
 
