@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QFont, QImage, QPageSize, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QWidget
 
@@ -27,7 +27,7 @@ from ui.theme import LIGHT
 from ui.widgets.text import number, percent
 
 _MOST_ROWS, _MOST_PERIODS = 40, 5
-_CHART_SIZE, _SHARPNESS = (680, 250), 3
+_CHART_SIZE, _SHARPNESS = (680, 250), 2
 _STYLE = f"""
 body {{ color: {LIGHT.text}; }}
 h1 {{ color: {LIGHT.accent}; }}
@@ -35,6 +35,7 @@ h3 {{ margin-top: 16px; margin-bottom: 4px; }}
 table {{ border-collapse: collapse; }}
 th {{ background-color: {LIGHT.accent}; color: white; }}
 td {{ border-bottom: 1px solid {LIGHT.border}; }}
+.words {{ padding-left: 12px; }}
 .hint {{ color: {LIGHT.muted}; }}
 """
 
@@ -124,7 +125,7 @@ def _by_row(plan: Plan, figure: Figure, first: str) -> Listing:
 
 def _table(listing: Listing) -> str:
     def cell(tag: str, text: str, style: Style) -> str:
-        side = "left" if style in ("text", "prose") else "right"
+        side = "left class=words" if style in ("text", "prose") else "right"
         return f"<{tag} align={side}>{html.escape(text)}</{tag}>"
 
     styles = [style for _, style in listing.columns]
@@ -154,8 +155,10 @@ def _picture(plan: Plan) -> QImage:
     chart.resize(*_CHART_SIZE)
     chart.show()
     draw_plan(chart, plan, "intake")
-    # The first drawing tells the axes how much room their figures need.
-    chart.grab()
+    # Each drawing tells the axes how much room their figures need, and they then ask for it.
+    for _ in range(3):
+        chart.grab()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     image = QImage(chart.size() * _SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_SHARPNESS)
     image.fill(LIGHT.surface)

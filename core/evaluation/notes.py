@@ -62,7 +62,7 @@ def _at_cap(panel: Panel, recipe: Recipe, played: Round) -> Bools:
     intake, places = (panel.per_unit(n)[:, recent] for n in (snapshot.target_name, recipe.cap))
     # Intake well above the places shows that they are no cap.
     full = (intake >= places) & (intake <= 1.05 * places) & (places > 0)
-    return full.any(axis=1)[np.isin(panel.units, snapshot.units)]
+    return np.any(full[np.isin(panel.units, snapshot.units)], axis=1)
 
 
 def _chosen_by_user(panel: Panel, recipe: Recipe, played: Round) -> list[Note]:

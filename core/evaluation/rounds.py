@@ -53,7 +53,7 @@ def earlier_origins(snapshot: Snapshot, count: int, origin: int | None = None) -
     origin = snapshot.origin if origin is None else origin
     step, horizon = snapshot.calendar.step, snapshot.horizon
     stride = 1 if step == "year" else max(_STRIDES.get(step, 1), math.ceil(horizon / 4))
-    reported = np.isfinite(snapshot.target).any(axis=0)
+    reported = np.any(np.isfinite(snapshot.target), axis=0)
     candidates = range(origin - count * stride, origin, stride)
     return [o for o in candidates if o >= snapshot.start and reported[o - snapshot.start]]
 

@@ -60,7 +60,7 @@ def _write_workbook(path: Path, report: Report, progress: Progress) -> None:
         )
         hint = "The baseline, before any yield, cap, scenario or override."
         _add(book, "Forecast", hint, list(tables.forecasts(report)))
-        hint = "A lag is how long a factor takes to act. It is an association in past data, no proof of cause."
+        hint = "A lag is how long a factor takes to act. Past data show association, not cause."
         found = tables.lags(report)
         _add(book, found.title, hint if found.rows else "No factors were used.", [found])
         _add(book, "Accuracy", verdict(main.backtest, main.forecast), [tables.accuracy(report)])

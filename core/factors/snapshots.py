@@ -44,7 +44,7 @@ def take_snapshot(
     def outcomes(name: str) -> Floats:
         return np.where(learnable, panel.per_unit(name)[:, :past], np.nan)
 
-    units = np.isfinite(outcomes(target)).any(axis=1)
+    units = np.flatnonzero(np.isfinite(outcomes(target)).any(axis=1))
     choices = {factor.name: factor for factor in recipe.factors}
 
     def known(name: str) -> Variable:
@@ -67,7 +67,7 @@ def take_snapshot(
     filled = [np.isfinite(values).any(axis=0) for values in (history, *(f.values for f in factors))]
     first = min((int(columns.argmax()) for columns in filled if columns.any()), default=0)
     return Snapshot(
-        units=tuple(unit for unit, kept in zip(panel.units, units, strict=True) if kept),
+        units=tuple(panel.units[unit] for unit in units),
         calendar=panel.calendar,
         start=panel.start + first,
         origin=origin,

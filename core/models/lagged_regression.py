@@ -113,7 +113,7 @@ def _held_out(columns: Sequence[Floats], starts: np.ndarray) -> Floats:
     return np.einsum("fi,fij,fj->f", misses, folds, misses)
 
 
-def _solve(gram: Floats, moments: Floats) -> Floats:
+def _solve(gram: Floats, moments: Floats) -> np.ndarray:
     ridge = (_RIDGE * gram + 1e-9) * np.eye(gram.shape[-1])
     return np.linalg.solve(gram + ridge, moments[..., None])[..., 0]
 

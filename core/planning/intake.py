@@ -56,7 +56,7 @@ def enrolled_variable(study: Study, target: str) -> str:
 
 def admission_of(study: Study, forecast: Forecast, inputs: PlanInputs) -> Admission:
     panel = study.panel
-    still_taught = [row.programme for row in (*inputs.cohorts, *inputs.teaching)]
+    still_taught = [row.programme for row in inputs.study_years]
     programmes = tuple(dict.fromkeys([*forecast.units, *still_taught]))
     rows = {unit: row for row, unit in enumerate(panel.units)}
     picked = [rows.get(name, -1) for name in programmes]

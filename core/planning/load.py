@@ -51,7 +51,7 @@ class Basis:
 def basis_of(programmes: Sequence[str], past: Floats, inputs: PlanInputs) -> Basis:
     """Students who are not given are the `past` intakes, latest first, less those who left."""
     norms, lengths = inputs.norms, dict.fromkeys(programmes, 1)
-    for row in (*inputs.cohorts, *inputs.teaching):
+    for row in inputs.study_years:
         lengths[row.programme] = max(lengths.get(row.programme, 1), row.study_year)
     given = {terms.programme: dict(terms) for terms in inputs.terms}
     counted = {(cohort.programme, cohort.study_year): cohort for cohort in inputs.cohorts}

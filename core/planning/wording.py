@@ -59,7 +59,7 @@ def watch_list(plan: Plan) -> list[Note]:
 
 def effect_of(response: Response, forecast: Forecast) -> str:
     if not response.shown:
-        return "The data show no effect, so moving it changes nothing. You may assume one on the Goal tab."
+        return "The data show no effect, so a move changes nothing. The Goal tab can assume one."
     calendar, percent = forecast.calendar, response.percent(response.slope)
     step = "1% more" if response.logged else "One unit more"
     basis = "as you assume" if response.assumed else "going by past data"

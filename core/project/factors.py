@@ -44,7 +44,7 @@ class Factor(Choice):
     pinned_lag: Lag | None = None
     lag_range: tuple[Lag, Lag] | None = None
     # How many consecutive lags enter the delay line, from the found one backwards in time.
-    window: int = Field(1, ge=1, le=10)
+    window: int = Field(default=1, ge=1, le=10)
     sign: Literal[-1, 0, 1] = 0
     # A period's value becomes known this many periods later.
     publication_delay: Lag = 0

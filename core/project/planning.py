@@ -68,6 +68,11 @@ class PlanInputs(Choice):
     cohorts: tuple[Cohort, ...] = ()
     teaching: tuple[Teaching, ...] = ()
 
+    @property
+    def study_years(self) -> tuple[Cohort | Teaching, ...]:
+        """Every row that speaks of a programme's study year."""
+        return *self.cohorts, *self.teaching
+
 
 class Move(Choice):
     """A factor takes this value from this period on."""

@@ -39,7 +39,7 @@ class Recipe(Choice):
     factors: tuple[Factor, ...] = ()
     lag_method: LagMethod = "joint"
     max_lag: Lag | None = None
-    horizon: int = Field(3, ge=1, le=LONGEST_HORIZON)
+    horizon: int = Field(default=3, ge=1, le=LONGEST_HORIZON)
     model: str = "combination"
     settings: tuple[Setting, ...] = ()
     # Periods, such as a pandemic's, whose outcomes nothing learns from or is scored on.

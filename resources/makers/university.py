@@ -112,8 +112,14 @@ def simulate() -> tuple[Rows, Rows]:
         places = 25 * int(np.ceil(1.5 * programme.size / 25))
         intake = intake or [["Programme", "Faculty", "Year", "Enrolled", "Places", *own]]
         intake += [
-            [programme.name, programme.faculty, year, min(int(enrolled[index]), places), places]
-            + [series[index + _LEAD] for series in own.values()]
+            [
+                programme.name,
+                programme.faculty,
+                year,
+                min(int(enrolled[index]), places),
+                places,
+                *(series[index + _LEAD] for series in own.values()),
+            ]
             for index, year in enumerate(YEARS)
             if year >= programme.opened
         ]
@@ -140,7 +146,9 @@ def planning_sheets(intake: Rows) -> dict[str, Rows]:
             sheets["Students"].append([name, year, students, retention if year < years else None])
             stayed *= retention
             own = DEPARTMENTS[programme.faculty][name in _SECOND_DEPARTMENT]
-            taught = [(own, 520 if year <= 2 else 700, 12 if year == years else 3)]
+            taught: list[tuple[str, float, float]] = [
+                (own, 520 if year <= 2 else 700, 12 if year == years else 3)
+            ]
             if year <= 2:
                 taught += [("Mathematics", 140 if programme.faculty == "Technology" else 60, 0.5)]
                 taught += [("Languages", 100, 0.5)]

@@ -64,7 +64,7 @@ class FactorPreview(QWidget):
         names = [name.removeprefix(variable.name).strip(" ,") or "Input" for name in encoded.inputs]
         self.table.show_columns(
             [
-                Column(calendar.step.title(), [calendar.label(period) for period in periods]),
+                Column(calendar.step.title(), [calendar.label(int(p)) for p in periods]),
                 Column("As read", variable.values[unit, columns], names=variable.categories),
                 *(
                     Column(name, values, mark=mark)

@@ -100,7 +100,10 @@ class NewProgrammesDialog(FormDialog):
         new = next((new for new in recipe.new_programmes if new.name == self.which.value), None)
         self._remove.setEnabled(new is not None)
         self.name.setText(new.name if new else "")
-        faculties = [("None", ""), *(name for name in dict.fromkeys(panel.faculties) if name)]
+        faculties = [
+            ("None", ""),
+            *((name, name) for name in dict.fromkeys(panel.faculties) if name),
+        ]
         self.faculty.offer(faculties, new.faculty if new else "")
         periods = range(self._next, self._next + recipe.horizon)
         self.opens.offer([(panel.calendar.label(p), p) for p in periods], new and new.opens)

@@ -49,7 +49,7 @@ class ApprovalTab(Tab):
                 "Approving freezes the plan in the project. When the real intake arrives, this "
                 "tab shows how the plan did against the model and last year's figure."
             )
-            self.rivals.show_columns([])
+            self.rivals.hide()
             self.programmes.show_columns([])
             return
         approval = approvals[self.which.value]
@@ -65,7 +65,8 @@ class ApprovalTab(Tab):
             self.plans.edit("approve the plan", approvals=approvals)
 
     def _show(self, held: Review) -> None:
-        rivals = held.rivals if np.isfinite(held.actual).any() else ()
+        rivals = held.rivals
+        self.rivals.setVisible(bool(np.isfinite(held.actual).any()))
         self.rivals.show_columns(
             [
                 Column("Planned by", [rival.name for rival in rivals]),
@@ -91,7 +92,7 @@ def _verdict(approval: Approval, held: Review, period: str) -> str:
     if not approval.outcome:
         return "No column holds the real intake, so this plan cannot be compared with it."
     if not np.isfinite(held.actual).any():
-        return f"The intake of {period} has not arrived. Add it to your workbook, then Refresh on the Data page."
+        return f"No intake of {period} yet. Add it to your workbook, then Refresh on the Data page."
     plan, model, last = held.rivals
     posts = "" if np.isnan(plan.posts) else f" and {number(plan.posts)} to posts"
     return (

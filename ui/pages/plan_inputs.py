@@ -21,7 +21,7 @@ from ui.widgets.text import label, number, percent, typed_number
 Line = Mapping[str, Any]
 _HINTS = {
     PROGRAMMES: "Empty cells take the norms on the right, or what the history shows.",
-    STUDENTS: "Give a programme's length to get its rows. Empty cells are worked out from past intakes.",
+    STUDENTS: "A programme's length gives its rows. Empty cells follow from past intakes.",
     HOURS: "Type into the last row, or paste rows from Excel. To remove a row, clear it.",
 }
 
@@ -137,7 +137,7 @@ def _lines(form: Form, study: Study) -> Sequence[Line]:
     lengths = dict.fromkeys(_programmes(study), 1) | {
         t.programme: t.years or 1 for t in inputs.terms
     }
-    wanted = [
+    wanted: list[tuple[Any, ...]] = [
         (name, year)[: len(form.keys)] for name, n in lengths.items() for year in range(1, n + 1)
     ]
     names = [key.name for key in form.keys]

@@ -79,7 +79,8 @@ class Table(QWidget):
 
     def copy(self) -> None:
         """The selected block; with the headings when it is the whole table."""
-        ranges = list(self.view.selectionModel().selection())
+        selection = self.view.selectionModel().selection()
+        ranges = [selection.at(place) for place in range(selection.count())]
         rows = sorted({r for part in ranges for r in range(part.top(), part.bottom() + 1)})
         places = sorted({c for part in ranges for c in range(part.left(), part.right() + 1)})
         columns = [self.model.columns[place] for place in places]

@@ -153,10 +153,11 @@ class TableModel(QAbstractTableModel):
         if not 0 <= by < len(self.columns):
             return rows
         column, descending = self.columns[by], order == Qt.SortOrder.DescendingOrder
+        keys: np.ndarray
         if column.numeric:
-            keys = np.array([column.values[row] for row in rows], dtype=float)
+            keys = np.array([column.values[row] for row in rows.tolist()], dtype=np.float64)
         else:
-            texts = [column.text(row, exact=True).casefold() for row in rows]
+            texts = [column.text(row, exact=True).casefold() for row in rows.tolist()]
             keys = np.unique(texts, return_inverse=True)[1]
         return rows[np.argsort(-keys if descending else keys, kind="stable")]
 

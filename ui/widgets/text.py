@@ -36,7 +36,8 @@ def number(value: float, decimals: int | None = None, grouped: bool = True) -> s
     locale = QLocale()
     option = QLocale.NumberOption
     locale.setNumberOptions(option.DefaultNumberOptions if grouped else option.OmitGroupSeparator)
-    return locale.toString(round(float(value), decimals) + 0.0, "f", decimals)
+    # PySide's stubs take the format letter for a number.
+    return locale.toString(round(float(value), decimals) + 0.0, "f", decimals)  # type: ignore[call-overload]
 
 
 def percent(share: float, decimals: int = 0) -> str:
