@@ -21,7 +21,7 @@ FEWEST_PERIODS = 4
 # These cap the cost of a search, whatever the table's size.
 MOST_PERIODS = 1000
 MOST_ROWS = 3000
-MOST_CELLS = 400_000
+MOST_CELLS = 250_000
 
 
 @dataclass(frozen=True, eq=False)

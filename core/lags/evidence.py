@@ -14,6 +14,8 @@ from core.lags.trials import SHAPE_COST, Bench
 # A lag whose merit is within this of the best is at least a tenth as likely.
 RIVAL_MARGIN = 4.6
 FEWEST_UNITS = 8
+# The share of a factor's gain from which it counts as owed to a single event.
+ONE_EVENT = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,8 @@ class Evidence:
     # and judged by whether the periods, and the units, agree among themselves.
     chance: float
     chance_by_part: float
+    # The whole gain comes from one event, as when a wild year in each series happens to line up.
+    one_event: bool
     trust: float
     # Independent observations, and periods, that the factor was judged on.
     observations: float
@@ -34,7 +38,8 @@ class Evidence:
 
     @property
     def proven(self) -> bool:
-        return self.chance < 0.01 and self.chance_by_part < 0.1 and self.observations >= 6.5
+        unlikely = self.chance < 0.01 and self.chance_by_part < 0.1
+        return unlikely and self.observations >= 6.5 and not self.one_event
 
 
 def weigh(bench: Bench, profile: Profile, discount: float = 0.0) -> Evidence:
@@ -76,10 +81,13 @@ def weigh(bench: Bench, profile: Profile, discount: float = 0.0) -> Evidence:
     freedom = max(float(profile.rest.freedom @ kinds), 1.0)
     sensitivity = np.exp(profile.merit / (2 * freedom))
     spread = saved.std(axis=1) * np.sqrt(blocks) / (2 * left * np.maximum(sensitivity, 1))
+    # A wild period shows in its own row, and in those that remember it.
+    event = np.convolve(saved[best], np.ones(1 + len(bench.view.memory))).max()
     margin = RIVAL_MARGIN * inflation
     return Evidence(
         chance=min(float(chance), 1.0),
         chance_by_part=min(float(sides * looks * by_part), 1.0),
+        one_event=bool(event >= ONE_EVENT * saved[best].sum()),
         trust=float(1 - luck / max(shown, luck)),
         observations=min(freedom, float(covered @ judged)) / inflation,
         periods=periods + len(bench.view.memory),

@@ -141,8 +141,8 @@ def values_to_observe(
         if typed.variable == variable.name and 0 <= column < observed.shape[1]:
             if variable.shared or typed.unit is None:
                 observed[:, column] = False
-            elif typed.unit in rows:
-                observed[rows[typed.unit], column] = False
+            elif (unit := study.register.name_of(typed.unit)) in rows:
+                observed[rows[unit], column] = False
     values = np.where(observed, variable.values, np.nan)[..., None]
     factor = study.project.recipe.factor(variable.name).but(tactic="observe")
     own = Encoded(factor, (variable.name,), values, observed)

@@ -113,6 +113,8 @@ def _verdict(
             f"It acts {after(lag, calendar)}{WAYS[evidence.direction]}. With that lag, "
             f"{calendar.step}s that were held out are predicted better than chance can explain."
         )
+    if evidence.chance < 0.15 and evidence.one_event:
+        return "unclear", f"{likely}: it rests on a single event. {advice}"
     if evidence.chance < 0.15:
         return "unclear", f"{likely}: it helps, but that could be chance. {advice}"
     if evidence.observations < ENOUGH_OBSERVATIONS or evidence.periods < ENOUGH_PERIODS:

@@ -38,4 +38,4 @@ def held_out_errors(
             after_step=lambda: network.blind(sight),
         )
         whole, without = removal_errors(network, table, outcome, checking, groups)
-    return whole.reshape(-1, FOLDS), without.reshape(len(groups), -1, FOLDS)
+    return whole.reshape(-1, FOLDS), without.reshape(len(groups), len(seen), FOLDS)

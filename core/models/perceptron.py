@@ -28,7 +28,7 @@ PENALTY = 0.5
 # In standard scores. A network knows nothing of inputs far beyond those that it learned from.
 FURTHEST_INPUT = 5.0
 # An input is dropped if the control error rises by no more than this factor.
-TOLERANCE = 1.002
+TOLERANCE = 1.01
 
 
 def forecast(job: Job) -> Fit:
@@ -44,7 +44,8 @@ def searched(job: Job) -> Fit:
         trial = _learn(job, table, table.groups, sizes, job.progress.part(0, 0.4), FOLDS)
         errors = trial.trained.lowest.reshape(len(sizes), FOLDS).mean(axis=1)
         ranking = [sizes[place] for place in np.argsort(errors, kind="stable")]
-        text = f"{len(sizes) * FOLDS} networks; hidden units, best first: {', '.join(map(str, ranking))}"
+        order = ", ".join(map(str, ranking))
+        text = f"{len(sizes) * FOLDS} networks; hidden units, best first: {order}"
         return _fit(job, table, ranking[0], job.progress.part(0.4, 1), Detail("Search", text))
 
 
@@ -91,6 +92,12 @@ class _Learned:
     def places(self) -> list[slice]:
         return side_by_side([len(group.values) for group in self.groups])
 
+    def error_without(self, group: Group) -> float:
+        inputs = self.problem.past.clone()
+        inputs[:, self.places[self.groups.index(group)]] = 0
+        with torch.no_grad():
+            return float(self.problem.error(self.network(inputs), self.problem.checking).mean())
+
     def change(self, inputs: Tensor) -> Floats:
         with torch.no_grad():
             return self.network(inputs).mean(dim=0).double().numpy() * self.problem.size
@@ -128,7 +135,12 @@ def _fit(job: Job, table: Table, hidden: int, progress: Progress, *notes: Detail
 
 
 def _learn(
-    job: Job, table: Table, groups: Sequence[Group], sizes: Sequence[int], progress: Progress, seeds: int = MEMBERS
+    job: Job,
+    table: Table,
+    groups: Sequence[Group],
+    sizes: Sequence[int],
+    progress: Progress,
+    seeds: int = MEMBERS,
 ) -> _Learned:
     sizes = [size for size in sizes for _ in range(seeds)]
     problem = _Problem(table, groups, len(sizes))
@@ -157,22 +169,14 @@ def _reduced(
     job: Job, table: Table, learned: _Learned, hidden: int, progress: Progress
 ) -> _Learned:
     """Drop the least sensitive inputs, a factor's deeper lags among them, while the error holds."""
-    lowest = learned.trained.lowest.mean()
+    lowest, untried = learned.trained.lowest.mean(), list(table.groups)
     for _, part in progress.each(table.groups[1:]):
-        problem, errors = learned.problem, []
-        for place in learned.places:
-            inputs = problem.past.clone()
-            inputs[:, place] = 0
-            with torch.no_grad():
-                errors.append(
-                    float(problem.error(learned.network(inputs), problem.checking).mean())
-                )
-        idlest = learned.groups[int(np.argmin(errors))]
+        idlest = min(untried, key=learned.error_without)
+        untried.remove(idlest)
         kept = [group for group in learned.groups if group is not idlest]
         smaller = _learn(job, table, kept, [hidden], part)
-        if smaller.trained.lowest.mean() > TOLERANCE * lowest:
-            break
-        learned, lowest = smaller, min(lowest, smaller.trained.lowest.mean())
+        if smaller.trained.lowest.mean() <= TOLERANCE * lowest:
+            learned, lowest = smaller, min(lowest, smaller.trained.lowest.mean())
     return learned
 
 

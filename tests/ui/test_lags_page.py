@@ -82,7 +82,6 @@ def test_an_officer_finds_pins_and_completes_a_lag(window, qtbot):
     assert page.find_lags.isVisible()
 
 
-
 def test_a_table_too_short_to_search_still_shows_every_tab(window, qtbot):
     years = 1
     y = np.arange(10.0, 10 + years)

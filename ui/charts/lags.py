@@ -13,6 +13,7 @@ from core.lags.result import FactorLag, Lags
 from ui.charts.axes import listed
 from ui.charts.chart import Chart, Series
 from ui.theme import colours
+from ui.widgets.text import number
 
 
 class LagMap(Chart):
@@ -27,6 +28,8 @@ class LagMap(Chart):
         self.begin(axis, "", str, listed([f.factor for f in lags.factors] if lags else [], 22))
         if not lags:
             return
+        # Room for every factor's name, as far as a small screen has it.
+        self.setMinimumHeight(100 + 16 * min(len(lags.factors), 16))
         strengths, theme = strength_map(lags), colours()
         self.heat("Evidence", strengths, top=1)
         rows = [row for row, found in enumerate(lags.factors) if found.verdict == "acts"]
@@ -58,7 +61,7 @@ def draw_profile(chart: Chart, found: FactorLag | None, axis: str) -> None:
     best = lags == found.lag
     alike = np.isin(lags, found.rivals) & ~best
     chart.bars("Chosen lag", lags[best], rise[best], 0)
-    chart.bars("Fits about as well", lags[alike], rise[alike], 5)
+    chart.bars("Fits about as well", lags[alike], rise[alike], f"#70{colours().series[0][1:]}")
     chart.bars("Other lags", lags[~best & ~alike], rise[~best & ~alike], colours().border)
     whiskers = pg.ErrorBarItem(x=lags, y=rise, height=2 * doubt, beam=0.2, pen=colours().muted)
     chart.plotItem.addItem(whiskers)
@@ -74,3 +77,4 @@ def draw_correlations(
         chart.rule(band)
         chart.rule(-band)
     chart.plotItem.setYRange(-1, 1)
+    chart.plotItem.getAxis("left").setTicks([[(at, number(at)) for at in (-1, 0, 1)]])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,6 +14,7 @@ from core.errors import InputError
 from core.factors.encoding import Encoded
 from core.lags.delay_line import Provenance
 from core.lags.pictures import as_entered, rows_left, shifted, values_to_observe
+from core.project.corrections import cell_of, with_corrections, without_corrections
 from core.project.sources import Correction
 from ui.pages.lags_choice import Chosen
 from ui.session import Session
@@ -119,11 +121,8 @@ class DelayLineTab(QWidget):
             values_to_observe(study, snapshot, chosen.variable, chosen.lag) if asking else []
         )
         self._wanted_for = chosen.variable
-        typed = {
-            (c.unit, c.period): c.value
-            for c in study.project.corrections
-            if c.variable == chosen.factor.name
-        }
+        typed = {cell_of(c, study.register): c.value for c in study.project.corrections}
+        values = [typed.get((chosen.factor.name, *cell)) for cell in self._wanted]
         labels = {
             period: snapshot.calendar.label(period) for period in {p for _, p in self._wanted}
         }
@@ -132,7 +131,7 @@ class DelayLineTab(QWidget):
             [
                 Column("Programme", [unit or "All" for unit, _ in self._wanted]),
                 Column(snapshot.calendar.step.capitalize(), [labels[p] for _, p in self._wanted]),
-                Column("Value", [typed.get(cell) for cell in self._wanted], editable=True),
+                Column("Value", values, editable=True),
             ]
         )
 
@@ -143,17 +142,14 @@ class DelayLineTab(QWidget):
     def _observe(self, edits: list[Edit]) -> None:
         variable = self._wanted_for
         typed = {self._wanted[edit.row]: _value(variable, edit.text) for edit in edits}
-        kept = [
-            c
-            for c in self._session.project.corrections
-            if c.variable != variable.name or (c.unit, c.period) not in typed
-        ]
-        new = [
+        cells = [
             Correction(variable=variable.name, unit=unit, period=period, value=value)
             for (unit, period), value in typed.items()
-            if value is not None
         ]
-        self._session.edit("supply older values", corrections=kept + new)
+        register = self._session.study.register
+        register = replace(register, project=without_corrections(register, cells))
+        project = with_corrections(register, [cell for cell in cells if cell.value is not None])
+        self._session.edit("supply older values", corrections=project.corrections)
 
 
 def _mark(provenance: Ints, row: int) -> Mark | None:

@@ -23,6 +23,7 @@ class Searches(QObject):
         self._session = session
         # None once it was asked for: a search that was cancelled or refused is not started again.
         self._found: WeakKeyDictionary[Study, dict[LagMethod, Lags | None]] = WeakKeyDictionary()
+        self._awaited = False
 
     def result(self, method: LagMethod) -> Lags | None:
         """Starts the search, if it is new and the worker is free."""
@@ -32,16 +33,20 @@ class Searches(QObject):
         if lags and lags.factors and lags.method == method:
             return lags
         known = self._found.setdefault(session.study, {})
+        if self._awaited and not session.tasks.busy:
+            # Cancel also stops the search for the edits that were made meanwhile.
+            self._awaited = False
+            known.setdefault(method, None)
         if method not in known and not session.tasks.busy:
             self.start(method)
         return known.get(method)
 
     def start(self, method: LagMethod) -> None:
         known = self._found.setdefault(self._session.study, {})
-        known[method] = None
+        known[method], self._awaited = None, True
 
         def keep(lags: Lags) -> None:
-            known[method] = lags
+            known[method], self._awaited = lags, False
             self.changed.emit()
 
         self._session.compute("Searching for lags", lags_of, self._session.study, method, then=keep)
