@@ -13,7 +13,7 @@ from core.importing import words
 from core.importing.body import Body, body_of, repeats
 from core.importing.dates import is_calendar_period, read_period, split_period
 from core.importing.frames import Frame, find_frames
-from core.importing.layout import GUESS, Roles, describe, same_name, unit_row_of
+from core.importing.layout import GUESS, Roles, describe, mostly_measures, same_name, unit_row_of
 from core.importing.plan_inputs import is_plan_sheet
 from core.importing.rows import period_texts
 from core.importing.sheets import Sheet
@@ -83,9 +83,11 @@ def find_tables(
     for sheet in filterfalse(is_plan_sheet, sheets):
         frames = find_frames(sheet)
         for frame in frames:
-            named = [] if sheet.separator or words.BLANK_NAME.are(sheet.name) else [sheet.name]
+            name = re.sub(r" \(\d\)$", "", sheet.name)
+            named = [] if sheet.separator or words.BLANK_NAME.are(name) else [name]
             titles = [title for title in frame.titles if len(title) <= 120]
             captions = (*named, *titles) if len(frames) == 1 else (*titles, *named)
+            captions = (*_corner(sheet, frame, len(frames) > 1 and not titles), *captions)
             drafts.append(_Draft(sheet, frame, describe(sheet, frame, given), captions))
     drafts = _date_by_caption(drafts)
     chosen = _in_use(drafts)
@@ -93,8 +95,19 @@ def find_tables(
     if len(chosen) > 1:
         known = known.union(*(draft.units for draft in chosen if _headed(draft)))
     turned = [_orient(draft, given, known) for draft in chosen]
+    turned = [_regional(draft, turned, units) for draft in turned]
     settled = dict(zip(chosen, _name(turned, given), strict=True))
     return tuple(settled[d].table if d in settled else d.table.but(used=False) for d in drafts)
+
+
+def _corner(sheet: Sheet, frame: Frame, untitled: bool) -> list[str]:
+    """The top left cell may say what the figures are, or in an `untitled` block, whose."""
+    rows = sheet.between(frame.top, frame.body) if frame.period_row is not None else []
+    texts = (words.PIVOT.removed(words.tidy(sheet.text(row, frame.left))) for row in rows)
+    labels = (words.PROGRAMME, words.CODE, words.SERIAL, words.VALUE)
+    own = [t for t in texts if t and not words.names_labels(t) and not is_calendar_period(t)]
+    own = [t for t in own if not any(kind.within(t) for kind in labels)]
+    return [t for t in own if words.is_measure(t) or (untitled and words.SUBJECT.within(t))]
 
 
 def _headed(draft: _Draft) -> bool:
@@ -142,6 +155,14 @@ def _orient(draft: _Draft, given: Roles, known: frozenset[str]) -> _Draft:
         if strange and len(stubs) == 1 and not any(map(words.SUBJECT.within, draft.units)):
             return replace(draft, table=table.with_role("variable", stubs[0].index))
         return draft
+    if (
+        table.caption_is == "period"
+        and mostly_measures(draft.units)
+        and not mostly_measures(draft.variables)
+    ):
+        turned = describe(draft.sheet, draft.frame, given, table.body - 1)
+        turned = turned.with_role("variable", *(column.index for column in table.having("unit")))
+        return replace(draft, table=turned.but(caption=table.caption, caption_is="period"))
     if table.having("unit", "variable") or table.sections != "nothing" or table.caption:
         return draft
     row = unit_row_of(draft.sheet, draft.frame)
@@ -152,6 +173,21 @@ def _orient(draft: _Draft, given: Roles, known: frozenset[str]) -> _Draft:
     if row is None:
         return draft
     return replace(draft, table=describe(draft.sheet, draft.frame, given, row))
+
+
+def _regional(draft: _Draft, drafts: list[_Draft], known: Sequence[str]) -> _Draft:
+    """The name of the one region that some factors are for does not make it a programme."""
+    columns = draft.table.having("unit")
+    if len(draft.units) != 1 or any(words.PROGRAMME.within(column.name) for column in columns):
+        return draft
+    others = [other for other in drafts if other is not draft and len(other.units) > 1]
+    units = frozenset(map(words.fold, known)).union(*(other.units for other in others))
+    names = {name or draft.caption for name in draft.variables}
+    alike = any(draft.variables & other.variables - {""} for other in others)
+    factors = not alike and mostly_measures(names) and not any(map(words.INTAKE.within, names))
+    if len(units) > 1 and units.isdisjoint(draft.units) and factors:
+        return replace(draft, table=draft.table.with_role("ignore", *(c.index for c in columns)))
+    return draft
 
 
 def _programmes_across(draft: _Draft, given: Roles, known: frozenset[str]) -> bool:
@@ -167,6 +203,7 @@ def _programmes_across(draft: _Draft, given: Roles, known: frozenset[str]) -> bo
         any(found and words.PROGRAMME.begin(found[1]) for found in told)
         or 3 * sum(map(words.SUBJECT.within, names)) >= len(names)
         or all(re.fullmatch(r"\d\d\.\d\d\.\d\d", name) for name in names)
+        or (any(map(words.counts_people, draft.captions)) and not any(map(words.is_measure, names)))
         or has_total_column(draft.body, draft.table)
     )
 

@@ -17,6 +17,7 @@ from core.importing.facts import NO_UNIT, Facts, Strip
 from core.importing.limits import MOST_CELLS
 from core.importing.problems import Answer, Problem, UnreadableError, quoted
 from core.importing.repeats import COUNT_OPTION, ask, count_answer, rule_of, settle
+from core.importing.totals import disagreement
 from core.importing.values import Cells, Values, read_values
 
 
@@ -58,9 +59,27 @@ def assemble(facts: Facts) -> Panel:
         raise _no_figures(facts)
     faculties = tuple(facts.faculties.get(unit, "") for unit in range(len(grid.units)))
     listed = _listed(strips, grid)
-    return Panel(
+    panel = Panel(
         grid.units, faculties, grid.calendar, grid.start, tuple(variables), listed, grid.sheets
     )
+    kept = [variable for variable in variables if not _is_summary(variable, panel, facts)]
+    return replace(panel, variables=tuple(kept))
+
+
+def _is_summary(variable: Variable, panel: Panel, facts: Facts) -> bool:
+    """A series on a sheet of its own that adds the programmes up is a check, and no factor."""
+    if not variable.shared or variable.categories:
+        return False
+    stated = variable.values[0]
+    for other in (other for other in panel.variables if not other.shared):
+        sums = np.nansum(other.values, axis=0)
+        both = np.isfinite(stated) & (np.isfinite(other.values).sum(axis=0) > 1) & (sums > 0)
+        if (both & (stated == sums)).sum() > max(2, both.sum() / 2):
+            for column in np.flatnonzero(both & (stated != sums)):
+                place = panel.place(variable.name, 0, panel.start + column)
+                facts.warnings.append(Problem(disagreement(stated[column], sums[column]), place))
+            return True
+    return False
 
 
 def _no_figures(facts: Facts) -> InputError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from core.importing import words
 from core.importing.frames import is_figure, is_note
@@ -34,6 +34,8 @@ class Body:
 
         Where labels are written on every row, a blank is an omission and stays one.
         """
+        if dittos := {text for text in set(texts) if len(text) < 8 and words.DITTO.are(text)}:
+            texts = list(accumulate(texts, lambda above, text: above if text in dittos else text))
         if all(texts):
             return texts
         repeated = sum(text != "" and text == after for text, after in pairwise(texts))

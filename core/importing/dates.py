@@ -84,6 +84,10 @@ def read_period(text: str) -> Stamp | None:
     if PLANNED.within(text):
         return None
     text = fold(_NOTE.sub("", tidy(text))).removeprefix("'")
+    if short := re.fullmatch(r"(?:[afs]y|sj) ?'?(\d\d)", text):
+        return Stamp("year", _century(int(short[1])))
+    # Provisional, revised or estimated.
+    text = re.sub(rf"^({_YEAR}(?:[-/]\d+)?) ?[pre]$", r"\1", text)
     text = " ".join(_FILLER.sub(" ", text).split()).strip(" .,:")
     try:
         return _numbered(text) or _dated(text) or _named(text)

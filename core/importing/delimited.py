@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from core.errors import InputError
-from core.importing.limits import CHUNK, MOST_LINE_BYTES, check_bytes, check_cells
+from core.importing.limits import CHUNK, MOST_PART_BYTES, check_bytes, check_cells
 from core.importing.sheets import Cell, Sheet
 
 GZIP = b"\x1f\x8b"
@@ -97,5 +97,5 @@ def _check_size(file: io.BufferedIOBase, name: str) -> None:
         size, lines, unbroken = size + len(chunk), lines + breaks, 0 if breaks else unbroken + CHUNK
         marks.update({mark: chunk.count(mark) for mark in _SEPARATORS.encode()})
         check_bytes(size, name)
-        check_bytes(unbroken, f"One row of {name}", MOST_LINE_BYTES)
+        check_bytes(unbroken, f"One row of {name}", MOST_PART_BYTES)
         check_cells(lines + max(marks.values()), name)

@@ -229,7 +229,8 @@ def last_row(sheet: Sheet, body: int, end: int) -> int:
 
 def _titles(sheet: Sheet, top: int, bottom: int) -> tuple[str, ...]:
     lines = [(row, sheet.filled(row)) for row in reversed(sheet.between(top, bottom))]
-    texts = [sheet.text(row, columns[0]) for row, columns in lines if len(columns) == 1]
+    cells = ([sheet.text(row, column) for column in columns] for row, columns in lines)
+    texts = [" ".join(c) for c in cells if len(c) == 1 or (len(c) == 2 and words.YEAR.are(c[0]))]
     return tuple(words.tidy(text) for text in texts if not is_note(text))
 
 
@@ -258,6 +259,8 @@ def _begins_table(sheet: Sheet, frame: Frame, row: int, left: int, column: int) 
 
 
 def _narrowed(sheet: Sheet, frame: Frame, left: int, right: int) -> Frame:
-    above = (sheet.text(row, left) for row in reversed(sheet.between(0, frame.top)))
+    above = (
+        sheet.text(row, left) for row in reversed(sheet.between(0, frame.period_row or frame.top))
+    )
     titles = tuple(words.tidy(text) for text in above if text)[:1]
     return replace(frame, left=left, right=right, titles=titles)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.importing import words
 from core.importing.dates import read_period, split_period
@@ -33,12 +33,15 @@ def read_headings(sheet: Sheet, frame: Frame, unit_row: int | None = None) -> li
         for row in rows if period else ():
             if parts[row] and _subdivides(parts[row], period):
                 period, parts[row] = f"{parts[row]} {period}", ""
-            elif words.names_period(parts[row]) or words.fold(parts[row]) == "column labels":
+            elif words.names_period(parts[row]) or words.SAYS_NOTHING.are(parts[row]):
                 parts[row] = ""
         if unit_row in parts and not words.mentions_period(" ".join(parts.values())):
             unit, parts[unit_row] = words.tidy(parts[unit_row]), ""
         name = " ".join(dict.fromkeys(_joined_up(part) for part in parts.values() if part))
         headings.append(Heading(index, name, period, unit))
+    if {heading.name for heading in headings if heading.period} == {"X"}:
+        # R puts this before a heading that begins with a digit.
+        return [replace(h, name="") if h.period else h for h in headings]
     return headings
 
 

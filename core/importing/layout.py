@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import islice
 from typing import Literal
 
@@ -19,6 +22,7 @@ from core.importing.sheets import Sheet, text_of
 from core.project.sources import Column, DateOrder, DecimalMark, Meaning, Repeats, Role, Table
 
 Content = Literal["empty", "numbers", "dates", "text"]
+_WRITTEN_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?([./-])\d\d?\1\d{4}\b")
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ def _content(body: Body, column: int) -> Content:
     sample = list(islice((c for c in cells if not is_missing(text_of(c)) or c == "NA"), 60))
     if not sample:
         return "empty"
-    if all(isinstance(cell, datetime) for cell in sample):
+    if all(isinstance(cell, datetime) or _WRITTEN_DATE.match(text_of(cell)) for cell in sample):
         return "dates"
     sample = [cell for cell in sample if cell != "NA"]
     return "numbers" if 2 * sum(map(is_figure, sample)) >= len(sample) > 0 else "text"
@@ -120,6 +124,10 @@ def _across(headings: list[Heading], contents: dict[Heading, Content]) -> dict[H
         return {}
     names = {heading.name for heading in dated} - {""}
     roles: dict[Heading, Role] = dict.fromkeys(dated, "value")
+    times = Counter(heading.name for heading in dated)
+    for heading in dated if len(times) > 1 else ():
+        if times[heading.name] == 1 and words.CHANGE.begin(heading.name.lstrip("% ")):
+            roles[heading] = "ignore"
     for heading in headings:
         if heading.period or (heading.index < dated[0].index and heading.name not in names):
             continue
@@ -274,8 +282,18 @@ class _Labels:
 
     def _repeats(self, headings: list[Heading], *more: list[str]) -> int:
         keys = [self.periods, *map(self._keys, headings), *more]
-        totals = {text for key in keys for text in set(key) if words.is_total(text)}
-        if not totals:
+        if not self._totals:
             return repeats(*keys)
-        rows = [row for row in zip(*keys, strict=True) if totals.isdisjoint(row)]
+        rows = [row for at, row in enumerate(zip(*keys, strict=True)) if at not in self._totals]
         return len(rows) - len(set(rows))
+
+    @cached_property
+    def _totals(self) -> set[int]:
+        """The positions of the rows that any label calls a total."""
+        labels = (self.body.texts(h.index) for h, kind in self.contents.items() if kind == "text")
+        found = set()
+        for texts in (self.periods, *labels):
+            totals = set(filter(words.is_total, set(texts)))
+            if totals != set(texts):
+                found |= {at for at, text in enumerate(texts) if text in totals}
+        return found

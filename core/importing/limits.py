@@ -6,9 +6,9 @@ from core.errors import InputError
 
 MOST_CELLS = 20_000_000
 MOST_BYTES = 1 << 30
-# Of one row's text, and of a workbook's parts other than its sheets, which are parsed whole.
-MOST_LINE_BYTES = 8 << 20
-MOST_PART_BYTES = 100 << 20
+# Of one row, and of parts such as a workbook's styles, which are parsed whole.
+MOST_PART_BYTES = 32 << 20
+MOST_TEXT_BYTES = 200 << 20
 CHUNK = 1 << 20
 
 

@@ -27,7 +27,9 @@ _NUMBER = re.compile(
     rf"(?P<sign>[-+]?) ?(?:(?:{_UNITS}) ?)?(?P<late>-?)(?P<digits>[\d.,' ]*\d\.?)"
     rf"(?P<power>e[-+]?\d+)?(?:[.,]-)? ?(?P<percent>%?)(?:{_UNITS})?(?P<trailing>-?)"
 )
-_MARKS = re.compile(rf"(?:\s*{FOOTNOTE}|\s+\d\)|(?<=\d)\s*\((?:[a-z]|\d)\)|(?<=\d)\s*[a-z]\))+$")
+_MARKS = re.compile(
+    rf"(?:\s*{FOOTNOTE}|\s+\d\)|(?<=\d)\s*\((?:[a-z]|\d)\)|(?<=\d)\s*[a-z]\)|(?<=\d) ?[pre])+$"
+)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([., '])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _SIGNS = str.maketrans("−–—’`", "---''")
 

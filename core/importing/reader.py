@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 
+import numpy as np
+
 from core.data.panel import Panel
 from core.errors import InputError
 from core.importing import words
@@ -107,7 +109,7 @@ def read_books(
     project = _fitted(project.but(sources=[book.source for book in books]), panel, targets)
     study = Study(_with_codes(project, panel, facts), panel)
     study, warnings = with_plan_sheets(study, plan_sheets)
-    warnings = facts.warnings + warnings
+    warnings = [*facts.warnings, *_unmatched(study), *warnings]
     caveats = [Caveat(text=one.text, place=one.place) for one in warnings[:MOST_LISTED]]
     return Study(study.project.but(caveats=caveats), panel), warnings
 
@@ -149,7 +151,7 @@ def _with_codes(project: Project, panel: Panel, facts: Facts) -> Project:
 
 def _no_table(source: Source) -> str:
     if not source.tables:
-        return f"{source.name} holds no table: a header with rows of figures under it."
+        return f"{source.name} holds no table: a row of headings with rows of figures under it."
     table = max(source.tables, key=lambda table: table.bottom - table.body)
     return (
         f"{source.name} has no years, terms or dates, neither down a column nor across a header. "
@@ -169,6 +171,21 @@ def _left_out(source: Source, sheets: dict[str, Sheet]) -> Iterator[Problem]:
             yield Problem("This sheet is hidden, so it was left out.", place)
         elif table.sheet in read and not table.has_periods:
             yield Problem("These rows have no periods, so they were left out.", place)
+
+
+def _unmatched(study: Study) -> Iterator[Problem]:
+    """A factor kept under names that have no intake, such as regions, would reach no forecast."""
+    panel, targets = study.panel, study.project.recipe.targets
+    taught = np.isfinite(panel.per_unit(targets[-1])).any(axis=1) if targets else None
+    for variable in panel.variables if taught is not None else ():
+        filled = np.isfinite(variable.values)
+        if not variable.shared and filled.any() and not filled[taught].any():
+            unit, column = np.argwhere(filled)[0].tolist()
+            text = (
+                f"{quoted(variable.name)} is given only for {listing(panel.units_with(variable.name))}, "
+                f"with no {quoted(targets[-1])}, so it cannot help the forecast."
+            )
+            yield Problem(text, panel.place(variable.name, unit, panel.start + column))
 
 
 def _check_named(tables: Sequence[Table], roles: Roles) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.importing import words
 from core.importing.body import Body, body_of
@@ -29,7 +29,7 @@ class Rows:
 def label_rows(sheet: Sheet, table: Table) -> Rows:
     body = body_of(sheet, table)
     codes = table.having("code")
-    return Rows(
+    rows = Rows(
         body,
         units=_joined(body, table, "unit", "unit", PARTING),
         faculties=_joined(body, table, "faculty", "faculty", PARTING),
@@ -37,6 +37,31 @@ def label_rows(sheet: Sheet, table: Table) -> Rows:
         periods=period_texts(body, table),
         variables=_joined(body, table, "variable", "variable", " "),
     )
+    start = _shared_from(rows, table)
+    units = rows.units[:start] + [""] * (len(body.rows) - start)
+    return replace(rows, units=units, variables=rows.variables[:start] + rows.units[start:])
+
+
+def _shared_from(rows: Rows, table: Table) -> int:
+    """Where rows such as Births begin, set off under the programmes. Else where the table ends."""
+    numbers, end = rows.body.rows, len(rows.body.rows)
+    if (
+        table.period_row is None
+        or any(rows.variables)
+        or any(c.name for c in table.having("value"))
+    ):
+        return end
+    start = end
+    while start > 1 and _is_factor(rows.units[start - 1]):
+        start -= 1
+    apart = start < end and numbers[start] > numbers[start - 1] + 1
+    after_total = start < end and words.is_total(rows.units[start - 1])
+    return start if start > 1 and (apart or after_total) else end
+
+
+def _is_factor(label: str) -> bool:
+    summary = words.is_total(label) or words.is_derived(label) or words.TOTAL.begin(label)
+    return words.is_measure(label) and not summary and not words.AWARD.within(label)
 
 
 def period_texts(body: Body, table: Table) -> list[str]:

@@ -9,7 +9,8 @@ from core.project.study import Study
 def summary(study: Study) -> str:
     panel, recipe = study.panel, study.project.recipe
     if not recipe.targets:
-        return f"{counted(len(panel.names), 'column')} were read. Choose the one to forecast."
+        hint = "" if any(panel.units) else " If they are programmes, say so in the review."
+        return f"{counted(len(panel.names), 'column')} were read. Choose the one to forecast.{hint}"
     target = recipe.targets[-1]
     periods = panel.periods_with(target)
     if not periods:

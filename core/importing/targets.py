@@ -26,7 +26,8 @@ def named_targets(panel: Panel, names: Sequence[str]) -> list[str]:
         found = [variable for variable in panel.variables if same_name(variable.name, name)]
         if not found:
             raise InputError(
-                f"There is no column {quoted(name)} with figures. There are: {listing(panel.names)}."
+                f"There is no column {quoted(name)} with figures. "
+                f"There are: {listing(panel.names)}."
             )
         if found[0].categories:
             examples = listing(found[0].categories[:3])

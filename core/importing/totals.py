@@ -54,6 +54,15 @@ def find_totals(rows: Rows, table: Table, adding: bool) -> Totals:
         warnings.append(
             Problem(text, body.sheet.place(body.rows[position], table.columns[0].index))
         )
+    derived = {unit for unit in set(rows.units) if words.is_derived(unit)}
+    parts |= np.array([unit in derived for unit in rows.units], dtype=bool)
+    whole = _whole_of_the_others(rows, table, totals | parts)
+    for position in np.flatnonzero(whole)[:1]:
+        text = (
+            f"{quoted(rows.units[position])} is the sum of the others, so it was read as a total."
+        )
+        warnings.append(Problem(text, body.sheet.place(body.rows[position], table.left)))
+    totals |= whole
     if totals.any():
         warnings += _disagreements(rows, table, totals, ~totals & ~parts)
     return Totals(totals | parts, headings, warnings + _check_total_columns(body, table))
@@ -95,7 +104,7 @@ def _unlabelled(rows: Rows, table: Table, totals: Bools) -> Iterator[tuple[int, 
     """Rows that add others up, each with the end of the rows that it heads, if it does."""
     body = rows.body
     indexes = [column.index for column in table.having("value")][-_MOST_COLUMNS:]
-    if table.period_row is None and not table.caption_is == "period":
+    if table.period_row is None and table.caption_is != "period":
         # Down a table, only a last row with no labels at all can be one.
         labels = table.having("unit", "period")
         if labels and not any(body.sheet.cell(body.rows[-1], c.index) for c in labels):
@@ -134,6 +143,24 @@ def _unlabelled(rows: Rows, table: Table, totals: Bools) -> Iterator[tuple[int, 
             counted += row
 
 
+def _whole_of_the_others(rows: Rows, table: Table, skipped: Bools) -> Bools:
+    """Down a table, the rows of a name such as "University" that always holds the period's sum."""
+    nothing = np.zeros(len(skipped), dtype=bool)
+    columns = [c for c in table.having("value") if words.counts_people(c.name)]
+    columns = columns or table.having("value")
+    if table.period_row is not None or table.unit_row is not None or not columns:
+        return nothing
+    figures = np.nan_to_num(_matrix(rows.body, [columns[0].index])[:, 0]) * ~skipped
+    units = np.unique([words.fold(unit) for unit in rows.units], return_inverse=True)[1]
+    keys = [f"{period} {name}" for period, name in zip(rows.periods, rows.variables, strict=True)]
+    periods = np.unique(keys, return_inverse=True)[1]
+    several = np.bincount(periods, figures != 0)[periods] > 2
+    halves = several & (figures > 0) & (2 * figures == np.bincount(periods, figures)[periods])
+    hits = np.bincount(units, halves)
+    sure = (hits >= _FEWEST_COLUMNS) & (hits > 0.7 * np.bincount(units, figures > 0))
+    return sure[units] & (np.bincount(units, figures)[units] >= _SMALLEST_SUM)
+
+
 def _disagreements(rows: Rows, table: Table, totals: Bools, parts: Bools) -> Iterator[Problem]:
     """A total may cover the rows just above it, just below it, its faculty or the whole table."""
     body = rows.body
@@ -165,7 +192,7 @@ def _disagreements(rows: Rows, table: Table, totals: Bools, parts: Bools) -> Ite
         added = stated > np.nan_to_num(matrix[peers]).min(axis=0)
         for index in np.flatnonzero(checked & added & (nearest != stated)):
             place = body.sheet.place(body.rows[position], columns[index].index)
-            yield Problem(_disagreement(stated[index], nearest[index]), place)
+            yield Problem(disagreement(stated[index], nearest[index]), place)
 
 
 def _check_total_columns(body: Body, table: Table) -> list[Problem]:
@@ -176,11 +203,11 @@ def _check_total_columns(body: Body, table: Table) -> list[Problem]:
         sums, stated = np.nansum(_matrix(body, parts), axis=1), _matrix(body, [total.index])[:, 0]
         for position in np.flatnonzero((stated == np.round(stated)) & (stated != sums)):
             place = body.sheet.place(body.rows[position], total.index)
-            warnings.append(Problem(_disagreement(stated[position], sums[position]), place))
+            warnings.append(Problem(disagreement(stated[position], sums[position]), place))
     return warnings
 
 
-def _disagreement(stated: float, added: float) -> str:
+def disagreement(stated: float, added: float) -> str:
     return f"The total is {stated:.0f}, but its parts add up to {added:.0f}. The parts were used."
 
 

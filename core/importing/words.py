@@ -39,6 +39,11 @@ class Words:
     def begin(self, text: str) -> bool:
         return bool(self._pattern.match(fold(text)))
 
+    def removed(self, text: str) -> str:
+        """The text without these words at its beginning."""
+        found = self._pattern.match(text.lower())
+        return text[found.end() :].strip() if found else text
+
     def are(self, text: str) -> bool:
         return bool(self._pattern.fullmatch(fold(text).strip(" .:")))
 
@@ -83,9 +88,15 @@ REMARK = Words(
     примечани~ комментари~ источник~ 备注"""
 )
 SIGN_OFF = Words(
-    "exported generated printed prepared updated created last_updated as_of page stand erstellt"
+    """exported generated printed prepared updated created last_updated as_of page stand erstellt
+    date signed signature compiled checked datum unterschrift дата подпись исполнитель"""
 )
 PLANNED = Words("plan~ forecast~ target~ project~ goal soll prognose план~ прогноз~")
+CHANGE = Words("change growth diff~ veränderung изменени~ прирост~ динамика")
+# After a word such as "Change", these show that no programme is meant, as in "Change Management".
+COMPARED = Words("% per percent year yoy vs previous last of_total vorjahr~ году? к")
+PIVOT = Words("(?:sum|count)_of (?:summe|anzahl)_von (?:сумма|количество)_по_полю somme_de suma_de")
+DITTO = Words(r'-?_?["»〃„]_?-? ditto dito dto do то_же -_?//_?-')
 DERIVED = Words(
     """change growth diff~ average avg mean trend share veränderung durchschnitt mittel~ anteil
     изменени~ прирост~ средн~ доля динамика"""
@@ -113,7 +124,7 @@ INTAKE = Words(
 )
 ADMITS = Words("admit~ admissions? accept~ offers? zulassungen zugelassen~ admis 录取~")
 APPLICANTS = Words(
-    "applica~ applied bewerb~ заявлени~ заявк~ абитуриент~ candida~ solicitud~ kandyda~ 报名~"
+    "applica(?:nt|tion)s? applied$ bewerb~ заявлени~ заявк~ абитуриент~ candida~ solicitud~ kandyda~ 报名~"
 )
 PLACES = Words("places seats quota cap capacity \\w*plätze kapazität мест места кцп квота plazas")
 STUDENTS = Words("(?:number_of_)?students headcount studierende студент[ыо]в?")
@@ -135,9 +146,18 @@ SUBJECT = Words(
     r"""\w+olog(?:y|ie) \w*engineering econom(?:ics|ie) history nursing law medicine physics
     chemistry math~ business management computing computer \w*sciences? education arts? music
     accounting finance marketing architecture philosophy english design journalism pharmacy
+    linguistics literature languages? sports? tourism agricultur~ veterinary dentistry midwifery
+    geography statistics$ politics media communications? logistics diploma studies theory health
+    \w*therap(?:y|ie) social_work soziale_arbeit \w*wissenschaft~ \w*wesen \w*wirtschaft~ lehramt
+    \w+istik architektur musik pflege \w*lehre дело право архитектура дизайн лингвистика туризм
+    фармация управление \w*техника \w*строение \w*энергетика \w+ведение
     \w*informatik \w*technik maschinenbau bwl vwl jura medizin physik chemie pädagogik geschichte
     \w+ология экономика менеджмент информатика юриспруденция строительство журналистика
     математика физика химия история педагогика b\.?sc m\.?sc b\.?eng mba"""
+)
+AWARD = Words("certificate bachelor~ master~ degree program~ course school$")
+SAYS_NOTHING = Words(
+    "column_labels spaltenbeschriftungen названия_столбцов n no persons? чел человек"
 )
 BLANK_NAME = Words(r"(?:sheet|tabelle|лист|feuil|hoja|foglio|arkusz|blad|table|data|export)_?\d*")
 YES = Words("yes y true ja да oui sí")
@@ -171,6 +191,12 @@ def mentions_period(heading: str) -> bool:
 def names_labels(heading: str) -> bool:
     kinds = (PROGRAMME, UNIT, CODE, FACULTY, VARIABLE)
     return names_period(heading) or any(kind.are(heading) for kind in kinds)
+
+
+def is_derived(label: str) -> bool:
+    """A row that is worked out from the others, such as "Change on last year"."""
+    worked = DERIVED.begin(label.lstrip("% ")) and (COMPARED.within(label) or "%" in label)
+    return worked or DERIVED.are(label) or label == "%"
 
 
 def is_total(label: str) -> bool:

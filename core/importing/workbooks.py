@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,8 +11,9 @@ from typing import BinaryIO
 from xml.parsers import expat
 
 from core.errors import InputError
+from core.importing.archives import checked_format, locked
 from core.importing.delimited import GZIP, read_text, read_text_file
-from core.importing.limits import CHUNK, MOST_PART_BYTES, check_bytes, check_cells
+from core.importing.limits import check_bytes, check_cells
 from core.importing.sheets import Area, Sheet, to_cell
 from core.project.sources import Source
 
@@ -23,6 +25,7 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     expat.ExpatError,
+    struct.error,
     EOFError,
     SyntaxError,
     LookupError,
@@ -63,12 +66,12 @@ def read_sheets(path: Path) -> tuple[Sheet, ...]:
 
 def _read_workbook(file: BinaryIO, name: str, zipped: bool) -> tuple[Sheet, ...]:
     try:
-        if zipped and _check_archive(file, name):
+        kind = checked_format(file, name) if zipped else "xls"
+        if kind == "xlsx":
             from core.importing.xlsx import read_xlsx
 
             return tuple(read_xlsx(file, name))
-        file.seek(0)
-        return tuple(_read_with_calamine(file, name))
+        return tuple(_read_with_calamine(file, name, ods=kind == "ods"))
     except _DAMAGE as error:
         raise _damaged(name) from error
 
@@ -80,66 +83,9 @@ def _damaged(name: str) -> InputError:
     )
 
 
-def _locked(name: str) -> InputError:
-    return InputError(f"{name} is protected by a password. Save a copy without one in Excel.")
-
-
-def _check_archive(file: BinaryIO, name: str) -> bool:
-    """Refuse what is past the limits. Say whether it is an xlsx that openpyxl can read."""
-    with zipfile.ZipFile(file) as archive:
-        parts = archive.infolist()
-        names = archive.namelist()
-        check_bytes(sum(part.file_size for part in parts), name)
-        if any(part.flag_bits & 1 for part in parts):
-            raise _locked(name)
-        if "content.xml" in names:
-            if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-                raise _locked(name)
-            _check_ods(archive, name)
-            return False
-        if not any(entry.startswith("xl/") for entry in names):
-            raise InputError(
-                f"{name} is a zip archive or another kind of document, not a workbook."
-            )
-        cells = 0
-        for part in parts:
-            if "worksheets/" in part.filename:
-                with archive.open(part) as stream:
-                    while chunk := stream.read(CHUNK):
-                        cells += chunk.count(b"</c>") + chunk.count(b":c>")
-                        check_cells(cells, name)
-            elif part.filename.endswith((".xml", ".rels")) and "pivot" not in part.filename:
-                check_bytes(part.file_size, f"A part of {name}", MOST_PART_BYTES)
-        # openpyxl does not know the namespace of "Strict Open XML".
-        return "xl/workbook.xml" in names and b"purl.oclc" not in archive.read("xl/workbook.xml")
-
-
-def _check_ods(archive: zipfile.ZipFile, name: str) -> None:
-    """A few bytes can repeat a cell a billion times, and calamine would spell them all out."""
-    row = column = width = height = before = 0
-
-    def opens(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, width, height, before
-        if tag == "table:table":
-            before, row, width, height = before + width * height, 0, 0, 0
-        elif tag == "table:table-row":
-            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
-        elif tag.endswith("table-cell"):
-            column += int(attributes.get("table:number-columns-repeated", 1))
-            if "office:value-type" in attributes:
-                width, height = max(width, column), row
-                check_cells(before + width * height, name)
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = opens
-    with archive.open("content.xml") as stream:
-        parser.ParseFile(stream)
-
-
-def _read_with_calamine(file: BinaryIO, name: str) -> Iterator[Sheet]:
+def _read_with_calamine(file: BinaryIO, name: str, ods: bool) -> Iterator[Sheet]:
     import python_calamine as calamine
 
-    ods = file.read(2) == _ZIP and "content.xml" in zipfile.ZipFile(file).namelist()
     file.seek(0)
     try:
         book = calamine.CalamineWorkbook.from_filelike(file)
@@ -160,9 +106,9 @@ def _read_with_calamine(file: BinaryIO, name: str) -> Iterator[Sheet]:
             hidden = entry.visible != calamine.SheetVisibleEnum.Visible
             yield Sheet(entry.name, rows, merged, hidden=hidden)
     except calamine.PasswordError as error:
-        raise _locked(name) from error
+        raise locked(name) from error
     except calamine.CalamineError as error:
         file.seek(0)
         if "EncryptedPackage".encode("utf-16-le") in file.read():
-            raise _locked(name) from error
+            raise locked(name) from error
         raise _damaged(name) from error

@@ -132,6 +132,7 @@ class LayoutPanel(QWidget):
         unnamed = table is not None and any(not c.name for c in table.having("value"))
         self.name.setEnabled(unnamed)
         self.name.setText(table.name if table and unnamed else "")
+        self.name.setCursorPosition(0)
         self.used.setChecked(table is not None and table.used)
         self.sections.offer(_MEANINGS, table.sections if table else "nothing")
         self.caption.offer(_MEANINGS, table.caption_is if table else "nothing")

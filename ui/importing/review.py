@@ -147,6 +147,8 @@ class ReviewDialog(QDialog):
         self._show_sheet()
         self.problems.clear()
         self.problems.addItems([str(problem) for problem in review.problems[:MOST_LISTED]])
+        lines = min(len(review.problems) + 1, 5)
+        self.problems.setFixedHeight(lines * self.fontMetrics().height() + 10)
         self.problems.setVisible(bool(review.problems))
         if review.study is None:
             self.problems.setCurrentRow(0)
@@ -199,13 +201,12 @@ class ReviewDialog(QDialog):
         self.tabs.setAccessibleName("Sheets")
         self.problems.setAccessibleName("Problems")
         self.problems.setWordWrap(True)
-        self.problems.setFixedHeight(5 * self.fontMetrics().height())
         self._answers = row(None)
         cancel = button("Cancel", self.reject)
         for plain in (cancel, self.undo, self.use):
             plain.setAutoDefault(False)
         hint = label(
-            "Grey cells are not read. Double-click a cell to retype it.", "hint", wrap=False
+            "Uncoloured cells are not read. Double-click a cell to retype it.", "hint", wrap=False
         )
         hint.setToolTip("The file itself is never changed.")
         legend = row(*(_swatch(region) for region in REGIONS if region != "Code"), None, hint)

@@ -32,6 +32,7 @@ class DataPage(Page):
         self.tabs.addTab(self.problems, "Problems")
         self.tabs.addTab(self.changes, "Changes")
         self.tabs.setCornerWidget(self.files)
+        self.tabs.tabBar().setStyleSheet("QTabBar::tab { padding: 9px 14px; }")
         self.set_body(column(self.roles, (self.tabs, 1)))
         self.tabs.currentChanged.connect(self._show_tab)
         self.files.reread.connect(self._show_changes)

@@ -146,7 +146,7 @@ def _period(text: str, calendar: Calendar, periods: range) -> int | None:
     if not text:
         return None
     refusal = InputError(
-        f"“{text}” is not a {calendar.step} near the data. Type it like {calendar.label(periods[-1])}."
+        f"“{text}” is not a {calendar.step} near the data. Try {calendar.label(periods[-1])}."
     )
     try:
         period = calendar.parse(text)

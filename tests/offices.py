@@ -1,0 +1,75 @@
+"""Files as offices keep them, and what the reader makes of them."""
+
+import csv
+import io
+
+from xlsxwriter import Workbook
+
+from core.commands.read import value_rows
+from core.importing.layout import Roles
+from core.importing.reader import open_study
+
+YEARS = range(2015, 2023)
+PROGRAMMES = ("Law", "Nursing", "History", "Physics")
+FACULTIES = dict(zip(PROGRAMMES, ("Humanities", "Science", "Humanities", "Science"), strict=True))
+
+
+def intake(programme, year):
+    number = PROGRAMMES.index(programme)
+    return 83 + 41 * number + (year * year * (number + 3)) % 29
+
+
+def applicants(programme, year):
+    return 9 * intake(programme, year) + year % 7
+
+
+def long_rows(years=YEARS, programmes=PROGRAMMES):
+    rows = [[p, y, intake(p, y), applicants(p, y)] for p in programmes for y in years]
+    return [["Programme", "Year", "Enrolled", "Applicants"], *rows]
+
+
+def wide_rows(years=YEARS, programmes=PROGRAMMES, figure=intake):
+    return [["Programme", *years], *([p, *(figure(p, y) for y in years)] for p in programmes)]
+
+
+def expected(name="Enrolled", figure=intake, years=YEARS, programmes=PROGRAMMES):
+    return {(p, str(y), name): figure(p, y) for p in programmes for y in years}
+
+
+BOTH = expected() | expected("Applicants", applicants)
+
+
+def write_xlsx(path, sheets, merges=()):
+    """`sheets` is rows, or rows by sheet name. `merges` are ranges of the first sheet."""
+    sheets = sheets if isinstance(sheets, dict) else {"Sheet1": sheets}
+    with Workbook(path, {"default_date_format": "dd.mm.yy", "strings_to_urls": False}) as book:
+        for number, (name, rows) in enumerate(sheets.items()):
+            sheet = book.add_worksheet(name)
+            for area in merges if number == 0 else ():
+                sheet.merge_range(area, None)
+            for row, cells in enumerate(rows):
+                sheet.write_row(row, 0, cells)
+    return path
+
+
+def as_csv(rows, separator=",", ending="\n"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=ending).writerows(rows)
+    return text.getvalue()
+
+
+def write_csv(path, rows, separator=",", ending="\n", encoding="utf-8"):
+    path.write_bytes(as_csv(rows, separator, ending).encode(encoding))
+    return path
+
+
+def values_of(panel):
+    return {(unit, period, name): value for unit, period, name, value in value_rows(panel)}
+
+
+def opened(path, **roles):
+    return open_study(path, Roles(**roles), need_target=False)
+
+
+def read(path, **roles):
+    return values_of(opened(path, **roles).study.panel)
