@@ -1,0 +1,185 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core import pipeline
+from core.data.periods import Calendar
+from core.errors import InputError
+from core.evaluation.explanation import explain
+from core.evaluation.trust import verdict
+from core.models.catalogue import model_named
+from core.project.recipe import NewProgramme
+from tests.tables import driven, make_panel, make_study, wandering
+
+NAN = np.nan
+
+
+def forecast_of(panel, **choices):
+    return pipeline.forecast(make_study(panel, **choices))[-1]
+
+
+def notes_on(forecast, unit):
+    return " ".join(note.text for note in forecast.notes if unit in note.units)
+
+
+@pytest.fixture(scope="module")
+def ran():
+    y, x = driven(5, lag=3)
+    panel = make_panel(y, faculties=("A", "A", "B", "B", "B", "B"), x=x)
+    return pipeline.run(make_study(panel, max_lag=4)).main
+
+
+def test_a_known_factor_cuts_the_error_and_zero_lags_do_not(ran):
+    scores = {(t.model, t.zero_lags): score.relative for t, score in ran.backtest.ranking}
+    assert scores["combination", False] < 0.35
+    assert scores["lagged-regression", False] < 0.35 < 0.6 < scores["lagged-regression", True]
+    assert scores["last-value", False] == 1
+    assert "less than repeating last year's figure" in verdict(ran.backtest, ran.forecast)
+
+
+def test_weights_go_to_the_members_that_earned_them(ran):
+    weights = {weight.model: weight.share for weight in ran.forecast.weights}
+    assert sum(weights.values()) == pytest.approx(1)
+    assert sum(share for name, share in weights.items() if model_named(name).uses_lags) > 0.9
+
+
+def test_programmes_add_up_to_faculties_and_the_total(ran):
+    band = ran.forecast.group_band
+    total, a, b, *own = band.point
+    assert np.array_equal(a, sum(own[:2]))
+    assert np.array_equal(total, a + b)
+    widths = band.hi80 - band.lo80
+    assert (widths[0] < widths[3:].sum(axis=0)).all()
+
+
+def test_the_explanation_adds_up_and_names_the_factor(ran):
+    *parts, total = explain(ran.forecast, [0], 1)
+    assert sum(line.amount for line in parts) == total.amount == ran.forecast.point[0, 1]
+    assert (parts[1].name, parts[1].lag, parts[1].basis) == ("x", 3, "known")
+
+
+def test_the_combination_does_not_see_the_future():
+    y, x = driven(6, lag=2, units=4, periods=14)
+    spoilt_y, spoilt_x = y.copy(), x.copy()
+    spoilt_y[:, 11:], spoilt_x[:, 11:] = y[::-1, 11:] * 3, -x[:, 11:]
+    first, second = (
+        pipeline.backtest(make_study(make_panel(a, x=b), max_lag=3), [model_named("combination")])[
+            0
+        ]
+        for a, b in ((y, x), (spoilt_y, spoilt_x))
+    )
+    early = np.array(first.origins) <= 2010
+    assert early.sum() == 3
+    assert np.array_equal(first.trials[0].forecasts[early], second.trials[0].forecasts[early])
+    assert np.array_equal(first.ranges[:, early], second.ranges[:, early])
+    assert not np.array_equal(first.trials[0].forecasts, second.trials[0].forecasts)
+
+
+def test_ranges_hold_about_four_times_in_five():
+    y = wandering(7, units=300, periods=17)
+    band, actual = forecast_of(make_panel(y[:, :14])).band, y[:, 14:]
+    assert 0.74 < np.mean((band.lo80 <= actual) & (actual <= band.hi80)) < 0.88
+    assert np.mean((band.lo95 <= actual) & (actual <= band.hi95)) > 0.92
+    assert np.abs(band.point - actual).sum() < 1.03 * np.abs(y[:, 13:14] - actual).sum()
+
+
+@pytest.mark.parametrize(
+    ("series", "low", "high", "note"),
+    [
+        ([NAN] * 9 + [50], 45, 55, "At most 3 years"),
+        ([NAN] * 7 + [50, 54, 52], 47, 57, "At most 3 years"),
+        ([60] * 10, 57, 63, "same in every year"),
+        ([0, 2, 0, 0, 1, 0, 3, 0, 0, 0], 0, 2, "Zeros"),
+        ([50, 52, 51, NAN, NAN, 53, 52, 54, 53, 52], 48, 57, "no figure"),
+        ([50, 52, 51, 53, 52, 54, 53, 520, 52, 53], 48, 58, "far from the others"),
+    ],
+)
+def test_a_hard_case_gets_a_sensible_answer_and_a_note(series, low, high, note):
+    forecast = forecast_of(make_panel(np.vstack([series, wandering(8, 4, 10, step=0.03)])))
+    assert (low <= forecast.point[0]).all()
+    assert (forecast.point[0] <= high).all()
+    assert note in notes_on(forecast, "u00")
+
+
+def test_a_closed_programme_gets_no_forecast_and_a_new_one_a_wide_range():
+    y = wandering(9)
+    y[0, -3:] = NAN
+    new = NewProgramme(name="Robotics", similar=("u01", "u02"), opens=2015)
+    forecast = forecast_of(make_panel(y), new_programmes=[new])
+    assert forecast.units == ("u01", "u02", "u03", "u04", "Robotics")
+    assert "No longer on offer" in notes_on(forecast, "u00")
+    assert forecast.point[-1, 0] == 0
+    assert forecast.point[-1, 1] == pytest.approx(forecast.point[:2, 1].mean(), abs=1)
+    widths = (forecast.band.hi80 - forecast.band.lo80)[:, 1]
+    assert widths[-1] > 1.5 * widths[:2].max()
+
+
+def test_an_excluded_year_has_no_say():
+    y = wandering(10)
+    slump = y.copy()
+    slump[:, -1] //= 3
+    first, second = (forecast_of(make_panel(values), excluded=[2013]) for values in (y, slump))
+    assert np.array_equal(first.paths, second.paths)
+    assert "2013" in str(second.notes[-1])
+
+
+def test_years_at_the_cap_are_flagged():
+    y = wandering(11, units=2)
+    y[0] = y[0].clip(max=y[0, -2] - 1)
+    places = np.array([[y[0].max()], [900]]) * np.ones(y.shape)
+    forecast = forecast_of(make_panel(y, places=places), cap="places")
+    assert "choose applicants" in notes_on(forecast, "u00")
+    assert not notes_on(forecast, "u01")
+
+
+def test_a_same_year_factor_is_used_once_its_value_is_entered():
+    y, x = driven(12, lag=0)
+    actual = y[:, -1].copy()
+    y[:, -1] = NAN
+    misses = []
+    for known in (x, np.where(np.isnan(y), NAN, x)):
+        panel = replace(make_panel(y, x=known), listed=np.ones(y.shape, dtype=bool))
+        misses.append(np.abs(forecast_of(panel, max_lag=2, horizon=1).point[:, 0] - actual).sum())
+    assert misses[0] < 0.5 * misses[1]
+
+
+@pytest.mark.parametrize(
+    ("calendar", "periods"),
+    [
+        (Calendar("term", (4, 10)), 16),
+        (Calendar("month", tuple(range(1, 13))), 60),
+        (Calendar("week"), 220),
+        (Calendar("day"), 70),
+        (Calendar("hour"), 500),
+    ],
+    ids=lambda value: getattr(value, "step", ""),
+)
+def test_seasons_are_followed(calendar, periods):
+    season = calendar.season
+    wave = 1 + 0.5 * np.cos(2 * np.pi * np.arange(periods + season) / season)
+    y = np.round(wandering(13, 2, periods + season, 800, 0.003) * wave)
+    panel = make_panel(y[:, :periods], calendar.parse("2020-10-05"), calendar)
+    assert np.abs(forecast_of(panel, horizon=season).point / y[:, periods:] - 1).mean() < 0.05
+
+
+def test_a_model_that_does_not_suit_is_refused_and_nothing_runs_in_its_name():
+    with pytest.raises(InputError, match="Share of a driver does not suit this data"):
+        forecast_of(make_panel(wandering(14)), model="share-of-driver")
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.lists(st.none() | st.integers(0, 5000), min_size=7, max_size=7), min_size=1, max_size=4
+    )
+)
+def test_any_counts_give_whole_ordered_figures_that_are_never_negative(rows):
+    y = np.array(rows, dtype=float)
+    y[0, -1] = 10
+    band = forecast_of(make_panel(y)).group_band
+    figures = np.array([0 * band.point, band.lo95, band.lo80, band.point, band.hi80, band.hi95])
+    assert (np.diff(figures, axis=0) >= 0).all()
+    assert np.array_equal(figures, np.round(figures))
