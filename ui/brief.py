@@ -53,7 +53,7 @@ def write_brief(path: Path, name: str, study: Study, results: Results) -> None:
     document.setDefaultFont(font)
     document.setDefaultStyleSheet(_STYLE)
     document.documentLayout().setPaintDevice(writer)
-    document.setHtml(_pages(report))
+    document.setHtml(brief_html(report))
     document.addResource(document.ResourceType.ImageResource, QUrl("intake"), _picture(report.plan))
     document.setPageSize(QSizeF(writer.width(), writer.height()))
     document.print_(writer)
@@ -61,7 +61,7 @@ def write_brief(path: Path, name: str, study: Study, results: Results) -> None:
         file.write(content.data().data())
 
 
-def _pages(report: Report) -> str:
+def brief_html(report: Report) -> str:
     plan, main, text = report.plan, report.results.main, html.escape
     notes = [verdict(main.backtest, main.forecast), *watch_list(plan), *main.forecast.notes]
     lags = tables.lags(report)

@@ -132,7 +132,7 @@ class Window(QMainWindow):
             _add(steps, "Compare &all models", partial(session.run, True), "Shift+F5"),
         ]
         self._cancel = _add(steps, "&Cancel", session.tasks.cancel, "Esc")
-        _add(help_menu, "&Manual", self._help, "F1")
+        _add(help_menu, "&Manual", self.help, "F1")
         _add(help_menu, "&About", lambda: About(self).show())
 
     def _list_recent(self, menu: QMenu) -> None:
@@ -140,7 +140,7 @@ class Window(QMainWindow):
         for path in recent_projects():
             _add(menu, path.name.replace("&", "&&"), partial(self.documents.open_path, path))
 
-    def _help(self) -> None:
+    def help(self) -> None:
         page = self._stack.currentWidget()
         self.manual.open_at(page.title if isinstance(page, Page) else "")
 

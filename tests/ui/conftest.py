@@ -1,7 +1,10 @@
 import pytest
 from PySide6.QtCore import QLocale
 
+from core import pipeline
+from core.importing.reader import open_study
 from ui import dialogs
+from ui.folders import RESOURCES
 from ui.theme import LIGHT, apply_theme
 from ui.window import Window
 
@@ -41,3 +44,19 @@ def window(new_window):
 def finish(qtbot):
     """`finish(window)` waits until its worker has nothing left to do."""
     return lambda window: qtbot.waitUntil(lambda: not window.session.tasks.busy, timeout=180_000)
+
+
+@pytest.fixture
+def save_to(tmp_path, monkeypatch):
+    """Every file dialog is answered with its suggested name, in this folder."""
+    folder = tmp_path / "Мои планы 2027"
+    folder.mkdir()
+    monkeypatch.setattr(dialogs, "file_to_save", lambda _, __, name, ___: folder / name)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def example():
+    """The example and its results, computed once."""
+    study = open_study(RESOURCES / "example.xlsx").study
+    return study, pipeline.run(study)
