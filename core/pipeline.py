@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from core.data.snapshot import Snapshot
 from core.evaluation.backtest import Backtest
 from core.evaluation.forecast import Forecast
+from core.evaluation.funnel import backtests_in_order, check_funnel, forecasts_in_order
 from core.evaluation.issuing import issue
+from core.evaluation.onward import backtest_from
 from core.evaluation.rolling import BACKTEST_ORIGINS, backtest_of, play_rounds, window
 from core.evaluation.rounds import earlier_origins
 from core.factors.snapshots import latest_origin, take_snapshot
@@ -43,7 +46,12 @@ def run(study: Study, compare_all: bool = False, progress: Progress = SILENT) ->
                 backtest=backtest_of(rounds, today, recipe, models, zeroed, part.part(0.9, 1)),
             )
         )
-    return Results(fingerprint(study), tuple(outlooks))
+    forecasts = forecasts_in_order([outlook.forecast for outlook in outlooks], recipe)
+    backtests = backtests_in_order([outlook.backtest for outlook in outlooks], recipe)
+    ordered = zip(outlooks, forecasts, backtests, strict=True)
+    return Results(
+        fingerprint(study), tuple(replace(o, forecast=f, backtest=b) for o, f, b in ordered)
+    )
 
 
 def forecast(study: Study, progress: Progress = SILENT) -> list[Forecast]:
@@ -53,7 +61,7 @@ def forecast(study: Study, progress: Progress = SILENT) -> list[Forecast]:
     for today, part in progress.each(_snapshots(study)):
         rounds = play_rounds(panel, recipe, today, [(chosen, [today.origin])], part)
         forecasts.append(issue(panel, recipe, list(rounds.values())))
-    return forecasts
+    return forecasts_in_order(forecasts, recipe)
 
 
 def backtest(study: Study, models: Sequence[Model], progress: Progress = SILENT) -> list[Backtest]:
@@ -63,7 +71,19 @@ def backtest(study: Study, models: Sequence[Model], progress: Progress = SILENT)
         past = earlier_origins(today, BACKTEST_ORIGINS)
         rounds = play_rounds(study.panel, recipe, today, [(m, past) for m in models], part)
         backtests.append(backtest_of(rounds, today, recipe, models, (), SILENT))
-    return backtests
+    return backtests_in_order(backtests, recipe)
+
+
+def backtest_onward(
+    study: Study, models: Sequence[Model], first: int, progress: Progress = SILENT
+) -> list[Backtest]:
+    """From every origin since the period `first`, with the models trained on what came before."""
+    recipe = study.project.recipe
+    backtests = [
+        backtest_from(study.panel, recipe, today, models, first, part)
+        for today, part in progress.each(_snapshots(study))
+    ]
+    return backtests_in_order(backtests, recipe)
 
 
 def quick_models(study: Study) -> list[Model]:
@@ -73,4 +93,5 @@ def quick_models(study: Study) -> list[Model]:
 def _snapshots(study: Study) -> list[Snapshot]:
     recipe = study.project.recipe
     latest_origin(study.panel, recipe)
+    check_funnel(study.panel, recipe)
     return [take_snapshot(study.panel, recipe, target=target) for target in recipe.targets]

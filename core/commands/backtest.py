@@ -6,9 +6,12 @@ import argparse
 
 from core import pipeline
 from core.commands.inputs import add_file, add_horizon, load_study
+from core.commands.model_choices import add_model_choices, with_model_choices
 from core.commands.terminal import print_table
+from core.data.periods import Calendar
 from core.errors import InputError
 from core.evaluation.backtest import Backtest
+from core.evaluation.onward import MOST_REFITS
 from core.exporting.csv_file import write_csv
 from core.exporting.tables import BACKTEST_COLUMNS, backtest_rows
 from core.models.catalogue import MODELS, model_named
@@ -20,6 +23,13 @@ NAME = "backtest"
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_file(parser, "OUT.csv")
     add_horizon(parser)
+    add_model_choices(parser)
+    parser.add_argument(
+        "--from",
+        dest="first",
+        metavar="PERIOD",
+        help="train once on what came before, and forecast from every later origin",
+    )
     names = [model.name for model in MODELS]
     parser.add_argument(
         "--model",
@@ -35,12 +45,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, progress: Progress) -> None:
     study = load_study(args, progress.part(0, 0.05), horizon=args.horizon)
     calendar, targets = study.panel.calendar, study.project.recipe.targets
-    models = [model_named(name) for name in dict.fromkeys(args.model)] or pipeline.quick_models(
-        study
-    )
-    backtests = dict(
-        zip(targets, pipeline.backtest(study, models, progress.part(0.05, 1)), strict=True)
-    )
+    named = [model_named(name) for name in dict.fromkeys(args.model)]
+    models, rest = named or pipeline.quick_models(study), progress.part(0.05, 1)
+    study = with_model_choices(study, args, models)
+    if args.first is None:
+        found = pipeline.backtest(study, models, rest)
+    else:
+        first = _period(args.first, calendar)
+        if not named and study.panel.periods.stop - first > MOST_REFITS:
+            models = [model for model in models if model.onward]
+        found = pipeline.backtest_onward(study, models, first, rest)
+        if refitted := [model.name for model in models if not model.onward]:
+            print(f"Fitted anew at each origin: {', '.join(refitted)}")
+    backtests = dict(zip(targets, found, strict=True))
     if not all(backtest.origins for backtest in backtests.values()):
         raise InputError(f"A backtest needs at least {calendar.span(2)} of history.")
     rows = (row for target, b in backtests.items() for row in backtest_rows(b, calendar, target))
@@ -49,6 +66,14 @@ def run(args: argparse.Namespace, progress: Progress) -> None:
         hindsight = ", with lags chosen with hindsight" if backtest.hindsight else ""
         print(f"{target}, from {len(backtest.origins)} origins{hindsight}:")
         _print_ranking(backtest)
+
+
+def _period(text: str, calendar: Calendar) -> int:
+    try:
+        return calendar.parse(text.strip())
+    except ValueError:
+        example = "2020" if calendar.numbered else "2020-10-01"
+        raise InputError(f"--from: “{text}” is not a period. Write it like {example}.") from None
 
 
 def _print_ranking(backtest: Backtest) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from core.data.arrays import Floats, known_mean
 from core.learning.metrics import Accuracy, accuracy
 from core.models.catalogue import model_named
-from core.models.interface import Detail, Training
+from core.models.interface import Attention, Detail, Training
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,7 @@ class Trial:
     refusal: str = ""
     details: tuple[Detail, ...] = ()
     training: Training | None = None
+    attention: tuple[Attention, ...] = ()
 
     @property
     def title(self) -> str:

@@ -64,9 +64,10 @@ def backtest_of(
     models: Sequence[Model],
     zeroed: Sequence[Model],
     progress: Progress,
+    origins: Sequence[int] = (),
 ) -> Backtest:
     """Compare `models`, and `zeroed` once more with all lags zero."""
-    origins = earlier_origins(today, BACKTEST_ORIGINS)
+    origins = origins or earlier_origins(today, BACKTEST_ORIGINS)
     row_of = {unit: row for row, unit in enumerate(today.units)}
 
     def table(values: Sequence[Floats | None], width: int = today.horizon) -> Floats:
@@ -89,8 +90,8 @@ def backtest_of(
         newest = [p for p in newest if name in p.fits or name in p.refusals][-1:]
         fit = newest[0].fits.get(name) if newest else None
         refusal = newest[0].refusals.get(name, "") if newest else ""
-        details, training = (fit.details, fit.training) if fit else ((), None)
-        return Trial(name, forecasts, zero_lags, refusal, details, training)
+        inside = (fit.details, fit.training, fit.attention) if fit else ()
+        return Trial(name, forecasts, zero_lags, refusal, *inside)
 
     histories = {model.name: [history(model, origin) for origin in origins] for model in models}
     trials = [trial(model, [own[-1] for own in histories[model.name]]) for model in models]

@@ -28,6 +28,8 @@ class Schedule:
     patience: int = 20
     # The longest gradient allowed, for recurrent networks.
     clip: float | None = None
+    # The learning rate falls evenly to nothing, so that the batches' noise dies down.
+    fading: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +101,7 @@ def train(
                 training += float(losses.mean()) / len(batches)
                 if schedule.clip:
                     nn.utils.clip_grad_norm_(weights, schedule.clip)
-                adam.step()
+                adam.step(1 - schedule.fading * (epoch - 1) / schedule.epochs)
                 if after_step:
                     after_step()
         checked = torch.tensor(torch.nan)
@@ -139,9 +141,9 @@ class _Adam:
         self._moments = [(w, torch.zeros_like(w), torch.zeros_like(w)) for w in weights]
         self._rate, self._steps = rate, 0
 
-    def step(self) -> None:
+    def step(self, pace: float) -> None:
         self._steps += 1
-        rate = self._rate * (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        rate = pace * self._rate * (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
         for weight, mean, square in self._moments:
             if weight.grad is not None:
                 mean.lerp_(weight.grad, 0.1)

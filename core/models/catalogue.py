@@ -4,26 +4,16 @@ from __future__ import annotations
 
 import importlib
 from dataclasses import dataclass
+from typing import Any
 
 from core.data.periods import Calendar
 from core.errors import InputError
-from core.models.interface import Forecaster
+from core.models.interface import Forecaster, OnwardForecaster, Value
+from core.models.options import PRESET, SEED, Option, network_options
 from core.project.recipe import Recipe
 
 COMBINATION = "combination"
 YARDSTICK = "last-value"
-
-
-@dataclass(frozen=True)
-class Option:
-    """A setting. Its default's type decides the field that the window shows for it."""
-
-    name: str
-    label: str
-    default: bool | int | float | str
-    low: float = 0
-    high: float = 1000
-    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -41,17 +31,27 @@ class Model:
     # Its weight in the combination before backtests say anything; 0 for those that are no member.
     cautious_weight: float = 0.0
     options: tuple[Option, ...] = ()
+    # As `code`, where it can train once and then forecast from many later origins.
+    onward: str = ""
 
     def suits(self, calendar: Calendar) -> bool:
         return not self.seasonal or calendar.season > 1
 
     def forecaster(self) -> Forecaster:
-        module, function = self.code.split(":")
-        return getattr(importlib.import_module(f"core.models.{module}"), function)
+        return _load(self.code)
 
-    def settings(self, recipe: Recipe) -> dict[str, bool | int | float | str]:
+    def onward_forecaster(self) -> OnwardForecaster:
+        return _load(self.onward)
+
+    def settings(self, recipe: Recipe) -> dict[str, Value]:
         changed = {s.name: s.value for s in recipe.settings if s.model == self.name}
-        return {option.name: changed.get(option.name, option.default) for option in self.options}
+        preset = changed.get(PRESET.name, PRESET.default)
+        return {option.name: changed.get(option.name, option.of(preset)) for option in self.options}
+
+
+def _load(code: str) -> Any:
+    module, function = code.split(":")
+    return getattr(importlib.import_module(f"core.models.{module}"), function)
 
 
 MODELS = (
@@ -65,6 +65,7 @@ MODELS = (
         "Last value",
         "The same as last time: the yardstick for all the others.",
         "yardsticks:last_value",
+        onward="yardsticks_onward:last_value",
         cautious_weight=0.1,
     ),
     Model(
@@ -72,6 +73,7 @@ MODELS = (
         "Same period last season",
         "The same as one season ago.",
         "yardsticks:last_season",
+        onward="yardsticks_onward:last_season",
         seasonal=True,
         cautious_weight=0.05,
     ),
@@ -80,6 +82,7 @@ MODELS = (
         "Historical average",
         "The mean of the last periods, or of the same slot in the last seasons.",
         "yardsticks:historical_average",
+        onward="yardsticks_onward:historical_average",
         cautious_weight=0.05,
         options=(Option("periods", "Periods averaged", 3, 1, 50),),
     ),
@@ -143,9 +146,10 @@ MODELS = (
         "perceptron:forecast",
         uses_lags=True,
         options=(
-            Option("hidden", "Hidden units", 4, 1, 64),
-            Option("epochs", "Most epochs", 100, 1, 5000),
+            Option("hidden", "Hidden units", 4, 1, 64, grid=(1, 2, 4, 8, 16)),
+            Option("epochs", "Most epochs", 100, 1, 5000, grid=(25, 100, 400)),
             Option("reduction", "Drop idle inputs", False),
+            SEED,
         ),
         cautious_weight=0.1,
     ),
@@ -160,6 +164,41 @@ MODELS = (
             Option("hidden", "Most hidden units", 19, 1, 64),
             Option("epochs", "Most epochs", 150, 1, 5000),
             Option("reduction", "Drop idle inputs", True),
+            SEED,
+        ),
+    ),
+    Model(
+        "lstm",
+        "LSTM",
+        "A recurrent network on the target's own past.",
+        "neural.lstm:forecast",
+        onward="neural.lstm:forecast",
+        slow=True,
+        options=network_options(window=(6, 8), cells=(16, 256), batch=32, epochs=300, rate=0.001),
+    ),
+    Model(
+        "dual-attention",
+        "Dual-attention LSTM",
+        "A recurrent network that learns which factors, and which past periods, to attend to.",
+        "neural.dual_attention:forecast",
+        onward="neural.dual_attention:forecast",
+        uses_lags=True,
+        slow=True,
+        options=network_options(window=(6, 8), cells=(16, 256), batch=32, epochs=300, rate=0.001),
+    ),
+    Model(
+        "chained-attention",
+        "Chained attention LSTM",
+        "One network for all the targets, in which each forecast feeds the next.",
+        "neural.chained_attention:forecast",
+        onward="neural.chained_attention:forecast",
+        slow=True,
+        options=(
+            *network_options(
+                window=(6, 10), cells=(32, 300), batch=500, epochs=100, rate=0.0006, dropout=0.01
+            ),
+            Option("attention", "Attend to past periods", True),
+            Option("chain", "Feed each forecast to the next", True),
         ),
     ),
 )

@@ -6,11 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from core.data.arrays import Floats, Ints
+from core.data.panel import Variable
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded
 from core.lags.result import Lags
 from core.models.history import History
 from core.progress import Progress
+
+Value = bool | int | float | str
 
 
 class Unfit(Exception):
@@ -25,8 +28,21 @@ class Job:
     # Empty unless the catalogue says that the model uses lags.
     lags: Lags
     # The catalogue's options, with the user's changes.
-    settings: Mapping[str, bool | int | float | str]
+    settings: Mapping[str, Value]
     progress: Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Sequel:
+    """A job's series, carried on past its origin, for a model that trains once.
+
+    The model learns from the job's periods alone, and reads no further than each later origin.
+    """
+
+    stages: tuple[Variable, ...]
+    factors: tuple[Encoded, ...]
+    # The columns to forecast from.
+    origins: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +74,24 @@ class Training:
 
 
 @dataclass(frozen=True, eq=False)
+class Attention:
+    """How a network shared its attention among factors, or among past periods."""
+
+    over: str
+    names: tuple[str, ...]
+    shares: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Fit:
     # The snapshot's units by horizon, in the target's own terms.
     values: Floats
     effects: tuple[Effect, ...] = ()
     details: tuple[Detail, ...] = ()
     training: Training | None = None
+    attention: tuple[Attention, ...] = ()
 
 
 Forecaster = Callable[[Job], Fit]
+# Its values have the sequel's origins as a first axis.
+OnwardForecaster = Callable[[Job, Sequel], Fit]

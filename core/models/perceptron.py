@@ -32,7 +32,7 @@ TOLERANCE = 1.01
 
 
 def forecast(job: Job) -> Fit:
-    with repeatable():
+    with repeatable(int(job.settings["seed"])):
         return _fit(job, _table(job), int(job.settings["hidden"]), job.progress)
 
 
@@ -40,7 +40,7 @@ def searched(job: Job) -> Fit:
     """The structure search: many sizes and seeds at once, ranked on their control sets."""
     table = _table(job)
     sizes = sorted({round(s) for s in np.geomspace(1, int(job.settings["hidden"]), SIZES_SEARCHED)})
-    with repeatable():
+    with repeatable(int(job.settings["seed"])):
         trial = _learn(job, table, table.groups, sizes, job.progress.part(0, 0.4), FOLDS)
         errors = trial.trained.lowest.reshape(len(sizes), FOLDS).mean(axis=1)
         ranking = [sizes[place] for place in np.argsort(errors, kind="stable")]

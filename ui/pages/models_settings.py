@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QStackedWidget, QWidget
 
-from core.models.catalogue import MODELS, Option
+from core.models.catalogue import MODELS
+from core.models.options import Option
 from core.project.recipe import Setting
 from ui.session import Session
 from ui.widgets.controls import Counter, Picker, holder

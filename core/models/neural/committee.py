@@ -1,0 +1,122 @@
+"""A few networks of one design, trained on the same lessons and averaged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from core.data.arrays import Floats
+from core.learning.sensitivity import time_folds
+from core.learning.training import Rows, Schedule, Trained, train
+from core.models.interface import Unfit, Value
+from core.models.neural.layers import Network, Output, Shape
+from core.models.neural.series import Series
+from core.models.neural.windows import Lessons, Windows, draw_lessons
+from core.progress import Progress
+
+# Each member stops early on another run of periods, so together they learn from all of them.
+FOLDS = 4
+FEWEST_ROWS = 4
+PATIENCE = 10
+PENALTY = 0.3
+# Our presets pass at most this many windows through one LSTM, which is about a minute's work.
+BUDGET = 2_000_000
+ENOUGH_EPOCHS = 15
+CHUNK = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    network: Network
+    trained: Trained
+    # For each stage, the error over that of "no change". NaN where there was no control set.
+    training_error: Floats
+    control_error: Floats
+
+
+def train_members(
+    series: Series,
+    build: Callable[[Shape], Network],
+    cost: int,
+    settings: Mapping[str, Value],
+    progress: Progress,
+) -> list[Member]:
+    lessons = draw_lessons(series, int(settings["window"]))
+    rows = len(lessons.origins)
+    if rows < FEWEST_ROWS or len(np.unique(lessons.origins)) < 2:
+        raise Unfit("There is too little history to train a network and to check it.")
+    shape = Shape(
+        window=int(settings["window"]),
+        own=series.own.shape[-1],
+        factors=len(series.inputs),
+        stages=len(series.stages),
+        horizon=series.horizon,
+        cells=int(settings["cells"]),
+        dropout=float(settings["dropout"]),
+        published=series.published,
+    )
+    members, epochs = int(settings["members"]), int(settings["epochs"])
+    if not series.published:
+        passes = max(BUDGET // (cost * rows), 1)
+        members = min(members, max(passes // ENOUGH_EPOCHS, 1))
+        epochs = min(epochs, passes // members)
+    rate, batch = float(settings["rate"]), int(settings["batch"])
+    schedule = Schedule(epochs, rate, batch, PATIENCE, clip=1.0, fading=not series.published)
+    folds = time_folds(lessons.origins, FOLDS)
+    latest_first = np.unique(folds)[::-1]
+    trained = []
+    for member, part in progress.each(range(members)):
+        # The papers train for all their epochs on all their rows.
+        held = (folds == latest_first[member % len(latest_first)]) & (not series.published)
+        learning, checking = (torch.from_numpy(np.flatnonzero(rows)) for rows in (~held, held))
+        trained.append(_train(build(shape), lessons, learning, checking, schedule, part))
+    return trained
+
+
+def respond(network: Network, windows: Windows) -> Output:
+    with torch.no_grad():
+        rows = torch.arange(len(windows.own)).split(CHUNK)
+        parts = zip(*(network(windows.take(chunk)) for chunk in rows), strict=True)
+    values, *paid = parts
+    return Output(torch.cat(values), *(None if p[0] is None else torch.cat(p) for p in paid))
+
+
+def _train(
+    network: Network,
+    lessons: Lessons,
+    learning: Tensor,
+    checking: Tensor,
+    schedule: Schedule,
+    progress: Progress,
+) -> Member:
+    published, periods = lessons.series.published, len(np.unique(lessons.origins))
+    # Each stage counts alike, however hard it is to forecast.
+    plain = lessons.losses(lessons.unchanged, slice(None)).clamp(min=1e-6)
+    scale = torch.ones_like(plain) if published else 1 / plain
+    # Rows of one period move together, so they count for less than their number.
+    penalty = 0.0 if published else PENALTY / np.sqrt(periods * len(learning))
+    weights = [w for name, w in network.named_parameters() if not name.endswith("favour")]
+
+    def loss(batch: Rows) -> Tensor:
+        rows = learning[batch]
+        error = (lessons.losses(network(lessons.windows.take(rows)).values, rows) * scale).mean()
+        return error + penalty * torch.cat([w.flatten() for w in weights]).square().sum()
+
+    def outputs(rows: Tensor) -> Tensor:
+        return respond(network, lessons.windows.take(rows)).values
+
+    def control() -> Tensor:
+        return (lessons.losses(outputs(checking), checking) * scale).mean()
+
+    def error(rows: Tensor) -> Floats:
+        if not len(rows):
+            return np.full(len(plain), np.nan)
+        return lessons.against_last_value(outputs(rows), rows).double().numpy()
+
+    checked = control if len(checking) else None
+    trained = train(network, loss, len(learning), schedule, checked, progress)
+    return Member(network, trained, error(learning), error(checking))

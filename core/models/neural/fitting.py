@@ -1,0 +1,129 @@
+"""From a job to a fit, for any of the recurrent networks."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from core.data.arrays import Floats, Ints
+from core.learning.training import repeatable
+from core.models.interface import Attention, Detail, Fit, Job, Sequel, Training
+from core.models.neural.committee import CHUNK, Member, respond, train_members
+from core.models.neural.layers import Network, Output, Shape
+from core.models.neural.series import Series, read_series
+from core.models.neural.windows import cut_windows, levels_from
+
+# A network of several targets is asked for each in turn, at each origin, and need train only once.
+_TRAINED: dict[tuple[object, ...], list[Member]] = {}
+_MOST_KEPT = 16
+
+
+@dataclass(frozen=True)
+class Design:
+    build: Callable[[Shape], Network]
+    # The work of one window, with that of one LSTM as 1.
+    cost: int
+    reads_factors: bool = True
+    all_stages: bool = False
+
+
+def fit(job: Job, sequel: Sequel | None, design: Design) -> Fit:
+    """With a sequel, the fit's values have the sequel's origins as a first axis."""
+    snapshot = job.snapshot
+    stages, factors = (sequel.stages, sequel.factors) if sequel else (snapshot.stages, job.factors)
+    targets = [s for s in stages if design.all_stages or s.name == snapshot.target_name]
+    series = read_series(job, targets, factors if design.reads_factors else ())
+    place = [target.name for target in targets].index(snapshot.target_name)
+    origins = sequel.origins if sequel else np.array([snapshot.now])
+    with repeatable(int(job.settings["seed"])):
+        members = _members(job, series, design)
+        levels, output = _forecast(members, series, origins)
+    values = series.stages[place].restored(levels[:, :, place])
+    return Fit(
+        values if sequel else values[0],
+        details=tuple(_details(members, series, place)),
+        training=Training(members[0].trained.training, members[0].trained.control),
+        attention=() if sequel else tuple(_attention(job, series, output, place)),
+    )
+
+
+def _members(job: Job, series: Series, design: Design) -> list[Member]:
+    def trained() -> list[Member]:
+        return train_members(series, design.build, design.cost, job.settings, job.progress)
+
+    if len(series.stages) == 1:
+        return trained()
+    key = (design, *job.settings.items(), _digest(series))
+    if key not in _TRAINED:
+        _TRAINED[key] = trained()
+        for old in list(_TRAINED)[:-_MOST_KEPT]:
+            del _TRAINED[old]
+    return _TRAINED[key]
+
+
+def _digest(series: Series) -> str:
+    sights = [one.sight for one in series.inputs]
+    described = (series.now, series.horizon, series.season, series.own.shape, sights)
+    digest = hashlib.sha256(repr(described).encode())
+    arrays = [array for stage in series.stages for array in (stage.levels, stage.observed)]
+    arrays += [array for one in series.inputs for array in (one.shown, one.delayed)]
+    for array in (series.own, *arrays):
+        digest.update(array.tobytes())
+    return digest.hexdigest()
+
+
+def _forecast(members: list[Member], series: Series, origins: Ints) -> tuple[Floats, Output]:
+    """Levels as origins by units by stages by horizon, and the members' mean output."""
+    cases = np.arange(len(origins) * len(series.own))
+    levels, outputs = [], []
+    for chunk in np.array_split(cases, -(-len(cases) // CHUNK)):
+        at, units = np.divmod(chunk, len(series.own))
+        windows = cut_windows(series, units, origins[at], members[0].network.shape.window)
+        outputs.append(_joined([respond(m.network, windows) for m in members], _mean))
+        levels.append(levels_from(series, outputs[-1].values.double().numpy(), units, origins[at]))
+    shape = (len(origins), len(series.own), len(series.stages), series.horizon)
+    return np.concatenate(levels).reshape(shape), _joined(outputs, torch.cat)
+
+
+def _mean(tensors: list[Tensor]) -> Tensor:
+    return torch.stack(tensors).mean(0)
+
+
+def _joined(outputs: list[Output], join: Callable[[list[Tensor]], Tensor]) -> Output:
+    values, *paid = map(list, zip(*outputs, strict=True))
+    return Output(join(values), *(None if part[0] is None else join(part) for part in paid))
+
+
+def _details(members: list[Member], series: Series, place: int) -> Iterator[Detail]:
+    shape, span = members[0].network.shape, len(members[0].trained.training)
+    averaged = f", the mean of {len(members)}" if len(members) > 1 else ""
+    preset = "published" if series.published else "default"
+    yield Detail("Network", f"{shape.cells} cells over {shape.window} periods{averaged}")
+    yield Detail("Training", f"{span} epochs, {preset} preset")
+    if len(series.stages) > 1:
+        yield Detail("Targets", " → ".join(stage.name for stage in series.stages))
+    errors = np.mean([(m.training_error[place], m.control_error[place]) for m in members], axis=0)
+    for name, error in zip(("Training", "Control"), errors, strict=True):
+        if np.isfinite(error):
+            yield Detail(f"{name} error", f"{error:.2f} times the last value's")
+
+
+def _attention(job: Job, series: Series, output: Output, place: int) -> Iterator[Attention]:
+    """What today's forecast attended to, as a mean over the programmes on offer."""
+    snapshot = job.snapshot
+    offered = torch.from_numpy(snapshot.on_offer | ~snapshot.on_offer.any())
+    if output.to_factors is not None:
+        names = [f"{x.factor} (t − {x.lag})" if x.lag else x.factor for x in series.inputs]
+        distinct = tuple(dict.fromkeys(names))
+        paid = output.to_factors[offered].mean(0).double().numpy()
+        yield Attention("Factor", distinct, np.bincount([distinct.index(n) for n in names], paid))
+    if output.to_steps is not None:
+        paid = output.to_steps[offered, place].mean(0).double().numpy()
+        periods = range(snapshot.origin + 1 - len(paid), snapshot.origin + 1)
+        labels = tuple(map(snapshot.calendar.label, periods))
+        yield Attention(snapshot.calendar.step.capitalize(), labels, paid)

@@ -1,0 +1,87 @@
+"""The settings that models offer, and how the user's changes to them enter a recipe."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from core.errors import InputError
+from core.models.interface import Value
+from core.project.recipe import Recipe, Setting
+
+_SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    """A setting. Its default's type decides the field that the window shows for it."""
+
+    name: str
+    label: str
+    default: Value
+    low: float = 0
+    high: float = 1000
+    choices: tuple[str, ...] = ()
+    # Its value in the published preset, where that differs.
+    published: Value | None = None
+    # The values that a settings search tries unless it is given others.
+    grid: tuple[float, ...] = ()
+
+    def of(self, preset: Value) -> Value:
+        return self.default if self.published is None or preset != "published" else self.published
+
+    def checked(self, number: float) -> int | float:
+        whole = isinstance(self.default, int)
+        if not self.low <= number <= self.high or (whole and number != round(number)):
+            raise self._refusal()
+        return round(number) if whole else number
+
+    def parsed(self, text: str) -> Value:
+        word = text.strip().casefold()
+        if isinstance(self.default, bool) and word in _SWITCH:
+            return _SWITCH[word]
+        if word in self.choices:
+            return word
+        if isinstance(self.default, bool | str):
+            raise InputError(f"{self.label}: choose {' or '.join(self.choices or ('on', 'off'))}.")
+        try:
+            return self.checked(float(word))
+        except ValueError:
+            raise self._refusal() from None
+
+    def _refusal(self) -> InputError:
+        kind = "a whole number" if isinstance(self.default, int) else "a number"
+        return InputError(f"{self.label}: give {kind} from {self.low:g} to {self.high:g}.")
+
+
+PRESET = Option("preset", "Preset", "default", choices=("default", "published"))
+SEED = Option("seed", "Seed", 0, 0, 100_000)
+
+
+def network_options(
+    window: tuple[int, int],
+    cells: tuple[int, int],
+    batch: int,
+    epochs: int,
+    rate: float,
+    dropout: float = 0.0,
+) -> tuple[Option, ...]:
+    """A pair is our default and the published value. A single value is the published one."""
+    rates = (0.003, 0.01, 0.03)
+    return (
+        PRESET,
+        Option("window", "Window", window[0], 2, 200, published=window[1], grid=(4, 6, 10)),
+        Option("cells", "Cells", cells[0], 1, 512, published=cells[1], grid=(8, 16, 32)),
+        Option("rate", "Learning rate", 0.01, 0.0001, 1, published=rate, grid=rates),
+        Option("epochs", "Most epochs", 50, 1, 5000, published=epochs),
+        Option("batch", "Batch", 256, 1, 10_000, published=batch),
+        Option("dropout", "Dropout", 0.0, 0, 0.9, published=dropout),
+        Option("members", "Most networks averaged", 4, 1, 20, published=1),
+        SEED,
+    )
+
+
+def with_settings(recipe: Recipe, model: str, values: Mapping[str, Value]) -> Recipe:
+    kept = [s for s in recipe.settings if s.model != model or s.name not in values]
+    new = [Setting(model=model, name=name, value=value) for name, value in values.items()]
+    return recipe.but(settings=[*kept, *new])
