@@ -6,9 +6,13 @@ import argparse
 
 from core import pipeline
 from core.commands.inputs import add_file, add_horizon, load_study
-from core.commands.model_choices import add_model_choices, with_model_choices
+from core.commands.model_choices import (
+    add_first_period,
+    add_model_choices,
+    first_period,
+    with_model_choices,
+)
 from core.commands.terminal import print_table
-from core.data.periods import Calendar
 from core.errors import InputError
 from core.evaluation.backtest import Backtest
 from core.evaluation.onward import MOST_REFITS
@@ -24,12 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_file(parser, "OUT.csv")
     add_horizon(parser)
     add_model_choices(parser)
-    parser.add_argument(
-        "--from",
-        dest="first",
-        metavar="PERIOD",
-        help="train once on what came before, and forecast from every later origin",
-    )
+    add_first_period(parser, "train once on what came before, and forecast from every later origin")
     names = [model.name for model in MODELS]
     parser.add_argument(
         "--model",
@@ -48,10 +47,9 @@ def run(args: argparse.Namespace, progress: Progress) -> None:
     named = [model_named(name) for name in dict.fromkeys(args.model)]
     models, rest = named or pipeline.quick_models(study), progress.part(0.05, 1)
     study = with_model_choices(study, args, models)
-    if args.first is None:
+    if (first := first_period(args, calendar)) is None:
         found = pipeline.backtest(study, models, rest)
     else:
-        first = _period(args.first, calendar)
         if not named and study.panel.periods.stop - first > MOST_REFITS:
             models = [model for model in models if model.onward]
         found = pipeline.backtest_onward(study, models, first, rest)
@@ -66,14 +64,6 @@ def run(args: argparse.Namespace, progress: Progress) -> None:
         hindsight = ", with lags chosen with hindsight" if backtest.hindsight else ""
         print(f"{target}, from {len(backtest.origins)} origins{hindsight}:")
         _print_ranking(backtest)
-
-
-def _period(text: str, calendar: Calendar) -> int:
-    try:
-        return calendar.parse(text.strip())
-    except ValueError:
-        example = "2020" if calendar.numbered else "2020-10-01"
-        raise InputError(f"--from: “{text}” is not a period. Write it like {example}.") from None
 
 
 def _print_ranking(backtest: Backtest) -> None:

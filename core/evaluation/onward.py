@@ -27,9 +27,15 @@ MOST_REFITS = 100
 MOST_FORECASTS = 5_000_000
 
 
+def reported_periods(snapshot: Snapshot) -> Ints:
+    return snapshot.start + np.flatnonzero(np.isfinite(snapshot.target).any(axis=0))
+
+
 def origins_from(today: Snapshot, first: int) -> list[int]:
     """Every origin with a figure from which `first`, or a later period, is the next."""
-    reported = today.start + np.flatnonzero(np.isfinite(today.target).any(axis=0))
+    reported = reported_periods(today)
+    if len(reported) < 2:
+        raise InputError(f"A backtest needs at least {today.calendar.span(2)} of history.")
     if not reported[0] < first <= reported[-1]:
         low, high = map(today.calendar.label, (reported[0] + 1, reported[-1]))
         raise InputError(f"The first period to test must lie from {low} to {high}.")
@@ -94,6 +100,20 @@ def onward_trial(model: Model, job: Job, today: Snapshot, origins: Sequence[int]
         return Trial(model.name, forecasts, refusal=str(reason))
     forecasts[:, rows] = np.round(fit.values) if job.snapshot.count else fit.values
     return Trial(model.name, forecasts, details=fit.details, training=fit.training)
+
+
+def refitted_trial(model: Model, jobs: Sequence[Job], today: Snapshot) -> Trial:
+    """From the origin of each job."""
+    forecasts = np.full((len(jobs), len(today.units), today.horizon), np.nan)
+    for own, job in zip(forecasts, jobs, strict=True):
+        try:
+            values = model.forecaster()(job).values
+        except Unfit as reason:
+            return Trial(model.name, forecasts, refusal=str(reason))
+        own[np.isin(today.units, job.snapshot.units)] = (
+            np.round(values) if job.snapshot.count else values
+        )
+    return Trial(model.name, forecasts)
 
 
 def outcomes(today: Snapshot, origins: Sequence[int]) -> tuple[Floats, Floats]:

@@ -1,0 +1,76 @@
+"""Search a network's settings on early periods, and check the best on the later ones."""
+
+from __future__ import annotations
+
+import argparse
+import math
+
+from core.commands.inputs import add_file, add_horizon, between, load_study
+from core.commands.model_choices import (
+    add_first_period,
+    add_settings,
+    first_period,
+    option_named,
+    with_settings_given,
+)
+from core.commands.terminal import print_table
+from core.evaluation.tuning import MOST_SEEDS, SEARCHABLE, Repeats, searched_options, tune
+from core.exporting.csv_file import write_csv
+from core.models.catalogue import model_named
+from core.models.interface import Value
+from core.progress import Progress
+
+NAME = "tune"
+_MEASURES = ("rmse", "mae", "mape")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_file(parser, "OUT.csv")
+    add_horizon(parser)
+    names = [model.name for model in SEARCHABLE]
+    parser.add_argument("--model", required=True, choices=names, metavar="M", help=", ".join(names))
+    parser.add_argument(
+        "--grid",
+        action="append",
+        default=[],
+        metavar="NAME=A,B",
+        help="a setting and its values to try, such as window=4,6,8; by default a small grid",
+    )
+    parser.add_argument(
+        "--seeds", type=between(1, MOST_SEEDS), default=1, metavar="N", help="trainings of each (1)"
+    )
+    add_settings(parser)
+    add_first_period(parser, "keep this period and all later ones out of the search")
+
+
+def run(args: argparse.Namespace, progress: Progress) -> None:
+    model, grid = model_named(args.model), dict[str, list[Value]]()
+    for given in args.grid:
+        name, _, texts = given.partition("=")
+        option = option_named(name, model.options)
+        grid.setdefault(option.name, []).extend(map(option.parsed, texts.split(",")))
+    study = load_study(args, progress.part(0, 0.02), horizon=args.horizon)
+    study, calendar = with_settings_given(study, args, [model]), study.panel.calendar
+    fixed = {option_named(given.partition("=")[0], model.options) for given in args.set}
+    grid = grid or {o.name: list(o.grid) for o in searched_options(model) if o not in fixed}
+    first = first_period(args, calendar)
+    found = tune(study, model, grid, args.seeds, first, progress.part(0.02, 1))
+    header = [*grid, *(name for measure in _MEASURES for name in (measure, f"{measure}_sd"))]
+    write_csv(args.out, header, ([*r.settings.values(), *_figures(r)] for r in found.tried))
+    for what, periods in (("Ranked", found.tuned_on), ("Checked", found.checked_on)):
+        print(f"{what} on {calendar.label(periods[0])} to {calendar.label(periods[-1])}")
+    print_table(
+        ["settings", *header],
+        [
+            [name, *map(str, r.settings.values()), *map(_shown, _figures(r))]
+            for name, r in (("best", found.winner), ("present", found.present))
+        ],
+    )
+
+
+def _figures(repeats: Repeats) -> list[float]:
+    return [figure(measure) for measure in _MEASURES for figure in (repeats.mean, repeats.spread)]
+
+
+def _shown(figure: float) -> str:
+    return "" if math.isnan(figure) else f"{figure:.5g}"

@@ -1,0 +1,170 @@
+"""The settings search: a grid tried on early periods, and its winner checked on the later ones."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.data.arrays import Floats
+from core.data.snapshot import Snapshot
+from core.errors import InputError
+from core.evaluation.onward import (
+    job_at,
+    onward_trial,
+    origins_from,
+    outcomes,
+    refitted_trial,
+    reported_periods,
+)
+from core.evaluation.rolling import BACKTEST_ORIGINS
+from core.evaluation.rounds import earlier_origins
+from core.factors.snapshots import take_snapshot
+from core.learning.metrics import Accuracy, accuracy
+from core.models.catalogue import MODELS, Model
+from core.models.interface import Value
+from core.models.options import SEED, Option
+from core.progress import SILENT, Progress
+from core.project.study import Study
+
+SEARCHABLE = tuple(model for model in MODELS if any(option.grid for option in model.options))
+MOST_SEEDS = 30
+MOST_TRAININGS = 2000
+# The latest share of the periods that checks the winner, and of the rest, that which ranks the grid.
+_HELD = 0.25
+# For a network that must be trained anew at each origin.
+_REFITS = 3
+
+Settings = Mapping[str, Value]
+# For each setting's name, the values to try.
+Grid = Mapping[str, Sequence[Value]]
+
+
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    """The same settings, trained once for each seed."""
+
+    settings: Settings
+    scores: tuple[Accuracy, ...]
+
+    def mean(self, measure: str) -> float:
+        return float(np.mean([getattr(score, measure) for score in self.scores]))
+
+    def spread(self, measure: str) -> float:
+        """The standard deviation over the seeds, which a single one does not have."""
+        figures = [getattr(score, measure) for score in self.scores]
+        return float(np.std(figures, ddof=1)) if len(figures) > 1 else math.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    model: str
+    grid: Grid
+    # In the grid's order, the last setting changing fastest.
+    tried: tuple[Repeats, ...]
+    # The periods that ranked the grid, and those that the two sets below were checked on.
+    tuned_on: range
+    checked_on: range
+    winner: Repeats
+    present: Repeats
+
+    def heat(self, down: str, across: str) -> Floats:
+        """The mean RMSE over two settings, with the others at the winner's values."""
+        shape = [len(values) for values in self.grid.values()]
+        errors = np.reshape([repeats.mean("rmse") for repeats in self.tried], shape)
+        names = list(self.grid)
+        errors = np.moveaxis(errors, (names.index(down), names.index(across)), (0, 1))
+        rest = [name for name in names if name not in (down, across)]
+        return errors[:, :, *(self.grid[name].index(self.winner.settings[name]) for name in rest)]
+
+
+def searched_options(model: Model) -> list[Option]:
+    return [option for option in model.options if option.grid]
+
+
+def tune(
+    study: Study,
+    model: Model,
+    grid: Grid,
+    seeds: int,
+    first: int | None = None,
+    progress: Progress = SILENT,
+) -> Tuning:
+    """Nothing from the period `first` on has a say. By default that spares all that a Run grades."""
+    grid = {name: sorted(set(values)) for name, values in grid.items()}
+    trainings = math.prod(map(len, grid.values())) * seeds
+    if not 0 < trainings <= MOST_TRAININGS:
+        raise InputError(
+            f"That would be {trainings:,} trainings. Choose values and seeds for 1 to "
+            f"{MOST_TRAININGS:,}."
+        )
+    recipe = study.project.recipe
+    today = take_snapshot(study.panel, recipe)
+    if first is None:
+        graded = min(earlier_origins(today, BACKTEST_ORIGINS), default=today.origin) + 1
+        first = min(graded, _first_held(today))
+    if np.sum(reported_periods(today) < first) < 4:
+        raise InputError(
+            f"A search needs {today.calendar.span(4)} of history before "
+            f"{today.calendar.label(first)}, from when the periods are kept for testing."
+        )
+    later = origins_from(today, first)
+    then = take_snapshot(study.panel, recipe, later[0])
+    earlier = origins_from(then, _first_held(then))
+    cells = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
+    share = len(cells) / (len(cells) + 2)
+    progress.step(0, "Trying the settings")
+    judge = repeater(study, model, then, earlier, seeds)
+    tried = [judge(cell, part) for cell, part in progress.part(0, share).each(cells)]
+    best = min(tried, key=lambda repeats: np.nan_to_num(repeats.mean("rmse"), nan=math.inf))
+    check = repeater(study, model, today, later, seeds)
+    pair = [best.settings, {name: model.settings(recipe)[name] for name in grid}]
+    checks = progress.part(share, 1).each(pair, "Checking the best on later periods")
+    return Tuning(
+        model.name,
+        grid,
+        tuple(tried),
+        range(earlier[0] + 1, then.origin + 1),
+        range(later[0] + 1, today.origin + 1),
+        *(check(settings, part) for settings, part in checks),
+    )
+
+
+def repeater(
+    study: Study, model: Model, known: Snapshot, origins: Sequence[int], seeds: int
+) -> Callable[[Settings, Progress], Repeats]:
+    """Scores settings on what `known` holds after the origins. The lags are searched only once."""
+    if not model.onward:
+        origins = origins[:: math.ceil(len(origins) / _REFITS)]
+    trained_at = origins[:1] if model.onward else origins
+    jobs = [job_at(study.panel, study.project.recipe, known, model, at) for at in trained_at]
+    actual, last = outcomes(known, origins)
+
+    def score(settings: Settings, seed: int, progress: Progress) -> Accuracy:
+        changed = {**jobs[0].settings, **settings}
+        changed[SEED.name] = int(changed.get(SEED.name, 0)) + seed
+        own = [replace(job, settings=changed, progress=part) for job, part in progress.each(jobs)]
+        trial = (
+            onward_trial(model, own[0], known, origins)
+            if model.onward
+            else refitted_trial(model, own, known)
+        )
+        if trial.refusal:
+            until = known.calendar.label(origins[0])
+            raise InputError(f"{model.title} cannot be trained up to {until}. {trial.refusal}")
+        return accuracy(trial.forecasts, actual, last)
+
+    def repeat(settings: Settings, progress: Progress) -> Repeats:
+        return Repeats(
+            settings, tuple(score(settings, *one) for one in progress.each(range(seeds)))
+        )
+
+    return repeat
+
+
+def _first_held(snapshot: Snapshot) -> int:
+    reported = reported_periods(snapshot)
+    return int(reported[-max(round(_HELD * len(reported)), 1)])
