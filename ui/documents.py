@@ -15,6 +15,7 @@ from core.files import replacing
 from core.storage.project_file import SUFFIX, load_project, save_project
 from ui import dialogs
 from ui.autosave import Autosave
+from ui.examples import funnel_example
 from ui.folders import RESOURCES
 from ui.importing.opening import WORKBOOKS, open_workbook
 from ui.session import Session
@@ -43,6 +44,11 @@ class Documents:
 
     def open_example(self) -> None:
         self.open_path(RESOURCES / "example.xlsx")
+
+    def open_funnel_example(self) -> None:
+        if self.may_leave():
+            self._session.tasks.cancel()
+            self._session.compute("Reading the example", funnel_example, then=self._session.open)
 
     def open_path(self, path: Path) -> None:
         if not self.may_leave():

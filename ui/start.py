@@ -26,6 +26,8 @@ class StartScreen(QWidget):
         icon.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(56, 56))
         self.open = button("Open a workbook…", documents.open_file, primary=True)
         self.example = button("Open the example", documents.open_example)
+        self.funnel = button("Open the funnel example", documents.open_funnel_example)
+        self.funnel.setToolTip("Applicants, admits and enrolled, forecast together")
         template = button("Save a blank template…", documents.save_template)
         for big in (self.open, self.example, template):
             big.setMinimumHeight(40)
@@ -42,6 +44,7 @@ class StartScreen(QWidget):
                 "never changed, and nothing leaves this computer.",
                 "hint",
             ),
+            row(self.funnel, None),
             *(self._recovery(path) for path in abandoned()[:3]),
             *self._recent(),
         )

@@ -111,6 +111,7 @@ class Window(QMainWindow):
         recent = file.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         _add(file, "Open the e&xample", documents.open_example)
+        _add(file, "Open the &funnel example", documents.open_funnel_example)
         _add(file, "Save a blank &template…", documents.save_template)
         file.addSeparator()
         self._need_study = [

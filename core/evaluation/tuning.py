@@ -33,7 +33,7 @@ from core.project.study import Study
 SEARCHABLE = tuple(model for model in MODELS if any(option.grid for option in model.options))
 MOST_SEEDS = 30
 MOST_TRAININGS = 2000
-# The latest share of the periods that checks the winner, and of the rest, that which ranks the grid.
+# The latest share of the periods checks the winner. The same share of the rest ranks the grid.
 _HELD = 0.25
 # For a network that must be trained anew at each origin.
 _REFITS = 3
@@ -93,7 +93,7 @@ def tune(
     first: int | None = None,
     progress: Progress = SILENT,
 ) -> Tuning:
-    """Nothing from the period `first` on has a say. By default that spares all that a Run grades."""
+    """Nothing from the period `first` on has a say. By default, nothing that a Run grades."""
     grid = {name: sorted(set(values)) for name, values in grid.items()}
     trainings = math.prod(map(len, grid.values())) * seeds
     if not 0 < trainings <= MOST_TRAININGS:

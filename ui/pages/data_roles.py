@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from core.importing.drawing import choose_column
 from core.importing.reader import told
-from core.importing.targets import by_size, guess_cap
+from core.importing.targets import guess_cap
 from core.project.sources import Role, Table
 from ui.pages.data_files import FileActions
+from ui.pages.targets import TargetList
 from ui.session import Session
-from ui.widgets.controls import Picker, row
+from ui.widgets.controls import Picker, button, row
 from ui.widgets.text import label
 
 
@@ -27,13 +28,11 @@ class RolePickers(QWidget):
             "Places column", lambda name: session.edit_recipe("choose the places", cap=name)
         )
         self.cap.setToolTip("The number of places, where it limits intake")
-        self.stages, more = QMenu(self), QPushButton("Also forecast")
-        more.setToolTip("Earlier stages, such as applicants and admits")
-        more.setMenu(self.stages)
-        self.stages.aboutToShow.connect(self._list_stages)
+        self.stages = button("Also forecast…", lambda: TargetList(self, session).open())
+        self.stages.setToolTip("Earlier stages, such as applicants and admits")
         self.setLayout(
             row(
-                *(_named("Forecast", self.target), self.target, more),
+                *(_named("Forecast", self.target), self.target, self.stages),
                 *(_named("Programme", self.unit), self.unit),
                 *(_named("Period", self.period), self.period),
                 *(_named("Places", self.cap), self.cap, None),
@@ -44,6 +43,8 @@ class RolePickers(QWidget):
         recipe, numeric = self._session.recipe, self._numeric()
         target = next(reversed(recipe.targets), "")
         self.target.offer(numeric if target else [("Choose…", ""), *numeric], target)
+        earlier = len(recipe.targets) - 1
+        self.stages.setText(f"And {earlier} before it…" if earlier > 0 else "Also forecast…")
         self.cap.offer([("none", ""), *(n for n in numeric if n not in recipe.targets)], recipe.cap)
         tables = [t for source in self._session.project.sources for t in source.tables if t.used]
         main = max(tables, key=_weight, default=None)
@@ -60,15 +61,6 @@ class RolePickers(QWidget):
             )
             picker.offer([(now, ""), *(name for name in dict.fromkeys(names) if name != now)], "")
             picker.setEnabled(bool(names))
-
-    def toggle_stage(self, name: str) -> None:
-        """Stages stand in order of size, the largest first, and the plan's target last."""
-        recipe, panel = self._session.recipe, self._session.study.panel
-        stages = set(recipe.targets[:-1]) ^ {name}
-        targets = [*by_size(panel, stages), recipe.targets[-1]]
-        cap = "" if recipe.cap in targets else recipe.cap
-        funnel = recipe.funnel and len(targets) > 1
-        self._session.edit_recipe("choose the targets", targets=targets, cap=cap, funnel=funnel)
 
     def _numeric(self) -> list[str]:
         return [v.name for v in self._session.study.panel.variables if not v.categories]
@@ -89,24 +81,6 @@ class RolePickers(QWidget):
         if name and recipe.targets[-1:] != (name,):
             cap = guess_cap(self._session.study.panel, [name])
             self._session.edit_recipe("choose the target", targets=[name], funnel=False, cap=cap)
-
-    def _list_stages(self) -> None:
-        recipe = self._session.recipe
-        self.stages.clear()
-        for name in self._numeric():
-            if name not in recipe.targets[-1:]:
-                action = self.stages.addAction(
-                    name.replace("&", "&&"), partial(self.toggle_stage, name)
-                )
-                action.setCheckable(True)
-                action.setChecked(name in recipe.targets)
-                action.setEnabled(bool(recipe.targets))
-        self.stages.addSeparator()
-        switch = partial(self._session.edit_recipe, "link the stages", funnel=not recipe.funnel)
-        funnel = self.stages.addAction("Each stage is a part of the one before", switch)
-        funnel.setCheckable(True)
-        funnel.setChecked(recipe.funnel)
-        funnel.setEnabled(len(recipe.targets) > 1)
 
 
 def _weight(table: Table) -> tuple[bool, int]:

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QTabWidget
 from core.evaluation.trust import verdict
 from core.models.catalogue import MODELS, model_named
 from ui.pages.base import AfterRun, Page
+from ui.pages.models_attention import AttentionTab
 from ui.pages.models_inside import InsideTab, LiveLoss
 from ui.pages.models_past import ErrorsTab, PastTab
 from ui.pages.models_ranking import RankingTab
+from ui.pages.models_search import SettingsSearch
 from ui.pages.models_settings import ModelSettings
 from ui.pages.targets import TargetPicker
 from ui.session import Session
@@ -28,13 +30,16 @@ class ModelsPage(Page):
         self.compare = button("Compare all models", lambda: session.run(compare_all=True))
         self.compare.setToolTip("Adds the slow models to the ranking. This can take minutes.")
         self.settings = button("Settings…", lambda: ModelSettings(self, session).open())
+        self.search = button("Search…", lambda: SettingsSearch(self, session).open())
+        self.search.setToolTip("Try a grid of a network's settings, or repeat it over seeds.")
         self.ranking, self.past = RankingTab(), PastTab()
-        self.errors, self.inside = ErrorsTab(), InsideTab()
+        self.errors, self.inside, self.attention = ErrorsTab(), InsideTab(), AttentionTab()
         self.tabs, self.live = QTabWidget(), LiveLoss(session.tasks)
         self.tabs.addTab(self.ranking, "Ranking")
         self.tabs.addTab(self.past, "Past forecasts")
         self.tabs.addTab(self.errors, "Error by horizon and programme")
         self.tabs.addTab(self.inside, "Inside the models")
+        self.tabs.addTab(self.attention, "Attention")
         self.tabs.currentChanged.connect(self.refresh)
         self._after_run = AfterRun(session, column(self.tabs))
         choice = row(
@@ -43,6 +48,7 @@ class ModelsPage(Page):
             (self._summary, 1),
             self._target,
             self.settings,
+            self.search,
             self.compare,
         )
         self.set_body(column(choice, (self.live, 1), (self._after_run, 1)))
@@ -58,4 +64,5 @@ class ModelsPage(Page):
             self.answer.setText("Run tests each model on past years, as if they were the future.")
             return
         self.answer.setText(verdict(outlook.backtest, outlook.forecast))
-        (self.ranking, self.past, self.errors, self.inside)[self.tabs.currentIndex()].draw(outlook)
+        tabs = self.ranking, self.past, self.errors, self.inside, self.attention
+        tabs[self.tabs.currentIndex()].draw(outlook)

@@ -3,31 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QStackedWidget, QWidget
 
-from core.models.catalogue import MODELS
-from core.models.options import Option
+from core.models.catalogue import MODELS, Model
+from core.models.interface import Value
+from core.models.options import PRESET, Option
 from core.project.recipe import Setting
 from ui.session import Session
 from ui.widgets.controls import Counter, Picker, holder
 from ui.widgets.form_dialog import FormDialog
 
-Value = bool | int | float | str
+
+@dataclass(frozen=True)
+class Field:
+    widget: QWidget
+    read: Callable[[], Value]
+    show: Callable[[Any], None]
 
 
 class ModelSettings(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Model settings", "For analysts. The defaults suit most offices.")
         self._session, forms = session, QStackedWidget()
-        self.fields: dict[tuple[str, Option], tuple[QWidget, Callable[[], Value]]] = {}
+        self.fields: dict[tuple[str, str], Field] = {}
         models = [model for model in MODELS if model.options]
         for model in models:
             form, values = QFormLayout(), model.settings(session.recipe)
             form.setContentsMargins(0, 0, 0, 0)
             for option in model.options:
-                self.fields[model.name, option] = _field(option, values[option.name])
-                form.addRow(option.label, self.fields[model.name, option][0])
+                field = _field(option, partial(self._picked, model, option))
+                field.show(values[option.name])
+                form.addRow(option.label, field.widget)
+                self.fields[model.name, option.name] = field
             forms.addWidget(holder(form))
         self.model = Picker("Model", lambda _: forms.setCurrentIndex(self.model.currentIndex()))
         self.model.offer([(model.title, model.name) for model in models], session.recipe.model)
@@ -36,29 +47,34 @@ class ModelSettings(FormDialog):
         self.form.addRow(forms)
 
     def apply(self) -> None:
-        settings = [
-            Setting(model=model, name=option.name, value=read())
-            for (model, option), (_, read) in self.fields.items()
-            if read() != option.default
-        ]
+        settings = []
+        for model in MODELS:
+            values = {o.name: self.fields[model.name, o.name].read() for o in model.options}
+            preset = values.get(PRESET.name, PRESET.default)
+            settings += [
+                Setting(model=model.name, name=option.name, value=values[option.name])
+                for option in model.options
+                if values[option.name] != option.of(preset)
+            ]
         self._session.edit_recipe("change a model's settings", settings=settings)
 
+    def _picked(self, model: Model, changed: Option, value: Value) -> None:
+        for option in model.options:
+            if changed is PRESET and option.published is not None:
+                self.fields[model.name, option.name].show(option.of(value))
 
-def _field(option: Option, value: Value) -> tuple[QWidget, Callable[[], Value]]:
+
+def _field(option: Option, picked: Callable[[Value], None]) -> Field:
     match option.default:
         case bool():
             box = QCheckBox()
-            box.setChecked(bool(value))
-            return box, box.isChecked
+            return Field(box, box.isChecked, box.setChecked)
         case int():
             counter = Counter(option.label, int(option.low), int(option.high), lambda _: None)
-            counter.show_value(int(value))
-            return counter, counter.value
+            return Field(counter, counter.value, counter.show_value)
         case float():
             spin = QDoubleSpinBox(decimals=4, minimum=option.low, maximum=option.high)
             spin.setStepType(spin.StepType.AdaptiveDecimalStepType)
-            spin.setValue(float(value))
-            return spin, spin.value
-    picker = Picker(option.label, lambda _: None)
-    picker.offer(option.choices, value)
-    return picker, lambda: picker.value
+            return Field(spin, spin.value, spin.setValue)
+    picker = Picker(option.label, picked)
+    return Field(picker, lambda: picker.value, partial(picker.offer, option.choices))

@@ -1,11 +1,20 @@
-"""Choosing whose results to look at, where a project has several targets."""
+"""Several targets: choosing them and their order, and whose results to look at."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
+
+from core.errors import InputError
+from core.evaluation.funnel import check_funnel
+from core.importing.targets import by_size
 from core.results import Outlook, Results
-from ui.widgets.controls import Picker
+from ui.session import Session
+from ui.widgets.controls import Picker, button, column, row
+from ui.widgets.form_dialog import FormDialog
 
 
 class TargetPicker(Picker):
@@ -17,3 +26,50 @@ class TargetPicker(Picker):
         self.offer(outlooks)
         self.setVisible(len(outlooks) > 1)
         return outlooks.get(self.value)
+
+
+class TargetList(FormDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        hint = (
+            "Tick the columns to forecast, and put them in the order in which they happen, such "
+            "as applicants, admits, enrolled. The plan is built on the last one."
+        )
+        super().__init__(parent, "Targets", hint)
+        self._session, self.list = session, QListWidget()
+        panel, recipe = session.study.panel, session.recipe
+        others = {v.name for v in panel.variables if not v.categories} - set(recipe.targets)
+        # Above the present targets and the largest first, so that ticking alone makes a funnel.
+        for name in (*by_size(panel, others), *recipe.targets):
+            ticked = Qt.CheckState.Unchecked if name in others else Qt.CheckState.Checked
+            QListWidgetItem(name, self.list).setCheckState(ticked)
+        self.list.setAccessibleName("Targets, in order")
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.list.setCurrentRow(self.list.count() - 1)
+        self.up = button("Move &up", partial(self._move, -1))
+        self.down = button("Move &down", partial(self._move, 1))
+        for mover in (self.up, self.down):
+            mover.setAutoDefault(False)
+        self.funnel = QCheckBox("A funnel: each is at most the one before it")
+        self.funnel.setChecked(recipe.funnel)
+        self.form.addRow(row((self.list, 1), column(self.up, self.down, None)))
+        self.form.addRow(self.funnel)
+
+    def apply(self) -> None:
+        items = map(self.list.item, range(self.list.count()))
+        targets = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        if not targets:
+            raise InputError("Tick at least one column to forecast.")
+        recipe = self._session.recipe
+        recipe = recipe.but(
+            targets=targets,
+            cap="" if recipe.cap in targets else recipe.cap,
+            funnel=self.funnel.isChecked() and len(targets) > 1,
+        )
+        check_funnel(self._session.study.panel, recipe)
+        self._session.edit("choose the targets", recipe=recipe)
+
+    def _move(self, by: int) -> None:
+        place = self.list.currentRow()
+        if place >= 0 and 0 <= place + by < self.list.count():
+            self.list.insertItem(place + by, self.list.takeItem(place))
+            self.list.setCurrentRow(place + by)

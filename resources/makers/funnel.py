@@ -1,0 +1,39 @@
+"""Writes the simulated funnel example: python -m resources.makers.funnel"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from resources.makers.university import PROGRAMMES, Rows
+from resources.makers.workbooks import write_workbook
+
+SEED = 7
+YEARS = range(2009, 2027)
+_ABOUT = (
+    "Simulated data: a funnel",
+    f"Every figure in this workbook is simulated (seed {SEED}). It describes no real university.",
+    "Applicants follow the open-day visitors of the year before. Admits are a share of the "
+    "applicants, and those enrolled are a share of the admits. Each share wavers around the "
+    "programme's usual one.",
+    "In Intake Planner, choose Open the funnel example on the start screen and press Run.",
+)
+
+
+def simulate() -> Rows:
+    random = np.random.default_rng(SEED)
+    rows: Rows = [["Programme", "Year", "Applicants", "Admits", "Enrolled", "Open-day visitors"]]
+    for programme in PROGRAMMES[::2]:
+        interest = np.exp(random.normal(0.01, 0.08, len(YEARS) + 1).cumsum())
+        applicants = random.poisson(4 * programme.size * interest[:-1] ** 0.9)
+        admits = random.binomial(applicants, random.uniform(0.5, 0.85))
+        enrolled = random.binomial(admits, random.uniform(0.3, 0.6))
+        visitors = np.round(6 * programme.size * interest[1:])
+        years = np.column_stack([YEARS, applicants, admits, enrolled, visitors])
+        rows += [[programme.name, *map(int, year)] for year in years]
+    return rows
+
+
+if __name__ == "__main__":
+    write_workbook(Path(__file__).parents[1] / "funnel.xlsx", _ABOUT, {"Funnel": simulate()})

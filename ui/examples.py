@@ -1,0 +1,15 @@
+"""The example that comes with choices which a workbook cannot hold."""
+
+from __future__ import annotations
+
+from core.importing.reader import Roles, open_study
+from core.progress import Progress
+from core.project.study import Study
+from ui.folders import RESOURCES
+
+
+def funnel_example(progress: Progress) -> Study:
+    roles = Roles(targets=("Applicants", "Admits", "Enrolled"))
+    study = open_study(RESOURCES / "funnel.xlsx", roles, progress).study
+    recipe = study.project.recipe.but(funnel=True, model="chained-attention")
+    return Study(study.project.but(recipe=recipe), study.imported)

@@ -1,0 +1,63 @@
+"""Which factors, and which past periods, a network attended to."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from core.models.interface import Attention
+from core.results import Outlook
+from ui.charts.axes import listed
+from ui.charts.chart import Chart
+from ui.widgets.controls import Picker, column, holder, row
+from ui.widgets.text import label, percent
+
+_MOST_FACTORS = 20
+# Within this of an equal share, naming the largest would be reading noise.
+_EVEN = 1.15
+
+
+class AttentionTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.model = Picker("Network", lambda _: self.draw(self._outlook))
+        self.model.setMinimumContentsLength(24)
+        self.summary = label()
+        self.factors, self.periods = Chart("Attention to factors"), Chart("Attention to periods")
+        hint = "Attention shows where the network looked. Whether a factor acts is told on Lags."
+        self._charts = holder(column((row(self.factors, self.periods), 1), label(hint, "hint")))
+        self.setLayout(column(row(self.model, (self.summary, 1)), (self._charts, 1000), None))
+
+    def draw(self, outlook: Outlook) -> None:
+        self._outlook = outlook
+        trials = [t for t in outlook.backtest.trials if t.attention and not t.zero_lags]
+        trials.sort(key=lambda trial: trial.model != outlook.forecast.model)
+        self.model.offer([(trial.title, trial.model) for trial in trials])
+        for widget in (self.model, self._charts):
+            widget.setVisible(bool(trials))
+        if not trials:
+            self.summary.setText(
+                "Forecast with an attention network, or compare all models, to see which factors "
+                "and which past periods it attends to."
+            )
+            return
+        *factors, periods = paid = outlook.backtest.trial(self.model.value).attention
+        self.summary.setText(" ".join(map(_in_words, paid)))
+        self.factors.setVisible(bool(factors))
+        for attention in factors:
+            order = np.argsort(-attention.shares, kind="stable")[:_MOST_FACTORS]
+            names = listed([attention.names[place] for place in order], 34)
+            self.factors.begin("Share of attention, %", "", y_names=names)
+            self.factors.bars("Factors", range(len(order)), 100 * attention.shares[order])
+            self.factors.rule(100 / len(attention.names), upright=True)
+        self.periods.begin(periods.over, "Share of attention, %", listed(periods.names))
+        self.periods.bars("Past periods", range(len(periods.names)), 100 * periods.shares, 1)
+        self.periods.rule(100 / len(periods.names))
+
+
+def _in_words(attention: Attention) -> str:
+    most, kind = int(attention.shares.argmax()), attention.over.lower()
+    if len(attention.names) > 1 and attention.shares[most] < _EVEN / len(attention.names):
+        return f"It attended to every {kind} about equally."
+    share = percent(attention.shares[most])
+    return f"The {kind} that it attended to most is {attention.names[most]} ({share})."

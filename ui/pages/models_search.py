@@ -1,0 +1,185 @@
+"""The settings search: a grid of a network's settings, drawn as heat maps."""
+
+from __future__ import annotations
+
+import itertools
+import re
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
+
+from core.errors import InputError
+from core.evaluation.tuning import MOST_SEEDS, SEARCHABLE, Tuning, searched_options, tune
+from core.models.catalogue import model_named
+from core.models.interface import Value
+from core.models.options import Option, with_settings
+from ui.charts.axes import listed
+from ui.charts.chart import Chart
+from ui.session import Session
+from ui.widgets.controls import Counter, Picker, button, column, holder, row
+from ui.widgets.table import Table
+from ui.widgets.table_model import Column
+from ui.widgets.text import label, number, typed_number
+
+_MOST_OPTIONS = max(len(searched_options(model)) for model in SEARCHABLE)
+_HINT = (
+    "Each mix of these values is trained and ranked on early periods. The later ones then check "
+    "the best, so the Ranking stays a fair test. With one value each, only the seeds vary."
+)
+
+
+class SettingsSearch(QDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Search a network's settings")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(1100, 600)
+        self._session, self._searching = session, False
+        self.found: Tuning | None = None
+        self.model = Picker("Network", lambda _: self._offer_grid())
+        self.model.setMinimumContentsLength(22)
+        self.model.offer([(model.title, model.name) for model in SEARCHABLE], session.recipe.model)
+        self._captions = [label(wrap=False) for _ in range(_MOST_OPTIONS)]
+        self.values = [QLineEdit() for _ in self._captions]
+        self.seeds = Counter("Seeds", 1, MOST_SEEDS, lambda _: None)
+        self.start = button("Search", self._search, primary=True)
+        self.stop = button("Cancel the search", session.tasks.cancel)
+        self.use = button("Use the best settings", self._use)
+        self.bar, self.problem = QProgressBar(), label(role="problem")
+        self.answer = label(role="heading")
+        self.maps = [Chart("Error over two settings") for _ in range(_MOST_OPTIONS)]
+        self.table = Table("The check on later periods", stretch=0)
+        self.table.setFixedHeight(7 * self.fontMetrics().height())
+        self._results = holder(column(self.answer, (row(*self.maps), 1), self.table))
+        fields = itertools.chain(*zip(self._captions, self.values, strict=True))
+        layout = column(
+            label(_HINT, "hint"),
+            row(self.model, *fields, label("Seeds", wrap=False), self.seeds, self.start),
+            self.problem,
+            row((self.bar, 1), self.stop),
+            (self._results, 1000),
+            None,
+            row(None, self.use, button("Close", self.reject)),
+        )
+        layout.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(layout)
+        session.tasks.stepped.connect(self._step)
+        session.tasks.busy_changed.connect(self._show_state)
+        self._offer_grid()
+
+    def done(self, result: int) -> None:
+        if self._searching:
+            self._session.tasks.cancel()
+        super().done(result)
+
+    def _options(self) -> list[Option]:
+        return searched_options(model_named(self.model.value))
+
+    def _offer_grid(self) -> None:
+        for caption, field, option in itertools.zip_longest(
+            self._captions, self.values, self._options()
+        ):
+            for widget in (caption, field):
+                widget.setVisible(option is not None)
+            if option:
+                caption.setText(option.label)
+                field.setAccessibleName(f"{option.label}: values to try")
+                field.setText("; ".join(number(value, grouped=False) for value in option.grid))
+        self._clear()
+
+    def _clear(self) -> None:
+        self.found = None
+        self.problem.clear()
+        self._show_state()
+
+    def _search(self) -> None:
+        self._clear()
+        try:
+            fields = zip(self._options(), self.values, strict=False)
+            grid = {option.name: _typed(option, field.text()) for option, field in fields}
+        except InputError as error:
+            self.problem.setText(str(error))
+            return
+        self._searching = True
+        session, model = self._session, model_named(self.model.value)
+        arguments = session.study, model, grid, self.seeds.value()
+        session.compute(
+            "Searching", tune, *arguments, then=self._draw, otherwise=self.problem.setText
+        )
+
+    def _step(self, done: float, _: str) -> None:
+        self.bar.setValue(round(100 * done))
+
+    def _show_state(self) -> None:
+        busy = self._session.tasks.busy
+        self._searching &= busy
+        for control in (self.model, self.seeds, *self.values, self.start):
+            control.setEnabled(not busy)
+        self.bar.setVisible(busy)
+        self.stop.setVisible(self._searching)
+        self._results.setVisible(self.found is not None)
+        self.use.setEnabled(self.found is not None)
+
+    def _draw(self, found: Tuning) -> None:
+        self.found, options, name = found, self._options(), self._session.study.panel.calendar.label
+        tuned, checked = (
+            f"{name(p[0])} to {name(p[-1])}" for p in (found.tuned_on, found.checked_on)
+        )
+        best = ", ".join(
+            f"{option.label.lower()} {number(float(found.winner.settings[option.name]))}"
+            for option in options
+        )
+        change = found.winner.mean("rmse") - found.present.mean("rmse")
+        how = "better than" if change < 0 else "worse than" if change > 0 else "the same as"
+        self.answer.setText(
+            f"Best on {tuned}: {best}. On {checked} that did {how} the present settings."
+        )
+        for chart, pair in itertools.zip_longest(self.maps, itertools.combinations(options, 2)):
+            chart.setVisible(pair is not None)
+            if pair:
+                _draw_map(chart, found, *pair)
+        both = found.winner, found.present
+        columns = [Column(f"Checked on {checked}", ["Best settings", "Present settings"])]
+        for measure in ("rmse", "mae", "mape"):
+            share, title = measure == "mape", measure.upper()
+            means, spreads = [r.mean(measure) for r in both], [r.spread(measure) for r in both]
+            digits = 2 if share else None
+            columns.append(Column(title, means, digits, share, tip="The mean over the seeds."))
+            if np.isfinite(spreads).any():
+                tip = "The standard deviation over the seeds."
+                columns.append(Column(f"{title} spread", spreads, digits, share, tip=tip))
+        self.table.show_columns(columns)
+        self._show_state()
+
+    def _use(self) -> None:
+        if self.found:
+            recipe = with_settings(
+                self._session.recipe, self.found.model, self.found.winner.settings
+            )
+            self._session.edit("use the best settings", recipe=recipe)
+            self.accept()
+
+
+def _typed(option: Option, text: str) -> list[Value]:
+    # Where the comma is the decimal mark, it separates values only before a space.
+    marks = r";|,\s|\s" if QLocale().decimalPoint() == "," else r"[;,\s]"
+    typed = [value for value in map(typed_number, re.split(marks, text)) if value is not None]
+    if not typed:
+        raise InputError(f"{option.label}: give at least one value to try.")
+    return [option.checked(value) for value in typed]
+
+
+def _draw_map(chart: Chart, found: Tuning, down: Option, across: Option) -> None:
+    """The errors lie close together, so the shade starts from the lowest one."""
+    errors = found.heat(down.name, across.name)
+    names = [listed([number(float(v)) for v in found.grid[o.name]]) for o in (across, down)]
+    chart.begin(across.label, down.label, *names)
+    excess = 100 * (errors / (errors.min() or 1.0) - 1).clip(0)
+    chart.heat("RMSE, % over the best", excess)
+    for place, error in np.ndenumerate(errors):
+        ink = chart.theme.surface if excess[place] > 0.6 * excess.max() else chart.theme.text
+        text = pg.TextItem(number(float(f"{error:.4g}")), ink, anchor=(0.5, 0.5))
+        text.setPos(place[1], place[0])
+        chart.plotItem.addItem(text, ignoreBounds=True)
