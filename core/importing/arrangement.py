@@ -224,6 +224,8 @@ def _name(drafts: list[_Draft], given: Roles) -> list[_Draft]:
         changes: dict[str, object] = {"name": _measure(draft) or common}
         if draft.table.caption_is == "period" or captions[draft.caption] > 1:
             pass
+        elif rival and draft.units and all(map(_is_branch, (draft.caption, rival.caption))):
+            changes |= {"caption": draft.caption, "caption_is": "unit"}
         elif rival and draft in unnamed and (draft.units or words.is_measure(draft.caption)):
             changes = {"name": draft.caption}
         elif rival and not draft.units and not words.is_measure(draft.caption):
@@ -238,6 +240,10 @@ def _name(drafts: list[_Draft], given: Roles) -> list[_Draft]:
             changes = {"name": draft.caption}
         named.append(draft.but(**changes))
     return named
+
+
+def _is_branch(caption: str) -> bool:
+    return words.BRANCH.within(caption) and not words.is_measure(caption)
 
 
 def _measure(draft: _Draft) -> str:

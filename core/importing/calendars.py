@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from core.project.sources import DateOrder
 _DAY = timedelta(days=1)
 _ALL_MONTHS = tuple(range(1, 13))
 _QUARTERS = (1, 4, 7, 10)
+_CODED_TERM = re.compile(r"((?:19|20)\d\d)[-/. ]?(\d\d?)")
 
 
 class PeriodError(ValueError):
@@ -46,6 +48,7 @@ def find_timeline(labels: list[str], order: DateOrder = "", events: bool = False
         if stamp is None:
             raise PeriodError(label, "is not a year, a term or a date. Correct it.")
         stamps[label] = stamp
+    stamps = _coded_terms(labels) or stamps
     if all(stamp.kind == "number" and 20000 < stamp.number < 60000 for stamp in stamps.values()):
         stamps = {label: from_serial(stamp.number) for label, stamp in stamps.items()}
     if any(stamp.kind == "month" for stamp in stamps.values()):
@@ -55,6 +58,23 @@ def find_timeline(labels: list[str], order: DateOrder = "", events: bool = False
     timeline = _settle_order(stamps, order)
     _check_gaps(timeline)
     return timeline
+
+
+def _coded_terms(labels: list[str]) -> dict[str, Stamp]:
+    """Student systems number a year's terms: 2017/1, 2017.2, 20171 or 201730."""
+    found = {label: _CODED_TERM.fullmatch(label) for label in labels}
+    pairs = {label: (int(match[1]), match[2]) for label, match in found.items() if match}
+    codes = sorted({code for _, code in pairs.values()})
+    months = all(len(code) == 2 and 1 <= int(code) <= 12 for code in codes)
+    months |= any(len(code) == 1 and code > "4" for code in codes)
+    # School years, such as 2020/1 and 2021/2, never end alike.
+    recur = len(set(pairs.values())) > len(codes)
+    if len(pairs) < len(labels) or len(codes) > 4 or months or not recur:
+        return {}
+    return {
+        label: Stamp("term", moment=datetime(year, 1 + codes.index(code) * 12 // len(codes), 1))
+        for label, (year, code) in pairs.items()
+    }
 
 
 def _second_readings(stamps: dict[str, Stamp], kind: str) -> dict[str, Stamp]:

@@ -31,22 +31,25 @@ _MONTHS = [
 ]
 # The month in which a term is taken to begin: beside one year, and beside a school year.
 _TERMS = (
-    (Words("autumn fall fa herbst~ hs осен~ automne otoño michaelmas"), 9, 9),
+    (Words("autumn fall fa herbst~ hs ht осен~ automne otoño michaelmas"), 9, 9),
     (Words("ws wise wintersemester"), 10, 10),
     (Words("winter зим~ hiver"), 1, 10),
-    (Words("spring sp frühjahr~ frühling fs весн~ весен~ printemps primavera"), 3, 3),
+    (Words("spring sp frühjahr~ frühling fs vt весн~ весен~ printemps primavera"), 3, 3),
     (Words("ss sose sommer~"), 4, 4),
     (Words("summer su лет[он]~ été verano"), 6, 6),
-    (Words("(?:s|h|sem|semester)_?1 (?:1|1st|i)_?(?:s|sem|semester|семестр|полугодие)"), 1, 9),
-    (Words("(?:s|h|sem|semester)_?2 (?:2|2nd|ii)_?(?:s|sem|semester|семестр|полугодие)"), 7, 2),
+    (Words("i (?:s|h|sem|semester)_?1 (?:1|1st|i)_?(?:s|sem|semester|семестр|полугодие)"), 1, 9),
+    (Words("ii (?:s|h|sem|semester)_?2 (?:2|2nd|ii)_?(?:s|sem|semester|семестр|полугодие)"), 7, 2),
     (Words("(?:t|term|trimester)_?1"), 1, 9),
     (Words("(?:t|term|trimester)_?2"), 5, 1),
     (Words("(?:t|term|trimester)_?3"), 9, 4),
 )
 _FILLER = re.compile(
     r"(?<![^\W\d])(?:academic|school|year|yr|ay|fy|sy|cohort|(?:studien|schul)?jahr|sj|учебный|"
-    r"уч|года?|гг?|р|r|年度?|学年)(?![^\W\d])\.?"
+    r"уч|года?|гг?|р|r|年度?|学年|级|학?년도?|curso|a\.a|anno|rentrée|(?:eğitim |öğretim )*yılı)"
+    r"(?![^\W\d])\.?"
 )
+# The year before the first of each Japanese era.
+_ERAS = {"平成": 1988, "令和": 2018}
 _YEAR = r"(?:1[89]|2[01])\d\d"
 _SPAN = re.compile(rf"(?<!\d)({_YEAR})(?: ?[-/\\] ?(\d{{4}}|\d\d))?(?!\d)")
 _SHORT_SPAN = re.compile(r"(?<![\d./-])(\d\d) ?[-/] ?(\d\d)(?![\d./-])")
@@ -74,6 +77,7 @@ class Stamp:
 
 @lru_cache(maxsize=1 << 17)
 def read_period(text: str) -> Stamp | None:
+    text = text.replace("元年", "1年")
     if len(text) > 80 or not any(map(str.isdigit, text)):
         return None
     try:
@@ -86,6 +90,8 @@ def read_period(text: str) -> Stamp | None:
     text = fold(_NOTE.sub("", tidy(text))).removeprefix("'")
     if short := re.fullmatch(r"(?:[afs]y|sj) ?'?(\d\d)", text):
         return Stamp("year", _century(int(short[1])))
+    if era := re.fullmatch(r"(平成|令和) ?(\d\d?)年度?", text):
+        return Stamp("year", _ERAS[era[1]] + int(era[2]))
     # Provisional, revised or estimated.
     text = re.sub(rf"^({_YEAR}(?:[-/]\d+)?) ?[pre]$", r"\1", text)
     text = " ".join(_FILLER.sub(" ", text).split()).strip(" .,:")
@@ -137,7 +143,7 @@ def _century(year: int) -> int:
 
 def _numbered(text: str) -> Stamp | None:
     if found := re.fullmatch(
-        rf"({_YEAR})(?: ?[-/\\.m] ?| |)(\d{{4}}|\d\d)|({_YEAR})[-/m](\d)", text
+        rf"({_YEAR})(?: ?[-/\\.m] ?| |)(\d{{4}}|\d\d)|({_YEAR})(?:[-/m]|\.(?=[12]))(\d)", text
     ):
         year, second = int(found[1] or found[3]), found[2] or found[4]
         month = _begins("month", year, int(second)) if 1 <= int(second) <= 12 else None
@@ -145,7 +151,7 @@ def _numbered(text: str) -> Stamp | None:
             return Stamp("year", year, other=month if len(second) == 2 else None)
         if len(second) == 4:
             return _date(datetime.strptime(text, "%Y%m%d")) if text.isdecimal() else None
-        if text.partition(".")[2] != "00":
+        if month or not (text.isdecimal() or text.endswith(".00")):
             return month
     if found := re.fullmatch(r"(-?\d{1,9})(?:[.,]0{1,2})?|([12])[ ,.](\d{3})", text):
         return Stamp("number", int(found[1] or found[2] + found[3]))

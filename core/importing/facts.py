@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from core.data.arrays import Ints
 from core.data.panel import Panel
 from core.errors import Place
 from core.importing import words
-from core.importing.dates import is_calendar_period
+from core.importing.body import repeats
+from core.importing.dates import is_calendar_period, read_period
 from core.importing.frames import is_figure
 from core.importing.problems import Answer, Problem, UnreadableError, listing, quoted
 from core.importing.rows import PARTING, Rows, label_rows
@@ -92,7 +94,7 @@ class Facts:
         rows = label_rows(sheet, table)
         if not rows.body.rows:
             return
-        self.warnings += _unread_figures(sheet, table, rows)
+        self.warnings += [*_unread_figures(sheet, table, rows), *_out_of_step(sheet, table)]
         totals = find_totals(rows, table, adding=source.repeats in ("sum", "count"))
         self.warnings += totals.warnings
         skipped = self.totals.setdefault(sheet.title, set())
@@ -100,8 +102,13 @@ class Facts:
         kept = _with_periods(source, table, rows, np.flatnonzero(~totals.skipped).tolist())
         numbers = [rows.body.rows[position] for position in kept]
         labels = [rows.units[position] for position in kept]
+        heads = [totals.headings[position] for position in kept]
+        if any(heads) and repeats(labels) > repeats(labels, heads):
+            # "Full-time" and "Part-time" under each programme's sum are no programmes themselves.
+            labels = [PARTING.join(filter(None, pair)) for pair in zip(heads, labels, strict=True)]
+            heads = [""] * len(kept)
         units = self.units.numbers([] if table.unit_row is not None else labels)
-        faculties = [rows.faculties[position] or totals.headings[position] for position in kept]
+        faculties = [rows.faculties[at] or head for at, head in zip(kept, heads, strict=True)]
         if table.unit_row is None:
             self.faculties |= _by_unit(units, faculties)
             self.codes |= _by_unit(units, (rows.codes[position] for position in kept))
@@ -222,6 +229,17 @@ def _undated_column(source: Source, table: Table, column: Column, place: Place) 
     left_out = source.with_table(table, table.with_role("ignore", column.index))
     text = "This column has figures but no period above them. Type the period in this cell."
     return Problem(text, place, (Answer("Leave the column out", left_out),))
+
+
+def _out_of_step(sheet: Sheet, table: Table) -> Iterator[Problem]:
+    """2002 between 2019 and 2021 is a slip, though it is a year."""
+    dated = [(c, stamp.year) for c in table.having("value") if (stamp := read_period(c.period))]
+    years = [year for _, year in dated]
+    for ((_, before), (column, year)), after in zip(pairwise(dated), years[2:], strict=False):
+        between = (before + after) // 2
+        if abs(after - before) == 2 and between not in years:
+            text = f"{year} stands between {before} and {after}. Should it be {between}?"
+            yield Problem(text, sheet.place(table.period_row or 0, column.index))
 
 
 def _unread_figures(sheet: Sheet, table: Table, rows: Rows) -> Iterator[Problem]:

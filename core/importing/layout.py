@@ -128,6 +128,12 @@ def _across(headings: list[Heading], contents: dict[Heading, Content]) -> dict[H
     for heading in dated if len(times) > 1 else ():
         if times[heading.name] == 1 and words.CHANGE.begin(heading.name.lstrip("% ")):
             roles[heading] = "ignore"
+    singles = {heading.period for heading in dated}
+    for heading in dated:
+        # "2017-2019" beside those very years sums them up.
+        ends = re.fullmatch(r"(\d{4}) ?[-–/] ?(\d{4})", heading.period)
+        if ends and int(ends[2]) > int(ends[1]) + 1 and set(ends.groups()) <= singles:
+            roles[heading] = "ignore"
     for heading in headings:
         if heading.period or (heading.index < dated[0].index and heading.name not in names):
             continue

@@ -109,7 +109,7 @@ def read_books(
     project = _fitted(project.but(sources=[book.source for book in books]), panel, targets)
     study = Study(_with_codes(project, panel, facts), panel)
     study, warnings = with_plan_sheets(study, plan_sheets)
-    warnings = [*facts.warnings, *_unmatched(study), *warnings]
+    warnings = [*facts.warnings, *_unmatched(study), *_fractions(study), *warnings]
     caveats = [Caveat(text=one.text, place=one.place) for one in warnings[:MOST_LISTED]]
     return Study(study.project.but(caveats=caveats), panel), warnings
 
@@ -186,6 +186,20 @@ def _unmatched(study: Study) -> Iterator[Problem]:
                 f"with no {quoted(targets[-1])}, so it cannot help the forecast."
             )
             yield Problem(text, panel.place(variable.name, unit, panel.start + column))
+
+
+def _fractions(study: Study) -> Iterator[Problem]:
+    """Excel takes 1.234 for a fraction when it is pasted from a page that means thousands."""
+    panel = study.imported
+    for name in study.project.headcounts:
+        values = panel.variable(name).values
+        broken = values % 1 > 0
+        if 4 * broken.sum() < np.isfinite(values).sum():
+            for unit, column in np.argwhere(broken)[:_MOST_WARNINGS].tolist():
+                text = (
+                    f"{values[unit, column]:.15g} is not whole, unlike the rest of {quoted(name)}."
+                )
+                yield Problem(text, panel.place(name, unit, panel.start + column))
 
 
 def _check_named(tables: Sequence[Table], roles: Roles) -> None:

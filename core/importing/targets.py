@@ -11,6 +11,8 @@ from core.importing import words
 from core.importing.layout import same_name
 from core.importing.problems import listing, quoted
 
+_HEADCOUNTS = (words.VALUE, words.STUDENTS, words.TOTAL, words.ACTUAL)
+
 
 def candidates(panel: Panel) -> list[str]:
     """The variables most like intake. More than one is a real doubt."""
@@ -66,4 +68,4 @@ def _likeness(variable: Variable) -> int:
     for rank, kind in ((7, words.INTAKE), (5, words.ADMITS), (3, words.APPLICANTS)):
         if kind.within(name):
             return rank + kind.are(name)
-    return 2 if words.VALUE.are(name) or words.STUDENTS.are(name) else 1
+    return 2 if any(kind.are(name) for kind in _HEADCOUNTS) else 1

@@ -17,9 +17,10 @@ from core.importing.sheets import Cell
 from core.project.sources import Table
 
 # With fewer columns or smaller figures, a row may equal a sum by chance.
-_FEWEST_COLUMNS = 4
+_FEWEST_COLUMNS = 3
 _SMALLEST_SUM = 100
 _MOST_COLUMNS = 12
+_NEARLY = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,7 @@ def find_totals(rows: Rows, table: Table, adding: bool) -> Totals:
     totals |= whole
     if totals.any():
         warnings += _disagreements(rows, table, totals, ~totals & ~parts)
+    warnings += _near_totals(rows, table, ~totals & ~parts)
     return Totals(totals | parts, headings, warnings + _check_total_columns(body, table))
 
 
@@ -131,16 +133,41 @@ def _unlabelled(rows: Rows, table: Table, totals: Bools) -> Iterator[tuple[int, 
         elif row.any() and (sure or hinted):
             end = int(np.searchsorted(running, running[position + 1] + row.sum() - 1e-6))
             heads = end <= len(matrix) and (sums[end] - sums[position + 1] == row).all()
-            closes = (sums[position] - sums[start] == row).all() and position - start > 1 - hinted
+            closes = _adds_up(sums[position] - sums[start], row) and position - start > 1 - hinted
+            opens = position == 0 and len(matrix) > 2 and _adds_up(sums[-1] - row, row)
             if heads and end - position - 1 > 1 - hinted:
                 yield position, end
-            elif closes or (position > 1 and (counted == row).all()):
+            elif closes or opens or (position > 1 and _adds_up(counted, row)):
                 yield position, 0
                 start = position + 1
             else:
                 counted += row
         else:
             counted += row
+
+
+def _adds_up(added: Floats, stated: Floats) -> bool:
+    """A typed total is often out of date in a year or two."""
+    same = added == stated
+    agreeing = np.count_nonzero(same & (stated != 0))
+    return bool(same.all() or (agreeing >= _FEWEST_COLUMNS and agreeing > np.count_nonzero(~same)))
+
+
+def _near_totals(rows: Rows, table: Table, kept: Bools) -> Iterator[Problem]:
+    """A rounded total, or one that covers more than is listed, cannot be told for certain."""
+    positions = np.flatnonzero(kept)
+    if table.period_row is None or table.having("variable") or len(positions) < 4:
+        return
+    indexes = [column.index for column in table.having("value")][-_MOST_COLUMNS:]
+    matrix = np.nan_to_num(_matrix(rows.body, indexes))[kept]
+    for end in (0, -1) if len(indexes) > _FEWEST_COLUMNS else ():
+        stated, position = matrix[end], positions[end]
+        if (np.abs(matrix.sum(axis=0) - 2 * stated) < _NEARLY * stated).all():
+            text = (
+                f"{quoted(rows.units[position])} is nearly the sum of the other rows. "
+                "If it is a total, leave the row out."
+            )
+            yield Problem(text, rows.body.sheet.place(rows.body.rows[position], table.left))
 
 
 def _whole_of_the_others(rows: Rows, table: Table, skipped: Bools) -> Bools:
@@ -157,7 +184,7 @@ def _whole_of_the_others(rows: Rows, table: Table, skipped: Bools) -> Bools:
     several = np.bincount(periods, figures != 0)[periods] > 2
     halves = several & (figures > 0) & (2 * figures == np.bincount(periods, figures)[periods])
     hits = np.bincount(units, halves)
-    sure = (hits >= _FEWEST_COLUMNS) & (hits > 0.7 * np.bincount(units, figures > 0))
+    sure = (hits > _FEWEST_COLUMNS) & (hits > 0.7 * np.bincount(units, figures > 0))
     return sure[units] & (np.bincount(units, figures)[units] >= _SMALLEST_SUM)
 
 

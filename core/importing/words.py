@@ -52,7 +52,8 @@ YEAR = Words(
     r"""(?:(?:academic|school|intake|entry|admissions?|calendar|fiscal|cohort)_?)?(?:year|yr)s?
     year_of_(?:entry|intake|admission) ay fy cohort cycle (?:учебный_)?годы? год_(?:приема|набора)
     год_поступления (?:studien|schul)?jahr(?:gang)? année annee año ano anno curso_académico rok
-    jaar år yıl рік 年份? 年度 学年"""
+    (?:college|studie)?jaar (?:läs)?år yıl рік 年份? 年度 学年 année_(?:universitaire|scolaire) rentrée
+    rok_akademicki anno_accademico año_académico ano_letivo (?:luku)?vuosi év tahun 연도 학년도"""
 )
 TERM = Words("term semest~ trimest~ session season семестр 学期")
 QUARTER = Words("quarter qtr quartal квартал")
@@ -60,11 +61,12 @@ MONTH = Words("month monat mois mes месяц 月份?")
 DAY = Words("day tag jour день")
 HOUR = Words("hour stunde час")
 DATE = Words("date datetime timestamp time datum stichtag zeit fecha дата время 日期 ds")
-PERIOD = Words("period~ période zeitraum step t week woche период неделя")
+PERIOD = Words("period~ período période zeitraum step t week woche период неделя")
 PROGRAMME = Words(
     """program~ course major subject field discipline degree special[it]~ studiengang~ studiengäng~
     (?:studien)?fach fächer~ направлени~ специальност~ программ~ спеціальн~ filière formation
-    carrera titulación curso corso kierunek opleiding 专业"""
+    carrera titulación curso corso kierunek opleiding 专业 diplôme mention obor szak
+    bölüm utbildning koulutus~ 学科"""
 )
 # Beside a word for programme, these name something about it and not the programme itself.
 QUALIFIER = Words("type level form mode status language group area accredit~ alternativ~ тип форма")
@@ -75,14 +77,14 @@ UNIT = Words(
 CODE = Words(r"\w*code id unitid cip ucas \w*nummer \w*schlüssel kennung код шифр código kod 代码")
 FACULTY = Words(
     """facult~ department dept school college division institute fakultät~ fachbereich~
-    факультет~ институт~ кафедр~ wydział facoltà 学院"""
+    факультет~ институт~ кафедр~ wydział facoltà faculdade fakult~ composante ufr 学院"""
 )
 VARIABLE = Words(
     """variable measure metric indicator statistic factor item kennzahl merkmal indikator
     показател[ьи] фактор indicateur indicador 指标"""
 )
 VALUE = Words("values? count number figure amount n wert anzahl значение количество valeur valor")
-SERIAL = Words(r"№(?:_?п/?п)? п/п # no nr n° lfd\.?_?nr s/n row index unnamed:_0 序号")
+SERIAL = Words(r"№(?:_?п/?п)? п/п # no nr n° lfd\.?_?nr s/n row index unnamed:_0 序号 l\.?p nº")
 REMARK = Words(
     """notes? comments? remarks? sources? footnotes? (?:be|an)merkung~ kommentar~ hinweis~ quelle
     примечани~ комментари~ источник~ 备注"""
@@ -92,19 +94,22 @@ SIGN_OFF = Words(
     date signed signature compiled checked datum unterschrift дата подпись исполнитель"""
 )
 PLANNED = Words("plan~ forecast~ target~ project~ goal soll prognose план~ прогноз~")
-CHANGE = Words("change growth diff~ veränderung изменени~ прирост~ динамика")
+ACTUAL = Words("actuals? ist факт réalisé")
+_CHANGE = "change growth diff~ veränderung изменени~ прирост~ динамика évol~ variaci~ variazion~"
+CHANGE = Words(_CHANGE)
 # After a word such as "Change", these show that no programme is meant, as in "Change Management".
 COMPARED = Words("% per percent year yoy vs previous last of_total vorjahr~ году? к")
 PIVOT = Words("(?:sum|count)_of (?:summe|anzahl)_von (?:сумма|количество)_по_полю somme_de suma_de")
 DITTO = Words(r'-?_?["»〃„]_?-? ditto dito dto do то_же -_?//_?-')
 DERIVED = Words(
-    """change growth diff~ average avg mean trend share veränderung durchschnitt mittel~ anteil
-    изменени~ прирост~ средн~ доля динамика"""
+    f"""{_CHANGE} average avg mean trend share durchschnitt mittel~ anteil средн~ доля moyenne
+    promedio"""
 )
 
 _TOTAL = """(?:grand_|sub-?_?)?totals? sum overall all итого всего итог общий_итог сумма insgesamt
     gesamt~ (?:zwischen)?summe zusammen totale totaal totalt ensemble razem ogółem toplam разом
-    усього 合计 总计 小计"""
+    усього всього [合总總小]_?[计計] 計 합계 총계 summa yhteensä celkem spolu összesen ukupno skupaj
+    i_?alt sous-total genel_toplam suma jumlah σύνολο المجموع รวม"""
 TOTAL = Words(
     rf"""{_TOTAL} (?:total,?_)?all_(?:program~|courses|subjects|faculties|fields|majors)
     alle_(?:studiengänge|fächer) все_(?:направления|программы)"""
@@ -112,6 +117,7 @@ TOTAL = Words(
 # Such a label is a total whatever else it says. "Total Quality Management" is not one of them.
 SUBTOTAL = Words(
     r"""(?:итого|всего|sub-?_?total|grand_total|(?:zwischen)?summe|insgesamt|gesamt|razem)\W.*
+    (?:sous-total|totale|totaal|celkem|summa|ogółem|разом|усього)\W.* total_(?:geral|universi~).*
     total(?:_for|_of|_in|_?[-:,(]).* total_(?:faculty|school|university|général|general).*
     .*\W(?:(?:sub-?)?total|итого?|всего|insgesamt|gesamt|zusammen|ergebnis)\)?"""
 )
@@ -120,13 +126,16 @@ PART = Words("of_which including thereof darunter davon из_них в_том_ч
 INTAKE = Words(
     """y intakes? enrol~ entrants? fresh[mw]~ first[-_]?years? new_students matricul~ starters
     einschreib~ eingeschrieben~ \\w*anfänger~ immatrikul~ erstsemester~ зачисл~ принят[оы]~ прием
-    набор поступи~ первокурсник~ inscrit~ inscripciones ingres~ przyjęci instroom 招生~ 入学~"""
+    набор поступи~ первокурсник~ inscrit~ inscripciones ingres~ przyjęci przyjętych instroom 招生~ 入学~ 报到~
+    immatricol~ matrícul~ nybörjare aloittaneet"""
 )
 ADMITS = Words("admit~ admissions? accept~ offers? zulassungen zugelassen~ admis 录取~")
 APPLICANTS = Words(
     "applica(?:nt|tion)s? applied$ bewerb~ заявлени~ заявк~ абитуриент~ candida~ solicitud~ kandyda~ 报名~"
 )
-PLACES = Words("places seats quota cap capacity \\w*plätze kapazität мест места кцп квота plazas")
+PLACES = Words(
+    "places seats quota cap capacity \\w*plätze kapazität мест места кцп квота plazas vagas miejsc capacité"
+)
 STUDENTS = Words("(?:number_of_)?students headcount studierende студент[ыо]в?")
 PEOPLE = Words(
     """students? headcount graduates? births? population pupils leavers studierende~ absolvent~
@@ -154,6 +163,11 @@ SUBJECT = Words(
     \w*informatik \w*technik maschinenbau bwl vwl jura medizin physik chemie pädagogik geschichte
     \w+ология экономика менеджмент информатика юриспруденция строительство журналистика
     математика физика химия история педагогика b\.?sc m\.?sc b\.?eng mba"""
+)
+# Ways in which one programme is taught more than once.
+BRANCH = Words(
+    """campus standort филиал (?:full|part)[-_]?time (?:voll|teil)zeit (?:за)?очн~ бюджет договор
+    bachelor~ master~ (?:under|post)graduate бакалавриат магистратура"""
 )
 AWARD = Words("certificate bachelor~ master~ degree program~ course school$")
 SAYS_NOTHING = Words(

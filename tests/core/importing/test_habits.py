@@ -326,6 +326,52 @@ HABITS = {
         [TOP, *([ODD_NAMES[p], *r] for p, *r in WIDE)],
         renamed(PLAIN, ODD_NAMES),
     ),
+    "a total that is out of date in one year": (
+        [*wide_rows(), ["University", SUMS[0] + 3, *SUMS[1:]]],
+        PLAIN,
+    ),
+    "an unnamed total above, out of date": ([TOP, ["Uni", SUMS[0] + 3, *SUMS[1:]], *WIDE], PLAIN),
+    "a total in Chinese": ([*wide_rows(), ["合 计", *(s + 1 for s in SUMS)]], PLAIN),
+    "years with a French word": (across(lambda y: f"Rentrée {y}"), PLAIN),
+    "years with an Italian word": (across(lambda y: f"a.a. {y}/{y % 100 + 1}"), PLAIN),
+    "Swedish autumn terms": (across(lambda y: f"HT{y % 100}"), PLAIN),
+    "Japanese eras": (
+        across(
+            lambda y: (
+                f"平成{y - 1988}年度" if y < 2019 else f"令和{y - 2018}年度".replace("1", "元")
+            )
+        ),
+        PLAIN,
+    ),
+    "one coded term a year": (down(lambda y: y * 100 + 30, "Term"), BOTH),
+    "a sum of some years among them": (
+        [[*TOP[:4], "2015-2017", *TOP[4:]], *([*r[:4], sum(r[1:4]), *r[4:]] for r in WIDE)],
+        PLAIN,
+    ),
+    "a name on two lines": (
+        [TOP, WIDE[0], ["Child and adult"], ["nursing", *WIDE[1][1:]], *WIDE[2:]],
+        renamed(PLAIN, {"Nursing": "Child and adult nursing"}),
+    ),
+    "study forms under each programme's sum": (
+        [
+            TOP,
+            *(
+                line
+                for p, *r in WIDE
+                for line in ([p, *(n + 9 for n in r)], ["Day", *r], ["Evening", *[9] * 8])
+            ),
+        ],
+        renamed(PLAIN, {p: f"{p} / Day" for p in PROGRAMMES})
+        | {(f"{p} / Evening", y, v): 9 for p, y, v in PLAIN},
+    ),
+    "a sheet for each campus": (
+        {"North campus": wide_rows(), "South campus": wide_rows()},
+        {
+            (f"{p} / {c} campus", y, v): x
+            for (p, y, v), x in PLAIN.items()
+            for c in ("North", "South")
+        },
+    ),
     "numbers as text": (typed(lambda n: f" {n} "), PLAIN),
     "footnote marks": (typed(lambda n: f"{n}{['*', '¹', ' (a)', ' [1]', '†', ''][n % 6]}"), PLAIN),
     "status letters": (typed(lambda n: f"{n}{[' p', 'e', ' r', '', '', ''][n % 6]}"), PLAIN),
@@ -452,6 +498,33 @@ def test_a_total_that_disagrees_is_a_warning_with_its_cell(tmp_path):
     (warning,) = opened(write_xlsx(tmp_path / "book.xlsx", rows)).warnings
     assert "B6" in warning
     assert f"{SUMS[0] + 5}" in warning
+
+
+@pytest.mark.parametrize(
+    ("rows", "cell", "said"),
+    [
+        ([*wide_rows(), ["Uni", *(round(s, -1) + 1 for s in SUMS)]], "A6", "nearly the sum"),
+        (across(lambda y: 2002 if y == 2020 else y), "G1", "Should it be 2020?"),
+        ([TOP, ["Law", 1.234, *WIDE[0][2:]], *WIDE[1:]], "B2", "1.234 is not whole"),
+    ],
+)
+def test_a_likely_slip_is_a_warning_with_its_cell(rows, cell, said, tmp_path):
+    (warning,) = opened(write_xlsx(tmp_path / "book.xlsx", rows)).warnings
+    assert cell in warning
+    assert said in warning
+
+
+@pytest.mark.parametrize(
+    "terms", [(".1", ".2"), ("/1", "/2"), ("-1", "-2"), ("-I", "-II"), ("1", "2"), ("10", "30")]
+)
+def test_numbered_terms_follow_one_another(terms, tmp_path):
+    rows = [[p, f"{y}{t}", e + n] for p, y, e, _ in LONG for n, t in enumerate(terms)]
+    path = write_csv(tmp_path / "terms.csv", [["Programme", "Term", "Enrolled"], *rows])
+    assert read(path) == {
+        (p, f"{y}-{month}-01", "Enrolled"): e + n
+        for p, y, e, _ in LONG
+        for n, month in enumerate(("01", "07"))
+    }
 
 
 @pytest.mark.parametrize("mark", ["-", "—", "…", "n/a", "N/A", "NA", "x", "..", "k.A.", "н/д", "?"])
