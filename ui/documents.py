@@ -17,7 +17,7 @@ from ui import dialogs
 from ui.autosave import Autosave
 from ui.examples import funnel_example
 from ui.folders import RESOURCES
-from ui.importing.opening import WORKBOOKS, open_workbook
+from ui.importing.opening import WORKBOOKS, open_pasted, open_workbook
 from ui.session import Session
 
 T = TypeVar("T")
@@ -41,6 +41,11 @@ class Documents:
         kinds = f"Workbooks and projects ({WORKBOOKS} *{SUFFIX});;All files (*)"
         if path := dialogs.file_to_open(self._window, "Open", kinds):
             self.open_path(path)
+
+    def open_clipboard(self) -> None:
+        if self.may_leave():
+            self._session.tasks.cancel()
+            open_pasted(self._window, self._session)
 
     def open_example(self) -> None:
         self.open_path(RESOURCES / "example.xlsx")

@@ -110,6 +110,7 @@ class Window(QMainWindow):
         _add(file, "&Open…", documents.open_file, Keys.Open)
         recent = file.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
+        _add(file, "Open cells &copied in Excel", documents.open_clipboard, "Ctrl+Shift+V")
         _add(file, "Open the e&xample", documents.open_example)
         _add(file, "Open the &funnel example", documents.open_funnel_example)
         _add(file, "Save a blank &template…", documents.save_template)
