@@ -2,6 +2,7 @@
 
 import csv
 import io
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlsxwriter import Workbook
 
@@ -73,3 +74,13 @@ def opened(path, **roles):
 
 def read(path, **roles):
     return values_of(opened(path, **roles).study.panel)
+
+
+def with_part(path, name, change):
+    """A copy of a zipped workbook. `change` turns that part's bytes into chunks of new ones."""
+    copy = path.with_stem(f"changed {path.stem}")
+    with ZipFile(path) as old, ZipFile(copy, "w", ZIP_DEFLATED, compresslevel=1) as new:
+        for part in old.namelist():
+            with new.open(part, "w", force_zip64=part == name) as stream:
+                stream.writelines(change(old.read(part)) if part == name else [old.read(part)])
+    return copy

@@ -15,7 +15,7 @@ from core.importing.limits import CHUNK, MOST_PART_BYTES, MOST_TEXT_BYTES, check
 # openpyxl does not know the namespace of "Strict Open XML".
 Format = Literal["xlsx", "strict xlsx", "xlsb", "ods"]
 
-_CELL_OR_ROW = (b"<c ", b"<c>", b"<c/", b":c ", b"<row", b":row ")
+_CELL_OR_ROW = (b"<c ", b"<c>", b"<c/", b":c ", b"<row", b":row ", b"<table:table-")
 _FILLED_CELL = re.compile(rb'c [^>]{0,80}?\br="([A-Z]{1,3})(\d{1,9})"[^>/]{0,200}>')
 _PARSED_WHOLE = ("styles.xml", "workbook.xml", ".rels", "[Content_Types].xml", "manifest.xml")
 # Record types of xlsb.
@@ -40,6 +40,9 @@ def checked_format(file: BinaryIO, name: str) -> Format:
         if "content.xml" in names:
             if b"encryption-data" in archive.read("META-INF/manifest.xml"):
                 raise locked(name)
+            # Counting bytes is far quicker than parsing, so the plain excess is found first.
+            with archive.open("content.xml") as stream:
+                _xml_cells(stream, name, whole_area=False)
             with archive.open("content.xml") as stream:
                 _check_ods(stream, name)
             return "ods"

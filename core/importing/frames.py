@@ -115,6 +115,13 @@ def _is_words(sheet: Sheet, row: int) -> bool:
 
 def _opens(sheet: Sheet, rows: list[int], position: int, last: Frame | None, length: int) -> bool:
     row = rows[position]
+    if (
+        last
+        and last.period_row is None
+        and length < _PREAMBLE_ROWS
+        and _is_headed(sheet, row, last)
+    ):
+        return False
     if last is None or (length == 0 and last.period_row is None):
         return _is_words(sheet, row) or bool(period_columns(sheet, row))
     before = sheet.rows[rows[position - 1]]
@@ -130,12 +137,22 @@ def _opens(sheet: Sheet, rows: list[int], position: int, last: Frame | None, len
         return repeated or wider or even or _stub(sheet, row)
     if not _is_words(sheet, row) or position + 1 == len(rows):
         return False
+    if last.period_row is not None and not apart and any(map(is_figure, sheet.rows[row])):
+        # A study form such as "Day" heads no table.
+        return False
     if repeated or wider or _stub(sheet, row):
         return True
     headings = [sheet.text(row, column) for column in sheet.filled(row)]
     if not apart or len(set(headings)) < len(headings) or last.period_row is not None:
         return False
     return any(map(words.mentions_period, headings)) or len(headings) != last.right - last.left
+
+
+def _is_headed(sheet: Sheet, row: int, last: Frame) -> bool:
+    """Under "Year" and "Enrolled", 2020 and 2021 are a year and a figure, and no new header."""
+    above = [sheet.text(last.body - 1, column) for column in period_columns(sheet, row)]
+    dated = row == last.body or any(map(words.names_period, above))
+    return bool(above) and all(above) and dated and not _stub(sheet, row)
 
 
 def _counts_up(sheet: Sheet, row: int, columns: list[int]) -> bool:

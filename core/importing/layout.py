@@ -134,8 +134,12 @@ def _across(headings: list[Heading], contents: dict[Heading, Content]) -> dict[H
         ends = re.fullmatch(r"(\d{4}) ?[-–/] ?(\d{4})", heading.period)
         if ends and int(ends[2]) > int(ends[1]) + 1 and set(ends.groups()) <= singles:
             roles[heading] = "ignore"
+    led = any(h.index < dated[0].index and contents[h] != "empty" for h in headings)
     for heading in headings:
         if heading.period or (heading.index < dated[0].index and heading.name not in names):
+            continue
+        if contents[heading] == "text" and (not led or words.names_labels(heading.name)):
+            # The names may stand after the figures.
             continue
         summary = words.TOTAL.within(heading.name) or words.DERIVED.within(heading.name)
         figures = contents[heading] == "numbers" and heading.index < dated[-1].index

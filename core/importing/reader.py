@@ -196,9 +196,7 @@ def _fractions(study: Study) -> Iterator[Problem]:
         broken = values % 1 > 0
         if 4 * broken.sum() < np.isfinite(values).sum():
             for unit, column in np.argwhere(broken)[:_MOST_WARNINGS].tolist():
-                text = (
-                    f"{values[unit, column]:.15g} is not whole, unlike the rest of {quoted(name)}."
-                )
+                text = f"{values[unit, column]:g} is not whole, unlike the rest of {quoted(name)}."
                 yield Problem(text, panel.place(name, unit, panel.start + column))
 
 

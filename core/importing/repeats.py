@@ -78,6 +78,8 @@ def ask(column: Cells, pair: tuple[int, int], subject: str, values: Values, keys
         f"{subject} comes twice: {quoted(column.name)} is {text_of(later.cells[second])} here "
         f"and {text_of(earlier.cells[first])} in {where}."
     )
+    if not (table.having("unit") or table.unit_row is not None):
+        text += " No column was found that names the programmes."
     answers, option = [], "Remove one, or pass --repeats first, last, both, sum or count."
     if earlier.table is table and table.period_row is None:
         telling = list(_telling_apart(later))

@@ -52,7 +52,8 @@ YEAR = Words(
     r"""(?:(?:academic|school|intake|entry|admissions?|calendar|fiscal|cohort)_?)?(?:year|yr)s?
     year_of_(?:entry|intake|admission) ay fy cohort cycle (?:учебный_)?годы? год_(?:приема|набора)
     год_поступления (?:studien|schul)?jahr(?:gang)? année annee año ano anno curso_académico rok
-    (?:college|studie)?jaar (?:läs)?år yıl рік 年份? 年度 学年 année_(?:universitaire|scolaire) rentrée
+    (?:college|studie)?jaar (?:läs)?år yıl рік 年份? 年度 学年
+    année_(?:universitaire|scolaire) rentrée
     rok_akademicki anno_accademico año_académico ano_letivo (?:luku)?vuosi év tahun 연도 학년도"""
 )
 TERM = Words("term semest~ trimest~ session season семестр 学期")
@@ -126,15 +127,18 @@ PART = Words("of_which including thereof darunter davon из_них в_том_ч
 INTAKE = Words(
     """y intakes? enrol~ entrants? fresh[mw]~ first[-_]?years? new_students matricul~ starters
     einschreib~ eingeschrieben~ \\w*anfänger~ immatrikul~ erstsemester~ зачисл~ принят[оы]~ прием
-    набор поступи~ первокурсник~ inscrit~ inscripciones ingres~ przyjęci przyjętych instroom 招生~ 入学~ 报到~
+    набор поступи~ первокурсник~ inscrit~ inscripciones ingres~ przyjęci
+    przyjętych instroom 招生~ 入学~ 报到~
     immatricol~ matrícul~ nybörjare aloittaneet"""
 )
 ADMITS = Words("admit~ admissions? accept~ offers? zulassungen zugelassen~ admis 录取~")
 APPLICANTS = Words(
-    "applica(?:nt|tion)s? applied$ bewerb~ заявлени~ заявк~ абитуриент~ candida~ solicitud~ kandyda~ 报名~"
+    """applica(?:nt|tion)s? applied$ bewerb~ заявлени~ заявк~ абитуриент~
+    candida~ solicitud~ kandyda~ 报名~"""
 )
 PLACES = Words(
-    "places seats quota cap capacity \\w*plätze kapazität мест места кцп квота plazas vagas miejsc capacité"
+    """places seats quota cap capacity \\w*plätze kapazität мест места кцп квота
+    plazas vagas miejsc capacité"""
 )
 STUDENTS = Words("(?:number_of_)?students headcount studierende студент[ыо]в?")
 PEOPLE = Words(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import struct
 import zipfile
 import zlib
@@ -19,6 +20,10 @@ from core.project.sources import Source
 
 _ZIP = b"PK"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+# The stream of an encrypted xlsx, or in an xls, the password record straight after the first.
+_ENCRYPTED = re.compile(
+    "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\0.{16}\x2f\0", re.DOTALL
+)
 _OTHER_FILES = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a picture"}
 # What the zip, XML and workbook libraries raise on a broken file.
 _DAMAGE = (
@@ -109,6 +114,6 @@ def _read_with_calamine(file: BinaryIO, name: str, ods: bool) -> Iterator[Sheet]
         raise locked(name) from error
     except calamine.CalamineError as error:
         file.seek(0)
-        if "EncryptedPackage".encode("utf-16-le") in file.read():
+        if _ENCRYPTED.search(file.read()):
             raise locked(name) from error
         raise _damaged(name) from error

@@ -126,6 +126,11 @@ HABITS = {
     "an unnamed index": ([[None, *HEADER], *([n, *row] for n, row in enumerate(LONG))], BOTH),
     "a column of remarks": ([[*TOP, "Notes"], [*WIDE[0], "new in 2015"], *WIDE[1:]], PLAIN),
     "a row of units": ([HEADER, [None, None, "persons", "persons"], *LONG], BOTH),
+    "programme last": ([row[::-1] for row in wide_rows()], PLAIN),
+    "a first figure that looks like a year": (
+        [HEADER, ["Law", 2015, 2016, 2017], *LONG[1:]],
+        BOTH | {("Law", "2015", "Enrolled"): 2016, ("Law", "2015", "Applicants"): 2017},
+    ),
     "year first": ([[y, p, *rest] for p, y, *rest in long_rows()], BOTH),
     "programme written once": (
         [HEADER, *([p if y == 2015 else None, y, *r] for p, y, *r in LONG)],
@@ -512,6 +517,13 @@ def test_a_likely_slip_is_a_warning_with_its_cell(rows, cell, said, tmp_path):
     (warning,) = opened(write_xlsx(tmp_path / "book.xlsx", rows)).warnings
     assert cell in warning
     assert said in warning
+
+
+def test_a_name_with_a_stray_mark_is_pointed_out_but_not_merged(tmp_path):
+    rows = [HEADER, ["Law.", *LONG[0][1:]], *LONG[1:]]
+    result = opened(write_csv(tmp_path / "table.csv", rows))
+    assert {"Law", "Law."} <= set(result.study.panel.units)
+    assert "“Law.” and “Law” were kept apart" in result.warnings[0]
 
 
 @pytest.mark.parametrize(
