@@ -13,7 +13,7 @@ from core.models.interface import Effect, Fit
 
 _FEWEST_ORIGINS = 3
 # A member whose error is a tenth lower gets this many tenths more weight, roughly.
-_SHARPNESS = 4.0
+_SHARPNESS = 8.0
 
 
 def earned_weights(played: Round, earlier: Sequence[Round]) -> dict[str, float]:

@@ -113,7 +113,7 @@ MODELS = (
         "Pooled trend",
         "Past growth, carried on only as far as it has carried on in all programmes.",
         "growth:without_factors",
-        cautious_weight=0.2,
+        cautious_weight=0.15,
     ),
     Model(
         "growth-regression",
@@ -129,7 +129,15 @@ MODELS = (
         "A multiple regression that optimises its own lag vector and drops idle factors.",
         "lagged_regression:forecast",
         uses_lags=True,
-        cautious_weight=0.15,
+        cautious_weight=0.05,
+    ),
+    Model(
+        "lag-average",
+        "Average over lags",
+        "A regression on each factor at each lag, averaged by how likely each one is.",
+        "lag_average:forecast",
+        uses_lags=True,
+        cautious_weight=0.3,
     ),
     Model(
         "share-of-driver",
@@ -137,7 +145,7 @@ MODELS = (
         "Intake as a steady share of one delayed factor, such as school leavers.",
         "share:forecast",
         uses_lags=True,
-        cautious_weight=0.15,
+        cautious_weight=0.05,
     ),
     Model(
         "perceptron",

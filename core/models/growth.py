@@ -20,12 +20,12 @@ from core.models.smoothing import changes, fading_mean
 _SLOW, _FAST, _LEVEL = 0.15, 0.5, 0.3
 # The cautious coefficients: of slow, fast and common growth for each period ahead, and of the
 # way back to the smoothed level.
-_CAUTIOUS = np.array([0.1, 0.15, 0.15, 0.25])
+_CAUTIOUS = np.array([0.15, 0.2, 0.25, 0.28])
 _SHRINKAGE = 12.0
-_FACTOR_SHRINKAGE = 8.0
-_RECENCY = 0.9
+_FACTOR_SHRINKAGE = 3.0
+_RECENCY = 0.87
 # Units share their years, so n of them count as n to this power.
-_POOLING = 0.2
+_POOLING = 0.3
 _LEAST_EVIDENCE = 0.2
 _MOST_FACTORS = 6
 
@@ -52,7 +52,9 @@ def with_factors(job: Job) -> Fit:
     drivers = sorted(drivers, key=lambda driver: -driver.evidence)[:_MOST_FACTORS]
     change, effects = growth(job.history, job.history.levels, drivers)
     used = ", ".join(f"{d.delayed.name} at lag {d.delayed.lag}" for d in drivers)
-    return Fit(job.history.grown(change), effects, (Detail("Factors", used or "none is known ahead"),))
+    return Fit(
+        job.history.grown(change), effects, (Detail("Factors", used or "none is known ahead"),)
+    )
 
 
 def without_factors(job: Job) -> Fit:

@@ -10,6 +10,7 @@ from core.data.arrays import Bools, Floats, carry_forward, known_mean
 from core.data.snapshot import Snapshot
 from core.factors.gaps import fill_gaps
 from core.models.seasons import cycles, seasonal_pattern
+from core.models.smoothing import changes
 from core.models.volatility import tame_wild_periods, volatility
 
 # Older periods say little about the next ones, and would make hourly tables slow.
@@ -53,6 +54,12 @@ class History:
     @property
     def future(self) -> slice:
         return slice(-self.horizon, None)
+
+    @property
+    def steps(self) -> Floats:
+        """The observed changes of level, clipped so that no single one steers a fit."""
+        limit = 4 * self.volatility[:, None]
+        return np.where(self.observed, changes(self.levels).clip(-limit, limit), np.nan)
 
     @property
     def importance(self) -> Floats:

@@ -11,20 +11,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.arrays import Floats, known_mean
+from core.data.arrays import Floats
 from core.lags.delay_line import Delayed, delay
 from core.models.growth import growth, without_factors
 from core.models.interface import Detail, Effect, Fit, Job
-from core.models.known_lags import known_lags
-from core.models.smoothing import changes
+from core.models.known_lags import centred, known_lags, leading_units
+from core.models.smoothing import changes, usual_where_unknown
 
 _MOST_FOLDS = 20
-# The lag vector is chosen on at most this many units; the coefficients use all.
-_MOST_UNITS = 150
 _RIDGE = 0.05
-# Not all of a unit's mean change is taken out. If it were, a factor that rises almost evenly could
-# earn a huge coefficient on its tiny wobbles and then be multiplied by its whole trend.
-_CENTRING = 0.7
 _LEAST_T = 1.5
 
 # A factor's name, and the lag at which it is in the regression.
@@ -32,9 +27,7 @@ Vector = dict[str, int]
 
 
 def forecast(job: Job) -> Fit:
-    history, now = job.history, job.snapshot.now
-    limit = 4 * history.volatility[:, None]
-    outcomes = np.where(history.observed, changes(history.levels).clip(-limit, limit), np.nan)
+    history, now, outcomes = job.history, job.snapshot.now, job.history.steps
     vector = _optimised(job, outcomes)
     if not vector:
         left = Detail("Lag vector", "empty: no factor lowers the error on held-out periods")
@@ -50,9 +43,7 @@ def forecast(job: Job) -> Fit:
     for one, own in zip(
         delayed, np.split(weights, np.cumsum([x.shape[2] for x in inputs])), strict=False
     ):
-        steps = _steps(job, one) @ own
-        usual = np.nan_to_num(known_mean(steps[:, : history.periods], axis=1))[:, None]
-        path = np.cumsum(np.where(np.isfinite(steps), steps, usual), axis=1)
+        path = usual_where_unknown(_steps(job, one) @ own, history.periods).cumsum(axis=1)
         explained += path[:, : history.periods]
         change = path[:, history.future] - path[:, [history.periods - 1]]
         change = np.broadcast_to(change, (len(outcomes), history.horizon))
@@ -65,7 +56,7 @@ def forecast(job: Job) -> Fit:
 
 def _optimised(job: Job, outcomes: Floats) -> Vector:
     """Vary each factor's lag in turn, or leave the factor out, until nothing changes."""
-    units = np.argsort(-job.history.importance, kind="stable")[:_MOST_UNITS]
+    units = leading_units(job.history)
     columns = {
         factor.name: {
             one.lag: _rows(job, _steps(job, one), outcomes, units)
@@ -126,6 +117,7 @@ def _rows(job: Job, steps: Floats, outcomes: Floats, units: np.ndarray) -> Float
     """Units by past periods by inputs: centred, weighted, and zero where unknown."""
     past = steps[units if len(steps) > 1 else [0], : job.history.periods]
     known = np.where(np.isfinite(outcomes[units, :, None]), past, np.nan)
-    centred = np.nan_to_num(known - _CENTRING * known_mean(known, axis=1)[:, None])
     volatility = job.history.volatility
-    return centred / np.maximum(volatility[units], np.quantile(volatility, 0.2))[:, None, None]
+    return (
+        centred(known) / np.maximum(volatility[units], np.quantile(volatility, 0.2))[:, None, None]
+    )

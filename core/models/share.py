@@ -7,7 +7,7 @@ import numpy as np
 from core.data.arrays import Floats, known_mean
 from core.lags.delay_line import Delayed
 from core.models.interface import Detail, Effect, Fit, Job, Unfit
-from core.models.known_lags import known_lags
+from core.models.known_lags import BLURS, blurred, known_lags
 from core.models.smoothing import changes, fading_mean
 
 # The share must vary less than this much of what the target itself does.
@@ -21,24 +21,17 @@ def forecast(job: Job) -> Fit:
     if not history.count:
         raise Unfit("A share makes sense only where the target is a count.")
     drivers = [
-        (delayed, _blurred(delayed.values[:, history.span, 0], blur))
+        (delayed, blurred(delayed.values[:, history.span, 0], blur))
         for factor in job.factors
         if factor.logged and factor.factor.sign >= 0
         for delayed in known_lags(job, factor)
-        for blur in (0.0, 0.25)
+        for blur in BLURS
     ]
     scores = [_unsteadiness(job, driver) for _, driver in drivers]
     if min(scores, default=np.inf) > _STEADIER:
         raise Unfit("The target is a steady share of no factor that is known ahead.")
     delayed, driver = drivers[int(np.argmin(scores))]
     return _from_share(job, delayed, driver)
-
-
-def _blurred(driver: Floats, blur: float) -> Floats:
-    """One year's births start school over two or three years."""
-    beside = np.pad(driver, ((0, 0), (1, 1)), mode="edge")
-    before = np.where(np.isfinite(beside[:, :-2]), beside[:, :-2], driver)
-    return (1 - 2 * blur) * driver + blur * (before + beside[:, 2:])
 
 
 def _unsteadiness(job: Job, driver: Floats) -> float:
