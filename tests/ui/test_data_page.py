@@ -1,0 +1,78 @@
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from tests.offices import BOTH, as_csv, intake, long_rows, values_of, write_csv, write_xlsx
+from tests.ui.driving import cells, paste_into, row_of, type_into
+from ui import dialogs
+from ui.pages.data import DataPage
+
+HEADER, *LONG = long_rows()
+
+
+@pytest.fixture
+def page_of(window, finish, tmp_path):
+    def page(rows):
+        window.documents.open_path(write_xlsx(tmp_path / "book.xlsx", rows))
+        finish(window)
+        return window.go_to(DataPage)
+
+    return page
+
+
+def test_a_correction_can_be_undone_and_outlives_a_refresh(page_of, window, finish, tmp_path):
+    page, session, book = page_of(long_rows()), window.session, tmp_path / "book.xlsx"
+    before, table = book.read_bytes(), page.figures.table
+    assert page.answer.text().startswith("8 years of “Enrolled” for 4 programmes")
+    type_into(table, 0, 1, "many")
+    assert table.problem.text()
+    paste_into(table, 0, 1, "95\t96")
+    assert cells(table)[0][:3] == ["Law", "95", "96"]
+    session.undo()
+    assert values_of(session.study.panel) == BOTH
+    session.redo()
+    assert book.read_bytes() == before
+
+    write_xlsx(book, long_rows(range(2015, 2024)))
+    page.files.refresh_button.click()
+    finish(window)
+    assert page.tabs.currentWidget() is page.changes
+    assert "8 added" in page.changes.summary.text()
+    assert cells(page.changes.table)[0][:4] == ["added", "Law", "2023", "Enrolled"]
+    page.tabs.setCurrentWidget(page.figures)
+    assert cells(table)[0][1] == "95"
+    table.select(0, 1)
+    page.figures.restore.click()
+    assert cells(table)[0][1:3] == [str(intake("Law", 2015)), "96"]
+
+
+def test_the_register_suggests_and_a_doubtful_figure_is_a_click_away(page_of, window):
+    rows = [["Histroy" if row[:2] == ["History", 2015] else row[0], *row[1:]] for row in LONG]
+    rows[11][2] *= 10
+    page = page_of([HEADER, *rows])
+    found = page.problems.list
+    assert "Nursing, 2018" in found.item(1).text()
+    found.activated.emit(found.model().index(1, 0))
+    assert page.figures.origin.text() == "From Sheet1, cell C13"
+
+    page.tabs.setCurrentWidget(page.register)
+    page.register.same.click()
+    table = page.register.table
+    assert cells(table)[row_of(table, "History")][5:] == ["Histroy", "2015 to 2022"]
+    type_into(table, 0, 0, "Jurisprudence")
+    type_into(table, 0, 4, "2020")
+    panel = window.session.study.panel
+    assert (panel.units[0], panel.closes[0]) == ("Jurisprudence", 2020)
+
+
+def test_pasted_cells_open_and_another_file_adds_its_factors(window, finish, tmp_path, monkeypatch):
+    QGuiApplication.clipboard().setText(as_csv(long_rows(), "\t"))
+    window.documents.open_clipboard()
+    finish(window)
+    page = window.go_to(DataPage)
+    page.roles.target.pick("Applicants")
+    births = write_csv(tmp_path / "region.csv", [["Year", "Births"], [1997, 900]])
+    monkeypatch.setattr(dialogs, "file_to_open", lambda *_: births)
+    page.files.add_file()
+    finish(window)
+    assert values_of(window.session.study.panel) == BOTH | {("", "1997", "Births"): 900}
+    assert window.session.recipe.targets == ("Applicants",)
