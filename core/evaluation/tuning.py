@@ -78,7 +78,9 @@ class Tuning:
         names = list(self.grid)
         errors = np.moveaxis(errors, (names.index(down), names.index(across)), (0, 1))
         rest = [name for name in names if name not in (down, across)]
-        return errors[:, :, *(self.grid[name].index(self.winner.settings[name]) for name in rest)]
+        for name in rest:
+            errors = errors[:, :, self.grid[name].index(self.winner.settings[name])]
+        return errors
 
 
 def searched_options(model: Model) -> list[Option]:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, known_mean
+from core.data.arrays import Bools, Floats, carry_forward, known_mean
 from core.data.panel import Variable
 from core.data.snapshot import Snapshot
 from core.errors import InputError
 from core.factors.gaps import fill_gaps
+from core.factors.projection import project
 from core.project.factors import Factor
 from core.project.recipe import Recipe
 
@@ -27,6 +29,8 @@ class Encoded:
     values: Floats
     # Units (or one row) by periods: the value was in the data and not filled in.
     observed: Bools
+    # The origin's column.
+    now: int
     # The values are plain logarithms, so a difference is a growth rate.
     logged: bool = False
 
@@ -38,6 +42,13 @@ class Encoded:
     def shared(self) -> bool:
         return len(self.values) == 1
 
+    @cached_property
+    def projected(self) -> Floats:
+        """The values, carried on to the end of the horizon."""
+        if self.factor.kind == "number" and len(self.inputs) == 1:
+            return project(self.values[..., 0], self.now)[..., None]
+        return np.stack([carry_forward(x) for x in np.moveaxis(self.values, 2, 0)], axis=2)
+
 
 def encode_factors(snapshot: Snapshot, recipe: Recipe) -> tuple[Encoded, ...]:
     return tuple(encode(v, recipe.factor(v.name), snapshot) for v in snapshot.factors)
@@ -47,11 +58,11 @@ def encode(variable: Variable, factor: Factor, snapshot: Snapshot) -> Encoded:
     observed = np.isfinite(variable.values)
     if variable.categories or factor.categorical:
         names, values = _encode_categories(variable, factor, snapshot)
-        return Encoded(factor, names, values, observed)
+        return Encoded(factor, names, values, observed, snapshot.now)
     others = [v.values for v in snapshot.factors if v is not variable and not v.categories]
     rule = "last value" if factor.kind == "yes/no" else factor.gaps
     values, logged = _scale(fill_gaps(variable.values, rule, others), factor, snapshot.now)
-    return Encoded(factor, (factor.name,), values[..., None], observed, logged)
+    return Encoded(factor, (factor.name,), values[..., None], observed, snapshot.now, logged)
 
 
 def target_scale(values: Floats, count: bool) -> Floats:

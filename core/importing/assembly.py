@@ -43,7 +43,8 @@ def assemble(facts: Facts) -> Panel:
     if not any(len(strip.rows) for strip in strips):
         raise _no_figures(facts)
     grid = _grid(facts, strips, len(columns))
-    variables, problems = [], []
+    variables: list[Variable] = []
+    problems: list[Problem] = []
     for column in columns:
         try:
             values = read_values(column, columns)
@@ -76,7 +77,7 @@ def _is_summary(variable: Variable, panel: Panel, facts: Facts) -> bool:
         both = np.isfinite(stated) & (np.isfinite(other.values).sum(axis=0) > 1) & (sums > 0)
         if (both & (stated == sums)).sum() > max(2, both.sum() / 2):
             for column in np.flatnonzero(both & (stated != sums)):
-                place = panel.place(variable.name, 0, panel.start + column)
+                place = panel.place(variable.name, 0, panel.start + int(column))
                 facts.warnings.append(Problem(disagreement(stated[column], sums[column]), place))
             return True
     return False

@@ -41,7 +41,7 @@ class Body:
         Where labels are written on every row, a blank is an omission and stays one.
         """
         if dittos := {text for text in set(texts) if len(text) < 8 and words.DITTO.are(text)}:
-            texts = list(accumulate(texts, lambda above, text: above if text in dittos else text))
+            texts = [*accumulate(texts, lambda above, text: str(above) if text in dittos else text)]
         if all(texts):
             return texts
         repeated = sum(text != "" and text == after for text, after in pairwise(texts))

@@ -65,7 +65,8 @@ def find_frames(sheet: Sheet) -> list[Frame]:
 def frame_of(sheet: Sheet, top: int, left: int, bottom: int, right: int) -> Frame | None:
     """The table that the user selected, header included."""
     rows = sheet.between(top, bottom)
-    cut = {row: [None] * left + list(sheet.rows[row][left:right]) for row in rows}
+    margin: list[Cell] = [None] * left
+    cut = {row: [*margin, *sheet.rows[row][left:right]] for row in rows}
     part = replace(sheet, rows={r: cells for r, cells in cut.items() if any(map(text_of, cells))})
     wide = [position for position, row in enumerate(part.rows) if len(part.filled(row)) > 1]
     if len(wide) < 2:

@@ -168,7 +168,8 @@ class _Labels:
         labels = [heading for heading in labels if heading not in measures]
         units = named or self._units(labels, measures)
         roles |= dict.fromkeys(targets, "value")
-        roles |= dict.fromkeys(measures, "variable") | dict.fromkeys(units, "unit")
+        roles |= dict.fromkeys(measures, "variable")
+        roles |= dict.fromkeys(units, "unit")
         for heading in labels:
             if heading not in units:
                 roles[heading] = self._attribute(heading, units, roles)

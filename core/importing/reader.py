@@ -182,8 +182,9 @@ def _unmatched(study: Study) -> Iterator[Problem]:
         if not variable.shared and filled.any() and not filled[taught].any():
             unit, column = np.argwhere(filled)[0].tolist()
             text = (
-                f"{quoted(variable.name)} is given only for {listing(panel.units_with(variable.name))}, "
-                f"with no {quoted(targets[-1])}, so it cannot help the forecast."
+                f"{quoted(variable.name)} is given only for "
+                f"{listing(panel.units_with(variable.name))}, with no {quoted(targets[-1])}, "
+                "so it cannot help the forecast."
             )
             yield Problem(text, panel.place(variable.name, unit, panel.start + column))
 

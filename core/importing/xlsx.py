@@ -104,7 +104,7 @@ def _formats(book: Any) -> list[str]:
 
 def _plain(text: CellRichText) -> str:
     """A raised footnote mark stays a mark: 208 with a raised 1 is not 2081."""
-    parts = []
+    parts: list[str] = []
     for part in text:
         words = str(part)
         if isinstance(part, TextBlock) and part.font.vertAlign == "superscript" and parts:

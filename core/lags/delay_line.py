@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints, carry_forward, known_mean, last_known
+from core.data.arrays import Floats, Ints, known_mean, last_known
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded
 from core.factors.gaps import estimate
@@ -25,7 +25,7 @@ class Provenance(IntEnum):
     PLANNED = 1
     # Supplied by a gap rule or a backcast.
     FILLED = 2
-    # Past the factor's last value, which is carried on.
+    # Past the factor's last value.
     PROJECTED = 3
     MISSING = 4
 
@@ -58,19 +58,17 @@ class Design:
     provenance: Ints
 
 
-def delay(factor: Encoded, lag: int, now: int) -> Delayed:
-    """Shift one factor. `now` is the origin's column."""
+def delay(factor: Encoded, lag: int) -> Delayed:
     periods = factor.values.shape[1]
     padded = np.pad(factor.values, ((0, 0), (lag, 0), (0, 0)), constant_values=np.nan)
     observed = np.pad(factor.observed, ((0, 0), (lag, 0)))
-    values = np.stack(
-        [carry_forward(_reach_back(series, factor)) for series in np.moveaxis(padded, 2, 0)], axis=2
-    )
+    values = np.stack([_reach_back(series, factor) for series in np.moveaxis(padded, 2, 0)], axis=2)
+    values[:, lag:] = np.where(np.isnan(factor.projected), values[:, lag:], factor.projected)
     column = np.arange(periods + lag)
     provenance = np.select(
         [
             np.isnan(values[..., 0]),
-            observed & (column - lag > now),
+            observed & (column - lag > factor.now),
             observed,
             column > last_known(observed)[:, -1:],
         ],
@@ -88,7 +86,7 @@ def delay_line(snapshot: Snapshot, factors: Sequence[Encoded], lags: Mapping[str
         for factor in factors
         if factor.name in lags
         for step in range(factor.factor.window)
-        for delayed in [delay(factor, lags[factor.name] + step, snapshot.now)]
+        for delayed in [delay(factor, lags[factor.name] + step)]
         for index, name in enumerate(factor.inputs)
     ]
     values = np.empty((*shape, len(columns)))
@@ -106,7 +104,7 @@ def delay_line(snapshot: Snapshot, factors: Sequence[Encoded], lags: Mapping[str
 
 def wanted_values(snapshot: Snapshot, factor: Encoded, lag: int) -> list[tuple[str | None, int]]:
     """The older values, as unit (None if shared) and period, that would bring back lost rows."""
-    missing = delay(factor, lag, snapshot.now).provenance == Provenance.MISSING
+    missing = delay(factor, lag).provenance == Provenance.MISSING
     lost = np.isfinite(snapshot.target) & missing[:, : snapshot.now + 1]
     rows, columns = np.nonzero(lost.any(axis=0, keepdims=True) if factor.shared else lost)
     return [

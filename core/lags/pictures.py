@@ -83,7 +83,7 @@ def line_up(
         ((0, 0), (0, snapshot.horizon)),
         constant_values=np.nan,
     )
-    delayed = delay(factor if unit is None else _of_unit(factor, unit), lag, snapshot.now)
+    delayed = delay(factor if unit is None else _of_unit(factor, unit), lag)
     provenance = delayed.provenance[:, shown]
     values = np.where(
         provenance[..., None] < Provenance.PROJECTED, delayed.values[:, shown], np.nan
@@ -101,30 +101,30 @@ def as_entered(variable: Variable, factor: Factor, snapshot: Snapshot) -> Encode
     if variable.categories or factor.kind != "number":
         values = fill_gaps(variable.values, "last value")[..., None]
         plain = factor.but(gaps="last value", kind="category")
-        return Encoded(plain, (factor.name,), values, np.isfinite(variable.values))
+        return Encoded(plain, (factor.name,), values, np.isfinite(variable.values), snapshot.now)
     return encode(variable, factor, snapshot)
 
 
 def shifted(
     snapshot: Snapshot, variable: Variable, factor: Encoded, lag: int, unit: int
 ) -> Shifted:
-    delayed = delay(_of_unit(factor, unit), lag, snapshot.now)
-    values = delayed.values[0, :, 0]
+    delayed, row = delay(factor, lag), 0 if factor.shared else unit
+    values = delayed.values[row, :, 0]
     entered, scaled = variable.values[factor.observed], factor.values[..., 0][factor.observed]
     if not entered.size:
-        return Shifted(values, delayed.provenance[0])
+        return Shifted(values, delayed.provenance[row])
     if factor.logged:
         values, scaled = np.exp(values), np.exp(scaled)
     # What remains of every scale is a straight line, which two points give.
     low, high = entered.argmin(), entered.argmax()
     slope = (entered[high] - entered[low]) / ((scaled[high] - scaled[low]) or 1.0)
     values = np.round(entered[low] + slope * (values - scaled[low]), 8)
-    return Shifted(values, delayed.provenance[0])
+    return Shifted(values, delayed.provenance[row])
 
 
 def rows_left(snapshot: Snapshot, factor: Encoded, lag: int) -> tuple[int, int, int]:
     """The target's rows: in all, those that the shift leaves, and those with a supplied value."""
-    provenance = delay(factor, lag, snapshot.now).provenance[:, : snapshot.now + 1]
+    provenance = delay(factor, lag).provenance[:, : snapshot.now + 1]
     rows = np.isfinite(snapshot.target)
     left, filled = provenance != Provenance.MISSING, provenance == Provenance.FILLED
     return int(rows.sum()), int((rows & left).sum()), int((rows & filled).sum())
@@ -145,7 +145,7 @@ def values_to_observe(
                 observed[rows[unit], column] = False
     values = np.where(observed, variable.values, np.nan)[..., None]
     factor = study.project.recipe.factor(variable.name).but(tactic="observe")
-    own = Encoded(factor, (variable.name,), values, observed)
+    own = Encoded(factor, (variable.name,), values, observed, snapshot.now)
     return wanted_values(snapshot, own, lag)
 
 

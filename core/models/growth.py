@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.arrays import Floats, known_mean
+from core.data.smoothing import changes, fading_mean
 from core.lags.delay_line import Delayed, Provenance, delay
 from core.models.history import History
 from core.models.interface import Detail, Effect, Fit, Job
-from core.models.smoothing import changes, fading_mean
 
 _SLOW, _FAST, _LEVEL = 0.15, 0.5, 0.3
 # The cautious coefficients: of slow, fast and common growth for each period ahead, and of the
@@ -40,7 +40,7 @@ def with_factors(job: Job) -> Fit:
     found = {lag.factor: lag for lag in job.lags.factors if lag.evidence >= _LEAST_EVIDENCE}
     drivers = [
         Driver(
-            delay(factor, found[factor.name].lag + step, job.snapshot.now),
+            delay(factor, found[factor.name].lag + step),
             found[factor.name].evidence,
         )
         for factor in job.factors

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.arrays import Bools, Floats, carry_forward, known_mean
+from core.data.smoothing import changes
 from core.data.snapshot import Snapshot
 from core.factors.gaps import fill_gaps
 from core.models.seasons import cycles, seasonal_pattern
-from core.models.smoothing import changes
 from core.models.volatility import tame_wild_periods, volatility
 
 # Older periods say little about the next ones, and would make hourly tables slow.

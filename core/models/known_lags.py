@@ -26,7 +26,7 @@ def known_lags(job: Job, factor: Encoded) -> Iterator[Delayed]:
     history, pinned = job.history, factor.factor.pinned_lag
     tried = next(found.tried for found in job.lags.factors if found.factor == factor.name)
     for lag in tried if pinned is None else [pinned]:
-        delayed = delay(factor, lag, job.snapshot.now)
+        delayed = delay(factor, lag)
         present = delayed.provenance[:, history.span][:, : history.periods] != Provenance.MISSING
         enough = np.sum((present & history.observed).any(axis=0)) >= _FEWEST_PERIODS
         if enough and (pinned is not None or reach(delayed, history) > 0):

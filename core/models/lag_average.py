@@ -13,12 +13,12 @@ from statistics import NormalDist
 import numpy as np
 
 from core.data.arrays import Floats
+from core.data.smoothing import changes, usual_where_unknown
 from core.lags.delay_line import Delayed
 from core.models.growth import growth
 from core.models.history import History
 from core.models.interface import Detail, Effect, Fit, Job, Unfit
 from core.models.known_lags import BLURS, blurred, centred, known_lags, leading_units
-from core.models.smoothing import changes, usual_where_unknown
 
 _NORMAL = np.array([NormalDist().inv_cdf((step + 0.5) / 41) for step in range(41)])
 # A positive quantity often feeds a count almost in proportion, as births feed a school.

@@ -12,11 +12,11 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.arrays import Floats
+from core.data.smoothing import changes, usual_where_unknown
 from core.lags.delay_line import Delayed, delay
 from core.models.growth import growth, without_factors
 from core.models.interface import Detail, Effect, Fit, Job
 from core.models.known_lags import centred, known_lags, leading_units
-from core.models.smoothing import changes, usual_where_unknown
 
 _MOST_FOLDS = 20
 _RIDGE = 0.05
@@ -27,12 +27,12 @@ Vector = dict[str, int]
 
 
 def forecast(job: Job) -> Fit:
-    history, now, outcomes = job.history, job.snapshot.now, job.history.steps
+    history, outcomes = job.history, job.history.steps
     vector = _optimised(job, outcomes)
     if not vector:
         left = Detail("Lag vector", "empty: no factor lowers the error on held-out periods")
         return replace(without_factors(job), details=(left,))
-    delayed = [delay(f, vector[f.name], now) for f in job.factors if f.name in vector]
+    delayed = [delay(f, vector[f.name]) for f in job.factors if f.name in vector]
     everyone = np.arange(len(outcomes))
     inputs = [_rows(job, _steps(job, one), outcomes, everyone) for one in delayed]
     table = np.concatenate(inputs, axis=2).reshape(outcomes.size, -1)

@@ -113,7 +113,7 @@ def _factor_groups(job: Job, cases: Cases) -> Iterator[Group]:
     for found in sorted(job.lags.factors, key=lambda found: -found.evidence)[:MOST_FACTORS]:
         trust, factor = float(np.interp(found.evidence, TRUST, (0, 1))), encoded[found.factor]
         for lag in range(found.lag, found.lag + factor.factor.window) if trust else ():
-            delayed = delay(factor, lag, job.snapshot.now)
+            delayed = delay(factor, lag)
             values = delayed.values[:, -history.seasons.shape[1] :]
             coming = delayed.provenance[:, -history.horizon :] < Provenance.PROJECTED
             # The past's rows see as far into the factor as the forecast can, and no further.

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from core.data.arrays import Floats, known_mean
+from core.data.smoothing import changes, fading_mean
 from core.lags.delay_line import Delayed
 from core.models.interface import Detail, Effect, Fit, Job, Unfit
 from core.models.known_lags import BLURS, blurred, known_lags
-from core.models.smoothing import changes, fading_mean
 
 # The share must vary less than this much of what the target itself does.
 _STEADIER = 0.85

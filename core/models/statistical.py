@@ -65,7 +65,8 @@ def _each_unit(job: Job, forecast: Callable[[Floats, int], Floats]) -> Fit:
         with warnings.catch_warnings():
             # Short series rarely converge to statsmodels' liking; the backtest is the judge.
             warnings.simplefilter("ignore")
-            change[unit] = step * np.asarray(forecast((series - series[-1]) / step, history.horizon))
+            ahead = forecast((series - series[-1]) / step, history.horizon)
+        change[unit] = step * np.asarray(ahead)
     level = np.sum(young & job.snapshot.on_offer)
     details = [Detail("Held level", f"{level} with under {span} of history")] if level else []
     return Fit(history.grown(change), details=tuple(details))

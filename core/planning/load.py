@@ -10,7 +10,7 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints
 from core.planning.intake import whole_students
-from core.project.planning import Cohort, Figure, Override, PlanInputs, Terms
+from core.project.planning import MOST_STUDENTS, Cohort, Figure, Override, PlanInputs, Terms
 
 
 class Key(NamedTuple):
@@ -72,9 +72,8 @@ def basis_of(programmes: Sequence[str], past: Floats, inputs: PlanInputs) -> Bas
         for year in range(1, years + 1):
             known = counted.get((name, year))
             students, retention = (known.students, known.retention) if known else (None, None)
-            students = (
-                round(max(past[place, year - 1], 0) * stayed) if students is None else students
-            )
+            if students is None:
+                students = round(np.clip(past[place, year - 1] * stayed, 0, MOST_STUDENTS))
             retention = norms.retention if retention is None else retention
             cohorts.append(
                 Cohort(programme=name, study_year=year, students=students, retention=retention)

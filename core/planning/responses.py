@@ -12,12 +12,12 @@ import numpy as np
 
 from core.data.arrays import Floats, carry_forward, known_mean
 from core.data.panel import Variable
+from core.data.smoothing import changes
 from core.data.snapshot import Snapshot
 from core.evaluation.rounds import Round
 from core.factors.encoding import Encoded, encode
 from core.factors.gaps import fill_gaps
 from core.lags.delay_line import delay
-from core.models.smoothing import changes
 from core.project.factors import Factor
 from core.project.recipe import Recipe
 
@@ -39,7 +39,7 @@ class Response:
     logged: bool
     # The forecast's snapshot's units, or none if they all share the factor.
     units: tuple[str, ...]
-    # Rows by the origin and the horizon: the values that the forecast assumed.
+    # Rows by the origin and the horizon: the values that go with the forecast.
     baseline: Floats
     # The lowest and the highest value ever seen, and its usual departure from a unit's own mean.
     seen: tuple[float, float]
@@ -66,7 +66,7 @@ def measure_responses(played: Round, recipe: Recipe) -> tuple[Response, ...]:
         if variable.name in found and np.isfinite(variable.values[:, : snapshot.now + 1]).any()
     }
     steps = {
-        name: changes(delay(factor, found[name].lag, snapshot.now).values[:, history.span])
+        name: changes(delay(factor, found[name].lag).values[:, history.span])
         for name, factor in encoded.items()
     }
     responses = []
@@ -88,7 +88,7 @@ def measure_responses(played: Round, recipe: Recipe) -> tuple[Response, ...]:
                 shown=bool(believed and abs(slope) > 2 * error and slope * factor.factor.sign >= 0),
                 logged=factor.logged,
                 units=() if variable.shared else snapshot.units,
-                baseline=carry_forward(variable.values)[:, snapshot.now :],
+                baseline=_baseline(variable, factor),
                 seen=(float(np.nanmin(past)), float(np.nanmax(past))),
                 spread=float(
                     np.sqrt(known_mean((on_scale - known_mean(on_scale, 1)[:, None]) ** 2))
@@ -104,6 +104,17 @@ def _on_own_scale(variable: Variable, factor: Factor, snapshot: Snapshot) -> Enc
     if encoded.logged or variable.categories or factor.categorical:
         return encoded
     return replace(encoded, values=fill_gaps(variable.values, "line")[..., None])
+
+
+def _baseline(variable: Variable, factor: Encoded) -> Floats:
+    """Projected values get four digits, since the user reads and edits them."""
+    held = carry_forward(variable.values)[:, factor.now :]
+    expected = factor.projected[:, factor.now :, 0]
+    expected = np.exp(expected) if factor.logged else expected
+    if np.nanmin(variable.values) >= 0:
+        expected = expected.clip(0)
+    rounded = np.array([[float(f"{value:.4g}") for value in row] for row in expected.tolist()])
+    return np.where(np.isclose(expected, held), held, rounded)
 
 
 def _slope(played: Round, steps: list[Floats]) -> tuple[float, float]:

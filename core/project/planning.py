@@ -11,12 +11,13 @@ from core.project.factors import Lag
 
 LONGEST_PROGRAMME = 12
 LARGEST_AMOUNT = 1e15
+MOST_STUDENTS = 10**9
 
 Figure = Literal["intake", "students", "groups", "hours", "posts", "revenue"]
 Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT)]
-Headcount = Annotated[int, Field(ge=0, le=10**9)]
-GroupSize = Annotated[int, Field(ge=1, le=10**9)]
+Headcount = Annotated[int, Field(ge=0, le=MOST_STUDENTS)]
+GroupSize = Annotated[int, Field(ge=1, le=MOST_STUDENTS)]
 StudyYear = Annotated[int, Field(ge=1, le=LONGEST_PROGRAMME)]
 
 

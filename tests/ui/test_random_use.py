@@ -192,7 +192,7 @@ def test_random_use_never_raises_and_never_shows_a_stale_result(
         user.save_and_open: 2,
         user.export: 2,
     }
-    user.run()
+    window.session.run()
     user.export()
     for action in user.random.choices(list(weights), list(weights.values()), k=200):
         action()

@@ -55,7 +55,7 @@ def test_from_the_example_to_an_exported_plan_and_back(window, finish, save_to, 
         export.click()
         finish(window)
     summary = openpyxl.load_workbook(save_to / "example plan.xlsx", data_only=True)["Summary"]
-    assert f"{ {row[0]: row[1] for row in summary.values}['Intake']:,}" == total
+    assert f"{ {row[0]: row[1] for row in summary.values}['Intake']:,.0f}" == total
     assert (save_to / "example plan.pdf").read_bytes().startswith(b"%PDF")
     assert (save_to / "example plan.csv").exists()
 

@@ -169,7 +169,7 @@ class SheetView(QTableView):
 
     @property
     def area(self) -> Area:
-        parts = list(self.selectionModel().selection())
+        parts = self.selectionModel().selection().toList()
         return Area(
             min((part.top() for part in parts), default=0),
             min((part.left() for part in parts), default=0),

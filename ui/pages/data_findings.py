@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from core.errors import Place
@@ -36,8 +37,13 @@ class ProblemsTab(QWidget):
         single = self.style().styleHint(
             self.style().StyleHint.SH_ItemView_ActivateItemOnSingleClick
         )
+
+        def follow(index: QModelIndex) -> None:
+            if not session.tasks.busy:
+                go_to(self._places[index.row()])
+
         for signal in [self.list.activated] + ([] if single else [self.list.clicked]):
-            signal.connect(lambda index: session.tasks.busy or go_to(self._places[index.row()]))
+            signal.connect(follow)
         self.setLayout(column(self._hint, (self.list, 1)))
 
     def find_problems(self) -> int:

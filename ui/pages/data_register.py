@@ -55,8 +55,8 @@ class RegisterTab(QWidget):
         filled = np.isfinite(panel.per_unit(targets[-1])) if targets else panel.listed
         firsts, lasts = filled.argmax(axis=1), filled[:, ::-1].argmax(axis=1)
         spans = [
-            f"{name(panel.start + first)} to {name(panel.periods[-1] - last)}" if any_ else ""
-            for first, last, any_ in zip(firsts, lasts, filled.any(axis=1), strict=True)
+            f"{name(panel.start + first)} to {name(panel.periods[-1] - last)}" if figures else ""
+            for first, last, figures in zip(firsts, lasts, filled.sum(axis=1), strict=True)
         ]
         opened = ["" if e is None or e.opened is None else name(e.opened) for e in entries]
         closed = ["" if e is None or e.closed is None else name(e.closed) for e in entries]

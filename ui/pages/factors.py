@@ -91,7 +91,7 @@ class FactorsPage(Page):
                 "Partial\ncorrelation",
                 [s.partial_correlation if s else math.nan for s in found],
                 decimals=2,
-                tip="From -1 to 1: how it moves with the target when the other factors stand still.",
+                tip="From -1 to 1: how it moves with the target when the others stand still.",
             ),
             Column(
                 "Removal\nsensitivity",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
@@ -63,9 +64,8 @@ class LiveLoss(Chart):
     def _draw(self) -> None:
         self.show()
         if self.isVisible():
-            _draw_losses(
-                self, *zip(*((x.epoch, x.training, x.control) for x in self.losses), strict=True)
-            )
+            training, control = np.array([(x.training, x.control) for x in self.losses]).T
+            _draw_losses(self, [loss.epoch for loss in self.losses], training, control)
 
     def _end(self) -> None:
         self._redraw.stop()

@@ -66,5 +66,5 @@ class RankingTab(QWidget):
         held80, held95 = map(percent, backtest.coverage)
         self._ranges.setText(
             f"The 80% range held {held80} of the time, and the 95% range {held95}. " * bool(held80)
-            + "Each past forecast used only what was known then; the lags were searched anew each time."
+            + "Each past forecast used only what was known then, and searched its lags anew."
         )

@@ -98,7 +98,7 @@ class GoalTab(Tab):
         self.moves.show_columns(
             [
                 Column("Lever", [lever.factor for lever in levers]),
-                Column("Now", [lever.now for lever in levers]),
+                Column("Expected", [lever.now for lever in levers]),
                 Column("Move to", [lever.then for lever in levers], mark=lambda _: Mark("strong")),
                 Column(
                     "Change",

@@ -121,7 +121,8 @@ def _attention(job: Job, series: Series, output: Output, place: int) -> Iterator
         names = [f"{x.factor} (t − {x.lag})" if x.lag else x.factor for x in series.inputs]
         distinct = tuple(dict.fromkeys(names))
         paid = output.to_factors[offered].mean(0).double().numpy()
-        yield Attention("Factor", distinct, np.bincount([distinct.index(n) for n in names], paid))
+        shares = np.bincount([distinct.index(name) for name in names], paid)
+        yield Attention("Factor", distinct, shares.astype(float))
     if output.to_steps is not None:
         paid = output.to_steps[offered, place].mean(0).double().numpy()
         periods = range(snapshot.origin + 1 - len(paid), snapshot.origin + 1)

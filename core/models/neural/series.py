@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, carry_forward, is_count, known_mean
+from core.data.arrays import Bools, Floats, Ints, carry_forward, is_count, known_mean
 from core.data.panel import Variable
 from core.data.periods import Calendar
 from core.factors.encoding import Encoded
@@ -131,7 +131,7 @@ def _inputs(job: Job, factor: Encoded, periods: int, published: bool) -> Iterato
     lag = max(0 if published else wanted, behind)
     sight = 0 if published else min(lag - behind, horizon)
     trust = float(np.interp(found.evidence, EVIDENCE, TRUST)) if found else 1.0
-    for values in np.moveaxis(delay(factor, lag, now).values, 2, 0):
+    for values in np.moveaxis(delay(factor, lag).values, 2, 0):
         ahead = values[:, sight : sight + periods]
         past = ahead[:, : now + 1][np.isfinite(ahead[:, : now + 1])]
         if not past.size or not np.ptp(past):
@@ -162,7 +162,7 @@ def _standard(values: Floats, now: int) -> Floats:
     return centred / max(float(np.sqrt(known_mean(centred[:, : now + 1] ** 2))), 1e-9)
 
 
-def _clock(calendar: Calendar, periods: Floats) -> list[Floats]:
+def _clock(calendar: Calendar, periods: Ints) -> list[Floats]:
     """Where in the day, the week or the year each period lies."""
     lengths = [calendar.season, calendar.season / 2] if calendar.season > 1 else []
     lengths += [_YEAR[calendar.step]] if calendar.step in _YEAR else []

@@ -46,7 +46,8 @@ def test_another_process_gives_the_same_numbers_and_opens_no_connection(table, t
     script = (
         "import runpy, sys\n"
         "def watch(event, _):\n"
-        "    if event in ('socket.connect', 'socket.getaddrinfo', 'socket.sendto', 'socket.bind'):\n"
+        "    if event in ('socket.connect', 'socket.getaddrinfo', 'socket.sendto',\n"
+        "                 'socket.bind'):\n"
         "        print('NETWORK', event)\n"
         "sys.addaudithook(watch)\n"
         "runpy.run_path('main.py', run_name='__main__')"

@@ -104,7 +104,7 @@ def test_a_backtest_sees_a_factor_only_once_it_was_published():
 )
 def test_the_delay_line_shifts_and_marks_what_was_not_observed(tactic, first, mark):
     snapshot, encoded = prepared([10, 20, 30, 40], scale="0 to 1", tactic=tactic)
-    delayed = delay(encoded, 1, snapshot.now)
+    delayed = delay(encoded, 1)
     assert np.allclose(delayed.values[0, :, 0], [first, 0, 1 / 3, 2 / 3, 1, 1], equal_nan=True)
     assert delayed.provenance[0].tolist() == [mark, *[Provenance.KNOWN] * 4, Provenance.PROJECTED]
     assert wanted_values(snapshot, encoded, 1) == ([(None, 1999)] if np.isnan(first) else [])
