@@ -113,7 +113,7 @@ MODELS = (
         "Pooled trend",
         "Past growth, carried on only as far as it has carried on in all programmes.",
         "growth:without_factors",
-        cautious_weight=0.15,
+        cautious_weight=0.1,
     ),
     Model(
         "growth-regression",
@@ -121,7 +121,7 @@ MODELS = (
         "The pooled trend, and the known change of each factor at the lag found for it.",
         "growth:with_factors",
         uses_lags=True,
-        cautious_weight=0.4,
+        cautious_weight=0.3,
     ),
     Model(
         "lagged-regression",
@@ -129,7 +129,7 @@ MODELS = (
         "A multiple regression that optimises its own lag vector and drops idle factors.",
         "lagged_regression:forecast",
         uses_lags=True,
-        cautious_weight=0.05,
+        cautious_weight=0.02,
     ),
     Model(
         "lag-average",
@@ -159,7 +159,7 @@ MODELS = (
             Option("reduction", "Drop idle inputs", False),
             SEED,
         ),
-        cautious_weight=0.1,
+        cautious_weight=0.2,
     ),
     Model(
         "perceptron-search",

@@ -26,7 +26,7 @@ _FACTOR_SHRINKAGE = 3.0
 _RECENCY = 0.87
 # Units share their years, so n of them count as n to this power.
 _POOLING = 0.3
-_LEAST_EVIDENCE = 0.2
+_LEAST_EVIDENCE = 0.4
 _MOST_FACTORS = 6
 
 

@@ -12,7 +12,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from core.data.arrays import Floats
+from core.data.arrays import Bools, Floats
 from core.data.smoothing import changes, usual_where_unknown
 from core.lags.delay_line import Delayed
 from core.models.growth import growth
@@ -27,6 +27,8 @@ _FEEDS, _FEEDING_SLOPES = 0.7, 0.8 + 0.35 * _NORMAL
 _OTHER_SLOPE = 0.5
 # The second pass fits what the first left over, so that two factors can act together.
 _PASSES = 2
+# About this share of a chance change is taken back in the next period.
+_TAKEN_BACK = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,14 @@ def _candidates(job: Job) -> Iterator[_Candidate]:
                     yield _Candidate(delayed, changes(blurred(series, blur)), prior)
 
 
+def _surprises(steps: Floats, usable: Bools) -> Floats:
+    """Changes less the rebound from the one before, so that each is a witness of its own."""
+    steps = steps.copy()
+    for period in range(1, steps.shape[1]):
+        steps[:, period] += _TAKEN_BACK * steps[:, period - 1] * usable[:, period]
+    return steps
+
+
 def _weigh(
     candidate: _Candidate, outcomes: Floats, units: np.ndarray, history: History
 ) -> tuple[float, float]:
@@ -87,7 +97,8 @@ def _weigh(
     steps = candidate.steps[units if len(candidate.steps) > 1 else [0], : history.periods]
     usable = np.isfinite(steps + outcomes)
     x, y = (
-        centred(np.where(usable, values, np.nan)) / history.volatility[units, None]
+        _surprises(centred(np.where(usable, values, np.nan)), usable)
+        / history.volatility[units, None]
         for values in (steps, outcomes)
     )
     xy, xx, periods = (x * y).sum(axis=0), (x * x).sum(axis=0), usable.any(axis=0).sum()
