@@ -12,8 +12,9 @@ from core.models.catalogue import COMBINATION, model_named
 from core.models.interface import Effect, Fit
 
 _FEWEST_ORIGINS = 3
-# A member whose error is a tenth lower gets this many tenths more weight, roughly.
-_SHARPNESS = 8.0
+# A member whose error is a tenth lower gets this many tenths more weight, roughly. One series has
+# only a handful of past errors, whose winner is mostly luck; n series count as n to the power.
+_SHARPNESS, _POOLING = 3.0, 0.25
 
 
 def earned_weights(played: Round, earlier: Sequence[Round]) -> dict[str, float]:
@@ -22,7 +23,8 @@ def earned_weights(played: Round, earlier: Sequence[Round]) -> dict[str, float]:
     weights = np.array([model_named(name).cautious_weight for name in members])
     if len(earlier) >= _FEWEST_ORIGINS:
         errors = sum(_errors(past, played, members) for past in earlier)
-        weights *= ((errors + 1e-9) / (np.min(errors) + 1e-9)) ** -_SHARPNESS
+        sharpness = _SHARPNESS * len(played.snapshot.units) ** _POOLING
+        weights *= ((errors + 1e-9) / (np.min(errors) + 1e-9)) ** -sharpness
     return dict(zip(members, map(float, weights / weights.sum()), strict=True))
 
 

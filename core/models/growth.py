@@ -22,6 +22,8 @@ _SLOW, _FAST, _LEVEL = 0.15, 0.5, 0.3
 # way back to the smoothed level.
 _CAUTIOUS = np.array([0.15, 0.2, 0.25, 0.28])
 _SHRINKAGE = 12.0
+# A trend of this share of the unit's usual change is as likely chance, and counts half.
+_FAINT = 0.3
 _FACTOR_SHRINKAGE = 3.0
 _RECENCY = 0.87
 # Units share their years, so n of them count as n to this power.
@@ -106,14 +108,10 @@ def _own_past(history: History, levels: Floats) -> Floats:
     weights = np.isfinite(steps) * (history.importance / history.volatility)[:, None]
     with np.errstate(invalid="ignore"):
         common = np.nansum(weights * steps, axis=0, keepdims=True) / weights.sum(axis=0)
-    return np.stack(
-        [
-            fading_mean(steps, _SLOW),
-            fading_mean(steps, _FAST),
-            np.broadcast_to(fading_mean(common, _SLOW), levels.shape),
-            np.nan_to_num(fading_mean(levels, _LEVEL) - levels),
-        ]
-    )
+    slow, fast = fading_mean(steps, _SLOW), fading_mean(steps, _FAST)
+    trends = np.stack(np.broadcast_arrays(slow, fast, fading_mean(common, _SLOW)))
+    trends *= trends**2 / (trends**2 + (_FAINT * history.volatility[:, None]) ** 2)
+    return np.stack([*trends, np.nan_to_num(fading_mean(levels, _LEVEL) - levels)])
 
 
 def _standardised(delayed: Delayed, history: History) -> Floats:

@@ -25,6 +25,8 @@ _NORMAL = np.array([NormalDist().inv_cdf((step + 0.5) / 41) for step in range(41
 _FEEDS, _FEEDING_SLOPES = 0.7, 0.8 + 0.35 * _NORMAL
 # Any other slope is expected to explain about this share of the target's usual change.
 _OTHER_SLOPE = 0.5
+# A factor with an expected sign is this many times as likely to act as one without.
+_EXPECTED = 5.0
 # The second pass fits what the first left over, so that two factors can act together.
 _PASSES = 2
 # About this share of a chance change is taken back in the next period.
@@ -73,9 +75,10 @@ def forecast(job: Job) -> Fit:
 
 def _candidates(job: Job) -> Iterator[_Candidate]:
     offered = [lags for factor in job.factors if (lags := list(known_lags(job, factor)))]
-    for lags in offered:
+    beliefs = [_EXPECTED if lags[0].source.factor.sign else 1.0 for lags in offered]
+    for lags, belief in zip(offered, beliefs, strict=True):
         inputs = lags[0].values.shape[2]
-        prior = 1 / (len(offered) * len(lags) * inputs * len(BLURS))
+        prior = belief / (sum(beliefs) * len(lags) * inputs * len(BLURS))
         for delayed in lags:
             for series in np.moveaxis(delayed.values[:, job.history.span], 2, 0):
                 for blur in BLURS:
