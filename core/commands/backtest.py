@@ -29,7 +29,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_horizon(parser)
     add_model_choices(parser)
     add_first_period(parser, "train once on what came before, and forecast from every later origin")
-    names = [model.name for model in MODELS]
+    names = [model.name for model in MODELS if not model.for_maps]
     parser.add_argument(
         "--model",
         action="extend",

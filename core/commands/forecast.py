@@ -19,7 +19,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_file(parser, "OUT.csv")
     add_horizon(parser)
     add_model_choices(parser)
-    names = [model.name for model in MODELS]
+    names = [model.name for model in MODELS if not model.for_maps]
     parser.add_argument("--model", choices=names, metavar="M", help=", ".join(names))
 
 

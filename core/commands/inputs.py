@@ -30,9 +30,17 @@ def add_file(parser: argparse.ArgumentParser, out: str) -> None:
         help="what to do with rows of the same programme and period",
     )
     parser.add_argument("--decimal", choices=_DECIMAL_MARKS, help="where 1,234 could be either")
+    add_dates(parser)
+    add_out(parser, out)
+
+
+def add_dates(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dates", choices=("day-first", "month-first"), help="where 01/02/2024 could be either"
     )
+
+
+def add_out(parser: argparse.ArgumentParser, out: str) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar=out, help="the file to write")
 
 

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from core import __version__
-from core.commands import backtest, forecast, lags, plan, read, tune
+from core.commands import backtest, forecast, hotspots, lags, plan, read, tune
 from core.commands.terminal import progress_bar
 from core.errors import InputError
 
 # Each has NAME, a docstring for its help, `add_options(parser)` and `run(args, progress)`.
-COMMANDS = (read, lags, forecast, backtest, tune, plan)
+COMMANDS = (read, lags, forecast, backtest, tune, plan, hotspots)
 
 
 class _Parser(argparse.ArgumentParser):

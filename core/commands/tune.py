@@ -27,7 +27,7 @@ _MEASURES = ("rmse", "mae", "mape")
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_file(parser, "OUT.csv")
     add_horizon(parser)
-    names = [model.name for model in SEARCHABLE]
+    names = [model.name for model in SEARCHABLE if not model.for_maps]
     parser.add_argument("--model", required=True, choices=names, metavar="M", help=", ".join(names))
     parser.add_argument(
         "--grid",

@@ -158,9 +158,10 @@ def _carried_on(encoded: Encoded, then: Variable, later: Variable) -> Encoded:
         slope = np.ptp(codes) / (np.ptp(raw) or 1.0)
         values[..., 0] = codes.min() + slope * (later.values - raw.min())
     observed = np.isfinite(values[..., 0])
-    # A gap that was filled at the origin stays so; the delay line carries on over later ones.
+    # A gap that was filled at the origin stays so. Over later ones the last value is held.
     early = values[:, : encoded.values.shape[1]]
     early[...] = np.where(np.isfinite(encoded.values), encoded.values, early)
+    values = np.stack([carry_forward(series) for series in np.moveaxis(values, 2, 0)], axis=2)
     # The other tactics estimate older values from the whole series, later periods included.
     factor = encoded.factor.but(tactic="reduce")
     return replace(encoded, factor=factor, values=values, observed=observed)

@@ -14,6 +14,7 @@ from core.project.recipe import Recipe
 
 COMBINATION = "combination"
 YARDSTICK = "last-value"
+HOTSPOT = "hotspot"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Model:
     slow: bool = False
     # Only for periods shorter than a year.
     seasonal: bool = False
+    # Only for events that were counted on a map.
+    for_maps: bool = False
     # Its weight in the combination before backtests say anything; 0 for those that are no member.
     cautious_weight: float = 0.0
     options: tuple[Option, ...] = ()
@@ -35,7 +38,8 @@ class Model:
     onward: str = ""
 
     def suits(self, calendar: Calendar) -> bool:
-        return not self.seasonal or calendar.season > 1
+        """Whether it is offered for a table of intake with these periods."""
+        return not self.for_maps and (not self.seasonal or calendar.season > 1)
 
     def forecaster(self) -> Forecaster:
         return _load(self.code)
@@ -207,6 +211,20 @@ MODELS = (
             ),
             Option("attention", "Attend to past periods", True),
             Option("chain", "Feed each forecast to the next", True),
+        ),
+    ),
+    Model(
+        HOTSPOT,
+        "Hotspot network",
+        "Convolutions read each day's map, and an attention LSTM writes next week's.",
+        "neural.hotspot:forecast",
+        slow=True,
+        for_maps=True,
+        options=(
+            *network_options(window=(14, 14), cells=(16, 250), batch=32, epochs=100, rate=0.001),
+            Option("filters", "Filters", 8, 1, 64, published=32),
+            Option("convolutions", "Convolutions", True),
+            Option("attention", "Attend to past days", True),
         ),
     ),
 )

@@ -40,7 +40,9 @@ class SettingsSearch(QDialog):
         self.found: Tuning | None = None
         self.model = Picker("Network", lambda _: self._offer_grid())
         self.model.setMinimumContentsLength(22)
-        self.model.offer([(model.title, model.name) for model in SEARCHABLE], session.recipe.model)
+        chosen = model_named(session.recipe.model)
+        networks = [(m.title, m.name) for m in SEARCHABLE if m.for_maps == chosen.for_maps]
+        self.model.offer(networks, chosen.name)
         self._captions = [label(wrap=False) for _ in range(_MOST_OPTIONS)]
         self.values = [QLineEdit() for _ in self._captions]
         self.seeds = Counter("Seeds", 1, MOST_SEEDS, lambda _: None)

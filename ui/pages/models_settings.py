@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QStackedWidget, QWidget
 
-from core.models.catalogue import MODELS, Model
+from core.models.catalogue import MODELS, Model, model_named
 from core.models.interface import Value
 from core.models.options import PRESET, Option
 from core.project.recipe import Setting
@@ -30,7 +30,8 @@ class ModelSettings(FormDialog):
         super().__init__(parent, "Model settings", "For analysts. The defaults suit most offices.")
         self._session, forms = session, QStackedWidget()
         self.fields: dict[tuple[str, str], Field] = {}
-        models = [model for model in MODELS if model.options]
+        for_maps = model_named(session.recipe.model).for_maps
+        self._models = models = [m for m in MODELS if m.options and m.for_maps == for_maps]
         for model in models:
             form, values = QFormLayout(), model.settings(session.recipe)
             form.setContentsMargins(0, 0, 0, 0)
@@ -48,7 +49,7 @@ class ModelSettings(FormDialog):
 
     def apply(self) -> None:
         settings = []
-        for model in MODELS:
+        for model in self._models:
             values = {o.name: self.fields[model.name, o.name].read() for o in model.options}
             preset = values.get(PRESET.name, PRESET.default)
             settings += [
