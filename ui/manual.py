@@ -11,7 +11,7 @@ from ui.folders import ROOT
 from ui.widgets.controls import button, column, row
 from ui.widgets.text import label
 
-_MANUAL = ROOT / "docs" / "manual.md"
+_DOCS = ROOT / "docs"
 # Written by the installer's build, from the packages that it bundles.
 _LICENCES = ROOT / "LICENCES.txt"
 _PICTURE_WIDTH = 820
@@ -31,8 +31,8 @@ class Manual(QDialog):
         layout.setContentsMargins(10, 10, 10, 10)
         self.setLayout(layout)
 
-    def open_at(self, heading: str = "") -> None:
-        self.browser.setSource(QUrl.fromLocalFile(_MANUAL))
+    def open_at(self, heading: str = "", page: str = "manual") -> None:
+        self.browser.setSource(QUrl.fromLocalFile(_DOCS / f"{page}.md"))
         self.show()
         self.raise_()
         document = self.browser.document()
@@ -49,7 +49,7 @@ class Manual(QDialog):
         cursor = document.find("\ufffc")
         while not cursor.isNull():
             picture = cursor.charFormat().toImageFormat()
-            size = QImageReader(str(_MANUAL.parent / picture.name())).size()
+            size = QImageReader(str(_DOCS / picture.name())).size()
             if size.width() > _PICTURE_WIDTH:
                 picture.setWidth(_PICTURE_WIDTH)
                 cursor.setCharFormat(picture)

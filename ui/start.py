@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from ui.widgets.text import as_markup, label
 
 
 class StartScreen(QWidget):
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, open_hotspots: Callable[[], object]) -> None:
         super().__init__()
         self._documents = documents
         icon = QLabel()
@@ -28,6 +29,8 @@ class StartScreen(QWidget):
         self.example = button("Open the example", documents.open_example)
         self.funnel = button("Open the funnel example", documents.open_funnel_example)
         self.funnel.setToolTip("Applicants, admits and enrolled, forecast together")
+        self.hotspots = button("Hotspots on a map…", open_hotspots)
+        self.hotspots.setToolTip("Where next week's crowds will be, from a list of events")
         template = button("Save a blank template…", documents.save_template)
         for big in (self.open, self.example, template):
             big.setMinimumHeight(40)
@@ -44,7 +47,7 @@ class StartScreen(QWidget):
                 "never changed, and nothing leaves this computer.",
                 "hint",
             ),
-            row(self.funnel, None),
+            row(self.funnel, self.hotspots, None),
             *(self._recovery(path) for path in abandoned()[:3]),
             *self._recent(),
         )

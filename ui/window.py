@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from ui.documents import Documents, recent_projects
+from ui.hotspots.window import HotspotsWindow
 from ui.manual import About, Manual
 from ui.pages.base import Page
 from ui.pages.data import DataPage
@@ -23,9 +24,9 @@ from ui.pages.plan import PlanPage
 from ui.session import Session
 from ui.sidebar import Sidebar
 from ui.start import StartScreen
-from ui.widgets.controls import button, column, holder, row
+from ui.widgets.controls import column, holder, row
 from ui.widgets.message_bar import MessageBar
-from ui.widgets.text import label
+from ui.widgets.work_bar import WorkBar
 
 PAGES: tuple[type[Page], ...] = (
     DataPage,
@@ -44,7 +45,10 @@ class Window(QMainWindow):
         super().__init__()
         self.session = session = Session(self)
         self.documents = Documents(self, session)
-        self.start, self.sidebar = StartScreen(self.documents), Sidebar(session, PAGES)
+        self.start, self.sidebar = (
+            StartScreen(self.documents, self.open_hotspots),
+            Sidebar(session, PAGES),
+        )
         self.messages, self._stack = MessageBar(), QStackedWidget()
         self._pages = [page(session) for page in PAGES]
         for widget in (self.start, *self._pages):
@@ -52,7 +56,7 @@ class Window(QMainWindow):
         content = column(self.messages, (self._stack, 1))
         content.setContentsMargins(8, 14, 16, 2)
         self.setCentralWidget(holder(row(self.sidebar, (content, 1))))
-        self._build_status_bar()
+        self.work = WorkBar(session.tasks, self.statusBar())
         self._build_menus()
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))
@@ -64,12 +68,17 @@ class Window(QMainWindow):
         session.problem.connect(self.messages.show_problem)
         session.notice.connect(self.messages.show_notice)
         session.tasks.busy_changed.connect(self._refresh)
-        session.tasks.stepped.connect(self._show_progress)
         self._refresh()
 
     def go_to(self, page: type[P]) -> P:
         self.sidebar.steps.setCurrentRow(PAGES.index(page))
         return next(built for built in self._pages if isinstance(built, page))
+
+    def open_hotspots(self) -> HotspotsWindow:
+        hotspots = self.findChild(HotspotsWindow) or HotspotsWindow(self)
+        hotspots.show()
+        hotspots.activateWindow()
+        return hotspots
 
     @cached_property
     def manual(self) -> Manual:
@@ -79,6 +88,8 @@ class Window(QMainWindow):
         if not self.documents.may_leave():
             event.ignore()
             return
+        for hotspots in self.findChildren(HotspotsWindow):
+            hotspots.close()
         self.session.tasks.stop()
         self.documents.close()
 
@@ -88,19 +99,6 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         url = next(url for url in event.mimeData().urls() if url.isLocalFile())
         self.documents.open_path(Path(url.toLocalFile()))
-
-    def _build_status_bar(self) -> None:
-        self._doing, self.progress = label(role="hint", wrap=False), QProgressBar()
-        self.progress.setRange(0, 1000)
-        self.progress.setTextVisible(False)
-        self.progress.setFixedWidth(280)
-        self.progress.setAccessibleName("Progress")
-        self.cancel = button("Cancel", self.session.tasks.cancel)
-        self._work = holder(row(self._doing, self.progress, self.cancel))
-        self.statusBar().addPermanentWidget(self._work)
-        self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().setContentsMargins(0, 0, 14, 0)
-        self.statusBar().setFixedHeight(self.cancel.sizeHint().height() + 10)
 
     def _build_menus(self) -> None:
         session, documents = self.session, self.documents
@@ -113,6 +111,7 @@ class Window(QMainWindow):
         _add(file, "Open cells &copied in Excel", documents.open_clipboard, "Ctrl+Shift+V")
         _add(file, "Open the e&xample", documents.open_example)
         _add(file, "Open the &funnel example", documents.open_funnel_example)
+        _add(file, "&Hotspots on a map…", self.open_hotspots)
         _add(file, "Save a blank &template…", documents.save_template)
         file.addSeparator()
         self._need_study = [
@@ -162,7 +161,6 @@ class Window(QMainWindow):
             f"{session.name}[*] - Intake Planner" if session.is_open else "Intake Planner[*]"
         )
         self.setWindowModified(session.unsaved)
-        self._work.setVisible(busy)
         self._cancel.setEnabled(busy)
         if busy:
             self.messages.hide()
@@ -176,11 +174,6 @@ class Window(QMainWindow):
         ):
             action.setEnabled(bool(what))
             action.setText(f"{verb} {what.replace('&', '&&')}".strip())
-
-    def _show_progress(self, done: float, text: str) -> None:
-        self.progress.setValue(round(done * self.progress.maximum()))
-        if text:
-            self._doing.setText(text)
 
 
 def _add(menu: QMenu, text: str, slot: Callable[[], object], keys: Keys | str = "") -> QAction:

@@ -186,7 +186,9 @@ MODELS = (
         "neural.lstm:forecast",
         onward="neural.lstm:forecast",
         slow=True,
-        options=network_options(window=(6, 8), cells=(16, 256), batch=32, epochs=300, rate=0.001),
+        options=network_options(
+            window=(6, 8), cells=(16, 256), batch=32, epochs=(50, 300), rate=0.001
+        ),
     ),
     Model(
         "dual-attention",
@@ -196,7 +198,9 @@ MODELS = (
         onward="neural.dual_attention:forecast",
         uses_lags=True,
         slow=True,
-        options=network_options(window=(6, 8), cells=(16, 256), batch=32, epochs=300, rate=0.001),
+        options=network_options(
+            window=(6, 8), cells=(16, 256), batch=32, epochs=(50, 300), rate=0.001
+        ),
     ),
     Model(
         "chained-attention",
@@ -207,7 +211,12 @@ MODELS = (
         slow=True,
         options=(
             *network_options(
-                window=(6, 10), cells=(32, 300), batch=500, epochs=100, rate=0.0006, dropout=0.01
+                window=(6, 10),
+                cells=(32, 300),
+                batch=500,
+                epochs=(50, 100),
+                rate=0.0006,
+                dropout=0.01,
             ),
             Option("attention", "Attend to past periods", True),
             Option("chain", "Feed each forecast to the next", True),
@@ -221,7 +230,9 @@ MODELS = (
         slow=True,
         for_maps=True,
         options=(
-            *network_options(window=(14, 14), cells=(16, 250), batch=32, epochs=100, rate=0.001),
+            *network_options(
+                window=(14, 14), cells=(16, 250), batch=32, epochs=(25, 100), rate=0.001, members=2
+            ),
             Option("filters", "Filters", 8, 1, 64, published=32),
             Option("convolutions", "Convolutions", True),
             Option("attention", "Attend to past days", True),

@@ -62,21 +62,22 @@ def network_options(
     window: tuple[int, int],
     cells: tuple[int, int],
     batch: int,
-    epochs: int,
+    epochs: tuple[int, int],
     rate: float,
     dropout: float = 0.0,
+    members: int = 4,
 ) -> tuple[Option, ...]:
-    """A pair is our default and the published value. A single value is the published one."""
+    """A pair is our default and the published value. A single value but `members` is the latter."""
     rates = (0.003, 0.01, 0.03)
     return (
         PRESET,
         Option("window", "Window", window[0], 2, 200, published=window[1], grid=(4, 6, 10)),
         Option("cells", "Cells", cells[0], 1, 512, published=cells[1], grid=(8, 16, 32)),
         Option("rate", "Learning rate", 0.01, 0.0001, 1, published=rate, grid=rates),
-        Option("epochs", "Most epochs", 50, 1, 5000, published=epochs),
+        Option("epochs", "Most epochs", epochs[0], 1, 5000, published=epochs[1]),
         Option("batch", "Batch", 256, 1, 10_000, published=batch),
         Option("dropout", "Dropout", 0.0, 0, 0.9, published=dropout),
-        Option("members", "Most networks averaged", 4, 1, 20, published=1),
+        Option("members", "Most networks averaged", members, 1, 20, published=1),
         SEED,
     )
 

@@ -20,7 +20,9 @@ def page(window):
     y, x = driven(1, lag=2, periods=14)
     study = make_study(make_panel(y, driver=x, idle=wandering(2, 6)), model="dual-attention")
     window.session.open(study)
-    quick = with_settings(window.session.recipe, "dual-attention", {"members": 1, "epochs": 20})
+    quick = with_settings(
+        window.session.recipe, "dual-attention", {"members": 1, "epochs": 20, "batch": 8}
+    )
     window.session.edit("hurry", recipe=quick.but(max_lag=2, horizon=1))
     return window.go_to(ModelsPage)
 

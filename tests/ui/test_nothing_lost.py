@@ -75,7 +75,7 @@ def test_cancel_and_a_dead_worker_leave_the_window_working(window, finish):
     session.open(small_study())
     session.run()
     cancelled = session.tasks.process
-    window.cancel.click()
+    window.work.cancel.click()
     assert not session.tasks.busy
     cancelled.join(30)
     assert cancelled.exitcode

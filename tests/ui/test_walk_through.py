@@ -42,7 +42,7 @@ def test_from_the_example_to_an_exported_plan_and_back(window, finish, save_to, 
     qtbot.mouseClick(window.start.example, Qt.MouseButton.LeftButton)
     finish(window)
     qtbot.mouseClick(window.sidebar.run, Qt.MouseButton.LeftButton)
-    assert window.progress.isVisible()
+    assert window.work.progress.isVisible()
     finish(window)
 
     acting = {f.factor: f.lag for f in session.results.main.lags.factors if f.verdict == "acts"}

@@ -37,6 +37,8 @@ class ChainedAttention(Network):
     def __init__(self, shape: Shape, attention: bool, chain: bool) -> None:
         super().__init__(shape)
         self._chain = chain
+        # In our preset, a share of each earlier target's change also passes straight on.
+        self.passed = nn.Parameter(torch.zeros(shape.stages, shape.stages))
         self.branches = nn.ModuleList(
             _Branch(shape, attention, chain * place * shape.horizon, self.last_layer(shape.cells))
             for place in range(shape.stages)
@@ -48,6 +50,8 @@ class ChainedAttention(Network):
         paid = []
         for branch, straight in zip(self.branches, self.straight(windows).unbind(1), strict=True):
             values, to_steps = branch(inputs, forecasts if self._chain else [])
+            if self._chain and not self.shape.published:
+                straight = straight + sum(map(torch.mul, self.passed[len(forecasts)], forecasts))
             forecasts.append(values + straight)
             paid += [] if to_steps is None else [to_steps]
         return Output(torch.stack(forecasts, 1), to_steps=torch.stack(paid, 1) if paid else None)

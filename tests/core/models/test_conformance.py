@@ -10,14 +10,17 @@ from core.evaluation.rounds import play
 from core.factors.snapshots import take_snapshot
 from core.models.catalogue import COMBINATION, MODELS
 from core.progress import SILENT
+from tests.cities import city, steady_crowds
 from tests.tables import driven, make_panel, make_recipe
 
-FITTED = [model for model in MODELS if model.name != COMBINATION and not model.seasonal]
+FITTED = [model for model in MODELS if model.name != COMBINATION]
 ORIGIN = 2013
 each_model = pytest.mark.parametrize("model", FITTED, ids=lambda model: model.name)
 
 
-def table():
+def table(model):
+    if model.seasonal or model.for_maps:
+        return city(steady_crowds(days=30), start=ORIGIN - 25)[0]
     y, x = driven(1, lag=2, units=4, periods=17)
     y[1, :5], y[2, 8], x[3, 6] = np.nan, np.nan, np.nan
     random = np.random.default_rng(2)
@@ -45,13 +48,15 @@ def scrambled(panel):
 
 
 def played(panel, model, origin=None):
-    recipe = make_recipe(panel, max_lag=3)
+    recipe = make_recipe(panel, max_lag=3, targets=panel.names[:1])
     return play(take_snapshot(panel, recipe, origin), recipe, [model], SILENT)
 
 
 @each_model
 def test_it_forecasts_sensibly_and_the_future_changes_nothing(model):
-    first, second = (played(panel, model, ORIGIN) for panel in (table(), scrambled(table())))
+    first, second = (
+        played(panel, model, ORIGIN) for panel in (table(model), scrambled(table(model)))
+    )
     values = first.fits[model.name].values
     assert values.shape == (4, 3)
     assert (np.abs(np.log(values / first.snapshot.target[:, -1:])) < 0.7).all()

@@ -1,0 +1,1 @@
+"""The window for events on a map, apart from the admissions steps."""

@@ -1,0 +1,180 @@
+"""From a list of events to next week's heat maps."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QShortcut
+from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton, QTabWidget, QWidget
+
+from core.data.maps import Grid
+from core.errors import InputError
+from core.evaluation.hotspots import MAP_MODELS, MAP_RECIPE, Hotspots, forecast_hotspots, top_places
+from core.exporting.hotspot_files import KINDS, export_hotspots
+from core.importing.event_grid import bounds_around, count_events, square_cells
+from core.importing.events import Events, read_events
+from core.models.catalogue import model_named
+from core.project.project import Project
+from core.project.study import Study
+from ui import dialogs
+from ui.folders import RESOURCES
+from ui.hotspots.accuracy import AccuracyTab, verdict
+from ui.hotspots.grid_form import GridForm
+from ui.hotspots.maps import MapsTab
+from ui.importing.opening import WORKBOOKS
+from ui.manual import Manual
+from ui.pages.models_search import SettingsSearch
+from ui.pages.models_settings import ModelSettings
+from ui.session import Session
+from ui.widgets.controls import Picker, button, column, holder, row
+from ui.widgets.message_bar import MessageBar
+from ui.widgets.text import label, number
+from ui.widgets.work_bar import WorkBar
+
+_WEEKS_TESTED = 2
+_WELCOME = (
+    "Open a list of events, each with a time, a latitude and a longitude, to see where next "
+    "week's crowds will be."
+)
+
+
+class HotspotsWindow(QMainWindow):
+    # Set whenever the session is open.
+    _events: Events
+    _grid: Grid
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Hotspots - Intake Planner")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(parent.size())
+        # Its own session and worker, so that the admissions work goes on untouched.
+        self.session = session = Session(self)
+        self.found: Hotspots | None = None
+        self.messages, self.answer, self.notes = (
+            MessageBar(),
+            label(role="answer"),
+            label(role="hint"),
+        )
+        self.open = button("Open events…", self._choose_file)
+        self.example = button("Open the example", partial(self.read, RESOURCES / "footfall.xlsx"))
+        self.grid = button(
+            "Grid and segments…", lambda: GridForm(self, self._grid, self._count).open()
+        )
+        self.model = Picker("Model", lambda name: session.edit_recipe("choose a model", model=name))
+        self.model.offer([(model_named(name).title, name) for name in MAP_MODELS])
+        self.model.setMinimumContentsLength(20)
+        self.settings = button("Settings…", lambda: ModelSettings(self, session).open())
+        self.search = button("Search…", lambda: SettingsSearch(self, session).open())
+        self.run, self.exports = button("Run", self._run, primary=True), self._export_menu()
+        self.maps, self.accuracy, self.tabs = MapsTab(), AccuracyTab(), QTabWidget()
+        self.tabs.addTab(self.maps, "Maps")
+        self.tabs.addTab(self.accuracy, "Accuracy")
+        choices = (self.grid, self.model, self.settings, self.search, self.run)
+        content = column(
+            self.messages,
+            row(self.open, self.example, None, *choices, self.exports),
+            self.answer,
+            self.notes,
+            (self.tabs, 1000),
+            None,
+        )
+        content.setContentsMargins(16, 14, 16, 2)
+        self.setCentralWidget(holder(content))
+        self.work = WorkBar(session.tasks, self.statusBar())
+        QShortcut("F5", self, self.run.click)
+        QShortcut("Esc", self, session.tasks.cancel)
+        QShortcut("F1", self, lambda: Manual(self).open_at(page="hotspots"))
+        session.problem.connect(self.messages.show_problem)
+        session.changed.connect(partial(self._show, None))
+        session.tasks.busy_changed.connect(self._enable)
+        self._show(None)
+
+    def read(self, path: Path) -> None:
+        def use(events: Events) -> None:
+            try:
+                self._count(square_cells(bounds_around(events)), events)
+            except InputError as error:
+                self.messages.show_problem(str(error))
+
+        self.session.compute("Reading", read_events, path, then=use)
+
+    def export(self, suffix: str) -> None:
+        name, session = f"{self._events.name} hotspots{suffix}", self.session
+        if path := dialogs.file_to_save(self, "Export the hotspots", name, KINDS[suffix]):
+            saved = partial(self.messages.show_notice, f"Saved {path}")
+            session.compute("Saving", export_hotspots, path, self.found, then=lambda _: saved())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.tasks.stop()
+
+    def changeEvent(self, event: QEvent) -> None:
+        # Charts take their colours when they are drawn.
+        if event.type() == QEvent.Type.PaletteChange and self.centralWidget():
+            self._show(self.found)
+
+    def _export_menu(self) -> QPushButton:
+        exports, menu = QPushButton("Export"), QMenu(self)
+        for suffix, kind in KINDS.items():
+            menu.addAction(f"{kind}…", partial(self.export, suffix))
+        exports.setMenu(menu)
+        return exports
+
+    def _choose_file(self) -> None:
+        if path := dialogs.file_to_open(
+            self, "Open events", f"Tables ({WORKBOOKS});;All files (*)"
+        ):
+            self.read(path)
+
+    def _count(self, grid: Grid, events: Events | None = None) -> None:
+        panel, notes = count_events(events or self._events, grid)
+        self._events, self._grid = events or self._events, grid
+        first, last = map(panel.calendar.label, (panel.start, panel.periods[-1]))
+        read = f"{self._events.name}: {first} to {last}, on {grid.rows} by {grid.columns} cells."
+        self.notes.setText(" ".join([read, *notes]))
+        recipe = self.session.recipe if self.session.is_open else MAP_RECIPE
+        self.session.open(Study(Project(recipe=recipe), panel))
+
+    def _run(self) -> None:
+        inputs = self.session.study.panel, self._grid, self.session.recipe, _WEEKS_TESTED
+        self.session.compute("Starting", forecast_hotspots, *inputs, then=self._show)
+
+    def _show(self, found: Hotspots | None) -> None:
+        self.found = found
+        self.tabs.setVisible(found is not None)
+        self._enable()
+        if not found:
+            self.answer.setText(
+                "Press Run to forecast next week." if self.session.is_open else _WELCOME
+            )
+            return
+        self.answer.setText(f"{_busiest(found)} {verdict(found)}")
+        self.maps.show_weeks(found)
+        self.accuracy.draw(found)
+        self.tabs.setTabEnabled(1, bool(found.past))
+
+    def _enable(self) -> None:
+        """Nothing can be changed during a Run, so its result always belongs to what is shown."""
+        idle = not self.session.tasks.busy
+        if not idle:
+            self.messages.hide()
+        for control in (self.open, self.example):
+            control.setEnabled(idle)
+        for choice in (self.grid, self.model, self.run):
+            choice.setEnabled(idle and self.session.is_open)
+        for control in (self.settings, self.search):
+            control.setEnabled(self.run.isEnabled() and model_named(self.model.value).for_maps)
+        self.exports.setEnabled(idle and self.found is not None)
+
+
+def _busiest(found: Hotspots) -> str:
+    grid, spots = found.grid, top_places(found.forecast.sum(axis=(0, 1)), 1)
+    if not spots:
+        return "No events are expected next week."
+    place = number(grid.latitude(spots[0].row), 4), number(grid.longitude(spots[0].column), 4)
+    return (
+        f"Next week's busiest cell is at {' / '.join(place)}, with {number(spots[0].events, 0)} of "
+        f"{number(found.forecast.sum(), 0)} events."
+    )
