@@ -2,6 +2,8 @@
 
 python installer/run.py [ARGS]           main.py with these arguments
 python installer/run.py --tests [ARGS]   the tests, with these arguments for pytest
+python installer/run.py --build          the build of the Windows installer
+python installer/run.py --wine-test      the test of that installer under Wine
 """
 
 from __future__ import annotations
@@ -30,34 +32,43 @@ QT_LIBRARIES = {
     "xcb-keysyms": "libxcb-keysyms1",
     "xcb-shape": "libxcb-shape0",
 }
+# Each developers' task: what Python runs for it, and the programs that it needs from Debian.
+TASKS = {
+    "--tests": (["-m", "pytest", "-n", "2"], {"soffice": "libreoffice-calc"}),
+    "--build": (["-m", "installer.windows.build"], {"makensis": "nsis"}),
+    "--wine-test": (
+        ["-m", "installer.windows.wine_test"],
+        {"Xvfb": "xvfb", "import": "imagemagick"}
+        | {name: name for name in ("debootstrap", "openbox", "xclip", "xdotool")},
+    ),
+}
 
 
 def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def install_python_packages(testing: bool) -> None:
+def install_python_packages(developing: bool) -> None:
     """Once for each version of pyproject.toml, so that later starts need no network."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     with_tools, plain = VENV / f"ready-dev-{wanted[:16]}", VENV / f"ready-{wanted[:16]}"
-    if with_tools.exists() or (plain.exists() and not testing):
+    if with_tools.exists() or (plain.exists() and not developing):
         return
     say("Setting up. The first time, this takes a few minutes.")
     if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True, stdout=sys.stderr)
-    command = [str(PYTHON), "-m", "pip", "install", "-qq", "-e", ".[dev]" if testing else "."]
+    command = [str(PYTHON), "-m", "pip", "install", "-qq", "-e", ".[dev]" if developing else "."]
     subprocess.run(command, check=True, cwd=ROOT, stdout=sys.stderr)
     for older in VENV.glob("ready-*"):
         older.unlink()
-    (with_tools if testing else plain).touch()
+    (with_tools if developing else plain).touch()
 
 
-def install_system_packages(testing: bool) -> None:
+def install_system_packages(programs: dict[str, str]) -> None:
     missing = [name for lib, name in QT_LIBRARIES.items() if not ctypes.util.find_library(lib)]
     if not any(Path("/usr/share/fonts").glob("**/*.[ot]tf")):
         missing.append("fonts-dejavu-core")
-    if testing and not shutil.which("soffice"):
-        missing.append("libreoffice-calc")
+    missing += [package for program, package in programs.items() if not shutil.which(program)]
     if not missing:
         return
     command = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing]
@@ -73,17 +84,17 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything checks that
         say("Intake Planner needs Python 3.11 or later.")
         return 2
-    testing = arguments[:1] == ["--tests"]
+    task, programs = TASKS.get("".join(arguments[:1]), ([], {}))
     try:
-        install_python_packages(testing)
+        install_python_packages(developing=bool(task))
     except subprocess.CalledProcessError:
         say("The set-up failed, for the reason given above. Run this again once that is mended.")
         return 2
     # With two or more arguments it is a command, which needs no Qt.
-    if sys.platform == "linux" and (testing or len(arguments) < 2):
-        install_system_packages(testing)
-    if testing:
-        return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+    if sys.platform == "linux" and (task or len(arguments) < 2):
+        install_system_packages(programs)
+    if task:
+        return subprocess.call([str(PYTHON), *task, *arguments[1:]], cwd=ROOT)
     return subprocess.call([str(PYTHON), str(ROOT / "main.py"), *arguments])
 
 
