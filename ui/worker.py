@@ -15,7 +15,7 @@ from core.errors import InputError
 from core.progress import Progress
 
 # Loaded while the user is still choosing a file, so that the first Run does not wait for them.
-_WARM_UP = ("core.importing.reader", "core.pipeline", "scipy.special", "core.lags.search")
+WARM_UP = ("core.importing.reader", "core.pipeline", "scipy.special", "core.lags.search")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def serve(connection: Connection) -> None:
     """Answer one call after another, until the window goes away."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with contextlib.suppress(EOFError, ConnectionError):
-        cold = list(_WARM_UP)
+        cold = list(WARM_UP)
         while True:
             while cold and not connection.poll():
                 importlib.import_module(cold.pop(0))

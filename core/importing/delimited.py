@@ -34,7 +34,9 @@ def read_text_file(path: Path, packed: bool) -> Sheet:
             content = file.read()
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{path.name} is damaged or cut short. Get a new copy.") from error
-    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5)
+    # They come best first, but bytes are never valid UTF-8 by chance, however odd their text.
+    text = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
     if text is None or "\0" in str(text):
         raise InputError(
             f"{path.name} is neither a workbook nor readable text. "

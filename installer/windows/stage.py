@@ -44,11 +44,11 @@ def stage(work: Path) -> Path:
     subprocess.run([*conda, "-c", "conda-forge", "-p", str(files), *locked], check=True)
     # uv, because pip would choose packages by the markers of the machine that builds.
     _uv("build", "--wheel", "--out-dir", work, ROOT)
-    _uv(
-        *("pip", "install", "--no-deps", "--link-mode", "copy", "--only-binary", ":all:"),
-        *("--python-platform", "x86_64-pc-windows-msvc", "--python-version", "3.11"),
-        *("--target", packages, "-r", HERE / "packages.lock", *work.glob("*.whl")),
+    install = (
+        "pip install --no-deps --link-mode copy --only-binary :all: "
+        "--python-platform x86_64-pc-windows-msvc --python-version 3.11 --target"
     )
+    _uv(*install.split(), packages, "-r", HERE / "packages.lock", *work.glob("*.whl"))
     licences = collect_licences(files, packages)
     (packages / "intake_planner" / "LICENCES.txt").write_text(licences, encoding="utf-8")
 

@@ -85,7 +85,12 @@ def test_the_content_decides_the_format(tmp_path):
 
 @pytest.mark.parametrize(
     ("encoding", "name"),
-    [("cp1251", "Юриспруденция"), ("cp1252", "Génie électrique"), ("utf-16", "法学")],
+    [
+        ("cp1251", "Юриспруденция"),
+        ("cp1252", "Génie électrique"),
+        ("utf-16", "法学"),
+        ("utf-8", "Art 👨‍🔬 ✅"),
+    ],
 )
 def test_names_survive_the_encoding(encoding, name, tmp_path):
     rows = [[name if cell == "Law" else cell for cell in row] for row in long_rows()]

@@ -1,0 +1,89 @@
+"""Import, Run and export at three sizes, each with 15 years and 12 factors. Not for Windows.
+
+python -m tests.benchmarks.scale [PROGRAMMES ...]
+"""
+
+import importlib
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+
+from tests.offices import write_xlsx
+
+YEARS = range(2011, 2026)
+
+
+def write_office(folder, programmes):
+    """Three factors act. Every programme has four study years, taught by two departments."""
+    random, names = np.random.default_rng(0), [f"Programme {n + 1}" for n in range(programmes)]
+    x = 100 * np.exp(random.normal(0, 0.06, (programmes, len(YEARS) + 3, 12)).cumsum(axis=1))
+    y = (x[:, 2:-1, 0] * x[:, 1:-2, 1] / x[:, :-3, 2]) * random.lognormal(0, 0.7, (programmes, 1))
+    y, x = random.poisson(y).tolist(), x[:, 3:].round(1).tolist()
+    head = ["Programme", "Faculty", "Year", "Enrolled", *(f"Factor {n + 1}" for n in range(12))]
+    intake = [
+        [name, f"Faculty {p % 9 + 1}", year, y[p][t], *x[p][t]]
+        for p, name in enumerate(names)
+        for t, year in enumerate(YEARS)
+    ]
+    hours = [
+        [name, year, f"Department {(p + other) % 40 + 1}", 400, 2]
+        for p, name in enumerate(names)
+        for year in range(1, 5)
+        for other in (0, 7)
+    ]
+    sheets = {
+        "Intake": [head, *intake],
+        "Programmes": [["Programme", "Years", "Tuition"], *([name, 4, 5000] for name in names)],
+        "Hours": [
+            ["Programme", "Study year", "Department", "Hours per group", "Hours per student"],
+            *hours,
+        ],
+        "Norms": [["Norm", "Value"], ["Hours per post", 850]],
+    }
+    return write_xlsx(folder / f"{programmes}.xlsx", sheets)
+
+
+def measure(path):
+    # Start-up is left out: the window's worker has done it before Run is pressed.
+    from core import pipeline
+    from core.exporting.plan_files import export_plan
+    from core.importing.reader import open_study
+    from ui.worker import WARM_UP
+
+    for module in WARM_UP:
+        importlib.import_module(module)
+    before, times = megabytes(), [time.perf_counter()]
+    study = open_study(path).study
+    times.append(time.perf_counter())
+    results = pipeline.run(study)
+    times.append(time.perf_counter())
+    export_plan(path.with_name("plan.xlsx"), "plan", study, results)
+    times.append(time.perf_counter())
+    seconds = [f"{s:.1f}" for s in (*np.diff(times), times[-1] - times[0])]
+    return *seconds, f"{megabytes() - before:.0f}", f"{megabytes():.0f}"
+
+
+def megabytes():
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1 << (20 if sys.platform == "darwin" else 10))
+
+
+def main():
+    print("| programmes | import, s | Run, s | export, s | in all, s | MB over start-up | MB |")
+    for programmes in map(int, sys.argv[1:] or (20, 200, 2000)):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as child,
+        ):
+            path = child.submit(write_office, Path(folder), programmes).result()
+            print("", programmes, *child.submit(measure, path).result(), "", sep=" | ", flush=True)
+
+
+if __name__ == "__main__":
+    main()
