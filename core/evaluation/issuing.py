@@ -87,7 +87,7 @@ def _contributions(played: Round, model: str) -> list[Contribution]:
     fit, history = played.fits[model], played.history
     levels, contributions = history.scaled(fit.values), []
     for factor in played.snapshot.factors:
-        effects = [effect for effect in fit.effects if effect.factor == factor.name]
+        effects = [effect for effect in fit.telling_effects if effect.factor == factor.name]
         if not effects:
             continue
         without = levels - sum(np.nan_to_num(effect.change) for effect in effects)

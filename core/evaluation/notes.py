@@ -84,11 +84,11 @@ def _chosen_by_user(panel: Panel, recipe: Recipe, played: Round) -> list[Note]:
 def _projected(recipe: Recipe, played: Round) -> list[Note]:
     names = dict.fromkeys(
         effect.factor
-        for effect in played.fits[recipe.model].effects
+        for effect in played.fits[recipe.model].telling_effects
         if (effect.provenance == Provenance.PROJECTED).any()
     )
     text = (
-        f"No future values of {', '.join(names)}: the latest were carried on, and the ranges "
-        "allow for that. Enter any that are already decided."
+        f"No future values of {', '.join(names)}: they were projected from the past, and the "
+        "ranges allow for that. Enter any that are already decided."
     )
     return [Note(text)] if names else []

@@ -14,6 +14,7 @@ from core.models.history import History
 from core.progress import Progress
 
 Value = bool | int | float | str
+_FAINTEST_EFFECT = 0.003
 
 
 class Unfit(Exception):
@@ -90,6 +91,12 @@ class Fit:
     details: tuple[Detail, ...] = ()
     training: Training | None = None
     attention: tuple[Attention, ...] = ()
+
+    @property
+    def telling_effects(self) -> list[Effect]:
+        """Those of the factors that move some forecast by enough to be worth a mention."""
+        telling = {e.factor for e in self.effects if (abs(e.change) >= _FAINTEST_EFFECT).any()}
+        return [effect for effect in self.effects if effect.factor in telling]
 
 
 Forecaster = Callable[[Job], Fit]

@@ -21,7 +21,8 @@ def look(app):
     while window.session.tasks.busy:
         app.processEvents()
     window.help()
-    print(window.session.name, app.windowIcon().pixmap(32).width(), window.manual.browser.find("Run"))
+    print(window.session.name, app.windowIcon().pixmap(32).width())
+    print(window.manual.browser.find("Run"))
     window.close()
 
 QApplication.exec = look

@@ -33,7 +33,7 @@ class Axis(pg.AxisItem):
         return [(step, list(range(-(-first // step) * step, last + 1, step)))]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        least = abs(high - low) / max(size / (42 if self.orientation == "left" else 90), 2)
+        least = abs(high - low) / max(size / (30 if self.orientation == "left" else 90), 3)
         power = 10 ** math.floor(math.log10(least or 1))
         return [(next(m * power for m in (1, 2, 5, 10) if m * power >= least), 0)]
 

@@ -30,7 +30,7 @@ class WhyPanel(QWidget):
             return Mark("strong") if place in (0, len(lines) - 1) else None
 
         def unsure(place: int) -> Mark | None:
-            tip = "Its latest value was carried on."
+            tip = "No value was given, so it was projected from the factor's past."
             return Mark("warning", tip) if "projected" in lines[place].basis else None
 
         self.table.show_columns(

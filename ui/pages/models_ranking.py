@@ -10,7 +10,7 @@ from core.results import Outlook
 from ui.charts.axes import listed
 from ui.charts.chart import Chart
 from ui.theme import colours
-from ui.widgets.controls import column
+from ui.widgets.controls import column, row
 from ui.widgets.table import Table
 from ui.widgets.table_model import Column, Mark
 from ui.widgets.text import label, percent
@@ -19,9 +19,11 @@ from ui.widgets.text import label, percent
 class RankingTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.chart, self.table = Chart("Error of each model"), Table("Ranking", stretch=9)
-        self._ranges = label(role="hint")
-        self.setLayout(column((self.chart, 4), (self.table, 5), self._ranges))
+        self.chart, self.table = Chart("Error of each model"), Table("Ranking", stretch=0)
+        self.refusals, self._ranges = label(), label(role="hint")
+        self.setLayout(
+            column((row((self.chart, 1), (self.table, 2)), 1), self.refusals, self._ranges)
+        )
 
     def draw(self, outlook: Outlook) -> None:
         backtest, chosen = outlook.backtest, outlook.forecast.model
@@ -41,28 +43,30 @@ class RankingTab(QWidget):
         self.table.show_columns(
             [
                 Column("Model", [trial.title for trial in trials], mark=mark),
-                figures("Against last value", [s.relative for s in scores], "Below 1 is better."),
+                figures("Against\nlast value", [s.relative for s in scores], "Below 1 is better."),
                 figures("Weight", shares, "Its share in the combination.", share=True),
                 figures("MAE", [s.mae for s in scores], "The average miss."),
                 figures("RMSE", [s.rmse for s in scores], "Counts large misses more."),
                 figures("MAPE", [s.mape for s in scores], "The average miss in per cent.", True),
                 figures("Bias", [s.bias for s in scores], "Above 0, its forecasts ran high."),
                 figures(
-                    "S.D. ratio", [s.sd_ratio for s in scores], "Errors' spread over the data's."
+                    "S.D.\nratio", [s.sd_ratio for s in scores], "Errors' spread over the data's."
                 ),
                 Column(
                     "Outcomes", [s.outcomes for s in scores], mark=mark, tip="Forecasts scored."
                 ),
-                Column("Note", [trial.refusal for trial in trials], mark=mark),
             ]
         )
         drawn = [p for p, trial in enumerate(trials) if scores[p].outcomes and not trial.zero_lags]
         names = listed([trials[place].title for place in drawn])
-        self.chart.begin("Error against the last value (shorter is better)", "", y_names=names)
+        self.chart.begin("Error against the last value", "", y_names=names)
         for name, colour, wanted in (("In use", 0, True), ("Others", colours().series[-1], False)):
             at = [index for index, place in enumerate(drawn) if own[place] == wanted]
             self.chart.bars(name, at, [scores[drawn[index]].relative for index in at], colour)
         self.chart.rule(1, upright=True)
+        reasons = [f"{t.title}: {t.refusal}" for t in trials if t.refusal and not t.zero_lags]
+        self.refusals.setText("\n".join(reasons))
+        self.refusals.setVisible(bool(reasons))
         held80, held95 = map(percent, backtest.coverage)
         self._ranges.setText(
             f"The 80% range held {held80} of the time, and the 95% range {held95}. " * bool(held80)

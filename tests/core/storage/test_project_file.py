@@ -8,6 +8,7 @@ import pickle
 import random
 import sys
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,9 @@ import pytest
 
 from core import pipeline
 from core.errors import InputError
+from core.planning.approval import approve
+from core.planning.plan import make_plan
+from core.results import fingerprint
 from core.storage import project_file
 from core.storage.project_file import load_project, save_project
 from tests.core.storage.saving import save_until_killed
@@ -133,3 +137,22 @@ def test_a_project_that_unpacks_hugely_is_refused(saved, monkeypatch):
     rewrite(saved, lambda entries: entries.update({"arrays/0.npy": bytes(2 * 10**6)}))
     with pytest.raises(InputError, match="the limit"):
         load_project(saved)
+
+
+@pytest.mark.parametrize("version", range(1, project_file.FORMAT + 1))
+def test_a_project_of_every_format_opens_whole(version):
+    """Never write these files again: they stand for those that users have saved."""
+    saved = load_project(Path(__file__).parent / "saved" / f"format-{version}.intake")
+    study, main = saved.study, saved.results.main
+    project, planning = study.project, study.project.planning
+    assert project.sources[0].tables[0].sheet == "Intake"
+    assert project.programmes[0].aliases == ("Jurisprudence",)
+    assert study.panel.per_unit("Enrolled")[0, 1] == 444
+    assert study.panel.variable("Form").categories == ("day", "evening")
+    assert str(study.panel.place("Price", 0, 2012)) == "Intake, cell E2"
+    assert (project.recipe.excluded, project.recipe.factor("Price").lowest) == ((2020,), 50)
+    assert (planning.scenario, planning.overrides[0].reason) == ("Дешевле", "A new studio")
+    assert saved.results.fingerprint == fingerprint(study)
+    assert (main.lags.vector["Price"], main.forecast.units) == (2, ("Law", "Art", "Design"))
+    plan = make_plan(study, main.forecast, main.responses)
+    assert approve(plan, date(2026, 3, 1)) == planning.approvals[0]
