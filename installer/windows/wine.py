@@ -81,11 +81,12 @@ class Machine:
         self.tool("xdotool", "key", "--delay", "400", *keys)
 
     def paste(self, text: str) -> None:
+        """In the place of what the field holds."""
         copy = ["xclip", "-display", self.display, "-selection", "clipboard"]
         quiet = subprocess.DEVNULL
         subprocess.run(copy, input=text.encode("utf-8"), stdout=quiet, stderr=quiet, check=True)
         time.sleep(2)
-        self.press("ctrl+v")
+        self.press("Home", "shift+End", "ctrl+v")
 
     def screenshot(self, name: str) -> None:
         time.sleep(1)

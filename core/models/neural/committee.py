@@ -24,7 +24,7 @@ FEWEST_ROWS = 4
 PATIENCE = 10
 PENALTY = 0.3
 # Our presets pass at most this many windows through one LSTM, which is about a minute's work.
-BUDGET = 2_000_000
+BUDGET = 4_000_000
 ENOUGH_EPOCHS = 15
 CHUNK = 4096
 

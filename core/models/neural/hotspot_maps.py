@@ -15,11 +15,12 @@ from core.data.smoothing import fading_mean
 from core.learning.training import tensor
 
 # How much less each earlier week counts.
-_RECENT, _SLOW = 0.3, 0.05
-_MEDIAN_WEEKS = 5
+_RECENT, _SLOW = 0.3, 0.1
+_WEEKS_KEPT, _MEDIAN_WEEKS = 16, 5
+_PATTERNS = 6
 # A cell's week must have about this many events before its rise is believed.
 _BELIEVED = 30.0
-HINTS = 6
+HINTS = 7
 
 
 class Sample(NamedTuple):
@@ -61,10 +62,13 @@ class Maps:
 
 
 def maps_of(counts: Floats, first_weekday: int) -> Maps:
-    recent = _a_week_later(_by_weekday(counts, _RECENT))
+    recent = _a_week_later(_by_weekday(counts))
     filled = np.where(np.isfinite(counts), counts, recent[: len(counts)])
-    slow = _a_week_later(_by_weekday(filled, _SLOW))
-    views = [slow, _a_week_later(_median(filled)), _like_days(recent)]
+    weeks = [filled[day::-WEEK][:_WEEKS_KEPT] for day in range(len(filled))]
+    views = [
+        _a_week_later(np.stack(list(map(view, weeks))))
+        for view in (_without_odd_weeks, _usual_total, _lasting_shape)
+    ] + [_main_patterns(recent)]
     surprises, expected = (_last_week(x.sum(axis=1)) for x in (filled, recent[: len(counts)]))
     surprises = surprises - expected
     city = surprises.sum((1, 2), keepdims=True) / (expected.sum((1, 2), keepdims=True) + _BELIEVED)
@@ -79,11 +83,11 @@ def maps_of(counts: Floats, first_weekday: int) -> Maps:
     )
 
 
-def _by_weekday(counts: Floats, rate: float) -> Floats:
+def _by_weekday(counts: Floats) -> Floats:
     means = np.empty(counts.shape)
     for weekday in range(WEEK):
         days = counts[weekday::WEEK]
-        means[weekday::WEEK] = fading_mean(days.reshape(len(days), -1).T, rate).T.reshape(
+        means[weekday::WEEK] = fading_mean(days.reshape(len(days), -1).T, _RECENT).T.reshape(
             days.shape
         )
     return means
@@ -94,19 +98,44 @@ def _a_week_later(means: Floats) -> Floats:
     return np.concatenate([means[:WEEK], means])
 
 
-def _median(counts: Floats) -> Floats:
-    """It ignores the one week with a holiday or a storm."""
-    return np.stack(
-        [np.median(counts[day::-WEEK][:_MEDIAN_WEEKS], axis=0) for day in range(len(counts))]
-    )
+def _faded(weeks: Floats, rate: float, weights: Floats | float = 1.0) -> Floats:
+    """The mean of one weekday's maps, which come newest first."""
+    weights = weights * (1 - rate) ** np.arange(len(weeks))[:, None, None, None]
+    return (weeks * weights).sum(axis=0) / weights.sum(axis=0)
 
 
-def _like_days(usual: Floats) -> Floats:
-    """The shape of the weekdays on either side, at this day's total: more past for a quiet cell."""
-    days = np.arange(len(usual))
-    beside = usual[(days - 1).clip(0)] + usual[np.where(days < WEEK, days + 1, days + 1 - WEEK)]
-    totals = [maps.sum(axis=(2, 3), keepdims=True) for maps in (usual, beside)]
-    return np.where(totals[1] > 0, beside * totals[0] / np.maximum(totals[1], 1e-9), usual)
+def _without_odd_weeks(weeks: Floats) -> Floats:
+    """One concert fills a cell, but not again next week."""
+    roots = np.sqrt(weeks)
+    return _faded(weeks, _RECENT, 1 / (2 + (roots - np.median(roots[:_MEDIAN_WEEKS], axis=0)) ** 2))
+
+
+def _usual_total(weeks: Floats) -> Floats:
+    """A storm or a holiday moves a whole map, which the median of its totals ignores."""
+    return _with_total(_faded(weeks, _RECENT), np.median(_totals(weeks[:_MEDIAN_WEEKS]), axis=0))
+
+
+def _lasting_shape(weeks: Floats) -> Floats:
+    """Where people go changes more slowly than how many go."""
+    return _with_total(_faded(_with_total(weeks, 1.0), _SLOW), _totals(_faded(weeks, _RECENT)))
+
+
+def _main_patterns(usual: Floats) -> Floats:
+    """Each map as a mix of the few that the whole week shares, which leaves out chance."""
+    cleaned = np.empty(usual.shape)
+    for day in range(len(usual)):
+        week = np.sqrt(usual[max(day + 1 - WEEK, 0) : day + 1]).reshape(-1, usual[0, 0].size)
+        mixes = np.linalg.eigh(week @ week.T)[1][:, -_PATTERNS:]
+        cleaned[day] = (mixes[-usual.shape[1] :] @ (mixes.T @ week)).reshape(usual[day].shape) ** 2
+    return cleaned
+
+
+def _totals(maps: Floats) -> Floats:
+    return maps.sum(axis=(-2, -1), keepdims=True)
+
+
+def _with_total(maps: Floats, totals: Floats | float) -> Floats:
+    return maps * totals / np.maximum(_totals(maps), 1e-9)
 
 
 def _last_week(days: Floats) -> Floats:
