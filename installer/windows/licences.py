@@ -41,6 +41,9 @@ def collect_licences(files: Path, packages: Path) -> str:
 def _of_conda(files: Path) -> Iterator[Entry]:
     for path in (files / "conda-meta").glob("*.json"):
         record = json.loads(path.read_bytes())
+        # micromamba brings pip along, which is not shipped.
+        if record["subdir"] == "noarch":
+            continue
         folder = Path(record["extracted_package_dir"], "info", "licenses")
         texts = _joined(sorted(path for path in folder.rglob("*") if path.is_file()))
         yield f"{record['name']} {record['version']}", f"{record['license']}\n\n{texts}"

@@ -76,6 +76,11 @@ class Machine:
         """The id of the one whose title matches, or nothing."""
         return self.tool("xdotool", "search", "--onlyvisible", "--name", title).partition("\n")[0]
 
+    def focus(self, title: str) -> None:
+        """Under Wine, the keyboard does not come back by itself when a dialog closes."""
+        time.sleep(1)
+        self.tool("xdotool", "windowactivate", "--sync", self.window(title))
+
     def press(self, *keys: str) -> None:
         time.sleep(0.5)
         self.tool("xdotool", "key", "--delay", "400", *keys)

@@ -20,6 +20,7 @@ from installer.windows.stage import ROOT
 from installer.windows.wine import USER, Machine, fresh_machine
 
 _APPS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\IntakePlanner"
+_MAIN = "(^|- )Intake Planner$"
 # Longer than the strings that an installer can hold.
 _OWN_PATH = ";".join(rf"C:\tools\{number}" for number in range(120))
 
@@ -38,12 +39,10 @@ class Trial:
     def install(self) -> None:
         pc = self.pc
         pc.wine("cmd", "/c", "mkdir", self.plans)
-        pc.wine("reg", "add", r"HKCU\Environment", "/v", "Path", "/d", _OWN_PATH, "/f")
         began = time.monotonic()
         pc.check("it installs silently", pc.wine(self.setup, "/S")[0] == 0)
         _timed("to install", began)
         pc.check("it is listed in Apps", "Intake Planner" in pc.wine("reg", "query", _APPS)[1])
-        pc.check("it adds to the user's PATH", f"{_OWN_PATH};C:" in self._path())
 
     def work(self) -> None:
         pc = self.pc
@@ -77,7 +76,9 @@ class Trial:
         pc.press("F1")
         pc.until("the manual opens", lambda: pc.window("^Manual"))
         pc.screenshot("5 manual")
-        pc.press("Escape", "alt+h", "a")
+        pc.press("Escape")
+        pc.focus(_MAIN)
+        pc.press("alt+h", "a")
         pc.until("About opens", lambda: pc.window("^About"))
         pc.screenshot("6 about")
         pc.press("Escape")
@@ -88,7 +89,9 @@ class Trial:
         pc, example = self.pc, Path(shutil.copy(ROOT / "resources" / "example.xlsx", self.plans))
         ours, theirs = pc.results / "linux.xlsx", self.plans / "План 1.xlsx"
         run_command(["plan", str(example), "--out", str(ours)])
-        plans = [pd.read_excel(path, "Intake", header=None) for path in (ours, theirs)]
+        plans = [
+            pd.read_excel(path, "Intake", header=None, engine="openpyxl") for path in (ours, theirs)
+        ]
         self._agree("the exported plan", *plans)
         for model in ("combination", "damped-trend"):
             ours, theirs = pc.results / "linux.csv", self.plans / "Прогноз.csv"
@@ -101,6 +104,8 @@ class Trial:
     def upgrade(self) -> None:
         pc, stale = self.pc, self.program / "planner-files" / "stale.txt"
         stale.touch()
+        # Only now, since Wine's terminal ignores so long a PATH.
+        pc.wine("reg", "add", r"HKCU\Environment", "/v", "Path", "/d", _OWN_PATH, "/f")
         self._double_click_project()
         pc.check("a silent upgrade leaves a running app alone", pc.wine(self.setup, "/S")[0] == 3)
         setup = pc.start("wine", self.setup)
@@ -109,14 +114,14 @@ class Trial:
         pc.press("Return")
         pc.screenshot("8 asks to close")
         pc.check("the upgrade waits for the app to be closed", stale.exists())
-        pc.tool("xdotool", "windowactivate", "--sync", pc.window(" - Intake Planner$"))
         self._quit()
+        pc.focus("Setup")
         pc.press("Return")
         pc.until("the old files go", lambda: not stale.exists())
         pc.until("the upgrade ends", lambda: pc.press("Return") or setup.poll() is not None, 300)  # type: ignore[func-returns-value]
         pc.until("the new version starts", lambda: pc.window("^Intake Planner$"))
         self._quit()
-        pc.check("the PATH names it once", self._path().count("planner-files") == 1)
+        pc.check("a long PATH is kept whole", f"{_OWN_PATH};C:" in self._path())
         self._double_click_project()
         pc.press("ctrl+6")
         pc.screenshot("9 reopened")
@@ -148,8 +153,10 @@ class Trial:
         self.pc.paste(self.pc.windows_path(path))
         self.pc.press("Return")
         self.pc.check(f"{path.name} is written", self.pc.until("saving ends", path.exists))
+        self.pc.focus(_MAIN)
 
     def _quit(self) -> None:
+        self.pc.focus(_MAIN)
         self.pc.press("ctrl+q")
         self.pc.until("the app and its worker end", lambda: not self._processes())
 

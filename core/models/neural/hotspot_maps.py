@@ -15,12 +15,12 @@ from core.data.smoothing import fading_mean
 from core.learning.training import tensor
 
 # How much less each earlier week counts.
-_RECENT, _SLOW = 0.3, 0.1
+_FAST, _RECENT, _SLOW = 0.6, 0.3, 0.1
 _WEEKS_KEPT, _MEDIAN_WEEKS = 16, 5
 _PATTERNS = 6
 # A cell's week must have about this many events before its rise is believed.
 _BELIEVED = 30.0
-HINTS = 7
+HINTS = 8
 
 
 class Sample(NamedTuple):
@@ -67,7 +67,7 @@ def maps_of(counts: Floats, first_weekday: int) -> Maps:
     weeks = [filled[day::-WEEK][:_WEEKS_KEPT] for day in range(len(filled))]
     views = [
         _a_week_later(np.stack(list(map(view, weeks))))
-        for view in (_without_odd_weeks, _usual_total, _lasting_shape)
+        for view in (_latest_weeks, _without_odd_weeks, _usual_total, _lasting_shape)
     ] + [_main_patterns(recent)]
     surprises, expected = (_last_week(x.sum(axis=1)) for x in (filled, recent[: len(counts)]))
     surprises = surprises - expected
@@ -102,6 +102,11 @@ def _faded(weeks: Floats, rate: float, weights: Floats | float = 1.0) -> Floats:
     """The mean of one weekday's maps, which come newest first."""
     weights = weights * (1 - rate) ** np.arange(len(weeks))[:, None, None, None]
     return (weeks * weights).sum(axis=0) / weights.sum(axis=0)
+
+
+def _latest_weeks(weeks: Floats) -> Floats:
+    """When a season turns, the latest weeks know best."""
+    return _faded(weeks, _FAST)
 
 
 def _without_odd_weeks(weeks: Floats) -> Floats:

@@ -13,6 +13,9 @@ from core.models.neural.hotspot_maps import HINTS, Sample
 from core.models.neural.layers import Additive
 
 _EMBEDDING = 20
+# How far one step of training moves a hint's weight: a few weeks pin down the weights that always
+# hold much better than the cells' adjustments to them.
+_TRUST_PACE, _CELLS_PACE = 3.0, 0.01
 
 
 @dataclass(frozen=True)
@@ -73,8 +76,9 @@ class HotspotNetwork(nn.Module):
         outputs, paid = self._decode(sample, seen.clamp(-9, 9) / 3)
         recalled = torch.einsum("bht,btrc->bhrc", paid, surprises)
         hints = torch.cat([sample.hints, recalled[:, :, None]], dim=2)
-        # The cells only adjust weights that hold for the whole city and all days.
-        correction = torch.einsum("bhk,bhkrc->bhrc", self.trust + outputs / 10, hints)
+        correction = torch.einsum(
+            "bhk,bhkrc->bhrc", _TRUST_PACE * self.trust + _CELLS_PACE * outputs, hints
+        )
         return usual + correction + self._carried(surprises, usual.shape[1]), paid
 
     def departure(self) -> Tensor:
