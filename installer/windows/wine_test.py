@@ -104,6 +104,10 @@ class Trial:
     def upgrade(self) -> None:
         pc, stale = self.pc, self.program / "planner-files" / "stale.txt"
         stale.touch()
+        # Windows looks for a file's type among the user's own too, and Wine does not.
+        for kind in (".intake", "IntakePlanner.Project"):
+            keys = (rf"{hive}\Software\Classes\{kind}" for hive in ("HKCU", "HKLM"))
+            pc.wine("reg", "copy", *keys, "/s", "/f")
         # Only now, since Wine's terminal ignores so long a PATH.
         pc.wine("reg", "add", r"HKCU\Environment", "/v", "Path", "/d", _OWN_PATH, "/f")
         self._double_click_project()

@@ -11,12 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from core.commands.model_choices import add_settings, with_settings_given
-from core.data.maps import Grid
+from core.data.maps import Grid, as_maps
 from core.data.periods import Calendar
 from core.evaluation.hotspots import MAP_RECIPE, forecast_week
 from core.importing.event_grid import count_events
 from core.importing.events import Events
 from core.models.catalogue import HOTSPOT, model_named
+from core.models.neural.hotspot_maps import maps_of
 from core.models.options import with_settings
 from core.progress import SILENT
 from core.project.project import Project
@@ -54,6 +55,12 @@ def main():
         Study(Project(recipe=MAP_RECIPE), panel), args, [model_named(HOTSPOT)]
     )
     print("| model | RMSE | CPU seconds a week |")
+    counts = as_maps(panel.variables[0].values, grid.shape)
+    misses = [
+        maps_of(counts[: -7 * n], 0).usual[-7:].numpy() - counts[-7 * n :][:7]
+        for n in args.weeks_back
+    ]
+    print(f"| recent weeks weighted | {np.sqrt(np.mean(np.square(misses))):.2f} | 0 |")
     for title, name, settings in VARIANTS:
         if any(word in title for word in args.words):
             recipe = with_settings(study.project.recipe.but(model=name), name, settings)

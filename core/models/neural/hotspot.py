@@ -21,6 +21,9 @@ _FEWEST_SAMPLES = 64
 # On the corrections to the usual map, over the square of the weeks that there are to learn from.
 _PENALTY = 0.5
 _SOFTNESS = 0.05
+# A few weeks hold many lessons on where people go, but few on how many will come. So only this
+# share of the network's change to a map's total is kept.
+_TOTAL_TRUST = 0.25
 
 
 def forecast(job: Job) -> Fit:
@@ -51,11 +54,17 @@ def forecast(job: Job) -> Fit:
         with torch.no_grad():
             outputs = zip(*(network(today) for network, _ in members), strict=True)
             counts, paid = (torch.stack(parts).mean(0).double().numpy() for parts in outputs)
+    counts = counts.clip(0)
+    if not plan.published:
+        usual, own = (
+            x.sum((2, 3), keepdims=True) for x in (today.usual[:, window:].numpy(), counts)
+        )
+        counts *= ((usual + 1) / (own + 1)) ** (1 - _TOTAL_TRUST)
     trained = members[0][1]
     days = range(snapshot.origin + 1 - window, snapshot.origin + 1)
     attention = Attention("Day", tuple(map(snapshot.calendar.label, days)), paid.mean(axis=(0, 1)))
     return Fit(
-        np.moveaxis(counts, 1, -1).reshape(-1, snapshot.horizon).clip(0),
+        np.moveaxis(counts, 1, -1).reshape(-1, snapshot.horizon),
         details=(
             Detail("Training", f"{len(trained.training)} epochs, {settings['preset']} preset"),
         ),
