@@ -42,7 +42,7 @@ class Admission:
 
 def whole_students(values: Floats) -> Floats:
     """Halves go up, as in Excel, so that the exported formulas give the same figures."""
-    return np.floor(values + 0.5 + 1e-9)
+    return np.floor(values + (0.5 + 1e-9))
 
 
 def enrolled_variable(study: Study, target: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -33,12 +34,27 @@ class Basis:
     programme: Ints
     departments: tuple[str, ...]
 
-    def keys(self, figure: Figure) -> list[Key]:
+    def keys(self, figure: Figure) -> tuple[Key, ...]:
         if figure in ("students", "groups"):
-            return [Key(cohort.programme, cohort.study_year) for cohort in self.cohorts]
+            return self._cohort_keys
         if figure in ("hours", "posts"):
-            return [Key(name) for name in self.departments]
-        return [Key(terms.programme) for terms in self.terms]
+            return tuple(map(Key, self.departments))
+        return tuple(Key(terms.programme) for terms in self.terms)
+
+    @cached_property
+    def _cohort_keys(self) -> tuple[Key, ...]:
+        return tuple(Key(cohort.programme, cohort.study_year) for cohort in self.cohorts)
+
+    @cached_property
+    def hours(self) -> Floats:
+        """For a group and for a student: cohorts by departments."""
+        rows = {key: row for row, key in enumerate(self._cohort_keys)}
+        columns = {name: column for column, name in enumerate(self.departments)}
+        teaching, hours = self.inputs.teaching, np.zeros((len(rows), len(columns), 2))
+        cells = [(rows[Key(t.programme, t.study_year)], columns[t.department]) for t in teaching]
+        amounts = [(t.hours_per_group, t.hours_per_student) for t in teaching]
+        np.add.at(hours, tuple(np.transpose(cells)), amounts)
+        return np.moveaxis(hours, 2, 0)
 
     def per_programme(self, field: str) -> Floats:
         return np.nan_to_num(np.array([getattr(terms, field) for terms in self.terms], dtype=float))
@@ -108,11 +124,12 @@ def work_out(
         students[:, 1:, step] = whole_students(before * retention)[:, :-1]
         students[:, basis.first_years, step] = intake[..., step].clip(0)
         before = overridden("students", students, period)[..., step]
-    groups = overridden("groups", groups_needed(basis, students))
+    largest = basis.per_programme("group_size")[basis.programme, None]
+    groups = overridden("groups", np.ceil(students / largest))
     figures: dict[Figure, Floats] = {"intake": intake, "students": students, "groups": groups}
 
     if basis.departments:
-        per_group, per_student = _hours(basis)
+        per_group, per_student = basis.hours
         hours = np.tensordot(groups, per_group, (1, 0)) + np.tensordot(
             students, per_student, (1, 0)
         )
@@ -128,18 +145,3 @@ def work_out(
             "revenue", enrolled * (basis.per_programme("paying") * fee)[:, None]
         )
     return figures
-
-
-def groups_needed(basis: Basis, students: Floats) -> Floats:
-    return np.ceil(students / basis.per_programme("group_size")[basis.programme, None])
-
-
-def _hours(basis: Basis) -> Floats:
-    """For a group and for a student: cohorts by departments."""
-    rows = {key: row for row, key in enumerate(basis.keys("students"))}
-    columns = {name: column for column, name in enumerate(basis.departments)}
-    hours = np.zeros((2, len(rows), len(columns)))
-    for t in basis.inputs.teaching:
-        cell = rows[Key(t.programme, t.study_year)], columns[t.department]
-        hours[:, *cell] += t.hours_per_group, t.hours_per_student
-    return hours

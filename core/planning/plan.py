@@ -13,7 +13,7 @@ from core.evaluation.forecast import Band, Forecast
 from core.importing import words
 from core.planning.inputs import inputs_in_force
 from core.planning.intake import Admission, admission_of
-from core.planning.load import Basis, Key, basis_of, groups_needed, work_out
+from core.planning.load import Basis, Key, basis_of, work_out
 from core.planning.responses import Response
 from core.planning.scenarios import effects_in_force, under
 from core.project.planning import Figure, Override, Scenario
@@ -149,7 +149,7 @@ def make_plan(
     futures = max(_MOST_CELLS // (len(basis.cohorts) * len(periods)), _FEWEST_FUTURES)
 
     modelled = work_out(basis, admission.intake(forecast.point)[None], periods)
-    rows = {figure: set(basis.keys(figure)) for figure in modelled}
+    rows = {f: set(basis.keys(f)) for f in {o.figure for o in planning.overrides} & set(modelled)}
     overrides = tuple(
         o
         for o in planning.overrides
@@ -164,7 +164,9 @@ def make_plan(
             limit = max(admission.caps[row, step], o.value) if o.value else 0
             paths[:, row, step], intake[row, step] = moved.clip(0, limit), o.value
     worked = work_out(basis, np.concatenate([intake[None], paths]), periods, overrides)
-    first_groups = groups_needed(basis, worked["students"][1:])[:, basis.first_years]
+    first_groups = np.ceil(
+        worked["students"][1:, basis.first_years] / basis.per_programme("group_size")[:, None]
+    )
     smallest = basis.per_programme("smallest_group")[:, None]
     return Plan(
         scenario=scenario.name or BASELINE,
@@ -172,7 +174,7 @@ def make_plan(
         admission=admission,
         basis=basis,
         figures={
-            figure: Figures(tuple(basis.keys(figure)), values[0], modelled[figure][0], values[1:])
+            figure: Figures(basis.keys(figure), values[0], modelled[figure][0], values[1:])
             for figure, values in worked.items()
         },
         overrides=overrides,

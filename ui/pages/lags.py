@@ -58,7 +58,7 @@ class LagsPage(Page):
 
         self.map.picked.connect(self.choose)
         self.table.picked.connect(self.choose)
-        self.tabs.currentChanged.connect(lambda _: self._outdate())
+        self.tabs.currentChanged.connect(self._draw_tab)
         session.opened.connect(self._forget)
         # Through a timer, so that a finished task has handed over its result first.
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -99,7 +99,11 @@ class LagsPage(Page):
         self._fill_table(names, lags)
         self.table.select(place)
         self._show_factor(chosen)
-        (self.line_up, self.opinions, self.delay_line)[self.tabs.currentIndex()].draw(chosen)
+        self._chosen = chosen
+        self._draw_tab()
+
+    def _draw_tab(self) -> None:
+        (self.line_up, self.opinions, self.delay_line)[self.tabs.currentIndex()].draw(self._chosen)
 
     def _snapshot(self) -> Snapshot:
         study = self.session.study
