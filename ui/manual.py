@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImageReader, QTextCursor
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTextBrowser, QWidget
 
 from core import __version__
@@ -17,15 +17,28 @@ _LICENCES = ROOT / "LICENCES.txt"
 _PICTURE_WIDTH = 820
 
 
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Qt's Markdown shows pictures at their full size, which is wider than the page."""
+        content = super().loadResource(kind, name)
+        if kind != QTextDocument.ResourceType.ImageResource:
+            return content
+        sharpness, smoothly = self.devicePixelRatio(), Qt.TransformationMode.SmoothTransformation
+        picture = QImage.fromData(content).scaledToWidth(
+            round(_PICTURE_WIDTH * sharpness), smoothly
+        )
+        picture.setDevicePixelRatio(sharpness)
+        return picture
+
+
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual")
         self.resize(_PICTURE_WIDTH + 100, 660)
-        self.browser = QTextBrowser()
+        self.browser = _Browser()
         self.browser.setAccessibleName("Manual")
         self.browser.document().setDocumentMargin(18)
-        self.browser.sourceChanged.connect(self._lay_out)
         contents = button("Walk-through", self.open_at)
         layout = column(self.browser, row(button("Back", self.browser.backward), contents, None))
         layout.setContentsMargins(10, 10, 10, 10)
@@ -42,18 +55,6 @@ class Manual(QDialog):
                 top = document.documentLayout().blockBoundingRect(block).top()
                 self.browser.verticalScrollBar().setValue(int(top) - 10)
                 break
-
-    def _lay_out(self) -> None:
-        """Qt's Markdown shows pictures at their full size, which is wider than the page."""
-        document = self.browser.document()
-        cursor = document.find("\ufffc")
-        while not cursor.isNull():
-            picture = cursor.charFormat().toImageFormat()
-            size = QImageReader(str(_DOCS / picture.name())).size()
-            if size.width() > _PICTURE_WIDTH:
-                picture.setWidth(_PICTURE_WIDTH)
-                cursor.setCharFormat(picture)
-            cursor = document.find("\ufffc", cursor)
 
 
 class About(QDialog):

@@ -88,7 +88,7 @@ def _projected(recipe: Recipe, played: Round) -> list[Note]:
         if (effect.provenance == Provenance.PROJECTED).any()
     )
     text = (
-        f"No future values of {', '.join(names)}: they were projected from the past, and the "
+        f"Unknown future values of {', '.join(names)} were projected from the past, and the "
         "ranges allow for that. Enter any that are already decided."
     )
     return [Note(text)] if names else []

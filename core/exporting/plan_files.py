@@ -56,7 +56,7 @@ def _write_workbook(path: Path, report: Report, progress: Progress) -> None:
         moves = tables.scenario_moves(report)
         hint = "Totals as exported. They do not follow changes."
         _add(
-            book, "Scenarios", hint, [*[moves] * bool(moves.rows), *tables.scenario_totals(report)]
+            book, "Scenarios", hint, [*tables.scenario_totals(report), *[moves] * bool(moves.rows)]
         )
         hint = "The baseline, before any yield, cap, scenario or override."
         _add(book, "Forecast", hint, list(tables.forecasts(report)))

@@ -8,7 +8,8 @@ MOST_CELLS = 20_000_000
 MOST_BYTES = 1 << 30
 # Of one row, and of parts such as a workbook's styles, which are parsed whole.
 MOST_PART_BYTES = 32 << 20
-MOST_TEXT_BYTES = 200 << 20
+# Of a workbook's distinct texts, which are all read whether a table uses them or not.
+MOST_TEXT_BYTES = 64 << 20
 CHUNK = 1 << 20
 
 

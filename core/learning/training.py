@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from core.data.arrays import Bools, Floats, Ints
+from core.data.arrays import Bools, Floats
 from core.progress import SILENT, Loss, Progress
 
 # A full batch is a slice, which copies nothing.
@@ -59,14 +59,6 @@ def repeatable(seed: int = 0) -> Iterator[None]:
 
 def tensor(values: Floats | Bools) -> Tensor:
     return torch.from_numpy(np.array(values, dtype=np.float32, order="C"))
-
-
-def control_rows(periods: Ints, share: float = 0.2) -> Bools:
-    """The rows of the latest periods; none if there are too few periods to spare one."""
-    distinct = np.unique(periods)
-    if len(distinct) < 3:
-        return np.zeros(periods.shape, dtype=bool)
-    return periods >= distinct[-max(round(share * len(distinct)), 1)]
 
 
 def train(

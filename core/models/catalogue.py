@@ -58,6 +58,8 @@ def _load(code: str) -> Any:
     return getattr(importlib.import_module(f"core.models.{module}"), function)
 
 
+_RECURRENT = network_options(window=(6, 8), cells=(16, 256), batch=32, epochs=(50, 300), rate=0.001)
+
 MODELS = (
     Model(
         COMBINATION,
@@ -186,9 +188,7 @@ MODELS = (
         "neural.lstm:forecast",
         onward="neural.lstm:forecast",
         slow=True,
-        options=network_options(
-            window=(6, 8), cells=(16, 256), batch=32, epochs=(50, 300), rate=0.001
-        ),
+        options=_RECURRENT,
     ),
     Model(
         "dual-attention",
@@ -198,9 +198,7 @@ MODELS = (
         onward="neural.dual_attention:forecast",
         uses_lags=True,
         slow=True,
-        options=network_options(
-            window=(6, 8), cells=(16, 256), batch=32, epochs=(50, 300), rate=0.001
-        ),
+        options=_RECURRENT,
     ),
     Model(
         "chained-attention",

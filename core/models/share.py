@@ -29,7 +29,7 @@ def forecast(job: Job) -> Fit:
     ]
     scores = [_unsteadiness(job, driver) for _, driver in drivers]
     if min(scores, default=np.inf) > _STEADIER:
-        raise Unfit("The target is a steady share of no factor that is known ahead.")
+        raise Unfit("No factor that is known ahead keeps a steady ratio to the target.")
     delayed, driver = drivers[int(np.argmin(scores))]
     return _from_share(job, delayed, driver)
 

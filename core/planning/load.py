@@ -130,10 +130,8 @@ def work_out(
 
     if basis.departments:
         per_group, per_student = basis.hours
-        hours = np.tensordot(groups, per_group, (1, 0)) + np.tensordot(
-            students, per_student, (1, 0)
-        )
-        figures["hours"] = hours = overridden("hours", hours.transpose(0, 2, 1))
+        hours = per_group.T @ groups + per_student.T @ students
+        figures["hours"] = hours = overridden("hours", hours)
         norm, step_size = basis.inputs.norms.hours_per_post, basis.inputs.norms.post_step
         if norm:
             steps = np.ceil(np.round(hours / norm / step_size, 9))

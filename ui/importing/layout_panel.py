@@ -108,7 +108,7 @@ class LayoutPanel(QWidget):
         self.repeats = Picker(
             "Repeated rows", lambda rule: change(lambda s: s.source.but(repeats=rule))
         )
-        self._form = form = QFormLayout()
+        form = QFormLayout()
         form.addRow(self.used)
         form.addRow("Figures are", self.name)
         form.addRow("Subheadings", self.sections)

@@ -41,7 +41,7 @@ class LagsPage(Page):
         super().__init__(session)
         self._searches, self._name = Searches(session, self), ""
         self._cut: tuple[Study, Snapshot] | None = None
-        self.map, self.table = LagMap(), Table("Lags", stretch=0)
+        self.map, self.table = LagMap(), Table("Lags", stretch=3)
         self.line_up, self.delay_line = LineUpTab(session), DelayLineTab(session)
         self.opinions, self.tabs = OpinionsTab(session, self._searches), QTabWidget()
         self.tabs.addTab(self.line_up, "How it lines up")
@@ -90,7 +90,7 @@ class LagsPage(Page):
         self.find_lags.setVisible(not lags and not session.tasks.busy)
         self._content.show()
         if lags and self._name not in names:
-            self._name = max(lags.factors, key=lambda f: (f.verdict == "acts", f.lag)).factor
+            self._name = max(lags.factors, key=_interest).factor
         place = names.index(self._name) if self._name in names else 0
         chosen = Chosen(
             snapshot, snapshot.factors[place], session.recipe.factor(names[place]), lags
@@ -209,6 +209,11 @@ class LagsPage(Page):
 
     def _forget(self) -> None:
         self._name = ""
+
+
+def _interest(found: FactorLag) -> tuple[bool, float]:
+    """The longest proven lag makes the most telling picture; failing that, the likeliest."""
+    return found.verdict == "acts", found.lag if found.verdict == "acts" else found.evidence
 
 
 def _verdict(found: FactorLag) -> str:

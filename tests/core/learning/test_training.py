@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from core.learning.perceptron import Perceptrons, squared_error
-from core.learning.training import Schedule, control_rows, repeatable, tensor, train
+from core.learning.training import Schedule, repeatable, tensor, train
 from core.progress import Loss, Progress
 
 RANDOM = np.random.default_rng(0)
@@ -27,8 +27,7 @@ def test_any_network_learns_in_minibatches_the_same_on_every_run():
 
 def test_each_member_keeps_the_epoch_that_was_best_on_its_control_set():
     target, heard = INPUTS[:, 0] + NOISE, []
-    held = control_rows(np.arange(60) // 6, share=0.3)
-    assert held.tolist() == [False] * 42 + [True] * 18
+    held = np.arange(60) >= 42
     with repeatable():
         network = Perceptrons(6, [1, 4, 12])
 
