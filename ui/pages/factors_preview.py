@@ -26,7 +26,7 @@ class FactorPreview(QWidget):
         self.chart, self.table = Chart("Encoded inputs"), Table("Encoded inputs")
         self._problem = label(role="problem")
         heading = row(label("What the models see", "heading", wrap=False), None, (self.unit, 2))
-        self.setLayout(column(heading, self._problem, (self.chart, 1), (self.table, 1)))
+        self.setLayout(column(heading, self._problem, (row((self.chart, 3), (self.table, 2)), 1)))
 
     def show_factor(self, study: Study, factor: Factor) -> None:
         recipe = study.project.recipe
