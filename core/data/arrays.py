@@ -17,8 +17,9 @@ def known_mean(values: Floats, axis: int | tuple[int, ...] | None = None) -> Flo
 
 
 def last_known(known: Bools) -> Ints:
-    """For each cell of rows by periods, the latest known column up to it, or -1."""
-    return np.maximum.accumulate(np.where(known, np.arange(known.shape[1]), -1), axis=1)
+    """For each cell, the latest known period up to it, or -1. Periods run along axis 1."""
+    columns = np.arange(known.shape[1]).reshape(-1, *[1] * (known.ndim - 2))
+    return np.maximum.accumulate(np.where(known, columns, -1), axis=1)
 
 
 def carry_forward(values: Floats) -> Floats:

@@ -161,7 +161,7 @@ def _carried_on(encoded: Encoded, then: Variable, later: Variable) -> Encoded:
     # A gap that was filled at the origin stays so. Over later ones the last value is held.
     early = values[:, : encoded.values.shape[1]]
     early[...] = np.where(np.isfinite(encoded.values), encoded.values, early)
-    values = np.stack([carry_forward(series) for series in np.moveaxis(values, 2, 0)], axis=2)
+    values = carry_forward(values)
     # The other tactics estimate older values from the whole series, later periods included.
     factor = encoded.factor.but(tactic="reduce")
     return replace(encoded, factor=factor, values=values, observed=observed)

@@ -47,7 +47,7 @@ class Encoded:
         """The values, carried on to the end of the horizon."""
         if self.factor.kind == "number" and len(self.inputs) == 1:
             return project(self.values[..., 0], self.now)[..., None]
-        return np.stack([carry_forward(x) for x in np.moveaxis(self.values, 2, 0)], axis=2)
+        return carry_forward(self.values)
 
 
 def encode_factors(snapshot: Snapshot, recipe: Recipe) -> tuple[Encoded, ...]:

@@ -105,9 +105,7 @@ def as_entered(variable: Variable, factor: Factor, snapshot: Snapshot) -> Encode
     return encode(variable, factor, snapshot)
 
 
-def shifted(
-    snapshot: Snapshot, variable: Variable, factor: Encoded, lag: int, unit: int
-) -> Shifted:
+def shifted(variable: Variable, factor: Encoded, lag: int, unit: int) -> Shifted:
     delayed, row = delay(factor, lag), 0 if factor.shared else unit
     values = delayed.values[row, :, 0]
     entered, scaled = variable.values[factor.observed], factor.values[..., 0][factor.observed]

@@ -124,8 +124,7 @@ def work_out(
         students[:, 1:, step] = whole_students(before * retention)[:, :-1]
         students[:, basis.first_years, step] = intake[..., step].clip(0)
         before = overridden("students", students, period)[..., step]
-    largest = basis.per_programme("group_size")[basis.programme, None]
-    groups = overridden("groups", np.ceil(students / largest))
+    groups = overridden("groups", groups_needed(basis, students))
     figures: dict[Figure, Floats] = {"intake": intake, "students": students, "groups": groups}
 
     if basis.departments:
@@ -143,3 +142,8 @@ def work_out(
             "revenue", enrolled * (basis.per_programme("paying") * fee)[:, None]
         )
     return figures
+
+
+def groups_needed(basis: Basis, students: Floats, cohorts: Ints | slice = slice(None)) -> Floats:
+    largest = basis.per_programme("group_size")[basis.programme[cohorts], None]
+    return np.ceil(students[:, cohorts] / largest)

@@ -13,7 +13,7 @@ from core.evaluation.forecast import Band, Forecast
 from core.importing import words
 from core.planning.inputs import inputs_in_force
 from core.planning.intake import Admission, admission_of
-from core.planning.load import Basis, Key, basis_of, work_out
+from core.planning.load import Basis, Key, basis_of, groups_needed, work_out
 from core.planning.responses import Response
 from core.planning.scenarios import effects_in_force, under
 from core.project.planning import Figure, Override, Scenario
@@ -164,9 +164,7 @@ def make_plan(
             limit = max(admission.caps[row, step], o.value) if o.value else 0
             paths[:, row, step], intake[row, step] = moved.clip(0, limit), o.value
     worked = work_out(basis, np.concatenate([intake[None], paths]), periods, overrides)
-    first_groups = np.ceil(
-        worked["students"][1:, basis.first_years] / basis.per_programme("group_size")[:, None]
-    )
+    first_groups = groups_needed(basis, worked["students"][1:], basis.first_years)
     smallest = basis.per_programme("smallest_group")[:, None]
     return Plan(
         scenario=scenario.name or BASELINE,

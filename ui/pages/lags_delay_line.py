@@ -103,7 +103,7 @@ class DelayLineTab(QWidget):
         ]
         for variable in sorted(snapshot.factors, key=lambda v: v is not chosen.variable):
             lag = vector.get(variable.name, 0)
-            moved = shifted(snapshot, variable, self._encoded[variable], lag, unit)
+            moved = shifted(variable, self._encoded[variable], lag, unit)
             columns.append(
                 Column(
                     f"{variable.name}\n{f't − {lag}' if lag else 't'}",
