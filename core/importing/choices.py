@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from core.data.panel import Panel
+from core.data.panel import Panel, Variable
 from core.importing.options import Roles
+from core.importing.panel.kinds import kind_of_figures
 from core.importing.panel.parts import given_split, guess_split
-from core.importing.panel.targets import candidates, guess_cap, is_plan, named_targets
+from core.importing.panel.targets import candidates, guess_cap, named_targets
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_people, measure_of
 from core.importing.plan_sheets.headings import scale_of_count
-from core.importing.plan_sheets.prices import is_fee
+from core.project.factors import Factor
 from core.project.project import Project
 from core.project.sources import Programme
 from core.project.splits import Split, split
@@ -29,14 +30,9 @@ def with_split(
     panel = split(imported, by)
     recipe = fit_recipe(project.recipe, panel)
     known = {factor.name for factor in project.recipe.factors}
-    for name in panel.names:
-        if name not in known and measure_of(name) == "births":
-            # More of the cohort that intake is drawn from never means fewer students.
-            recipe = recipe.with_factor(recipe.factor(name).but(group="macroeconomic", sign=1))
-        if name not in known and is_fee(name):
-            recipe = recipe.with_factor(recipe.factor(name).but(lever=True))
-        if name not in known and is_plan(name):
-            recipe = recipe.with_factor(recipe.factor(name).but(used=False))
+    for variable in panel.variables:
+        if variable.name not in known:
+            recipe = recipe.with_factor(_guessed(recipe.factor(variable.name), variable, panel))
     if not recipe.targets:
         likely = candidates(panel)
         chosen = named_targets(panel, targets) or (likely if len(likely) == 1 else [])
@@ -45,6 +41,14 @@ def with_split(
     scales = [(name, scale) for name in headcounts if (scale := scale_of_count(name)) > 1]
     project = project.but(split=by, recipe=recipe, headcounts=headcounts, scales=scales)
     return Study(_with_codes(project, panel), imported)
+
+
+def _guessed(factor: Factor, variable: Variable, panel: Panel) -> Factor:
+    holds = kind_of_figures(variable, panel)
+    if measure_of(factor.name) == "births":
+        # More of the cohort that intake is drawn from never means fewer students.
+        factor = factor.but(group="macroeconomic", sign=1)
+    return factor.but(holds=holds, lever=factor.lever or holds == "price", used=holds != "wanted")
 
 
 def _first_split(panel: Panel, given: Roles) -> Split | None:

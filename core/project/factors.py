@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.project.base import Choice
+from core.project.kinds import OUTCOMES, FigureKind
 
 DEEPEST_LAG = 400
 
@@ -32,6 +33,7 @@ class Derivation(Choice):
 class Factor(Choice):
     name: str
     used: bool = True
+    holds: FigureKind = "factor"
     kind: Kind = "number"
     group: Group = "other"
     gaps: GapRule = "line"
@@ -61,3 +63,8 @@ class Factor(Choice):
     @property
     def categorical(self) -> bool:
         return self.kind in ("ordered", "category")
+
+    @property
+    def is_outcome(self) -> bool:
+        """Whether it is a stage, rate or score of the intake, and so no cause in the same year."""
+        return self.holds in OUTCOMES

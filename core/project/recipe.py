@@ -8,6 +8,7 @@ from pydantic import Field
 
 from core.project.base import Choice
 from core.project.factors import Factor, Lag
+from core.project.kinds import FigureKind
 
 LONGEST_HORIZON = 200
 
@@ -50,6 +51,10 @@ class Recipe(Choice):
 
     def factor(self, name: str) -> Factor:
         return next(factor for factor in self.factors if factor.name == name)
+
+    def holding(self, *kinds: FigureKind) -> list[str]:
+        """The names of the columns of these kinds."""
+        return [factor.name for factor in self.factors if factor.holds in kinds]
 
     def with_factor(self, changed: Factor) -> Recipe:
         return self.but(factors=[changed if f.name == changed.name else f for f in self.factors])

@@ -28,7 +28,8 @@ Measure = Literal[
 ]
 # The first that fits decides: "Applicants per place" is a rate, "Freshman applicants" applicants.
 _WORDS: tuple[tuple[Measure, words.Words], ...] = (
-    ("rate", listed("ratio")),
+    ("rate", listed("ratio", "score")),
+    ("money", listed("income")),
     ("fee", listed("fee")),
     ("money", listed("money")),
     ("births", listed("births", "leavers")),
