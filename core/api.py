@@ -19,13 +19,12 @@ import pandas as pd
 from core.errors import InputError
 from core.importing.files.grid import grid_of
 from core.importing.files.sheets import Sheet
-from core.importing.options import Roles
-from core.importing.reader import Opened
+from core.importing.opening import Opened
 from core.importing.understood import account
 from core.operations import outputs
 from core.operations import season as seasons
 from core.operations.choices import with_recipe
-from core.operations.reading import READING_OPTIONS, open_source
+from core.operations.reading import READING_OPTIONS, Work, open_source
 from core.operations.what_if import with_what_ifs
 from core.progress import SILENT
 
@@ -37,7 +36,7 @@ _PERIOD_COLUMNS = ("origin", "period")
 
 def read(data: Data, **reading: Any) -> pd.DataFrame:
     """What was understood of the data, one value to a row."""
-    opened = _open(data, reading, need_target=False)
+    opened = _open(data, reading, "read")
     return _frame(outputs.read(opened.study), opened)
 
 
@@ -59,7 +58,7 @@ def forecast(
     **reading: Any,
 ) -> pd.DataFrame:
     """Each programme's forecast, with its 80% and 95% ranges."""
-    opened = _open(data, reading)
+    opened = _open(data, reading, "forecast")
     return _frame(outputs.forecast(opened.study, horizon, model, set or {}, funnel, SILENT), opened)
 
 
@@ -90,7 +89,7 @@ def plan(
 
     `what_if` is like "tuition=+10%", a list of such, or {"tuition": 0.1}.
     """
-    opened = _open(data, reading, for_plan=True)
+    opened = _open(data, reading, "plan")
     study = with_what_ifs(with_recipe(opened.study, horizon=horizon), what_if)
     return _frame(outputs.plan(study, SILENT)[0], opened)
 
@@ -110,11 +109,8 @@ def season(
     return _frame(seasons.season(opened.study, as_of, ends, SILENT), opened)
 
 
-def _open(
-    data: Data, reading: Mapping[str, Any], need_target: bool = True, for_plan: bool = False
-) -> Opened:
-    source, own = _source(data, reading), Roles(for_plan=for_plan)
-    return _warned(open_source(source, reading, SILENT, need_target, own), depth=4)
+def _open(data: Data, reading: Mapping[str, Any], work: Work = "study") -> Opened:
+    return _warned(open_source(_source(data, reading), reading, SILENT, work), depth=4)
 
 
 def _source(data: Data, reading: Mapping[str, Any]) -> Path | Sheet:

@@ -7,8 +7,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from xlsxwriter import Workbook
 
 from core.exporting.tables import value_rows
+from core.importing.opening import open_study
 from core.importing.options import Roles
-from core.importing.reader import open_study
 
 YEARS = range(2015, 2023)
 PROGRAMMES = ("Law", "Nursing", "History", "Physics")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core import pipeline
-from core.importing.reader import open_study
+from core.importing.opening import open_study
 from core.planning.plan import make_plan
 from core.project.planning import Cohort, Norms, PlanInputs, Planning, Teaching, Terms
 from core.project.study import Study

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from core.importing.opening import open_study
 from core.importing.options import Roles
-from core.importing.reader import open_study
 from core.progress import Progress
 from core.project.study import Study
 from core.text import say

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core import pipeline
 from core.files import Guard
-from core.project.meaning.answering import open_questions
+from core.operations.questions import open_questions
 from core.project.project import Project
 from core.project.recipe import Recipe
 from core.project.study import Study

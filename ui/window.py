@@ -12,7 +12,6 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKe
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from core.memory import collect_seldom
-from core.project.meaning.answering import open_questions
 from core.text import Text, say
 from core.text.languages import LANGUAGES
 from ui.documents import Documents, recent_projects
@@ -28,7 +27,7 @@ from ui.pages.lags.page import LagsPage
 from ui.pages.models.page import ModelsPage
 from ui.pages.plan.page import PlanPage
 from ui.pages.season.page import SeasonPage
-from ui.questions import QuestionsDialog
+from ui.questions import CheckScreen
 from ui.session import Session
 from ui.sidebar import Sidebar
 from ui.start import StartScreen
@@ -188,7 +187,7 @@ class Window(QMainWindow):
         self.sidebar.run.setFocus()
 
     def _ask(self, run: Callable[[], object]) -> None:
-        QuestionsDialog(self, self.session, open_questions(self.session.study), run).open()
+        CheckScreen(self, self.session, run).open()
 
     def _show_results(self) -> None:
         if isinstance(self._stack.currentWidget(), DataPage) and self.session.results:

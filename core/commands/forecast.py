@@ -24,7 +24,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, progress: Progress) -> None:
-    study, rest = load_study(args, progress.part(0, 0.05)), progress.part(0.05, 1)
+    study, rest = load_study(args, progress.part(0, 0.05), "forecast"), progress.part(0.05, 1)
     table = outputs.forecast(study, args.horizon, args.model, dict(args.set), args.funnel, rest)
     write_csv(args.out, table.columns, table.rows)
     for note in table.notes:

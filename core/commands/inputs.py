@@ -8,11 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from core.importing.options import Roles
-from core.importing.reader import Opened
+from core.importing.opening import Opened
 from core.importing.understood import account
 from core.operations.choices import with_recipe
-from core.operations.reading import READING_OPTIONS, ReadingOption, open_source
+from core.operations.reading import READING_OPTIONS, ReadingOption, Work, open_source
 from core.progress import Progress
 from core.project.recipe import LONGEST_HORIZON
 from core.project.study import Study
@@ -29,12 +28,12 @@ def add_file(parser: argparse.ArgumentParser, out: str) -> None:
 
 
 def add_reading_option(parser: argparse.ArgumentParser, option: ReadingOption) -> None:
-    parser.add_argument(
-        f"--{option.name.replace('_', '-')}",
-        action="append" if option.many else "store",
-        choices=option.choices,
-        help=str(option.help),
-    )
+    name, meaning = f"--{option.name.replace('_', '-')}", str(option.help)
+    if option.flag:
+        parser.add_argument(name, action="store_true", help=meaning)
+    else:
+        action = "append" if option.many else "store"
+        parser.add_argument(name, action=action, choices=option.choices, help=meaning)
 
 
 def add_out(parser: argparse.ArgumentParser, out: str) -> None:
@@ -66,12 +65,11 @@ def between(low: int, high: int) -> Callable[[str], int]:
 def load_study(
     args: argparse.Namespace,
     progress: Progress,
-    need_target: bool = True,
-    for_plan: bool = False,
+    work: Work = "study",
     **choices: Any,
 ) -> Study:
     """`choices` change the recipe, except those that are None: a project keeps its own."""
-    opened = open_source(args.file, vars(args), progress, need_target, Roles(for_plan=for_plan))
+    opened = open_source(args.file, vars(args), progress, work)
     show_reading(opened)
     return with_recipe(opened.study, **choices)
 

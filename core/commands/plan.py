@@ -25,7 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, progress: Progress) -> None:
-    study = load_study(args, progress.part(0, 0.05), for_plan=True, horizon=args.horizon)
+    study = load_study(args, progress.part(0, 0.05), "plan", horizon=args.horizon)
     study = with_what_ifs(study, args.what_if or ())
     table, results = outputs.plan(study, progress.part(0.05, 0.9))
     if args.out.suffix.lower() == ".csv":

@@ -19,5 +19,5 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, progress: Progress) -> None:
-    table = outputs.read(load_study(args, progress, need_target=False))
+    table = outputs.read(load_study(args, progress, "read"))
     write_csv(args.out, table.columns, table.rows)

@@ -17,7 +17,6 @@ from core.models.catalogue import model_named
 from core.models.interface import Value
 from core.operations.choices import first_period, option_named, with_model_settings
 from core.progress import Progress
-from core.project.meaning.answering import check_answered
 from core.text import say
 
 NAME = "tune"
@@ -58,7 +57,6 @@ def run(args: argparse.Namespace, progress: Progress) -> None:
         grid.setdefault(option.name, []).extend(map(option.parsed, texts.split(",")))
     study = load_study(args, progress.part(0, 0.02), horizon=args.horizon)
     study, calendar = with_model_settings(study, dict(args.set), [model]), study.panel.calendar
-    check_answered(study)
     fixed = {option_named(name, model.options).name for name, _ in args.set}
     usual = usual_grid(model, study.project.recipe)
     grid = grid or {name: list(values) for name, values in usual.items() if name not in fixed}

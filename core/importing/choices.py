@@ -8,9 +8,10 @@ from core.importing.panel.kinds import kind_of_figures
 from core.importing.panel.parts import given_split, guess_split
 from core.importing.panel.targets import candidates, guess_cap, named_targets
 from core.importing.parsing import words
-from core.importing.parsing.measures import counts_people, measure_of
+from core.importing.parsing.measures import counts_students, measure_of
 from core.importing.plan_sheets.headings import scale_of_count
 from core.project.factors import Factor
+from core.project.kinds import HEADCOUNTS, NO_INTAKE, FigureKind
 from core.project.project import Project
 from core.project.sources import Programme
 from core.project.splits import Split, split
@@ -34,13 +35,46 @@ def with_split(
         if variable.name not in known:
             recipe = recipe.with_factor(_guessed(recipe.factor(variable.name), variable, panel))
     if not recipe.targets:
-        likely = candidates(panel)
+        likely = likely_targets(project.but(recipe=recipe), panel)
         chosen = named_targets(panel, targets) or (likely if len(likely) == 1 else [])
         recipe = recipe.but(targets=chosen, cap=guess_cap(panel, chosen))
-    headcounts = [name for name in panel.names if counts_people(name) or words.VALUE.are(name)]
-    scales = [(name, scale) for name in headcounts if (scale := scale_of_count(name)) > 1]
-    project = project.but(split=by, recipe=recipe, headcounts=headcounts, scales=scales)
+    counts = [*recipe.holding(*HEADCOUNTS), *recipe.targets]
+    scales = {name: scale for name in counts if (scale := scale_of_count(name)) > 1}
+    project = project.but(split=by, recipe=recipe, scales=list(scales.items()))
     return Study(_with_codes(project, panel), imported)
+
+
+def likely_targets(project: Project, panel: Panel) -> list[str]:
+    """Of the columns that may be an intake, those in the tables of counts come first."""
+    unfit = project.recipe.holding(*NO_INTAKE, "wanted", "places")
+    factors = [t for source in project.sources for t in source.tables if t.role == "factors"]
+
+    def is_beside(variable: Variable) -> bool:
+        cells = variable.cells[variable.cells[..., 0] >= 0] if variable.cells is not None else []
+        return any(
+            panel.sheets[sheet] == table.sheet
+            and table.body <= row < table.bottom
+            and table.left <= column < table.right
+            for sheet, row, column in cells[:1]
+            for table in factors
+        )
+
+    beside = [variable.name for variable in panel.variables if is_beside(variable)]
+    own = candidates(panel, [*unfit, *beside])
+    return own if any(map(counts_students, own)) else candidates(panel, unfit)
+
+
+def with_kind(study: Study, name: str, kind: FigureKind) -> Study:
+    """What was the target or the places is so no longer, if its new kind cannot be."""
+    recipe = study.project.recipe
+    factor = recipe.factor(name)
+    used = kind != "wanted" and (factor.used or factor.holds == "wanted")
+    recipe = recipe.with_factor(factor.but(holds=kind, used=used))
+    if name in recipe.targets and kind in (*NO_INTAKE, "wanted", "places"):
+        recipe = recipe.but(targets=(), funnel=False)
+    if name == recipe.cap or (kind == "places" and not recipe.cap):
+        recipe = recipe.but(cap=name if kind == "places" else "")
+    return with_split(study.project.but(recipe=recipe), study.imported, study.project.split)
 
 
 def _guessed(factor: Factor, variable: Variable, panel: Panel) -> Factor:

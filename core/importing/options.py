@@ -25,7 +25,9 @@ class Roles:
     date: str = ""
     # Each question's key, and the choice.
     answers: tuple[tuple[str, str], ...] = ()
-    # Where no plan is wanted, a doubt about the planning inputs stops nothing.
+    # A year, and the total of the target in it or in one of its terms.
+    total: tuple[int, float] | None = None
+    # Where no plan is wanted, a fault in the planning inputs stops nothing.
     for_plan: bool = True
 
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from core.errors import InputError, Place
-from core.project.questions import answer_options
 from core.project.sources import Source
 from core.text import Message, say
 
@@ -56,13 +54,3 @@ class UnreadableError(InputError):
 
     def __reduce__(self) -> tuple[type[UnreadableError], tuple[Problem, ...]]:
         return type(self), self.problems
-
-
-def choice_on(
-    source: Source, key: str, asked: Message, place: Place, choices: Mapping[str, Message]
-) -> str:
-    """The user's answer to a question of the reader. Until there is one, the reading stops."""
-    if source.answer(key) in choices:
-        return source.answer(key)
-    answers = tuple(Answer(text, source.with_answer(key, name)) for name, text in choices.items())
-    raise UnreadableError(Problem(asked, place, answers, answer_options(key, choices)))

@@ -1,48 +1,39 @@
-"""From a file to a study: cells, tables, records, panel. Commands and the window both come here."""
+"""From a file to a study: cells, tables, records, panel. The window and `opening` come here."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
-from pathlib import Path
 
 import numpy as np
 
 from core.data.applications import Applications
-from core.data.panel import Panel
 from core.errors import InputError
-from core.importing.checks.lookalikes import lookalikes
+from core.importing.checks.ledger import Mends, ledger_of
 from core.importing.checks.notes import figure_notes, sheet_notes, unmatched_rows
 from core.importing.checks.renames import with_renames
 from core.importing.choices import with_first_choices
 from core.importing.files.sheets import Sheet
-from core.importing.files.workbooks import read_sheets
 from core.importing.options import GUESS, Roles
 from core.importing.panel.applicants import Roster
 from core.importing.panel.assembly import assemble
 from core.importing.panel.records import Origin, stack
-from core.importing.panel.tables import read_tables
-from core.importing.panel.targets import candidates
-from core.importing.panel.totals import Netted
+from core.importing.panel.tables import Counted, read_tables
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.words import same_name
-from core.importing.plan_sheets.choice import planning_sheets
-from core.importing.plan_sheets.finding import SHEET_NAMES
 from core.importing.plan_sheets.reading import with_plan_sheets
 from core.importing.privacy import without_people
-from core.importing.problems import MOST_LISTED, Problem
+from core.importing.problems import MOST_LISTED
 from core.importing.roles.choice import find_tables
 from core.importing.seasons.lists import count_by_day
 from core.importing.seasons.tables import read_seasons
-from core.progress import SILENT, Progress
+from core.project.meaning.inquiry import Inquiry
 from core.project.project import Project
-from core.project.sources import Caveat, Source, Table
+from core.project.questions import Question
+from core.project.sources import Source, Table
 from core.project.study import Study
 from core.text import Message, say
-
-_MOST_WARNINGS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,92 +45,60 @@ class Book:
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
-    study: Study
-    warnings: tuple[Message, ...]
-
-
-@dataclass(frozen=True, eq=False)
 class Tables:
     """The sources' figures, before they are joined."""
 
-    counts: tuple[Netted, ...]
-    factors: tuple[Netted, ...]
+    counts: tuple[Counted, ...]
+    factors: tuple[Counted, ...]
     applications: Applications | None
-
-    @property
-    def left_out(self) -> dict[str, set[int]]:
-        """By sheet, the rows that are totals or repeat other rows."""
-        rows = defaultdict[str, set[int]](set)
-        for netted in (*self.counts, *self.factors):
-            gone = netted.left_out
-            for number, origin in enumerate(gone.origins):
-                if origin.table.unit_row is None:
-                    rows[origin.sheet.title] |= set(
-                        gone.places[gone.places[:, 0] == number, 1].tolist()
-                    )
-        return dict(rows)
+    # Those that have periods and are not used.
+    unused: tuple[Origin, ...]
+    inquiry: Inquiry
 
 
-def open_study(
-    path: Path,
-    roles: Roles = GUESS,
-    progress: Progress = SILENT,
-    *,
-    need_target: bool = True,
-    sheets: tuple[Sheet, ...] = (),
-) -> Opened:
-    """Without `need_target`, a doubt about the target leaves the recipe with none."""
-    progress.step(0, say("Reading {name}", name=path.name))
-    sheets = sheets or read_sheets(path)
-    progress.step(0.6)
-    source = Source(
-        path=str(path.absolute()),
-        repeats=roles.repeats,
-        decimal=roles.decimal,
-        dates=roles.dates,
-        answers=roles.answers,
-    )
+def first_book(source: Source, sheets: tuple[Sheet, ...], roles: Roles = GUESS) -> Book:
+    """With the layout that the reader proposes."""
     source = source.but(tables=find_tables(source, sheets, roles))
     _check_named(source.tables, roles)
-    progress.step(0.8)
-    books = [Book(source, sheets)]
-    study, problems = read_books(books, tables_of(books), None, roles)
-    if need_target and not study.project.recipe.targets:
-        raise InputError(_no_target(study.panel))
-    problems += [Problem(one.message) for one in lookalikes(study)]
-    warnings = [problem.located for problem in problems[:_MOST_WARNINGS]]
-    if len(problems) > _MOST_WARNINGS:
-        warnings.append(say("More such warnings: {more}.", more=len(problems) - _MOST_WARNINGS))
-    return Opened(study, tuple(warnings))
+    return Book(source, sheets)
 
 
 def tables_of(books: Sequence[Book]) -> Tables:
     """Each source's used tables, read by its layout."""
-    counts, factors, seasons, rosters = [], [], [], []
+    counts, factors, seasons, rosters, unused = [], [], [], [], []
+    inquiry = Inquiry([one for book in books for one in book.source.decisions])
     for book in books:
         source = book.source
         sheets = {sheet.name: sheet.edited(source.edits) for sheet in book.sheets}
-        used = [Origin(source, sheets[t.sheet], t) for t in source.tables if t.used]
-        if not used and not (len(books) > 1 and planning_sheets(list(sheets.values()))):
+        origins = [Origin(source, sheets[t.sheet], t, inquiry) for t in source.tables]
+        used = [origin for origin in origins if origin.table.used]
+        if not used and not (len(books) > 1 and any(t.role == "inputs" for t in source.tables)):
             raise InputError(_no_table(source))
         own = [origin for origin in used if origin.table.role in ("counts", "applicants")]
         rosters += [Roster(origin) for origin in own if origin.table.role == "applicants"]
         counts += [read_tables(own, rosters)] if own else []
-        factors += [read_tables([origin]) for origin in used if origin.table.role == "factors"]
+        # The arithmetic of a table of factors is not worth a question or a note.
+        factors += [
+            read_tables([replace(origin, inquiry=Inquiry())])
+            for origin in used
+            if origin.table.role == "factors"
+        ]
         seasons += [origin for origin in used if origin.table.role == "season"]
+        unused += [
+            o for o in origins if o.table.role in ("view", "unrelated") and o.table.has_periods
+        ]
     applications: Applications | None
     if seasons:
         applications, finals = read_seasons(seasons)
-        counts = counts or [Netted(finals, finals.take(finals.stated & False))]
+        counts = counts or [Counted(finals)]
     elif applications := count_by_day(rosters):
-        counts = [_without_open_season(netted, applications) for netted in counts]
+        counts = [_without_open_season(counted, applications) for counted in counts]
     if not counts:
         raise InputError(say("No table holds the counts. Say which one does."))
-    return Tables(tuple(counts), tuple(factors), applications)
+    return Tables(tuple(counts), tuple(factors), applications, tuple(unused), inquiry)
 
 
-def _without_open_season(counts: Netted, applications: Applications) -> Netted:
+def _without_open_season(counts: Counted, applications: Applications) -> Counted:
     """A list's latest year is no intake yet, if its dates show that the season is still on."""
     records = counts.records
     listed = np.array([origin.table.role == "applicants" for origin in records.origins])
@@ -150,34 +109,49 @@ def _without_open_season(counts: Netted, applications: Applications) -> Netted:
 
 def read_books(
     books: Sequence[Book], tables: Tables, earlier: Study | None, roles: Roles = GUESS
-) -> tuple[Study, list[Problem]]:
+) -> Study:
     """Every choice of the `earlier` study that still applies is kept."""
-    counts = stack([netted.records for netted in tables.counts])
-    factors = [netted.records for netted in tables.factors]
+    counts, inquiry = stack([one.records for one in tables.counts]), tables.inquiry
+    factors = [one.records for one in tables.factors]
     panel = assemble(counts, factors, earlier.imported if earlier else None)
     panel = replace(panel, applications=tables.applications)
     sources, cells = [], []
-    notes = [note for netted in (*tables.counts, *tables.factors) for note in netted.notes]
     for book in books:
-        source, sheets = book.source, [s.edited(book.source.edits) for s in book.sheets]
-        history = {table.sheet for table in source.tables if table.used}
-        plans = [sheet for sheet in planning_sheets(sheets) if sheet.name not in history]
-        cells.append(sheets)
-        notes += sheet_notes(source, sheets)
-        source = source.but(sheets=[s.name for s in sheets], planning=[s.name for s in plans])
+        cells.append([sheet.edited(book.source.edits) for sheet in book.sheets])
+        inquiry.questions.extend(sheet_notes(book.source, cells[-1]))
+        source = book.source.but(sheets=[sheet.name for sheet in book.sheets])
         sources.append(without_people(source, counts))
     project = (earlier.project if earlier else Project()).but(sources=sources)
     study = with_first_choices(project, panel, roles)
     study = with_renames(earlier, study) if earlier else study
+    ledger, mends = ledger_of(study, tables.counts, tables.unused)
+    if mends:
+        return _mended(books, mends, inquiry, earlier, roles)
     try:
-        study, more = with_plan_sheets(study, list(zip(sources, cells, strict=True)))
+        study = with_plan_sheets(study, list(zip(sources, cells, strict=True)), inquiry)
     except InputError:
         if roles.for_plan:
             raise
-        more = []
-    notes += [*unmatched_rows(factors, panel), *figure_notes(study), *more]
-    caveats = [Caveat(message=one.message, place=one.place) for one in notes[:MOST_LISTED]]
-    return Study(study.project.but(caveats=caveats), panel), notes
+    inquiry.questions.extend([*unmatched_rows(factors, panel), *figure_notes(study)])
+    asked = sorted(inquiry.questions, key=lambda question: not question.choices)
+    return Study(study.project.but(questions=asked[:MOST_LISTED], ledger=ledger), panel)
+
+
+def _mended(
+    books: Sequence[Book], mends: Mends, inquiry: Inquiry, earlier: Study | None, roles: Roles
+) -> Study:
+    """Read again, with the roles that the user's answers gave to tables."""
+    books = [
+        Book(b.source.but(tables=[mends.get(t, t) for t in b.source.tables]), b.sheets)
+        for b in books
+    ]
+    study = read_books(books, tables_of(books), earlier, roles)
+    asked = {question.key for question in study.project.questions}
+    # They are settled now, and are changed as any table's role is.
+    notes = [
+        Question(q.note, key=q.key) for q in inquiry.questions if q.answer and q.key not in asked
+    ]
+    return Study(study.project.but(questions=[*study.project.questions, *notes]), study.imported)
 
 
 def titled(books: Sequence[Book]) -> list[Book]:
@@ -194,20 +168,6 @@ def titled(books: Sequence[Book]) -> list[Book]:
     return [Book(b.source, tuple(apart(sheet, b.source) for sheet in b.sheets)) for b in books]
 
 
-def _no_target(panel: Panel) -> Message:
-    if likely := candidates(panel):
-        return say(
-            "The target could be any of {names}. Choose one with --target, or if they are parts of "
-            "one count, name each with --part.",
-            names=likely,
-        )
-    return say(
-        "No column looks like a count of students. There are: {names}. If one is, name it with "
-        "--target.",
-        names=panel.names,
-    )
-
-
 def _no_table(source: Source) -> Message:
     if not source.tables:
         return say(
@@ -216,7 +176,7 @@ def _no_table(source: Source) -> Message:
         )
     if any(table.has_periods for table in source.tables):
         return say("No table with years is in use in {file}. Choose one.", file=source.name)
-    if all(SHEET_NAMES.are(table.sheet) for table in source.tables):
+    if all(table.role == "inputs" for table in source.tables):
         return say("{file} has no intake by year yet. Fill that in first.", file=source.name)
     table = max(source.tables, key=lambda table: table.bottom - table.body)
     return say(

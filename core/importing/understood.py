@@ -11,6 +11,8 @@ import numpy as np
 from core.data.panel import Panel
 from core.data.streams import Label, LabelKind
 from core.errors import Place
+from core.project.kinds import NO_INTAKE
+from core.project.ledger import REASONS
 from core.project.sources import Role, Source, Table, TableRole
 from core.project.study import Study
 from core.text import Message, say, say_count
@@ -20,6 +22,7 @@ TABLE_ROLES: Mapping[TableRole, Message] = {
     "applicants": say("One row for each applicant"),
     "season": say("Counts to date in the season"),
     "factors": say("Factors or prices"),
+    "inputs": say("Planning inputs"),
     "view": say("Not used: the same students again"),
     "unrelated": say("Not used"),
 }
@@ -40,7 +43,6 @@ COLUMN_ROLES: Mapping[Role, Message] = {
     "withdrawal": say("Date of withdrawal"),
     "ignore": say("Not used"),
 }
-PLANNING = say("Planning inputs")
 _KINDS: Mapping[LabelKind, Message] = {
     "programme": say("Programme"),
     "faculty": say("Faculty"),
@@ -85,6 +87,8 @@ def summary(study: Study) -> Message:
         "last": panel.calendar.label(periods[-1]),
         "first": panel.calendar.label(periods[0]),
     }
+    if targets[-1] in study.project.recipe.holding(*NO_INTAKE):
+        return say("{name!q} has figures from {first} to {last}.", **values)
     if not _has_programmes(panel):
         return say("{name!q} was {total:,.0f} in {last}. The history begins in {first}.", **values)
     return say_count(
@@ -142,25 +146,21 @@ def table_title(source: Source, table: Table) -> str | Message:
     return table.sheet if alone else Place(table.sheet, table.top, table.left).message
 
 
-def purpose(study: Study, table: Table, use: ColumnUse) -> Message | str:
+def purpose(study: Study, name: str) -> Message | str:
     """What the forecast does with a column's figures."""
-    recipe, split = study.project.recipe, study.project.split
-    name = next(c.name for c in table.columns if c.index == use.indexes[0]) or table.name
-    if use.role != "value" or table.role == "season":
-        return ""
-    for count in split.counts if split else ():
-        if name in count.columns:
-            return say("Part of {name!q}", name=count.name)
+    recipe = study.project.recipe
     if name in recipe.targets:
         return say("What is forecast")
     if name == recipe.cap:
         return say("Places")
-    return say("Factor") if name in _factors(study.streams, study) else ""
+    if name not in _factors(study.streams, study):
+        return ""
+    return say("A factor for later years") if recipe.factor(name).is_outcome else say("Factor")
 
 
 def idle_sheets(source: Source) -> list[str]:
     """Those with neither a table nor planning inputs."""
-    busy = {table.sheet for table in source.tables} | set(source.planning)
+    busy = {table.sheet for table in source.tables}
     return [sheet for sheet in source.sheets if sheet not in busy]
 
 
@@ -168,11 +168,16 @@ def account(study: Study) -> Iterator[Message]:
     """All of it in a few lines, for a command."""
     yield summary(study)
     yield from details(study)
+    entries = study.project.ledger.entries if study.project.ledger else ()
+    for reason in dict.fromkeys(one.reason for one in entries if one.key):
+        rows = {
+            one.name or one.place.cell: 0 for one in entries if one.key and one.reason == reason
+        }
+        yield say("{role}: {names}.", role=REASONS[reason], names=rows)
     for source in study.project.sources:
         sheets = defaultdict[Message, list[str]](list)
         for table in source.tables:
             sheets[TABLE_ROLES[table.role]].append(table.sheet)
-        sheets[PLANNING] += source.planning
         sheets[TABLE_ROLES["unrelated"]] += idle_sheets(source)
         for role, names in sheets.items() if len(source.sheets) > 1 else ():
             if names:

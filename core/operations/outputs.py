@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core import pipeline
+from core.errors import InputError
 from core.evaluation.backtest import Backtest
 from core.evaluation.rolling import MOST_REFITS
 from core.exporting import tables
@@ -26,10 +27,11 @@ from core.operations.choices import (
 )
 from core.planning.notes import notes_on
 from core.planning.plan import make_plan
+from core.planning.tie_out import tie_out_told
 from core.planning.watch import watch_list
 from core.planning.wording import against_baseline, assumptions, headline
 from core.progress import Progress
-from core.project.meaning.answering import check_answered
+from core.project.kinds import NO_INTAKE
 from core.project.study import Study
 from core.results import Results
 from core.text import Text, say
@@ -47,13 +49,21 @@ class LongTable:
 def read(study: Study) -> LongTable:
     """Every column as the file has it, whatever its status and also where it is part of a count."""
     whole = Study(study.project.but(split=None), study.imported)
-    return LongTable(tables.VALUE_COLUMNS, tables.value_rows(whole.figures))
+    recipe, split = study.project.recipe, study.project.split
+    kinds: dict[str, str] = {factor.name: factor.holds for factor in recipe.factors}
+    for count in split.counts if split else ():
+        kinds |= dict.fromkeys((*count.columns, *count.copies), kinds[count.name])
+    for name in recipe.targets[-1:]:
+        kinds |= dict.fromkeys(study.columns_of(name), "target")
+    return LongTable(
+        (*tables.VALUE_COLUMNS, "kind"),
+        ((*row, kinds.get(str(row[2]), "factor")) for row in tables.value_rows(whole.figures)),
+    )
 
 
 def lags(
     study: Study, max_lag: int | None, method: str | None, progress: Progress
 ) -> tuple[LongTable, Lags]:
-    check_answered(study)
     recipe = with_recipe(study, max_lag=max_lag, lag_method=method).project.recipe
     # Imported here so that the other commands, and a fault in the input, need not wait for torch.
     from core.lags.search import find_lags
@@ -70,12 +80,14 @@ def forecast(
     funnel: bool,
     progress: Progress,
 ) -> LongTable:
-    check_answered(study)
     chosen = model_named(study.project.recipe.model) if model is None else intake_model(model)
     study = with_funnel(with_recipe(study, horizon=horizon, model=chosen.name), funnel)
     forecasts = pipeline.forecast(with_model_settings(study, settings, [chosen]), progress)
     rows = (row for one in forecasts for row in tables.forecast_rows(one, _at_zero(study, one)))
-    notes = (*study.notes, *(note.message for note in forecasts[-1].notes))
+    notes = (
+        *(one.note for one in study.interpretation.questions),
+        *(note.message for note in forecasts[-1].notes),
+    )
     return LongTable(tables.FORECAST_COLUMNS, rows, notes)
 
 
@@ -97,7 +109,6 @@ def backtest(
     progress: Progress,
 ) -> tuple[LongTable, dict[str, Backtest]]:
     """The backtests are by target. With no model named, the quick ones are tested."""
-    check_answered(study)
     calendar, notes = study.panel.calendar, []
     models = list(map(intake_model, dict.fromkeys(model_names))) or pipeline.quick_models(study)
     study = with_funnel(with_recipe(study, horizon=horizon), funnel)
@@ -117,10 +128,17 @@ def backtest(
 
 
 def plan(study: Study, progress: Progress) -> tuple[LongTable, Results]:
-    check_answered(study, for_plan=True)
+    for name in set(study.project.recipe.holding(*NO_INTAKE)) & {study.project.recipe.targets[-1]}:
+        raise InputError(
+            say(
+                "{name!q} is no count of students, so it cannot be planned. If it is one, pass "
+                '--kind "NAME=entrants" with its name.',
+                name=name,
+            )
+        )
     results = pipeline.run(study, progress=progress)
     made = make_plan(study, results.main.forecast, results.main.responses)
-    notes = [headline(made)]
+    notes = [headline(made), tie_out_told(made)]
     if made.scenario.name:
         main, baseline = results.main, study.project.planning.named("")
         plain = make_plan(study, main.forecast, main.responses, baseline)

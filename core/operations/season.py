@@ -12,13 +12,12 @@ from core import pipeline
 from core.errors import InputError
 from core.exporting.csv_file import Value
 from core.importing.files.sheets import Sheet
+from core.importing.opening import Opened
 from core.importing.options import Roles
 from core.importing.parsing.words import same_name
-from core.importing.reader import Opened
 from core.operations.outputs import LongTable
 from core.operations.reading import ReadingOption, open_source
 from core.progress import Progress
-from core.project.meaning.answering import check_answered
 from core.project.study import Study
 from core.season.outlook import outlook_on
 from core.season.setting import setting_of
@@ -35,8 +34,8 @@ SEASON_OPTIONS = (
 def open_season(source: Path | Sheet, options: Mapping[str, Any], progress: Progress) -> Opened:
     """Here the target is a stage, which the yearly table need not have."""
     own = {option.name: str(options.get(option.name) or "") for option in SEASON_OPTIONS}
-    roles = Roles(for_plan=False, seasonal=True, season=own["season"], date=own["date"])
-    opened = open_source(source, {**options, "target": None}, progress, False, roles)
+    roles = Roles(seasonal=True, season=own["season"], date=own["date"])
+    opened = open_source(source, {**options, "target": None}, progress, "season", roles)
     study, named = opened.study, options.get("target") or []
     for stage in [named] if isinstance(named, str) else named[-1:]:
         stages = setting_of(study).stages
@@ -58,7 +57,6 @@ def season(study: Study, as_of: object, ends: object, progress: Progress) -> Lon
         study = Study(study.project.but(season=choices), study.imported)
     setting = setting_of(study)
     if setting.starts_from_forecast(standing.year):
-        check_answered(study)
         setting = replace(setting, forecast=pipeline.forecast(study, progress)[-1])
     outlook = outlook_on(setting, day)
     first = len(setting.subtotals) - len(setting.units)

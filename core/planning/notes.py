@@ -13,6 +13,7 @@ from core.planning.groundwork.admission import before_enrolment, takes_yield
 from core.planning.groundwork.basis import Key
 from core.planning.groundwork.fees import PAST, price_scale
 from core.planning.plan import Plan
+from core.planning.questions import input_questions
 from core.planning.wording import row_name, some_of
 from core.season.flow import feeding_day
 from core.text import Message, say
@@ -24,13 +25,8 @@ _SAME_FEES = 0.02
 def data_notes(plan: Plan) -> list[Message]:
     """The reader's notes, and how doubtful figures were taken."""
     study = plan.ground.study
-    read = (
-        say("{place}: {problem}", place=one.place.message, problem=one.message)
-        if one.place
-        else one.message
-        for one in study.project.caveats
-    )
-    return list(dict.fromkeys([*study.notes, *read]))
+    asked = [*study.questions, *(one.question for one in input_questions(study))]
+    return list(dict.fromkeys(question.note for question in asked))
 
 
 def plan_notes(plan: Plan) -> Iterator[Message]:
@@ -91,7 +87,7 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
         return
     basis, given, ground = plan.basis, plan.given, plan.ground
     norms, running = basis.inputs.norms, plan.planned.enrolled[..., 0].any(axis=1)
-    if before_enrolment(plan.forecast.target) and (ground.yields == 1).all():
+    if before_enrolment(ground.study, plan.forecast.target) and (ground.yields == 1).all():
         yield say("Every applicant is counted as enrolling: enter each programme's yield.")
     if basis.students.shape[1] == 1:
         yield say("Only first-years are planned. Enter the programmes' length to plan every year.")

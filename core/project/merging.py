@@ -9,6 +9,7 @@ import numpy as np
 from core.data.arrays import Bools, Floats, is_count, known_mean
 from core.data.panel import Panel, Variable
 from core.data.streams import renamed
+from core.project.kinds import ADDITIVE
 from core.project.register import Register
 
 
@@ -25,6 +26,7 @@ def registered(panel: Panel, register: Register) -> Panel:
     outside = (periods < opens[:, None]) | (periods > np.array(closes, dtype=float)[:, None])
     targets = [name for name in project.recipe.targets if name in panel.names]
     weights = panel.per_unit(targets[-1]) if targets else np.ones(panel.listed.shape)
+    additive = project.recipe.holding(*ADDITIVE)
     firsts = [rows[0] for rows in groups]
     mergers = {row: rows for row, rows in enumerate(groups) if len(rows) > 1}
 
@@ -32,7 +34,7 @@ def registered(panel: Panel, register: Register) -> Panel:
         if len(variable.values) < len(panel.units):
             return variable
         target = variable.name in targets
-        adds = variable.name in project.headcounts or (target and is_count(variable.values))
+        adds = variable.name in additive or (target and is_count(variable.values))
         values = variable.values[firsts]
         cells = None if variable.cells is None else variable.cells[firsts]
         for row, rows in mergers.items():

@@ -1,63 +1,102 @@
-"""A doubt that can change the plan by more than a few per cent, which only the user can settle."""
+"""What is in doubt, where it stands, and the answers that would settle it."""
 
 from __future__ import annotations
 
+import math
 import re
 import zlib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, get_args
 
+from core.errors import Place
 from core.project.base import Choice
-from core.text import Message, say
+from core.text import Message, joined, say
 
-# What waits for the answer. Only a grave doubt stops a bare forecast, since analysts cut tables at
-# past years, some of which were truly odd.
-Stops = Literal["nothing", "plan", "all"]
+# The work that waits for the answer. Each takes in those before it. Only a grave doubt stops the
+# lag search and backtests, since analysts cut tables at past years, some of which were truly odd.
+Stops = Literal["nothing", "plan", "forecast", "all"]
 
 
 class Decision(Choice):
     key: str
     choice: str
     # The digest of the figures that were asked about. When they change, it is asked again.
-    about: str
+    # Empty where the answer holds whatever they are.
+    about: str = ""
 
     def settles(self, question: Question) -> bool:
-        return self == question.decided(self.choice) and self.choice in question.choices
+        same = plain_key(self.key).casefold() == plain_key(question.key).casefold()
+        return same and self.about in ("", question.digest) and question.takes(self.choice)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Question:
-    key: str
+    """One with no choices is only a note."""
+
     message: Message
+    place: Place | None = None
+    key: str = ""
     # Each word that a command takes, with its meaning. The likely one comes first.
-    choices: Mapping[str, Message]
+    choices: dict[str, Message] = field(default_factory=dict)
     # The choice that is in force until the user makes one.
-    assumed: str
-    stops: Stops = "plan"
+    assumed: str = ""
+    stops: Stops = "nothing"
     answer: str = ""
+    # What a number stands for, where one may be given in the place of a choice.
+    typed: Message | None = None
+    # The figure in doubt, as its variable, stream and period.
+    cell: tuple[str, str, int] | None = None
     # What the choice "merged" does: each stream, and the one that it becomes part of.
     mergers: tuple[tuple[str, str], ...] = ()
 
     @property
+    def located(self) -> Message:
+        if self.place is None:
+            return self.message
+        return say("{place}: {problem}", place=self.place.message, problem=self.message)
+
+    @property
     def note(self) -> Message:
-        values = {"question": self.message, "answer": self.choices[self.answer or self.assumed]}
+        """With the answer that is in force."""
+        if not self.choices:
+            return self.located
+        choice = self.answer or self.assumed
+        values = {"question": self.located, "answer": self.choices.get(choice, choice)}
         if self.answer:
             return say("{question} Your answer: {answer}.", **values)
         return say("{question} Assumed: {answer}.", **values)
 
-    def stopping(self, stops: Stops) -> Question:
-        return replace(self, stops=stops)
+    @property
+    def options(self) -> Message:
+        """How a command answers it."""
+        return answer_options(self.key, self.choices | ({"N": self.typed} if self.typed else {}))
 
-    def decided(self, choice: str) -> Decision:
-        about = zlib.crc32(ascii(self.message.values).encode())
-        return Decision(key=self.key, choice=choice, about=f"{about:08x}")
+    @property
+    def digest(self) -> str:
+        return f"{zlib.crc32(ascii(self.message.values).encode()):08x}"
+
+    def takes(self, choice: str) -> bool:
+        return choice in self.choices or bool(self.typed and figure_in(choice) is not None)
+
+    def holds_up(self, work: Stops) -> bool:
+        order = get_args(Stops)
+        return not self.answer and order.index(self.stops) >= order.index(work)
 
 
-def answer_options(key: str, choices: Iterable[str]) -> Message:
-    """How a command answers. The key is safe to paste into a shell."""
-    options = " | ".join(f'--answer "{plain_key(key)}={choice}"' for choice in choices)
-    return say("Pass one of: {options}", options=options)
+def figure_in(choice: str) -> float | None:
+    """The number that was given as an answer, if it is one."""
+    found = re.fullmatch(r"\d+(?:\.\d+)?", choice)
+    return float(choice) if found and math.isfinite(float(choice)) else None
+
+
+def answer_options(key: str, choices: dict[str, Message]) -> Message:
+    """The key is safe to paste into a shell."""
+    options = (
+        say("{option} ({meaning})", option=f'--answer "{plain_key(key)}={choice}"', meaning=text)
+        for choice, text in choices.items()
+    )
+    return say("Pass one of: {options}", options=joined(options, " | "))
 
 
 def plain_key(key: str) -> str:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Mapping
 from pathlib import PureWindowsPath
 from typing import Literal
 
 from core.data.statuses import Status
-from core.errors import Place
 from core.project.base import Choice
-from core.project.questions import answer_to
-from core.text import Message
+from core.project.questions import Decision
 
 Role = Literal[
     # The programme.
@@ -48,11 +47,23 @@ TableRole = Literal[
     "season",
     # It joins the streams at the level at which it is given, and makes none.
     "factors",
+    # Planning inputs or norms.
+    "inputs",
     # The same students again, by another breakdown or for a chart.
     "view",
     "unrelated",
 ]
 Meaning = Literal["nothing", "unit", "breakdown", "faculty", "variable", "period"]
+RowRole = Literal[
+    "counted",
+    # It adds up other rows.
+    "total",
+    # A total that counts for what the other rows leave out.
+    "rest",
+    # Its students are in other rows too.
+    "part",
+    "unused",
+]
 Repeats = Literal["ask", "first", "last", "both", "sum", "count"]
 DecimalMark = Literal["", ".", ","]
 DateOrder = Literal["", "day-first", "month-first"]
@@ -104,6 +115,10 @@ class Table(Choice):
     # The name of figures that the header does not name.
     name: str = ""
     role: TableRole = "counts"
+    # Its counts are hoped for, and no history.
+    planned: bool = False
+    # The user gave it its role.
+    confirmed: bool = False
     # The user selected its cells, so it may lie where no table would be found.
     drawn: Edges | None = None
 
@@ -151,11 +166,12 @@ class Edit(Choice):
     labels: str
 
 
-class Caveat(Choice):
-    """Something that the reader noticed and that did not stop it."""
+class RowChoice(Choice):
+    """The role that the user gave a row, in the place of the reader's guess."""
 
-    message: Message
-    place: Place | None = None
+    # The digest of the row's labels, by which it is known next year too.
+    key: str
+    role: RowRole
 
 
 class Source(Choice):
@@ -164,6 +180,7 @@ class Source(Choice):
     pasted: str = ""
     tables: tuple[Table, ...] = ()
     edits: tuple[Edit, ...] = ()
+    rows: tuple[RowChoice, ...] = ()
     # What to do where a programme and period come more than once.
     repeats: Repeats = "ask"
     # The user's answers, where the file itself leaves these open.
@@ -171,10 +188,8 @@ class Source(Choice):
     dates: DateOrder = ""
     # The answers to the reader's other questions, each as its key and the choice.
     answers: tuple[tuple[str, str], ...] = ()
-    # Every sheet's name; those that hold planning inputs; those of them that the user left out.
+    # Every sheet's name.
     sheets: tuple[str, ...] = ()
-    planning: tuple[str, ...] = ()
-    left_out: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -184,12 +199,17 @@ class Source(Choice):
     def same_file(self, other: Source) -> bool:
         return (self.path, self.pasted) == (other.path, other.pasted)
 
-    def answer(self, key: str) -> str:
-        """Empty while the question is open."""
-        return answer_to(key, self.answers)
+    @property
+    def decisions(self) -> list[Decision]:
+        return [Decision(key=key, choice=choice) for key, choice in self.answers]
 
     def with_answer(self, key: str, choice: str) -> Source:
         return self.but(answers=[*self.answers, (key, choice)])
+
+    def with_rows(self, roles: Mapping[str, RowRole | None]) -> Source:
+        """By each row's key. None leaves a row to the reader again."""
+        chosen = {one.key: one.role for one in self.rows} | dict(roles)
+        return self.but(rows=[RowChoice(key=k, role=role) for k, role in chosen.items() if role])
 
     def with_table(self, old: Table, new: Table) -> Source:
         return self.but(tables=[new if table == old else table for table in self.tables])

@@ -14,7 +14,6 @@ from core.project.project import Project
 from core.project.questions import Question
 from core.project.register import Register
 from core.project.splits import split
-from core.text import Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +26,19 @@ class Study:
     def streams(self) -> Panel:
         """The sources' figures, with columns that are parts of one count made a breakdown."""
         return split(self.imported, self.project.split)
+
+    def deciding(self, project: Project) -> Study:
+        """For a project that differs only in what is planned, whose figures need no new look."""
+        study = Study(project, self.imported)
+        vars(study).update(
+            streams=self.streams, figures=self.figures, interpretation=self.interpretation
+        )
+        return study
+
+    def columns_of(self, name: str) -> tuple[str, ...]:
+        """The sources' columns that add up to that variable."""
+        counts = self.project.split.counts if self.project.split else ()
+        return next((count.columns for count in counts if count.name == name), (name,))
 
     @cached_property
     def register(self) -> Register:
@@ -44,12 +56,8 @@ class Study:
 
     @property
     def questions(self) -> tuple[Question, ...]:
-        return self.interpretation.questions
-
-    @property
-    def notes(self) -> tuple[Message, ...]:
-        """How doubtful figures were taken, which whoever reads the plan should know."""
-        return (*self.interpretation.notes, *(question.note for question in self.questions))
+        """Those about the sources and about the figures, with the notes on both."""
+        return (*self.project.questions, *self.interpretation.questions)
 
     @cached_property
     def interpretation(self) -> Interpretation:

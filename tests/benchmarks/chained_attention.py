@@ -15,7 +15,8 @@ from torch import nn
 
 from core import pipeline
 from core.commands.model_choices import add_settings
-from core.importing.reader import Roles, open_study
+from core.importing.opening import open_study
+from core.importing.options import Roles
 from core.models.catalogue import BASELINE_MODEL, Model, model_named
 from core.models.neural.fitting import Architecture, fit
 from core.models.neural.layers import Network, Output

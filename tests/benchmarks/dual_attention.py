@@ -11,7 +11,8 @@ from core import pipeline
 from core.evaluation.tuning import Repeats, repeater
 from core.factors.snapshots import take_snapshot
 from core.forecasting.origins import origins_from
-from core.importing.reader import Roles, open_study
+from core.importing.opening import open_study
+from core.importing.options import Roles
 from core.models.catalogue import model_named
 from core.models.options import with_settings
 from core.progress import SILENT

@@ -7,7 +7,8 @@ import argparse
 from pathlib import Path
 
 from core.factors.snapshots import take_snapshot
-from core.importing.reader import Roles, open_study
+from core.importing.opening import open_study
+from core.importing.options import Roles
 from core.lags.search import find_lags
 from core.progress import SILENT
 

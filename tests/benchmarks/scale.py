@@ -53,7 +53,7 @@ def measure(path):
     # Start-up is left out: the window's worker has done it before Run is pressed.
     from core import pipeline
     from core.exporting.plan_files import export_plan
-    from core.importing.reader import open_study
+    from core.importing.opening import open_study
     from ui.worker import WARM_UP
 
     for module in WARM_UP:

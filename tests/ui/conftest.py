@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QLocale
 
 from core import pipeline
-from core.importing.reader import open_study
+from core.importing.opening import open_study
 from ui import dialogs
 from ui.folders import RESOURCES
 from ui.theme import LIGHT, apply_theme

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,7 +14,7 @@ from core.importing.files.sheets import Area, Sheet
 from core.importing.layout import drawing
 from core.importing.parsing.dates import split_period
 from core.importing.understood import COLUMN_ROLES, TABLE_ROLES
-from core.project.sources import Meaning, Role, Source, Table
+from core.project.sources import Meaning, Role, RowRole, Source, Table
 from core.text import Message, Text, say
 from ui.widgets.controls import Picker, button, column
 from ui.widgets.text import label
@@ -52,6 +52,8 @@ class Selection:
     # As it was read, without the user's edits.
     sheet: Sheet
     area: Area
+    # By row, for those that the reader left out or the user kept: the key and the role.
+    rows: Mapping[int, tuple[str, RowRole]]
 
     @property
     def edited(self) -> Sheet:
@@ -106,6 +108,7 @@ class LayoutPanel(QWidget):
                 lambda s: drawing.leave_out_rows(s.source, s.sheet, s.area),
                 say("Press it again to take them back."),
             ),
+            (say("Keep rows"), _keep, say("Count rows that were taken for totals or parts.")),
         ]
         self.role = Picker(
             say("This table"),
@@ -175,6 +178,16 @@ class LayoutPanel(QWidget):
 
 def _mark(role: Role, selection: Selection) -> Source:
     return drawing.mark_columns(selection.source, selection.table, selection.area, role)
+
+
+def _keep(selection: Selection) -> Source:
+    """Rows that are all kept already are left to the reader again."""
+    area = selection.area
+    roles = dict(one for at, one in selection.rows.items() if area.top <= at < area.bottom)
+    if not roles:
+        raise InputError(say("Select rows that were left out. They are not coloured."))
+    again = all(role == "counted" for role in roles.values())
+    return selection.source.with_rows(dict.fromkeys(roles, None if again else "counted"))
 
 
 def _captions(meaning: Meaning, selection: Selection) -> Source:

@@ -96,7 +96,7 @@ class ReviewDialog(QDialog):
 
     def _selection(self) -> Selection:
         book, sheet = self._sheets[self.tabs.currentIndex()]
-        return Selection(book.source, sheet, self.view.area)
+        return Selection(book.source, sheet, self.view.area, self.review.rows.get(sheet.title, {}))
 
     def _type(self, at_row: int, at_column: int, text: str) -> None:
         def typed(selection: Selection) -> Source:
@@ -149,10 +149,10 @@ class ReviewDialog(QDialog):
         self.answer.setText(str(summary(review.study) if review.study else asked))
         self._show_sheet()
         self.problems.clear()
-        self.problems.addItems([str(problem) for problem in review.problems[:MOST_LISTED]])
-        lines = min(len(review.problems) + 1, 5)
+        self.problems.addItems([str(one.located) for one in review.findings[:MOST_LISTED]])
+        lines = min(len(review.findings) + 1, 5)
         self.problems.setFixedHeight(lines * self.fontMetrics().height() + 10)
-        self.problems.setVisible(bool(review.problems))
+        self.problems.setVisible(bool(review.findings))
         if review.study is None:
             self.problems.setCurrentRow(0)
         else:
@@ -160,13 +160,17 @@ class ReviewDialog(QDialog):
 
     def _show_sheet(self) -> None:
         book, sheet = self._sheets[self.tabs.currentIndex()]
-        places = [(p.place, p.message) for p in self.review.problems if p.place]
+        places = [(p.place, p.message) for p in self.review.findings if p.place]
         self.view.show_sheet(
             Understood(
                 sheet,
                 [table for table in book.source.tables if table.sheet == sheet.name],
                 [edit for edit in book.source.edits if edit.sheet == sheet.name],
-                self.review.totals.get(sheet.title, ()),
+                {
+                    at
+                    for at, (_, role) in self.review.rows.get(sheet.title, {}).items()
+                    if role not in ("counted", "rest")
+                },
                 {(at.row, at.column): text for at, text in places if at.sheet == sheet.title},
             )
         )
@@ -176,7 +180,7 @@ class ReviewDialog(QDialog):
         self.panel.show_selection(self._selection())
 
     def _show_problem(self, number: int) -> None:
-        problem = self.review.problems[number] if number >= 0 else None
+        problem = self.review.findings[number] if number >= 0 else None
         if problem and problem.place:
             self.go_to(problem.place)
         self._offer(problem)

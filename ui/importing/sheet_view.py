@@ -72,7 +72,11 @@ class SheetModel(QAbstractTableModel):
         self.beginResetModel()
         self.shown = shown
         self._typed = {(edit.row, edit.column): edit for edit in shown.edits}
-        self._roles = [(t, {c.index: c.role for c in t.columns}) for t in shown.tables if t.used]
+        self._roles = [
+            (t, {c.index: c.role for c in t.columns})
+            for t in shown.tables
+            if t.used or t.role == "inputs"
+        ]
         self._height = next(reversed(list(shown.sheet.rows)), 0) + 3
         self._width = max(map(len, shown.sheet.rows.values()), default=0) + 2
         self.endResetModel()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 from core.errors import InputError
 from core.evaluation.funnel import check_funnel
 from core.importing.panel.targets import by_size
+from core.project.kinds import NO_INTAKE
 from core.results import Outlook, Results
 from core.text import say
 from ui.session import Session
@@ -38,7 +39,10 @@ class TargetList(FormDialog):
         super().__init__(parent, say("Targets"), hint)
         self._session, self.list = session, QListWidget()
         panel, recipe = session.study.panel, session.recipe
-        others = {v.name for v in panel.variables if not v.categories} - set(recipe.targets)
+        others = {v.name for v in panel.variables if not v.categories} - {
+            *recipe.targets,
+            *recipe.holding(*NO_INTAKE),
+        }
         # Above the present targets and the largest first, so that ticking alone makes a funnel.
         for name in (*by_size(panel, others), *recipe.targets):
             ticked = Qt.CheckState.Unchecked if name in others else Qt.CheckState.Checked

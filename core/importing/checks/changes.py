@@ -14,6 +14,7 @@ from core.data.panel import Panel, Variable
 from core.data.streams import renamed as relabelled
 from core.errors import Place
 from core.importing.checks.renames import renames
+from core.project.meaning.inquiry import MATERIAL
 from core.project.study import Study
 from core.text import Message, joined, say
 
@@ -21,6 +22,8 @@ Kind = Literal["changed", "removed", "added"]
 _KINDS: tuple[Kind, ...] = ("changed", "removed", "added")
 _MOST_OF_A_KIND = 2000
 _MOST_RENAMED = 5
+# A bad year leaves more than this share of the students.
+_SHRUNK = 0.85
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Changes:
     count: int
     # The first of each kind.
     listed: tuple[Change, ...]
+    # What the user should hear before it takes effect, if anything.
+    warning: Message | None = None
 
 
 def compare(before: Study, after: Study) -> Changes:
@@ -51,7 +56,7 @@ def compare(before: Study, after: Study) -> Changes:
     old = replace(old, units=names, labels=relabelled(old.labels, names))
     if old.calendar != new.calendar:
         text = say("The periods are now of another kind. Check any choice that names a period.")
-        return Changes(text, 0, ())
+        return Changes(text, 0, (), text)
     units = list(dict.fromkeys((*new.units, *old.units)))
     periods = range(min(old.start, new.start), max(old.periods.stop, new.periods.stop))
     corrected = {(c.variable, c.unit, c.period) for c in after.project.corrections}
@@ -102,7 +107,50 @@ def compare(before: Study, after: Study) -> Changes:
     summary = joined(
         [*_sentences(old, after, counts, listed), *_renamings(before.streams, new, renamed)]
     )
-    return Changes(summary, counts.total(), tuple(listed))
+    return Changes(summary, counts.total(), tuple(listed), _warning(before, after))
+
+
+def _warning(before: Study, after: Study) -> Message | None:
+    """That a past period's total changes, or that the university shrinks."""
+    if not before.project.recipe.targets:
+        return None
+    was, now = _totals(before), _totals(after)
+    if not now:
+        return say("{name!q} would have no figures left.", name=before.project.recipe.targets[-1])
+    changed = [p for p in was if abs(now.get(p, 0) - was[p]) > MATERIAL * was[p]]
+    name, calendar = after.project.recipe.targets[-1], after.panel.calendar
+    if changed:
+        return say(
+            "{name!q} in {period} would change from {was:,.0f} to {now:,.0f}. Periods whose total "
+            "changes: {count}.",
+            name=name,
+            period=calendar.label(changed[-1]),
+            was=was[changed[-1]],
+            now=now.get(changed[-1], 0),
+            count=len(changed),
+        )
+    last = max(now)
+    earlier = max((p for p in was if (last - p) % calendar.season == 0), default=last)
+    if last not in was and now[last] < _SHRUNK * was.get(earlier, 0):
+        return say(
+            "{name!q} would fall from {was:,.0f} in {before} to {now:,.0f} in {period}.",
+            name=name,
+            was=was[earlier],
+            before=calendar.label(earlier),
+            now=now[last],
+            period=calendar.label(last),
+        )
+    return None
+
+
+def _totals(study: Study) -> dict[int, float]:
+    """Of the target, in each period that is counted."""
+    panel = study.panel
+    return {
+        period: float(np.nansum(panel.per_unit(name)[:, period - panel.start]))
+        for name in study.project.recipe.targets[-1:]
+        for period in panel.periods_with(name)
+    }
 
 
 def _aligned(

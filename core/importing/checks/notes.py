@@ -12,8 +12,8 @@ from core.importing.files.sheets import Sheet
 from core.importing.panel.joining import Streams, join
 from core.importing.panel.records import Records
 from core.importing.parsing.dates import read_period
-from core.importing.plan_sheets.parts import part_beside_history
-from core.importing.problems import Problem
+from core.project.kinds import HEADCOUNTS
+from core.project.questions import Question
 from core.project.sources import Source, Table
 from core.project.study import Study
 from core.text import say
@@ -21,7 +21,7 @@ from core.text import say
 _MOST_OF_A_KIND = 10
 
 
-def sheet_notes(source: Source, sheets: Sequence[Sheet]) -> Iterator[Problem]:
+def sheet_notes(source: Source, sheets: Sequence[Sheet]) -> Iterator[Question]:
     """Other sheets may hold anything, but what continues a table must not vanish unnoticed."""
     named, read = {sheet.name: sheet for sheet in sheets}, set()
     for table in source.tables:
@@ -29,12 +29,12 @@ def sheet_notes(source: Source, sheets: Sequence[Sheet]) -> Iterator[Problem]:
         if table.used:
             read.add(table.sheet)
             yield from _out_of_step(sheet, table)
-        elif table.sheet in read and not (table.has_periods or part_beside_history(sheet, table)):
+        elif table.sheet in read and not (table.has_periods or table.role == "inputs"):
             text = say("These rows have no periods, so they were left out.")
-            yield Problem(text, sheet.place(table.top, table.left))
+            yield Question(text, sheet.place(table.top, table.left))
 
 
-def unmatched_rows(factors: Sequence[Records], panel: Panel) -> Iterator[Problem]:
+def unmatched_rows(factors: Sequence[Records], panel: Panel) -> Iterator[Question]:
     """A price for a misspelt programme would reach no one."""
     for table in factors:
         missed = np.ones(len(table), dtype=bool)
@@ -44,13 +44,13 @@ def unmatched_rows(factors: Sequence[Records], panel: Panel) -> Iterator[Problem
                 "No intake is given for {names}, so these rows were not used.",
                 names=table.streams.take(missed).present,
             )
-            yield Problem(text, table.label_place(int(missed.argmax())))
+            yield Question(text, table.label_place(int(missed.argmax())))
 
 
-def figure_notes(study: Study) -> Iterator[Problem]:
+def figure_notes(study: Study) -> Iterator[Question]:
     """Excel takes 1.234 for a fraction when it is pasted from a page that means thousands."""
     panel = study.streams
-    for name in study.project.headcounts:
+    for name in study.project.recipe.holding(*HEADCOUNTS):
         values = panel.variable(name).values
         broken = (np.round(values * 100, 6) % 1 > 0) & (np.round(values * 1000, 6) % 1 == 0)
         if 4 * (values % 1 > 0).sum() < np.isfinite(values).sum():
@@ -60,10 +60,10 @@ def figure_notes(study: Study) -> Iterator[Problem]:
                     value=values[unit, column],
                     name=name,
                 )
-                yield Problem(text, panel.place(name, unit, panel.start + column))
+                yield Question(text, panel.place(name, unit, panel.start + column))
 
 
-def _out_of_step(sheet: Sheet, table: Table) -> Iterator[Problem]:
+def _out_of_step(sheet: Sheet, table: Table) -> Iterator[Question]:
     """2002 between 2019 and 2021 is a slip, though it is a year."""
     dated = [(c, stamp.year) for c in table.having("value") if (stamp := read_period(c.period))]
     years = [year for _, year in dated]
@@ -77,4 +77,4 @@ def _out_of_step(sheet: Sheet, table: Table) -> Iterator[Problem]:
                 after=str(after),
                 between=str(between),
             )
-            yield Problem(text, sheet.place(table.period_row or 0, column.index))
+            yield Question(text, sheet.place(table.period_row or 0, column.index))

@@ -72,8 +72,7 @@ class Draft:
         return any(words.PROGRAMME.within(name) or words.names_labels(name) for name in names)
 
 
-def draft_tables(sheets: Sequence[Sheet], given: Roles, units: Sequence[str]) -> list[Draft]:
-    """`units` are programmes that are known already."""
+def draft_tables(sheets: Sequence[Sheet], given: Roles) -> list[Draft]:
     drafts = []
     for sheet in sheets:
         frames = find_frames(sheet)
@@ -84,6 +83,11 @@ def draft_tables(sheets: Sequence[Sheet], given: Roles, units: Sequence[str]) ->
             captions = (*named, *titles) if len(frames) == 1 else (*titles, *named)
             captions = (*_corner(sheet, frame, len(frames) > 1 and not titles), *captions)
             drafts.append(Draft(sheet, frame, describe(sheet, frame, given), captions))
+    return drafts
+
+
+def as_history(drafts: list[Draft], given: Roles, units: Sequence[str]) -> list[Draft]:
+    """Dated and turned as their fellows suggest. `units` are programmes that are known already."""
     drafts = _date_by_caption(drafts)
     dated = [draft for draft in drafts if draft.table.has_periods and not draft.sheet.hidden]
     known = frozenset(map(words.fold, units))

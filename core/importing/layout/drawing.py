@@ -49,6 +49,8 @@ def mark_columns(source: Source, table: Table, area: Area, role: Role) -> Source
 
 def with_column_role(source: Source, table: Table, role: Role, indexes: Sequence[int]) -> Source:
     """A table has one programme and one period: the column that was so makes way."""
+    if table.role == "inputs":
+        return source.with_table(table, table.with_role(role, *indexes))
     changed = table if table.used else table.but(role="counts")
     if role == "unit":
         changed = changed.with_role("breakdown", *(c.index for c in table.having("unit")))
@@ -65,7 +67,9 @@ def with_table_role(source: Source, table: Table, role: TableRole) -> Source:
     swap = table.role == "view" and role in counts
     tables = [t.but(role="view") if swap and t.role in counts else t for t in source.tables]
     name = table.name or UNNAMED
-    return source.but(tables=tables).with_table(table, table.but(role=role, name=name))
+    return source.but(tables=tables).with_table(
+        table, table.but(role=role, name=name, confirmed=True)
+    )
 
 
 def mark_header(source: Source, sheet: Sheet, table: Table, area: Area) -> Source:

@@ -71,6 +71,10 @@ def find_frames(sheet: Sheet) -> list[Frame]:
             since = position
         else:
             position += 1
+    if not frames and len(rows) > 2 and all(_is_dated_row(sheet, row) for row in rows[:3]):
+        # Its header was cut off.
+        width = max(len(sheet.rows[row]) for row in rows[:_PREAMBLE_ROWS])
+        frames = [Frame(rows[0], rows[0], rows[0], sheet.filled(rows[0])[0], width)]
     closed: list[Frame] = []
     for index, frame in enumerate(frames):
         end = frames[index + 1].top if index + 1 < len(frames) else rows[-1] + 1
@@ -79,6 +83,12 @@ def find_frames(sheet: Sheet) -> list[Frame]:
         if bottom > frame.body:
             closed += _side_by_side(sheet, replace(frame, bottom=bottom, titles=titles))
     return closed
+
+
+def _is_dated_row(sheet: Sheet, row: int) -> bool:
+    first, *others = sheet.filled(row)
+    figures = any(is_figure(sheet.cell(row, column)) for column in others)
+    return figures and is_calendar_period(sheet.text(row, first))
 
 
 def _breaks(sheet: Sheet, rows: list[int]) -> Bools:

@@ -20,10 +20,15 @@ class Heading:
     unit: str = ""
 
 
-def read_headings(sheet: Sheet, frame: Frame, unit_row: int | None = None) -> list[Heading]:
+def read_headings(
+    sheet: Sheet, frame: Frame, unit_row: int | None = None, whole: bool = False
+) -> list[Heading]:
+    """With `whole`, every row of the header is part of the names."""
     rows = header_rows(sheet, frame)
+    if not rows:
+        return [Heading(index, f"#{index + 1}") for index in range(frame.left, frame.right)]
     grid = _spread(sheet, frame, rows)
-    if frame.period_row is None and unit_row is None:
+    if frame.period_row is None and unit_row is None and not whole:
         rows = _telling(sheet, frame, rows)
     headings = []
     for index in range(frame.left, frame.right):
@@ -36,8 +41,8 @@ def read_headings(sheet: Sheet, frame: Frame, unit_row: int | None = None) -> li
                 period, parts[row] = f"{parts[row]} {period}", ""
             elif words.names_period(parts[row]) or words.SAYS_NOTHING.are(parts[row]):
                 parts[row] = ""
-        whole = " ".join(parts.values())
-        if unit_row in parts and index > frame.left and not words.mentions_period(whole):
+        dating = words.mentions_period(" ".join(parts.values()))
+        if unit_row in parts and index > frame.left and not dating:
             unit, parts[unit_row] = words.tidy(parts[unit_row]), ""
         name = " ".join(dict.fromkeys(_joined_up(part) for part in parts.values() if part))
         headings.append(Heading(index, name, period, unit))

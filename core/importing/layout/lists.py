@@ -102,7 +102,8 @@ def _programme(columns: Mapping[Heading, Candidate], headings: list[Heading]) ->
 def _is_personal(column: Candidate, content: Content) -> bool:
     """Whether most rows have a member of their own, as with a name or a number."""
     share, name = len(column.members) / len(column.labels), column.name
-    if words.PERSON.within(name) and not words.PERSON.split(name)[1].strip("#№ "):
+    rest = words.PERSON.split(name)[1].strip("#№ ")
+    if words.PERSON.are(name) or (words.PERSON.within(name) and not rest):
         return share > 0.2 and (content != "numbers" or column.coded)
     if content == "numbers" and (words.VALUE.are(name) or counts_people(name)):
         return bool(words.CODE.within(name)) and share > 0.9

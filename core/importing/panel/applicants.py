@@ -20,7 +20,7 @@ from core.importing.parsing.days import without_clock
 from core.importing.parsing.measures import STAGES, Measure, measure_of
 from core.importing.parsing.numbers import is_missing
 from core.importing.parsing.stages import is_answer, is_yes, stage_of
-from core.importing.problems import Problem, UnreadableError, choice_on
+from core.importing.problems import Problem, UnreadableError
 from core.project.sources import Column
 from core.text import say
 
@@ -188,7 +188,7 @@ def _reached(origin: Origin, body: Body, column: Column) -> Ints:
         if status and not known[code] and sizes[code] > _MATTERS * furthest:
             place = origin.sheet.place(body.rows[labels.codes == code][0], column.index)
             asked = say("How far did applicants with the status {status!q} get?", status=status)
-            choice = choice_on(origin.source, status, asked, place, choices)
+            choice = origin.inquiry.choose(status, asked, place, choices, "all")
             ranks[code] = (0, STAGES.index("admits"), STAGES.index("enrolled"))[
                 list(choices).index(choice)
             ]

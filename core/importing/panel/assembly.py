@@ -21,6 +21,7 @@ from core.importing.panel.values import Cells, Values, read_values
 from core.importing.parsing.calendars import PeriodError, Timeline, find_timeline
 from core.importing.parsing.words import fold
 from core.importing.problems import Answer, Problem, UnreadableError
+from core.project.questions import answer_options
 from core.project.sources import Source
 from core.text import Message, say
 
@@ -116,7 +117,7 @@ def period_problem(error: PeriodError, source: Source, place: Place) -> Unreadab
         Answer(say("The day comes first"), source.but(dates="day-first")),
         Answer(say("The month comes first"), source.but(dates="month-first")),
     )
-    option = say("Use --dates day-first or month-first.")
+    option = answer_options("dates", {one.source.dates: one.label for one in answers})
     return UnreadableError(Problem(error.message, place, answers, option))
 
 

@@ -35,7 +35,7 @@ def kind_of_figures(variable: Variable, panel: Panel) -> FigureKind:
     name = variable.name
     if variable.categories or is_starter(name):
         return "factor"
-    if _is_ratio_of_counts(variable, panel):
+    if _is_ratio_of_counts(variable, panel) or _is_share_of_students(variable):
         return "score"
     kind = kind_of_heading(name)
     if variable.shared and len(panel.units) > 1:
@@ -63,6 +63,11 @@ def kind_of_heading(name: str) -> FigureKind:
             if known.within(name):
                 return kind
     return _OF_MEASURE.get(measure, "people" if words.VALUE.are(name) else "factor")
+
+
+def _is_share_of_students(variable: Variable) -> bool:
+    known = variable.values[np.isfinite(variable.values)]
+    return counts_people(variable.name) and bool((known <= 1).all() and (known % 1).any())
 
 
 def _is_ratio_of_counts(variable: Variable, panel: Panel) -> bool:

@@ -235,8 +235,7 @@ def _planned_rows(table: Table, body: Body) -> Bools:
     planned = _plan_marks(table, body).where(words.PLANNED.within)
     if table.sections == "period":
         planned = planned | body.sections.where(words.PLANNED.within)
-    sheet = split_period(table.sheet)[1]
-    return planned | (table.role == "counts" and words.PLANNED.are(sheet))
+    return planned | table.planned
 
 
 def _with_plans(records: Records, planned: Bools) -> Records:

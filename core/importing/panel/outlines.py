@@ -16,14 +16,13 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 
 
-def with_headings(
-    series: Series, dimensions: list[Dimension], sums: Sequence[Sum], kept: Bools
-) -> list[Dimension]:
+def with_headings(series: Series, kept: Bools, sums: Sequence[Sum], rest: Bools) -> list[Dimension]:
     """Full-time and Part-time under each programme's sum are no programmes themselves."""
+    dimensions = [_renamed_totals(series, one, kept, rest) for one in series.dimensions]
     unit = next((dimension for dimension in dimensions if dimension.role == "unit"), None)
     if unit is None or not kept.any():
         return dimensions
-    dimensions, above = list(dimensions), _headings(series, sums, kept)
+    above = _headings(series, sums, kept)
     while any(above):
         nearest = labels_of([headings[0] if headings else "" for headings in above])
         parts = [d.labels.codes[kept] for d in dimensions if d.role in PART_ROLES]
@@ -37,6 +36,21 @@ def with_headings(
         faculties = labels_of([headings[-1] if headings else "" for headings in above])
         dimensions.append(Dimension("", "faculty", faculties))
     return dimensions
+
+
+def _renamed_totals(series: Series, part: Dimension, kept: Bools, rest: Bools) -> Dimension:
+    """A counted total has no member. As a programme, it goes by its group's name if it has one."""
+    own = (series.said[part] & kept) | rest
+    if part not in series.parts or not own.any():
+        return part
+    names = np.where(own, "", part.labels.texts).tolist()
+    groups = [d.labels for d in series.dimensions if d not in series.parts and d.role != "code"]
+    groups = [labels for labels in groups if len(labels.present) > 1]
+    beside = part.role == "unit" and (kept & ~own).any()
+    for row in np.flatnonzero(own & beside).tolist():
+        names[row] = next((labels[row] for labels in groups if labels[row]), part.labels[row])
+    names = np.where(rest, words.called("rest", [part.name]), names).tolist()
+    return replace(part, labels=labels_of(names))
 
 
 def _headings(series: Series, sums: Sequence[Sum], kept: Bools) -> list[list[str]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.layout.labels import Labels, constant, joined, stacked
 from core.importing.parsing.numbers import rough_numbers
 from core.importing.parsing.words import fold
+from core.project.meaning.inquiry import Inquiry
 from core.project.sources import Role, Source, Table
 
 PART_ROLES: tuple[Role, ...] = ("unit", "breakdown", "summed")
@@ -26,6 +27,8 @@ class Origin:
     source: Source
     sheet: Sheet
     table: Table
+    # Where the questions about it go. Those of a trial reading go nowhere.
+    inquiry: Inquiry = field(default_factory=Inquiry)
 
 
 @dataclass(frozen=True, eq=False)

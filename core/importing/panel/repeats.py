@@ -15,8 +15,9 @@ from core.importing.panel.values import Cells, Values
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_people, is_rate_or_price
 from core.importing.problems import Answer, Problem
+from core.project.questions import answer_options
 from core.project.sources import Column, Repeats
-from core.text import Message, say
+from core.text import Message, joined, say
 
 _MOST_VERSIONS = 5
 
@@ -80,10 +81,14 @@ def ask(column: Cells, pair: tuple[int, int], subject: Message, keys: Ints) -> P
         there=text_of(column.cells[pair[0]]),
         place=other.cell if earlier.sheet is later.sheet else other.message,
     )
-    option = say(
-        "If one corrects the other, pass --repeats first or last. "
-        "If they are different students, pass --repeats sum."
-    )
+    rules: dict[str, Message] = {
+        "sum": say("Add them up"),
+        "first": say("Keep the first"),
+        "last": say("Keep the last"),
+    }
+    if np.unique(keys, return_counts=True)[1].max() <= _MOST_VERSIONS:
+        rules["both"] = say("Keep both, as two columns")
+    option = answer_options("repeats", rules)
     answers = []
     if earlier is later:
         for extra in _telling_apart(later, *column.records.places[list(pair), 1].tolist()):
@@ -92,14 +97,8 @@ def ask(column: Cells, pair: tuple[int, int], subject: Message, keys: Ints) -> P
     elif earlier.source is source:
         unused = source.with_table(table, table.but(role="view"))
         answers.append(Answer(say("Leave out this table of {sheet!q}", sheet=table.sheet), unused))
-        option = say("Choose one sheet with --sheet, or pass --repeats first or last.")
-    answers += [
-        Answer(say("Add them up"), source.but(repeats="sum")),
-        Answer(say("Keep the first"), source.but(repeats="first")),
-        Answer(say("Keep the last"), source.but(repeats="last")),
-    ]
-    if np.unique(keys, return_counts=True)[1].max() <= _MOST_VERSIONS:
-        answers.append(Answer(say("Keep both, as two columns"), source.but(repeats="both")))
+        option = joined([say("Choose one sheet with --sheet."), option])
+    answers += [Answer(label, source.but(repeats=rule)) for rule, label in rules.items()]
     return Problem(text, column.records.place(pair[1]), tuple(answers), option)
 
 

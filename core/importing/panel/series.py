@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from core.data.arrays import Bools, Ints
+from core.errors import Place
 from core.importing.files.limits import check_cells
 from core.importing.layout.labels import combined, firsts
-from core.importing.panel.records import PART_ROLES, Dimension, Records
+from core.importing.panel.records import PART_ROLES, Dimension, Origin, Records
 from core.importing.panel.sums import Figures
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_students, is_rate_or_price, measure_of
+from core.project.sources import digest
 
 # More observations than this add no certainty, and only cost time.
 _ENOUGH = 60
@@ -61,6 +64,28 @@ class Series:
                 hints.append(named)
         return np.any(hints, axis=0)
 
+    @cached_property
+    def names(self) -> list[str]:
+        return self.records.named(*PART_ROLES).take(self.first).texts
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """What each is known by in a later reading: its labels, and which of that name it is."""
+        seen, keys = Counter[str](), []
+        for name in map(words.fold, self.names):
+            seen[name] += 1
+            keys.append(digest(f"{name} {seen[name]}"))
+        return keys
+
+    def origin(self, row: int) -> Origin:
+        return self.records.origin(self.first[row])
+
+    def place(self, row: int) -> Place:
+        return self.records.label_place(self.first[row])
+
+    def period(self, observation: int) -> str:
+        return self.records.periods[self.sources[:, observation].max()]
+
     def key(self, dimensions: list[Dimension]) -> Ints:
         return combined(np.zeros(len(self), np.int64), *(one.labels.codes for one in dimensions))
 
@@ -78,7 +103,9 @@ def _hints(label: str) -> bool:
 
 
 def series_of(records: Records) -> Series:
-    labels = combined(*(dimension.labels.codes for dimension in records.dimensions))
+    labels = combined(
+        np.zeros(len(records), np.int64), *(d.labels.codes for d in records.dimensions)
+    )
     observations = combined(records.variables.codes, records.periods.codes)
     found = combined(labels, _occurrences(combined(labels, observations), records.places))
     order = _in_order(found)

@@ -1,10 +1,13 @@
-"""Whether one series is the sum of others, and how unlikely that is to be chance."""
+"""The tree of totals among any lines of figures: a table's rows, a label's members, or columns.
+
+It is found by arithmetic, at every depth. A word such as "Total" only lowers the proof needed.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,10 +18,12 @@ from core.data.arrays import Bools, Floats, Ints
 _SURE = 3.0
 _HINTED = 2.3
 # A typed total is often out of date in a year or two, and a rounded one is a little off in all.
-_EXACT_SHARE, _NEAR_SHARE = 0.7, 0.9
+_EXACT_SHARE, _NEAR_SHARE, _SOME_SHARE = 0.7, 0.9, 0.4
 _NEAR, _LOOSE = 0.005, 0.03
 # Every subset is tried among so few members.
 _FEW = 12
+# Sums of sums that lie on both sides of their parts need a pass for each level.
+_MOST_PASSES = 4
 
 
 @dataclass(frozen=True)
@@ -53,8 +58,13 @@ class Figures:
         # Two neighbours with the same quota are common, so one part needs a digit more.
         needed = _HINTED + (parts == 1) if hint else _SURE + math.log10(trials)
         near = np.fmax((_LOOSE if hint else _NEAR) * total, self._rounding * math.sqrt(parts))
-        tests = ((np.full(len(total), 1e-6), _EXACT_SHARE), (near, _NEAR_SHARE))
-        return any(self._evidence(total, added, *test) >= needed for test in tests)
+        exact = np.full(len(total), 1e-6)
+        return (
+            self._evidence(total, added, exact, _EXACT_SHARE) >= needed
+            or self._evidence(total, added, near, _NEAR_SHARE) >= needed
+            # Some of its parts may be missing for years on end.
+            or self._evidence(total, added, exact, _SOME_SHARE) >= needed + 2 * _SURE
+        )
 
     def is_exact(self, total: Floats, added: Floats) -> bool:
         """Whether it is the sum beyond doubt, and to the last student in most periods."""
@@ -70,14 +80,50 @@ class Figures:
         if not chosen.any():
             return 0
         # A quota that repeats each year is one coincidence, and a steady series a small one.
-        values, width = total[chosen], 2 * float(slack[chosen].mean()) + 1
+        values = total[chosen]
+        # Round figures, as quotas are, meet by chance more often.
+        step = next((s for s in (10, 5) if len(values) > 2 and not (values % s).any()), 1)
+        width = max(2 * float(slack[chosen].mean()) + 1, step)
         spread = 2.5 * float(np.diff(values).std()) if len(values) > 2 else values.min() / 4
         later = (len(np.unique(values)) - 1) * math.log10(max(spread / width, 1))
         misses = math.comb(int(tried[adds].sum()), int((tried - hits)[adds].sum()))
         return math.log10(max(values.max() / width, 1)) + later - math.log10(misses)
 
 
-def runs(figures: Figures, order: Ints, stated: Bools, hinted: Bools) -> Iterator[Sum]:
+def tree(figures: Figures, lines: Ints, stated: Bools, hinted: Bools, loose: bool) -> list[Sum]:
+    """Every sum among these lines, with the lowest lines under it as its parts.
+
+    The parts of a sum stand next to it, or if the lines are `loose`, anywhere.
+    """
+    found: list[Sum] = []
+
+    def left() -> Ints:
+        return lines[~np.isin(lines, [line for one in found for line in (one.row, *one.again)])]
+
+    for _ in range(_MOST_PASSES):
+        before = len(found)
+        for step in (1, -1):
+            found += _runs(figures, left()[::step], stated, hinted)
+            if any(not stated[s.row] and (s.row - s.parts[0]) * step > 0 for s in found):
+                found += _only_children(figures, left()[~stated[left()]][::step])
+        found += _scattered(figures, left(), stated, stated | hinted) if loose else ()
+        if all(stated[one.row] for one in found[before:]):
+            break
+    totals = {one.row for one in found}
+    return [replace(one, parts=tuple(p for p in one.parts if p not in totals)) for one in found]
+
+
+def _only_children(figures: Figures, rows: Ints) -> Iterator[Sum]:
+    """In an outline, a faculty with one programme repeats that programme's figures."""
+    values, taken = figures.added, -1
+    same = (values[rows[1:]] == values[rows[:-1]]).all(axis=1) & (np.abs(np.diff(rows)) == 1)
+    for part, row in zip(rows[:-1][same].tolist(), rows[1:][same].tolist(), strict=True):
+        if part != taken and figures.is_sum(values[row], values[part], 1, 1, True):
+            taken = row
+            yield Sum(row, (part,))
+
+
+def _runs(figures: Figures, order: Ints, stated: Bools, hinted: Bools) -> Iterator[Sum]:
     """Rows that add up the rows just before them in this order, as an outline's do.
 
     A sum then stands for its parts, so sums of sums are found in the same pass.
@@ -145,19 +191,24 @@ def equal_runs(figures: Figures, rows: list[int]) -> list[list[int]]:
     return [rows]
 
 
-def scattered(figures: Figures, rows: Ints, hinted: Bools) -> Iterator[Sum]:
-    """Sums whose parts lie anywhere: of all the others, or among a few members, of any of them."""
+def _scattered(figures: Figures, rows: Ints, stated: Bools, hinted: Bools) -> Iterator[Sum]:
+    """Sums whose parts lie anywhere: all the smaller lines, all but one, or among a few, any."""
     rows = rows[np.argsort(-figures.added[rows].sum(axis=1), kind="stable")]
     for position, row in enumerate(rows[: _FEW - 2 if len(rows) <= _FEW else 1].tolist()):
         others, total = rows[position + 1 :], figures.values[row]
+        others = others[~stated[others]]
         if len(others) < 2:
             return
-        if figures.is_sum(total, figures.added[others].sum(axis=0), len(others), 1, hinted[row]):
+        added = figures.added[others]
+        if figures.is_sum(total, added.sum(axis=0), len(others), 1, hinted[row]):
             yield Sum(row, tuple(others.tolist()))
-        elif len(rows) <= _FEW:
-            choices = np.arange(1 << len(others))[:, None] >> np.arange(len(others)) & 1
-            sums = choices @ figures.added[others]
-            best = int((np.abs(sums - total) < 1e-6).sum(axis=1).argmax())
-            parts = others[choices[best] > 0]
-            if len(parts) > 1 and figures.is_sum(total, sums[best], 0, 10 * len(choices), False):
-                yield Sum(row, tuple(parts.tolist()))
+            continue
+        few = len(others) < _FEW
+        choices = (
+            np.arange(1 << len(others))[:, None] >> np.arange(len(others)) & 1 if few else None
+        )
+        sums = added.sum(axis=0) - added if choices is None else choices @ added
+        best = int((np.abs(sums - total) < 1e-6).sum(axis=1).argmax())
+        parts = np.delete(others, best) if choices is None else others[choices[best] > 0]
+        if len(parts) > 1 and figures.is_sum(total, sums[best], 0, 10 * len(sums), False):
+            yield Sum(row, tuple(parts.tolist()))

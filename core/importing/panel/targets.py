@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
 from core.data.arrays import is_count, known_mean
 from core.data.panel import Panel, Variable
 from core.errors import InputError
+from core.importing.panel.sums import Figures, tree
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import UNKNOWN_MEMBER, kind_of_member
 from core.importing.parsing.measures import Measure, counts_students, measure_of
@@ -24,6 +25,10 @@ _LIKENESS: dict[Measure, int] = {
     "students": 2,
     "": 1,
 }
+# A column this much smaller than another that is named alike counts only some of its students.
+_LEAST_RIVAL = 0.2
+# More figures than this add no certainty to a sum of columns.
+_ENOUGH = 200
 
 
 def likeness(name: str) -> int:
@@ -42,18 +47,51 @@ def is_plan(name: str) -> bool:
     return words.PLANNED.within(name) and measure_of(name) in _LIKENESS
 
 
-def candidates(panel: Panel) -> list[str]:
+def candidates(panel: Panel, unfit: Container[str] = ()) -> list[str]:
     """The variables most like intake. More than one is a real doubt, and none is too."""
-    numeric = [variable for variable in panel.variables if not variable.categories]
+    numeric = [v for v in panel.variables if not v.categories and v.name not in unfit]
     own = [variable for variable in numeric if not variable.shared] or numeric
-    ranks = {variable: _rank(variable) for variable in own if likeness(variable.name)}
+    own = [
+        v for v in own if np.isfinite(v.values).any(axis=0).sum() > 2 and likeness(v.name) > 1
+    ] or own
+    ranks = {variable.name: _rank(variable) for variable in own if likeness(variable.name)}
     top = max(ranks.values(), default=(0,))
-    best = [variable for variable, rank in ranks.items() if rank == top]
-    names = [variable.name for variable in best]
+    best = [name for name, rank in ranks.items() if rank == top]
+    alike = [name for name, rank in ranks.items() if rank[0] == top[0]]
     # "本科招生数" names a level, and yet is the whole of "法学本科招生数" and its like.
-    alike = [v.name for v, rank in ranks.items() if rank[0] == top[0]]
-    stems = [name for name in alike if is_stem(name, names)]
-    return stems or [variable.name for variable in _whole_of(best) or best]
+    if stems := [name for name in alike if is_stem(name, best)]:
+        return stems
+    wholes = {} if any(map(words.FIRST_YEAR.are, best)) else _wholes(panel, alike)
+    best = list(dict.fromkeys(wholes.get(name, name) for name in best))
+    sizes = {name: np.nansum(panel.per_unit(name)) for name in best}
+    if top[0] > _LIKENESS["students"] or set(best) & set(wholes.values()):
+        best = [name for name in best if sizes[name] >= _LEAST_RIVAL * max(sizes.values())]
+    return best
+
+
+def _wholes(panel: Panel, names: Sequence[str]) -> dict[str, str]:
+    """For each of these columns that is in the sum of another, the largest such."""
+    if len(names) < 3:
+        return {}
+    values = np.array([panel.per_unit(name).ravel() for name in names]).clip(0)
+    values = values[:, (values > 0).sum(axis=0) > 2]
+    values = values[:, :: max(values.shape[1] // _ENOUGH, 1)]
+    if not values.size:
+        return {}
+    stated = np.array([words.is_total(name) for name in names])
+    figures = Figures(values, np.zeros(values.shape[1], np.int64))
+    found = tree(figures, np.arange(len(names)), np.zeros_like(stated), stated, True)
+    found.sort(key=lambda one: figures.added[one.row].sum())
+    return {
+        names[part]: names[whole.row]
+        for whole in found
+        for part in (
+            *whole.parts,
+            *whole.again,
+            *(s.row for s in found if {*s.parts} < {*whole.parts}),
+        )
+        if len(whole.parts) > 1
+    }
 
 
 def is_stem(name: str, names: Sequence[str]) -> bool:
@@ -69,22 +107,6 @@ def _rank(variable: Variable) -> tuple[int, ...]:
     counted = counts_students(name) or is_count(variable.values)
     counted = counted and not words.EQUIVALENTS.within(name)
     return likeness(name), words.FIRST_YEAR.are(name), counted, not part, bare, whole
-
-
-def _whole_of(variables: Sequence[Variable]) -> list[Variable]:
-    """The one that is the sum of two or more of those beside it."""
-    if len(variables) < 3 or len({variable.values.shape for variable in variables}) > 1:
-        return []
-    values = np.nan_to_num([variable.values for variable in variables])
-    largest = int(values.sum(axis=(1, 2)).argmax())
-    filled = values[largest] > 0
-    for others in (values[largest + 1 :], values[:largest][::-1]):
-        matches = np.isclose(others.cumsum(axis=0), values[largest])[1:, filled]
-        if matches.size and matches.mean(axis=1).max() > 0.9:
-            # Beside other such groups of columns, it is only the largest group's sum.
-            parts = int(matches.mean(axis=1).argmax()) + 2
-            return [variables[largest]] if len(variables) <= 3 * parts + 1 else []
-    return []
 
 
 def named_targets(panel: Panel, names: Sequence[str]) -> list[str]:

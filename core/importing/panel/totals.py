@@ -1,78 +1,126 @@
-"""Taking totals out of a table, so that each student is in it once.
-
-A total is found by arithmetic, at every level. A word such as "Total" lowers the proof needed.
-"""
+"""A role for each row of a table, so that each student is counted once."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import get_args
 
 import numpy as np
 
 from core.data.arrays import Bools
-from core.importing.layout.labels import count_distinct
-from core.importing.panel.coverage import near_total, with_coverage
+from core.importing.layout.labels import combined
 from core.importing.panel.outlines import with_headings
+from core.importing.panel.reconciling import reconciled
 from core.importing.panel.records import PART_ROLES, Dimension, Records
 from core.importing.panel.series import Series, series_of
-from core.importing.panel.sums import Sum, equal_runs, runs, scattered
+from core.importing.panel.sums import Sum, equal_runs, tree
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.measures import is_rate_or_price
-from core.importing.problems import Problem
-from core.text import say
+from core.project.sources import RowRole
 
-# Sums of sums that lie on both sides of their parts need a pass for each level.
-_MOST_PASSES = 4
+# A table repeats its students in no more blocks than this.
 _MOST_VIEWS = 20
-# What rounding and withheld figures take from a sum.
-_SLIGHTLY = 0.03
+_ROLE = f"U{max(map(len, get_args(RowRole)))}"
 
 
 @dataclass(frozen=True, eq=False)
-class Netted:
-    records: Records
-    # The records that were left out.
-    left_out: Records
-    notes: tuple[Problem, ...] = ()
+class Rows:
+    """A table's rows, each with its `RowRole`."""
+
+    series: Series
+    roles: np.ndarray
+    sums: Sequence[Sum] = ()
+
+    @property
+    def counted(self) -> Records:
+        """The records of the counted rows, under the names that the totals above them give."""
+        series, rest = self.series, self.roles == "rest"
+        kept = (self.roles == "counted") | rest
+        sums = [one for one in self.sums if not kept[one.row]]
+        dimensions = with_headings(series, kept, sums, rest)
+        spread = tuple(one.take(series.of_record) for one in dimensions)
+        records, own = replace(series.records, dimensions=spread), rest[series.of_record]
+        if rest.any():
+            alike = combined(records.variables.codes, records.periods.codes)
+            others = np.nan_to_num(records.numbers) * (kept & ~rest)[series.of_record]
+            left = (records.numbers - np.bincount(alike, others)[alike]).clip(0).round(6)
+            adds = np.isfinite(left) & ~records.variables.where(is_rate_or_price)
+            records = replace(
+                records, cells=np.where(own, np.where(adds, left, None), records.cells)
+            )
+        return records.take(kept[series.of_record])
 
 
-def without_totals(records: Records) -> Netted:
-    if not len(records) or not records.dimensions:
-        return Netted(records.take(~records.stated), records.take(records.stated))
-    series = series_of(records)
-    if series.stated.all() or len(series) < 2:
-        return Netted(records, records.take(records.stated & False))
-    aside = _worked_out(series)
-    sums = _sums(series, aside)
-    if (orphans := _orphans(series, sums) & ~aside).any():
-        aside |= orphans
-        sums = _sums(series, aside)
-    matched = _rows(series, sums)
-    out = aside | series.stated | matched
-    for part in series.parts:
-        out |= _blank_totals(series, part, ~out)
+def rows_of(records: Records) -> Rows:
+    """As the arithmetic proposes them, except where the user has said what a row is."""
+    series = series_of(records if records.dimensions else records.take(~records.stated))
+    roles = np.full(len(series), "counted", _ROLE)
+    chosen = {one.key: one.role for origin in records.origins for one in origin.source.rows}
+    sums: list[Sum] = []
+    if len(series) > 1 and not series.stated.all():
+        sums = _propose(series, roles)
+        roles = reconciled(series, roles, sums, chosen)
+    for row, key in enumerate(series.keys if chosen else ()):
+        roles[row] = chosen.get(key, roles[row])
+    return Rows(series, roles, sums)
+
+
+def _propose(series: Series, roles: np.ndarray) -> list[Sum]:
+    """Fills in the roles, from the tree of the rows and then that of each label's members."""
+
+    def among_rows() -> list[Sum]:
+        lines, loose = np.flatnonzero(roles == "counted"), len(series.parts) == 1
+        return tree(series.figures, lines, series.stated, series.hinted, loose)
+
+    roles[_worked_out(series)] = "unused"
+    sums = among_rows()
+    if (orphans := _orphans(series, sums) & (roles == "counted")).any():
+        roles[orphans] = "part"
+        sums = among_rows()
+    roles[[row for one in sums for row in one.again]] = "part"
+    roles[[one.row for one in sums]] = "total"
+    roles[series.stated & (roles == "counted")] = "total"
     for dimension in series.dimensions:
-        if dimension.role != "code" and len(series.dimensions) > 1:
-            members = _member_totals(series, dimension, ~out)
-            matched |= members
-            out |= members | _views(series, dimension, ~out)
-    for part in series.parts:
-        again = _second_breakdowns(series, part, ~out)
-        matched, out = matched | again, out | again
-    out |= _after_the_total(series, sums, ~out)
-    out |= near_total(series, ~out)
-    notes = [*_left_out(series, out & ~series.stated), *_disagreements(series, sums)]
-    dimensions, out, more = with_coverage(series, out, matched)
-    dimensions = with_headings(series, dimensions, sums, ~out)
-    netted = replace(records, dimensions=tuple(d.take(series.of_record) for d in dimensions))
-    gone = out[series.of_record]
-    return Netted(netted.take(~gone), records.take(gone), (*notes, *more))
+        if dimension.role != "code":
+            totals, again = _among_members(series, dimension, roles == "counted")
+            roles[again], roles[totals] = "part", "total"
+    return sums
 
 
-def _rows(series: Series, sums: Sequence[Sum]) -> Bools:
-    return np.isin(np.arange(len(series)), [row for s in sums for row in (s.row, *s.again)])
+def _among_members(series: Series, dimension: Dimension, kept: Bools) -> tuple[Bools, Bools]:
+    """The rows of the members that add up other members, and of those that repeat them."""
+    codes, names = dimension.labels.codes, dimension.labels.members
+    others = [d for d in series.dimensions if d is not dimension]
+    groups = series.key([d for d in others if d.role in (*PART_ROLES, "faculty")])
+    # A row with no member is a total only where others of its group have one.
+    kept = kept & ((codes > 0) | np.isin(groups, groups[kept & (codes > 0)]))
+    members = np.array(list(dict.fromkeys(codes[kept].tolist())), np.int64)
+    if len(members) < 2:
+        return kept & False, kept & False
+    figures = series.summed(codes, kept)
+    hinted = np.array([not name or words.WHOLE.begin(name) for name in names])
+    found = tree(figures, members, hinted & False, hinted, True) if others else []
+    totals = kept & np.isin(codes, [one.row for one in found])
+    left = [m for m in members.tolist() if all(one.row != m for one in found)]
+    if not 1 < len(left) <= _MOST_VIEWS:
+        return totals, kept & False
+    # Equal figures alone may be equal quotas, so the blocks must also differ in their labels:
+    # Men and Women in one, Full-time and Part-time in the next.
+    blocks = equal_runs(figures, left) if dimension.role in PART_ROLES else []
+    if len({kind_of("", (names[member] for member in block)) for block in blocks}) < 2:
+        beside = series.key([part for part in series.parts if part is not dimension])
+        rows = {member: set(beside[kept & (codes == member)].tolist()) for member in left}
+        blocks = [
+            [one]
+            for one in left
+            for other in left
+            if 2 * len(rows[one] & rows[other]) < len(rows[one] | rows[other])
+            and figures.is_sum(figures.values[one], figures.added[other], 9, len(left), False)
+        ]
+    finest = max(blocks, key=lambda block: np.isin(codes[kept], block).sum(), default=left)
+    return totals, kept & ~totals & ~np.isin(codes, finest)
 
 
 def _worked_out(series: Series) -> Bools:
@@ -90,38 +138,6 @@ def _worked_out(series: Series) -> Bools:
     return found & (not found.all())
 
 
-def _sums(series: Series, aside: Bools) -> list[Sum]:
-    """Among all the series, in their order: sums above their parts, and sums below them."""
-    figures, found = series.figures, list[Sum]()
-    single = len(series.parts) == 1
-    for _ in range(_MOST_PASSES):
-        before = len(found)
-        for step in (1, -1):
-            left = np.flatnonzero(~aside & ~_rows(series, found))
-            found += runs(figures, left[::step], series.stated, series.hinted)
-            found += _only_children(series, found, aside, step)
-        left = np.flatnonzero(~aside & ~series.stated & ~_rows(series, found))
-        found += scattered(figures, left, series.hinted) if single else ()
-        if all(series.stated[one.row] for one in found[before:]):
-            break
-    totals = {one.row for one in found}
-    return [replace(one, parts=tuple(p for p in one.parts if p not in totals)) for one in found]
-
-
-def _only_children(series: Series, found: list[Sum], aside: Bools, step: int) -> Iterator[Sum]:
-    """In an outline, a faculty with one programme repeats that programme's figures."""
-    if not any(not series.stated[s.row] and (s.row - s.parts[0]) * step > 0 for s in found):
-        return
-    rows = np.flatnonzero(~aside & ~series.stated & ~_rows(series, found))[::step]
-    values = series.figures.added
-    same = (values[rows[1:]] == values[rows[:-1]]).all(axis=1) & (np.abs(np.diff(rows)) == 1)
-    taken = -1
-    for part, row in zip(rows[:-1][same].tolist(), rows[1:][same].tolist(), strict=True):
-        if part != taken and series.figures.is_sum(values[row], values[part], 1, 1, True):
-            taken = row
-            yield Sum(row, (part,))
-
-
 def _orphans(series: Series, sums: Sequence[Sum]) -> Bools:
     """Rows such as "of which women", unless they and their fellows make up the row above."""
     marks = [part.labels.where(words.PART.begin) for part in series.parts]
@@ -132,106 +148,3 @@ def _orphans(series: Series, sums: Sequence[Sum]) -> Bools:
             marked[own] = False
     # Straight under a total, they are the programmes themselves.
     return marked & ~np.roll(series.stated, 1)
-
-
-def _blank_totals(series: Series, part: Dimension, kept: Bools) -> Bools:
-    """Rows with no member, if they mostly add up the rows of their group that have one."""
-    blank = part.labels.codes == 0
-    if not (blank & kept).any():
-        return blank & kept
-    others = [d for d in series.dimensions if d is not part and d.role in (*PART_ROLES, "faculty")]
-    groups = series.key(others)
-    blank &= np.isin(groups, groups[kept & ~blank])
-    stated, added = series.summed(groups, blank).added, series.summed(groups, kept & ~blank).added
-    close = (np.abs(stated - added) <= _SLIGHTLY * stated)[stated > 0]
-    return blank & bool(close.size and close.mean() > 0.7)
-
-
-def _member_totals(series: Series, dimension: Dimension, kept: Bools) -> Bools:
-    """A member that adds up other members, whatever the rows' order and their other labels."""
-    codes = dimension.labels.codes
-    members = np.array(list(dict.fromkeys(codes[kept].tolist())), np.int64)
-    found: set[int] = set()
-    if len(members) > 2:
-        figures = series.summed(codes, kept)
-        hinted = np.array([not m or words.WHOLE.begin(m) for m in dimension.labels.members])
-        for step in (1, -1):
-            left = members[~np.isin(members, list(found))][::step]
-            found |= {one.row for one in runs(figures, left, hinted & False, hinted)}
-        left = members[~np.isin(members, list(found))]
-        found |= {one.row for one in scattered(figures, left, hinted)}
-    return np.isin(codes, list(found))
-
-
-def _views(series: Series, dimension: Dimension, kept: Bools) -> Bools:
-    """Blocks such as "By sex" and "By faculty" each hold all the students. The finest is kept."""
-    codes = dimension.labels.codes
-    members = np.unique(codes[kept]).tolist()
-    others = series.key([one for one in series.parts if one is not dimension])
-    if not 1 < len(members) <= _MOST_VIEWS:
-        return kept & False
-    figures = series.summed(codes, kept)
-    rows = {member: set(others[kept & (codes == member)].tolist()) for member in members}
-    whole = [
-        one
-        for one in members
-        for other in members
-        if 2 * len(rows[one] & rows[other]) < len(rows[one] | rows[other])
-        and figures.is_sum(figures.values[one], figures.added[other], 9, len(members), False)
-    ]
-    return kept & (codes != max(whole, key=lambda one: len(rows[one]))) if whole else kept & False
-
-
-def _second_breakdowns(series: Series, part: Dimension, kept: Bools) -> Bools:
-    """Men, Women, Full-time and Part-time in one column hold each student twice."""
-    codes = part.labels.codes
-    members = list(dict.fromkeys(codes[kept].tolist()))
-    if not 3 < len(members) <= _MOST_VIEWS:
-        return kept & False
-    blocks = equal_runs(series.summed(codes, kept), members)
-    # Two pairs of programmes may well have the same quota, so the words must agree too.
-    kinds = {kind_of("", (part.labels.members[m] for m in block)) for block in blocks}
-    return kept & (len(kinds) > 1) & ~np.isin(codes, max(blocks, key=len))
-
-
-def _after_the_total(series: Series, sums: Sequence[Sum], kept: Bools) -> Bools:
-    """Rows under the last total of all that is above them are remarks, such as "Women"."""
-    after = np.zeros(len(series), dtype=bool)
-    last = max(sums, key=lambda one: one.row, default=None)
-    if last is None or len(series.parts) != 1 or len(series.records.origins) > 1:
-        return after
-    whole = set(np.flatnonzero(kept[: last.row]).tolist()) == set(last.parts)
-    unique = count_distinct(series.parts[0].labels.codes) == len(series)
-    covered = series.figures.added[last.row :][kept[last.row :]].sum(axis=0)
-    # In a long table, rows that first come later are new programmes.
-    listed = series.records.origins[0].table.period_row is not None
-    if whole and unique and listed and words.TOTAL.are(series.parts[0].labels[last.row]):
-        after[last.row :] = covered.any() and not series.stated[last.row + 1 :].any()
-    return after & (series.parts[0].labels.codes > 0)
-
-
-def _left_out(series: Series, rows: Bools) -> Iterator[Problem]:
-    if rows.any():
-        first = series.first[rows]
-        names = [name for name in series.records.streams.take(first).present if name]
-        text = say(
-            "These rows add up or repeat other rows, so they were left out: {names}.", names=names
-        )
-        unnamed = say("This row is the sum of other rows, so it was read as a total.")
-        yield Problem(text if names else unnamed, series.records.label_place(first[0]))
-
-
-def _disagreements(series: Series, sums: Sequence[Sum]) -> Iterator[Problem]:
-    """A total that is exact in most periods shows a slip in the others."""
-    for one in sums:
-        stated, added = series.figures.values[one.row], series.figures.added[list(one.parts)].sum(0)
-        wrong = np.abs(stated - added) >= 1
-        if wrong.any() and series.figures.is_exact(stated, added):
-            for column in np.flatnonzero(wrong & (added > 0)).tolist():
-                text = say(
-                    "The total is {stated:.0f}, but its parts add up to {added:.0f}. "
-                    "The parts were used.",
-                    stated=stated[column],
-                    added=added[column],
-                )
-                yield Problem(text, series.records.place(series.sources[one.row, column]))

@@ -25,10 +25,12 @@ from core.importing.parsing.numbers import (
     read_number,
 )
 from core.importing.problems import MOST_LISTED, Answer, Problem, UnreadableError
+from core.project.questions import answer_options
 from core.project.sources import DecimalMark
 from core.text import Message, say
 
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\-\n]")
+_MARK, _RECURS = re.compile(r"[^\W\d]{1,2}\.?"), 10
 _SURE_POINT = re.compile(r"\.(?!\d{3}$)|^[-+]?(?:0|\d{4,})\.", re.MULTILINE)
 # Beside 950, 1,234 is over a thousand. Beside 2, it is not. Between these ratios nothing is sure.
 _SURELY_THOUSANDS, _SURELY_DECIMALS = 60, 10
@@ -92,6 +94,8 @@ def read_values(column: Cells, others: Sequence[Cells]) -> Values:
     broken = {c for c in filled if isinstance(c, Uncalculated) or is_error(text_of(c))}
     numeric = {c for c in filled if isinstance(c, float) or c in column.figures}
     worded = set(filled) - numeric - broken
+    if 2 * sum(filled[cell] for cell in numeric) > sum(filled.values()):
+        worded -= {cell for cell in worded if _is_mark(cell, [column, *others])}
     numbers, texts = (sum(filled[cell] for cell in kind) for kind in (numeric, worded))
     # A few numbers among words are categories, such as study modes 1, 2 and "mixed".
     if texts > numbers and len(numeric) <= max(3, len(worded) // 2):
@@ -105,6 +109,12 @@ def read_values(column: Cells, others: Sequence[Cells]) -> Values:
     read |= {cell: cell for cell in numeric if isinstance(cell, float)}
     _check_percentages(column, read)
     return Values(np.array([read.get(cell, np.nan) for cell in column.cells], dtype=float))
+
+
+def _is_mark(cell: Cell, columns: Sequence[Cells]) -> bool:
+    """A letter or two that recur among the numbers are their publisher's mark for "no figure"."""
+    lettered = _MARK.fullmatch(text_of(cell))
+    return bool(lettered) and sum(one.cells.count(cell) for one in set(columns)) >= _RECURS
 
 
 def _categories(column: Cells) -> Values:
@@ -206,7 +216,8 @@ def _decimal_mark(column: Cells, others: Sequence[Cells]) -> DecimalMark:
     text = say(
         "{text!q} may be in thousands or have decimals.", text=text_of(column.cells[position])
     )
-    option = say("Say which with --decimal point or --decimal comma.")
+    marks = ["comma", "point"] if other == "," else ["point", "comma"]
+    option = answer_options("decimal", {m: a.label for m, a in zip(marks, answers, strict=True)})
     raise UnreadableError(Problem(text, column.records.place(position), answers, option))
 
 

@@ -1,86 +1,100 @@
-"""Telling a sheet of planning inputs from one of history."""
+"""Which of a workbook's tables hold planning inputs, and not history."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import groupby
 
 from core.importing.files.sheets import Sheet
-from core.importing.parsing.dates import split_period
-from core.importing.parsing.measures import counts_students
-from core.importing.parsing.numbers import read_number
+from core.importing.layout.drafts import Draft
+from core.importing.layout.headers import read_headings
+from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.words import fold
-from core.importing.plan_sheets.finding import (
-    HEADER_COLUMNS,
-    HEADER_ROWS,
-    Header,
-    are_years,
-    find_header,
-    year_of,
-)
-from core.importing.plan_sheets.parts import parts_of
+from core.importing.plan_sheets.finding import MOST_NORMS, Header, inputs_in, norm_cells
 from core.project.plan_forms import CENSUSES, PROGRAMMES
+from core.project.sources import Column, Table
+
+# A longer sheet is a list of something, and has no norms under it.
+_MOST_ROWS = 2000
 
 
-def planning_sheets(sheets: Sequence[Sheet]) -> list[Sheet]:
-    """A sheet for each year is history, and so are counts by study year if there is no other."""
-    parts = {sheet: parts_of(sheet) for sheet in sheets}
-    found = [sheet for sheet in sheets if parts[sheet]]
-    headers = {sheet: find_header(parts[sheet][0]) for sheet in found}
-    dated = {s: _layout(h) for s in found if (h := headers[s]) and _is_dated(s, h)}
+def norm_tables(sheet: Sheet) -> list[Table]:
+    """Norms may have no header, so they are known by their labels."""
+    rows = list(sheet.rows) if len(sheet.rows) <= _MOST_ROWS and not sheet.hidden else []
+    runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda r: r[1] - r[0])]
+
+    def are_norms(run: Sequence[int]) -> bool:
+        own = {row: sheet.rows[row] for row in run[: MOST_NORMS + 1]}
+        return bool(norm_cells(replace(sheet, rows=own)))
+
+    return [
+        Table(
+            sheet=sheet.name,
+            top=run[0],
+            body=run[0],
+            bottom=run[-1] + 1,
+            columns=tuple(
+                Column(index=index, role="value" if index > left else "variable")
+                for index in range(left, max(len(sheet.rows[row]) for row in run))
+            ),
+            role="inputs",
+        )
+        for run in ([rows] if are_norms(rows) else filter(are_norms, runs))
+        for left in [min(sheet.filled(row)[0] for row in run)]
+    ]
+
+
+def input_tables(drafts: Sequence[Draft], has_history: bool) -> dict[Draft, Table]:
+    """A table for each year is history. So are counts by study year, where there is no other."""
+    tables = {draft: _as_inputs(draft) for draft in drafts if not draft.sheet.hidden}
+    found = {d: parts for d, table in tables.items() if (parts := inputs_in(d.sheet, table))}
+    headers = {draft: header for draft, (_, header) in found.items() if header}
+    dated = {d: _layout(d) for d in headers if re.search(r"\d\d", " ".join(d.captions))}
     alike = Counter(dated.values())
-    intake = any(_speaks_of_students(sheet) for sheet in sheets if sheet not in found)
+    has_history |= any(_is_history(draft) for draft in tables if draft not in found)
 
-    yearly = {sheet: _first_headings(sheet) for sheet in sheets if split_period(sheet.name)[0]}
-    times = Counter(yearly.values())
-
-    def is_history(sheet: Sheet) -> bool:
-        header = headers[sheet]
-        if (
-            sheet in yearly
-            and times[yearly[sheet]] > 1
-            and any(map(counts_students, yearly[sheet]))
-        ):
-            return not header or header.form is PROGRAMMES or not intake
-        if header and header.form is CENSUSES:
-            return not intake
-        if header and _years_above(parts[sheet][0], header):
+    def is_input(draft: Draft) -> bool:
+        if (header := headers.get(draft)) is None:
             return True
-        if header is None or header.form is not PROGRAMMES:
-            return False
+        yearly = draft in dated and alike[dated[draft]] > 1
+        if header.form is not PROGRAMMES:
+            return has_history or not (yearly or header.form is CENSUSES)
         counts = any(counts_students(h.text) for h in header.figures.values() if not h.field)
-        return (sheet in dated and alike[dated[sheet]] > 1) or (counts and not intake)
+        return not yearly and (has_history or not (counts or draft.table.has_periods))
 
-    return [sheet for sheet in found if not is_history(sheet)]
-
-
-def _first_headings(sheet: Sheet) -> tuple[str, ...]:
-    rows = (row for row in islice(sheet.rows, HEADER_ROWS) if len(sheet.filled(row)) > 1)
-    row = next(rows, 0)
-    return tuple(sheet.text(row, column) for column in sheet.filled(row)[:HEADER_COLUMNS])
+    return {
+        draft: _with_roles(tables[draft], headers.get(draft)) for draft in found if is_input(draft)
+    }
 
 
-def _years_above(sheet: Sheet, header: Header) -> bool:
-    rows = sheet.between(0, header.row)
-    return any(are_years([sheet.text(r, c) for c in sheet.filled(r)]) for r in rows)
+def _as_inputs(draft: Draft) -> Table:
+    """Its headings are whole here: a unit may stand under one, and a year is part of one."""
+    frame = replace(draft.frame, period_row=None)
+    columns = [
+        Column(index=heading.index, role="value", name=heading.name)
+        for heading in read_headings(draft.sheet, frame, whole=True)
+    ]
+    plain = draft.table.model_dump(include={"sheet", "top", "body", "bottom"})
+    return Table(**plain, columns=tuple(columns), role="inputs")
 
 
-def _is_dated(sheet: Sheet, header: Header) -> bool:
-    above = (sheet.text(r, c) for r in sheet.between(0, header.row) for c in sheet.filled(r))
-    return any(re.search(r"\d\d", text) for text in (sheet.name, *above))
+def _with_roles(table: Table, header: Header | None) -> Table:
+    if header is None or header.stop != table.bottom:
+        return table
+    return table.with_role("unit", *header.labels).with_role("breakdown", *header.keys.values())
 
 
-def _layout(header: Header) -> frozenset[str]:
-    return frozenset(fold(heading.text) for heading in header.figures.values())
+def _layout(draft: Draft) -> frozenset[str]:
+    return frozenset(fold(column.name) for column in draft.table.columns)
 
 
-def _speaks_of_students(sheet: Sheet) -> bool:
-    rows = list(islice(sheet.rows, HEADER_ROWS))
-    texts = [sheet.text(r, c) for r in rows for c in sheet.filled(r)[:HEADER_COLUMNS]]
-    dated = any(re.search(r"(?:19|20)\d\d", text) for text in (sheet.name, *texts))
-    figures = any(read_number(text) and not year_of(text) for text in texts)
-    return (
-        not sheet.hidden and dated and figures and any(map(counts_students, {sheet.name, *texts}))
-    )
+def _is_history(draft: Draft) -> bool:
+    """Whether it may be the intake by year."""
+    table = draft.table
+    names = [*draft.captions, *(column.name for column in table.columns)]
+    counts = any(map(counts_students, names)) or (draft.units and not any(map(is_measure, names)))
+    dated = table.has_periods or re.search(r"\d\d", " ".join(draft.captions))
+    return table.role == "applicants" or bool(dated and counts)

@@ -14,9 +14,8 @@ from core.importing.plan_sheets.finding import HINTS, Header, year_of
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import pays
-from core.importing.problems import choice_on
+from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import CENSUSES, Field
-from core.project.sources import Source
 from core.text import say
 
 _IGNORE = "ignore"
@@ -36,11 +35,12 @@ class Input:
 
 
 def inputs_of(
-    source: Source, sheet: Sheet, header: Header, names: Names, planned: int
+    inquiry: Inquiry, sheet: Sheet, header: Header, names: Names, planned: int
 ) -> list[Input]:
     """`planned` is the first year that will be planned."""
-    above = (sheet.text(r, c) for r in sheet.between(0, header.row) for c in sheet.filled(r))
-    title = read_heading(" ".join(above), ())
+    above = [row for row in sheet.between(0, header.row)[-4:] if len(sheet.filled(row)) == 1]
+    lines = (sheet.text(r, c) for r in above for c in sheet.filled(r))
+    title = read_heading(" ".join(lines), ())
     rivals = defaultdict[tuple[Field, str], list[tuple[int, Heading]]](list)
     for column, heading in header.figures.items():
         if not any(sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)):
@@ -49,7 +49,7 @@ def inputs_of(
         if heading.field is None:
             hinted = HINTS.within(heading.text) or not _is_harmless(sheet, header, column)
             place = sheet.place(header.row, column)
-            field = asked_field(source, heading, place, header.form.figures) if hinted else None
+            field = asked_field(inquiry, heading, place, header.form.figures) if hinted else None
             heading = replace(heading, field=field, rest="")
         elif only or (heading.field.name == "tuition" and pays(heading.rest)):
             heading = replace(heading, rest="")
@@ -63,7 +63,7 @@ def inputs_of(
                 inputs += [Input((column,), h, only, h.year) for column, h in own]
                 continue
             own = [min(own, key=lambda one: abs((one[1].year or 0) - planned + 0.1))]
-        if chosen := _chosen(source, sheet, header.row, field, own):
+        if chosen := _chosen(inquiry, sheet, header.row, field, own):
             inputs.append(Input(tuple(column for column, _ in chosen), chosen[0][1], only))
     return inputs
 
@@ -109,7 +109,7 @@ def _with_title(heading: Heading, title: Heading) -> Heading:
 
 
 def asked_field(
-    source: Source, heading: Heading, place: Place, fields: Sequence[Field]
+    inquiry: Inquiry, heading: Heading, place: Place, fields: Sequence[Field]
 ) -> Field | None:
     named = {field.name.replace("_", "-"): field for field in fields}
     choices = {_IGNORE: say("Leave it out")} | {name: f.title for name, f in named.items()}
@@ -117,15 +117,15 @@ def asked_field(
         "{heading!q} looks like a planning input, but it is not clear which. What does it hold?",
         heading=heading.text,
     )
-    return named.get(choice_on(source, f"{place.sheet} {heading.text}", asked, place, choices))
+    return named.get(inquiry.choose(f"{place.sheet} {heading.text}", asked, place, choices, "plan"))
 
 
 def _chosen(
-    source: Source, sheet: Sheet, row: int, field: Field, own: Sequence[tuple[int, Heading]]
+    inquiry: Inquiry, sheet: Sheet, row: int, field: Field, own: Sequence[tuple[int, Heading]]
 ) -> Sequence[tuple[int, Heading]]:
     place, texts = sheet.place(row, own[-1][0]), [heading.text for _, heading in own]
     if len(own) == 1:
-        return own if not own[0][1].rest or asked_field(source, own[0][1], place, [field]) else []
+        return own if not own[0][1].rest or asked_field(inquiry, own[0][1], place, [field]) else []
     choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(texts, 1)}
     if field.name in ("cap", "students") or field.name.startswith("hours"):
         choices["sum"] = say("Add them up")
@@ -136,5 +136,5 @@ def _chosen(
         field=field.title,
     )
     choices[_IGNORE] = say("Leave them out")
-    answer = choice_on(source, f"{sheet.title} {field.name}", asked, place, choices)
+    answer = inquiry.choose(f"{sheet.title} {field.name}", asked, place, choices, "plan")
     return own if answer == "sum" else [] if answer == _IGNORE else [own[int(answer) - 1]]

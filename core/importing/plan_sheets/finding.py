@@ -1,25 +1,28 @@
-"""Finding the header of a table of planning inputs, or the rows of norms."""
+"""What a table of planning inputs holds: its form and its columns, or its rows of norms."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 
+from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.words import fold, listed, tidy
+from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for
 from core.project.plan_forms import CENSUSES, HOURS, NORMS, PROGRAMMES, STUDENTS, Form
 from core.project.planning import LONGEST_PROGRAMME
+from core.project.sources import Table
 
-# A header lies within so many rows and columns, and its columns are judged by so many cells.
-HEADER_ROWS, HEADER_COLUMNS, _SAMPLE = 8, 50, 30
+# A column is judged by so many cells.
+_SAMPLE = 30
+# A table on its side has a row for each input, so no more rows than this.
+_MOST_TURNED = 30
 MOST_NORMS = 40
 # Beside other figures, a column of these looks like lengths in any language.
 _USUAL_LENGTHS = set("23456")
@@ -28,6 +31,7 @@ _ORDINAL = re.compile(r"(?<!\d)(\d\d?)(?!\d)(?:st|nd|rd|th|-?й|-?[eè]r?e|ème|
 CHINESE_DIGITS = str.maketrans("一二两三四五六七八", "122345678")
 # Among norms, these are for all programmes.
 NORM_FIELDS = (*NORMS.fields, *(f for f in PROGRAMMES.figures if f not in NORMS.fields))
+STUDENT_WORDS = words_for("students")
 _YEAR_WORDS = listed("plan_study_year", "year")
 
 
@@ -47,35 +51,46 @@ class Header:
     across: Mapping[int, tuple[str, int]]
 
 
-def find_header(sheet: Sheet) -> Header | None:
-    for row in islice(sheet.rows, 0 if sheet.hidden or norm_cells(sheet) else HEADER_ROWS):
-        texts = {c: tidy(sheet.text(row, c)) for c in sheet.filled(row)[:HEADER_COLUMNS]}
-        numbers = sum(bool(read_number(t)) and not is_calendar_period(t) for t in texts.values())
-        if len(texts) > 1 and not numbers:
-            header = _header(sheet, *_with_second_row(sheet, row, texts))
-            if header or sum(map(is_calendar_period, texts.values())) > 1:
-                return header
-    return None
+@dataclass(frozen=True, eq=False)
+class _Turned(Sheet):
+    def place(self, row: int, column: int) -> Place:
+        return Place(self.title, int(column), int(row))
 
 
-def _with_second_row(
-    sheet: Sheet, row: int, texts: Mapping[int, str]
-) -> tuple[int, dict[int, str]]:
-    """Units or kinds may stand under the headings, as "home" and "overseas" under "Tuition"."""
-    under = {c: tidy(sheet.text(row + 1, c)) for c in sheet.filled(row + 1)[:HEADER_COLUMNS]}
-    figures = any(read_number(text) and not year_of(text) for text in under.values())
-    if not under or min(texts) in under or figures or are_years(list(under.values())):
-        return row, dict(texts)
-    joined, above = {}, ""
-    for column in sorted({*texts, *under}):
-        above, own = texts.get(column, above), under.get(column, "")
-        joined[column] = own if study_year_of(own) else f"{above} ({own})" if own else above
-    return row + 1, joined
+def inputs_in(sheet: Sheet, table: Table) -> tuple[Sheet, Header | None] | None:
+    """The sheet to read it from, and its header. Norms have none, and a sheet of their own."""
+    rows = sheet.between(table.top, table.bottom)
+    texts = {c.index: c.name for c in table.columns if c.role != "ignore"}
+    if len(rows) > MOST_NORMS:
+        header = _header(sheet, table.body - 1, table.bottom, texts)
+        return (sheet, header) if header else None
+    cells = {
+        r: [sheet.cell(r, i) if i in texts else None for i in range(table.right)] for r in rows
+    }
+    own = replace(sheet, rows={row: cells[row] for row in rows if any(cells[row])})
+    if table.having("variable") or norm_cells(own):
+        return own, None
+    side = [sheet.text(row, table.left) for row in rows]
+    columns = {i: [sheet.cell(row, i) for row in range(rows[-1] + 1)] for i in texts}
+    columns = {i: [None] * table.top + cells[table.top :] for i, cells in columns.items()}
+    turned = _Turned(sheet.name, {i: c for i, c in columns.items() if any(c)}, alias=sheet.alias)
+    if len(rows) <= _MOST_TURNED and _are_inputs(side) and not are_years(list(texts.values())):
+        header = _header(turned, table.left, table.right, dict(zip(rows, side, strict=True)))
+        return (turned, header) if header else None
+    if header := _header(sheet, table.body - 1, table.bottom, texts):
+        return sheet, header
+    across = len(rows) == 2 and _are_inputs(list(texts.values())) and norm_cells(turned)
+    return (turned, None) if across else None
+
+
+def _are_inputs(texts: Sequence[str]) -> bool:
+    headings = (read_heading(text, NORM_FIELDS) for text in texts)
+    return sum(bool(h.field and not h.rest and h.field.kind != "text") for h in headings) > 1
 
 
 def norm_cells(sheet: Sheet) -> dict[int, Heading]:
     """Norms are a few rows, each of a label and one figure. By row, each label."""
-    if sheet.hidden or len(sheet.rows) > MOST_NORMS:
+    if len(sheet.rows) > MOST_NORMS:
         return {}
     labels = {}
     for row in sheet.rows:
@@ -105,15 +120,13 @@ def study_year_of(text: str) -> int | None:
     return None
 
 
-def _header(sheet: Sheet, row: int, texts: Mapping[int, str]) -> Header | None:
-    below = list(islice((one for one in sheet.rows if one > row), _SAMPLE))
+def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Header | None:
+    below = sheet.between(row + 1, stop)[:_SAMPLE]
     cells = {c: [text for one in below if (text := sheet.text(one, c))] for c in texts}
 
     def mostly(column: int, test: Callable[[str], object]) -> bool:
         return 2 * sum(bool(test(text)) for text in cells[column]) > len(cells[column])
 
-    if below and are_years([sheet.text(below[0], c) for c in sheet.filled(below[0])]):
-        return None
     keys: dict[str, int] = {}
     across: dict[int, tuple[str, int]] = {}
     for column, text in texts.items():
@@ -122,7 +135,7 @@ def _header(sheet: Sheet, row: int, texts: Mapping[int, str]) -> Header | None:
         dated = (of_period and mostly(column, is_calendar_period)) or are_years(cells[column])
         if year := year_of(text):
             across[column] = "period", year
-        elif study_year := study_year_of(text):
+        elif study_year := study_year_of(STUDENT_WORDS.split(text)[1]):
             across[column] = "study_year", study_year
         elif dated and not _is_input(text):
             keys["period"] = column
@@ -159,12 +172,12 @@ def _header(sheet: Sheet, row: int, texts: Mapping[int, str]) -> Header | None:
             continue
         heading = read_heading(text, form.figures)
         understood = heading.field is not None and not heading.rest
+        if not cells[column] and not text:
+            continue
         if understood or (mostly(column, read_number) and not is_label(text)):
             figures[column] = heading
         else:
             labels[column] = text
-    if not labels and min(texts) and sheet.text(below[0] if below else row, min(texts) - 1):
-        labels[min(texts) - 1] = ""
     if form in (STUDENTS, CENSUSES) and not (across or any(h.field for h in figures.values())):
         return None
     yearly = [h for h in figures.values() if h.year or split_period(h.text)[0]]
@@ -184,7 +197,7 @@ def _header(sheet: Sheet, row: int, texts: Mapping[int, str]) -> Header | None:
     )
     if not labels or not likely or (history and form is PROGRAMMES):
         return None
-    return Header(form, row, max(sheet.rows) + 1, figures, labels, keys, across)
+    return Header(form, row, stop, figures, labels, keys, across)
 
 
 def is_label(heading: str) -> bool:
@@ -196,7 +209,7 @@ def is_label(heading: str) -> bool:
 
 def are_years(texts: Sequence[str]) -> bool:
     """Three in a row, which fees or places near 2,000 seldom are."""
-    years = {year for text in texts[:HEADER_COLUMNS] if (year := year_of(text))}
+    years = {year for text in texts if (year := year_of(text))}
     return any({year + 1, year + 2} <= years for year in years)
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from core.data.panel import Panel
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.words import listed
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for
 from core.project.plan_forms import PROGRAMMES
+from core.project.study import Study
 
 _RELATIVE, _NEGATION = listed("relative"), listed("negation")
 # The other inputs whose names may hold a word for a fee.
@@ -37,9 +37,9 @@ def stands_for_fee(name: str) -> bool:
     return heading is not None and not is_fee(name) and _RELATIVE.within(heading.rest)
 
 
-def likely_price_list(panel: Panel) -> str:
+def likely_price_list(study: Study) -> str:
     """Empty where there is none, or more than one."""
-    found = [v.name for v in panel.variables if not v.categories and is_fee(v.name)]
+    found = study.project.recipe.holding("price")
     return found[0] if len(found) == 1 else ""
 
 

@@ -7,21 +7,30 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core.data.scopes import ALL, Scopes
+from core.data.streams import PARTING
 from core.errors import InputError, Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
+from core.importing.parsing.stages import is_answer
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.columns import Input, asked_field, inputs_of
-from core.importing.plan_sheets.finding import HINTS, NORM_FIELDS, Header, find_header, norm_cells
+from core.importing.plan_sheets.currencies import Currencies
+from core.importing.plan_sheets.finding import (
+    NORM_FIELDS,
+    Header,
+    inputs_in,
+    norm_cells,
+    year_of,
+)
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.naming import Names
-from core.importing.plan_sheets.parts import part_beside_history, parts_of
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
 from core.importing.plan_sheets.rows import Line, lines_of, names_programmes
 from core.importing.plan_sheets.titles import fee_unit, institution_in, others_than_named
 from core.importing.plan_sheets.units import figures, times_a_year
-from core.importing.problems import Problem, UnreadableError, choice_on
-from core.project.plan_forms import HOURS, NORMS, PROGRAMMES, ROW_FORMS, Form
+from core.importing.problems import Problem, UnreadableError
+from core.project.meaning.inquiry import Inquiry
+from core.project.plan_forms import FEES, HOURS, NORMS, PROGRAMMES, ROW_FORMS, Form
 from core.project.plan_updates import with_sheets
 from core.project.planning import PlanInputs, Terms
 from core.project.scopes import all_streams
@@ -38,54 +47,59 @@ class _Found:
     """What has been read so far."""
 
     names: Names
+    money: Currencies
     tables: dict[str, dict[tuple[Any, ...], Any]]
     norms: dict[str, Any] = field(default_factory=dict)
-    # Norms that the sheets only suggest.
-    hints: dict[str, str] = field(default_factory=dict)
+    # As a title suggests it.
+    institution: str = ""
     spellings: dict[str, str] = field(default_factory=dict)
-    notes: list[Problem] = field(default_factory=list)
+
+    @property
+    def inquiry(self) -> Inquiry:
+        return self.money.inquiry
 
 
 def with_plan_sheets(
-    study: Study, books: Sequence[tuple[Source, Sequence[Sheet]]]
-) -> tuple[Study, list[Problem]]:
-    """Each source lists its planning sheets. One that is about something else is taken off."""
+    study: Study, books: Sequence[tuple[Source, Sequence[Sheet]]], inquiry: Inquiry
+) -> Study:
+    """A table of inputs that turns out to be about something else is marked as not used."""
     project, streams = study.project, all_streams(study)
-    found = _Found(Names(streams, _codes(study, streams)), {form.name: {} for form in ROW_FORMS})
+    names = Names(streams, _codes(study, streams))
+    found = _Found(names, Currencies(inquiry), {form.name: {} for form in ROW_FORMS})
     latest = [p for name in project.recipe.targets[-1:] for p in study.panel.periods_with(name)]
     planned, sources, scales = max(latest, default=0) + 1, [], dict[str, float]()
     for source, sheets in books:
-        named, idle = {sheet.name: sheet for sheet in sheets}, list[str]()
+        named = {sheet.name: sheet for sheet in sheets}
         for table in (table for table in source.tables if table.used):
-            scales |= _read_prices(found, study, source, named[table.sheet], table)
+            scales |= _read_prices(found, study, named[table.sheet], table)
             if table.role == "counts":
-                _read_beside_counts(found, source, named[table.sheet], table)
-        for table in source.tables:
-            beside = any(other.used and other.sheet == table.sheet for other in source.tables)
-            if beside and (part := part_beside_history(named[table.sheet], table)):
-                _read_part(found, source, part, planned)
-        for sheet in (named[name] for name in source.planning if name not in source.left_out):
-            used = [_read_part(found, source, part, planned) for part in parts_of(sheet)]
-            idle += [] if any(used) else [sheet.name]
-        sources.append(source.but(planning=[n for n in source.planning if n not in idle]))
+                _read_beside_counts(found, named[table.sheet], table)
+        for table in (table for table in source.tables if table.role == "inputs"):
+            if not _read_inputs(found, named[table.sheet], table, planned):
+                source = source.with_table(table, table.but(role="unrelated"))
+        sources.append(source)
     _ask_who_pays(found, study, books[0][0])
     rows: dict[str, Any] = {name: list(table.values()) for name, table in found.tables.items()}
     given = {name: value for name, value in found.norms.items() if value is not None}
-    read = PlanInputs(norms=NORMS.build(found.hints | given), **rows)
+    hints = {"currency": found.money.main, "institution": found.institution}
+    read = PlanInputs(norms=NORMS.build(hints | given), **rows)
     planning = with_sheets(study, read).but(price_scales=list(scales.items()))
-    return Study(project.but(sources=sources, planning=planning), study.imported), found.notes
+    return Study(project.but(sources=sources, planning=planning), study.imported)
 
 
-def _read_part(found: _Found, source: Source, sheet: Sheet, planned: int) -> bool:
+def _read_inputs(found: _Found, sheet: Sheet, table: Table, planned: int) -> bool:
     """Whether it was about this university's programmes."""
-    if not (header := find_header(sheet)):
-        _read_norms(found, source, sheet)
+    if not (parts := inputs_in(sheet, table)):
+        return False
+    sheet, header = parts
+    if header is None:
+        _read_norms(found, sheet)
         return True
     if not names_programmes(sheet, header, found.names):
         return False
-    inputs = inputs_of(source, sheet, header, found.names, planned)
-    _read_table(found, source, sheet, header, inputs)
-    return bool(inputs or header.across)
+    inputs = inputs_of(found.inquiry, sheet, header, found.names, planned)
+    _read_table(found, sheet, header, inputs)
+    return True
 
 
 def _codes(study: Study, streams: Scopes) -> dict[str, str]:
@@ -95,14 +109,9 @@ def _codes(study: Study, streams: Scopes) -> dict[str, str]:
     return {entry.code: programmes.get(entry.name, entry.name) for entry in coded}
 
 
-def _read_table(
-    found: _Found, source: Source, sheet: Sheet, header: Header, inputs: Sequence[Input]
-) -> None:
-    for one in inputs:
-        if one.heading.currency:
-            found.hints["currency"] = one.heading.currency
-    lines = list(lines_of(source, sheet, header, inputs, found.names))
-    for line in _one_breakdown(source, sheet, lines):
+def _read_table(found: _Found, sheet: Sheet, header: Header, inputs: Sequence[Input]) -> None:
+    lines = list(lines_of(found.money, sheet, header, inputs, found.names))
+    for line in _one_breakdown(found.inquiry, sheet, lines):
         form, values, place = line.form, dict(line.values), sheet.place(line.row, line.column)
         scope = values["programme"]
         if form is HOURS and not values["department"]:
@@ -111,7 +120,7 @@ def _read_table(
             text = say(
                 "{name!q} has no intake history. If it is a misspelling, mend it.", name=scope
             )
-            found.notes.append(Problem(text, place))
+            found.inquiry.note(text, place)
         for key in {"programme", "department"} & values.keys():
             spelling = fold(values[key]) if key == "programme" else f"{key} {fold(values[key])}"
             values[key] = found.spellings.setdefault(spelling, values[key])
@@ -129,7 +138,7 @@ def _read_table(
         table[form.key(row)] = row
 
 
-def _one_breakdown(source: Source, sheet: Sheet, lines: Sequence[Line]) -> Iterator[Line]:
+def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[Line]) -> Iterator[Line]:
     """Where the sheet has a row for each form and the intake has no forms, one form is taken."""
     rates = [line for line in lines if line.form is PROGRAMMES and line.finer]
     members = list(dict.fromkeys(line.finer for line in rates))
@@ -144,7 +153,7 @@ def _one_breakdown(source: Source, sheet: Sheet, lines: Sequence[Line]) -> Itera
     )
     choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(members, 1)}
     place = sheet.place(rates[0].row, rates[0].column)
-    taken = members[int(choice_on(source, f"{sheet.title} rows", asked, place, choices)) - 1]
+    taken = members[int(inquiry.choose(f"{sheet.title} rows", asked, place, choices, "plan")) - 1]
     have = {line.values["programme"] for line in rates if line.finer == taken}
     for line in lines:
         if (
@@ -156,20 +165,26 @@ def _one_breakdown(source: Source, sheet: Sheet, lines: Sequence[Line]) -> Itera
             yield line
 
 
-def _read_norms(found: _Found, source: Source, sheet: Sheet) -> None:
+def _read_norms(found: _Found, sheet: Sheet) -> None:
     numbers = [one for one in NORM_FIELDS if one.kind not in ("text", "yes/no")]
+    switches = [one for one in NORM_FIELDS if one.kind == "yes/no"]
     for row, heading in norm_cells(sheet).items():
         first, *rest = sheet.filled(row)
         column = next((c for c in rest if read_number(sheet.text(row, c))), None)
         place = sheet.place(row, first)
         # A cap among the norms may be each programme's, or all of theirs together.
         if heading.field is None or heading.rest or heading.field.name == "cap":
-            if column is None or not (heading.field or HINTS.within(heading.text)):
+            said = column is None and any(is_answer(sheet.text(row, c)) for c in rest)
+            if not said and (column is None or year_of(sheet.text(row, column))):
                 continue
-            heading = replace(heading, field=asked_field(source, heading, place, numbers))
+            chosen = asked_field(found.inquiry, heading, place, switches if said else numbers)
+            heading = replace(heading, field=chosen)
         if heading.field:
             cell = row, column if column and heading.field in numbers else first + 1
-            own = {heading.field.name: figures(source, sheet, heading, place, [cell])[0]}
+            (value,) = figures(found.inquiry, sheet, heading, place, [cell])
+            if value and heading.field.kind == "money":
+                value *= found.money.rate(heading.currency, place)
+            own = {heading.field.name: value}
             if heading.field in NORMS.fields:
                 found.norms |= own
                 _built(NORMS, found.norms, sheet.place(*cell))
@@ -177,13 +192,11 @@ def _read_norms(found: _Found, source: Source, sheet: Sheet) -> None:
                 terms = found.tables[PROGRAMMES.name]
                 everyone = dict(terms.get((ALL,), Terms(programme=ALL))) | own
                 terms[ALL,] = _built(PROGRAMMES, everyone, sheet.place(*cell))
-            found.hints |= {"currency": heading.currency} if heading.currency else {}
 
 
-def _read_beside_counts(found: _Found, source: Source, sheet: Sheet, table: Table) -> None:
+def _read_beside_counts(found: _Found, sheet: Sheet, table: Table) -> None:
     """A programme's length or cap may stand in the table of its intake."""
-    if name := institution_in(sheet, table):
-        found.hints.setdefault("institution", name)
+    found.institution = found.institution or institution_in(sheet, table)
     across = table.period_row is not None
     headings = {c.index: read_heading(c.name, PROGRAMMES.figures) for c in table.columns}
     inputs = [
@@ -199,15 +212,13 @@ def _read_beside_counts(found: _Found, source: Source, sheet: Sheet, table: Tabl
     if not inputs or not labels:
         return
     header = Header(PROGRAMMES, table.body - 1, table.bottom, {}, labels, {}, {})
-    for line in lines_of(source, sheet, header, inputs, found.names):
+    for line in lines_of(found.money, sheet, header, inputs, found.names):
         if len(found.names.streams.rows(line.values["programme"])):
             row = _built(PROGRAMMES, line.values, sheet.place(line.row, line.column))
             found.tables[PROGRAMMES.name][PROGRAMMES.key(row)] = row
 
 
-def _read_prices(
-    found: _Found, study: Study, source: Source, sheet: Sheet, table: Table
-) -> dict[str, float]:
+def _read_prices(found: _Found, study: Study, sheet: Sheet, table: Table) -> dict[str, float]:
     """The scale of each variable of fees in this table, where it is not 1."""
     panel, scales = study.panel, {}
     for variable in panel.variables:
@@ -217,11 +228,11 @@ def _read_prices(
         if unit is None or not _lies_in(variable.cells, panel.sheets.index(sheet.title), table):
             continue
         place, name = sheet.place(table.top, table.left), variable.name
-        chosen = name == (study.project.planning.price_list or likely_price_list(panel))
+        chosen = name == (study.project.planning.price_list or likely_price_list(study))
         yearly = panel.calendar.numbered and (chosen or unit.span == "semester")
-        scales[name] = unit.scale * (times_a_year(source, unit, place) if yearly else 1)
+        scales[name] = unit.scale * (times_a_year(found.inquiry, unit, place) if yearly else 1)
         if chosen:
-            found.hints |= {"currency": unit.currency} if unit.currency else {}
+            scales[name] *= found.money.rate(unit.currency, place)
             for named, others in others_than_named(panel, unit).items():
                 text = say(
                     "The price list is headed {named!q}, and is used for {others} too. If their "
@@ -229,7 +240,7 @@ def _read_prices(
                     named=named,
                     others=others,
                 )
-                found.notes.append(Problem(text, place))
+                found.inquiry.note(text, place)
     return {name: scale for name, scale in scales.items() if scale != 1}
 
 
@@ -241,7 +252,7 @@ def _lies_in(cells: Any, sheet: int, table: Table) -> bool:
 def _ask_who_pays(found: _Found, study: Study, source: Source) -> None:
     """A funding whose name does not say, where there is a fee to pay."""
     streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
-    priced = likely_price_list(study.panel) or any(row.tuition for row in terms.values())
+    priced = likely_price_list(study) or any(row.tuition for row in terms.values())
     if not priced or any(row.paying is not None for row in terms.values()):
         return
     for label in (one for one in streams.labels if one.part and one.kind in ("funding", "other")):
@@ -254,11 +265,19 @@ def _ask_who_pays(found: _Found, study: Study, source: Source) -> None:
             asked = say("Do the students under {name!q} pay tuition?", name=member)
             choices = {"yes": say("They pay"), "no": say("Their places are funded")}
             place = Place(source.tables[0].sheet, source.tables[0].top, source.tables[0].left)
-            paying = pays(member)
+            paying, scope = pays(member), streams.key(label, member)
+            if paying is None and _has_own_fee(found, scope):
+                paying = True
             if paying is None:
-                paying = choice_on(source, f"{member} pays", asked, place, choices) == "yes"
-            scope = streams.key(label, member)
+                choice = found.inquiry.choose(f"{member} pays", asked, place, choices, "plan")
+                paying = choice == "yes"
             terms[scope,] = terms.get((scope,), Terms(programme=scope)).but(paying=float(paying))
+
+
+def _has_own_fee(found: _Found, scope: str) -> bool:
+    """Whether the price list names this very member."""
+    rows = (*found.tables[PROGRAMMES.name].values(), *found.tables[FEES.name].values())
+    return any(row.tuition and scope in row.programme.split(PARTING) for row in rows)
 
 
 def _built(form: Form, values: Mapping[str, Any], place: Place) -> Any:

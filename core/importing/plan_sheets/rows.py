@@ -14,15 +14,18 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.words import fold, tidy
 from core.importing.plan_sheets.columns import Input
+from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import Header
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.naming import EVERYONE, Names
-from core.importing.plan_sheets.units import cell_value, figures
-from core.importing.problems import Problem, UnreadableError, choice_on
+from core.importing.plan_sheets.units import cell_value, figures, is_amount
+from core.importing.problems import Problem, UnreadableError
+from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import CENSUSES, FEES, HOURS, PROGRAMMES, STUDENTS, Form
-from core.project.sources import Source
 from core.text import say
 
+# A discount in money, until it is made a share of its row's fee.
+_REDUCTION = "reduction"
 _BREAKDOWNS = ("form", "funding", "level", "sex", "origin", "campus")
 
 
@@ -46,8 +49,9 @@ def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
 
 
 def lines_of(
-    source: Source, sheet: Sheet, header: Header, inputs: Sequence[Input], names: Names
+    money: Currencies, sheet: Sheet, header: Header, inputs: Sequence[Input], names: Names
 ) -> Iterator[Line]:
+    inquiry = money.inquiry
     students = STUDENTS.figures[0]
     counts = replace(read_heading("", ()), field=students)
     inputs = [*inputs, *(Input((column,), counts) for column in header.across)]
@@ -61,14 +65,23 @@ def lines_of(
         and not any(_is_total(own[row]) for own in cells.values())
     ]
     scopes = _scopes(sheet, header, rows, cells, names)
-    keys = _keys(source, sheet, header, rows)
+    keys = _keys(inquiry, sheet, header, rows)
     merged = defaultdict[tuple[Any, ...], dict[str, Any]](dict)
     for one in inputs:
         assert one.heading.field is not None
         place, name = sheet.place(header.row, one.columns[0]), one.heading.field.name
-        read = (
-            figures(source, sheet, one.heading, place, [(r, c) for r in rows]) for c in one.columns
-        )
+        read = [
+            figures(inquiry, sheet, one.heading, place, [(r, c) for r in rows]) for c in one.columns
+        ]
+        if is_amount(one.heading, read[0]):
+            name = _REDUCTION
+        if one.heading.field.kind == "money" or name == _REDUCTION:
+            read = [
+                money.converted(
+                    sheet, header, one.heading, column, dict(zip(rows, own, strict=True))
+                )
+                for column, own in zip(one.columns, read, strict=True)
+            ]
         extra = header.across.get(one.columns[0]) or (("period", one.year) if one.year else ())
         form = FEES if one.year and name == "tuition" else header.form
         form = STUDENTS if name == "retention" and form is CENSUSES else form
@@ -80,6 +93,11 @@ def lines_of(
         (scope, finer), own = scopes[row], {**keys[row], **dict([extra] if extra else [])}
         own = {key.name: own.get(key.name) for key in forms[name].keys} | values
         own["programme"] = stream_name([scope, only])
+        if (amount := own.pop(_REDUCTION, None)) is not None:
+            if not own.get("tuition"):
+                text = say("This discount is an amount, so its row needs the tuition too.")
+                raise UnreadableError(Problem(text, sheet.place(row, min(header.labels))))
+            own["discount"] = amount / own["tuition"]
         yield Line(forms[name], own, row, min(header.labels), finer)
 
 
@@ -145,7 +163,7 @@ def _scopes(
 
 
 def _keys(
-    source: Source, sheet: Sheet, header: Header, rows: Sequence[int]
+    inquiry: Inquiry, sheet: Sheet, header: Header, rows: Sequence[int]
 ) -> dict[int, dict[str, Any]]:
     fields = {key.name: key for key in header.form.keys}
     above: dict[str, Any] = {"department": str(say("All departments"))}
@@ -153,7 +171,7 @@ def _keys(
         asked = say("{sheet!q} has hours but no study years. What are they?", sheet=sheet.title)
         choices = {"yearly": say("The hours of each study year"), "ignore": say("Leave them out")}
         place = sheet.place(header.row, min(header.labels))
-        if choice_on(source, f"{sheet.title} hours", asked, place, choices) == "ignore":
+        if inquiry.choose(f"{sheet.title} hours", asked, place, choices, "plan") == "ignore":
             above["department"] = None
     keys = {}
     for row in rows:

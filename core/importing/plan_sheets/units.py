@@ -11,18 +11,20 @@ from core.importing.parsing import words
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.plan_sheets.finding import CHINESE_DIGITS, study_year_of, year_of
 from core.importing.plan_sheets.headings import Heading, read_heading
-from core.importing.problems import Problem, UnreadableError, choice_on
+from core.importing.problems import Problem, UnreadableError
+from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import Field
-from core.project.sources import Source
 from core.text import say, say_count
 
 # Shares that are seldom large, so that a bare 1 is one per cent.
 _SMALL_SHARES = ("discount", "indexation")
+# So large a share of leavers under a heading in per cent may be a fraction of one per cent.
+_MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
 
 
-def times_a_year(source: Source, heading: Heading, place: Place) -> int:
+def times_a_year(inquiry: Inquiry, heading: Heading, place: Place) -> int:
     """How many of the heading's spans make a year of study."""
     if heading.span in ("year", "semester"):
         return 1 if heading.span == "year" else 2
@@ -34,11 +36,13 @@ def times_a_year(source: Source, heading: Heading, place: Place) -> int:
         "{heading!q} is not for a whole year. How many such periods does a year of study have?",
         heading=heading.text,
     )
-    return int(choice_on(source, f"{place.sheet} {heading.text} periods", asked, place, choices))
+    return int(
+        inquiry.choose(f"{place.sheet} {heading.text} periods", asked, place, choices, "plan")
+    )
 
 
 def figures(
-    source: Source, sheet: Sheet, heading: Heading, place: Place, cells: Sequence[tuple[int, int]]
+    inquiry: Inquiry, sheet: Sheet, heading: Heading, place: Place, cells: Sequence[tuple[int, int]]
 ) -> list[Any]:
     """`place` is the heading's. An empty cell gives None."""
     field = heading.field
@@ -46,10 +50,12 @@ def figures(
     values = [cell_value(sheet, field, *cell) for cell in cells]
     if field.kind in ("text", "yes/no") or not any(values):
         return values
-    if field.kind == "share":
+    if field.kind == "share" and not is_amount(heading, values):
         bare = ["%" not in sheet.text(*cell) for cell in cells]
         plain = [value for value, is_bare in zip(values, bare, strict=True) if value and is_bare]
-        least = _least_per_cent(source, heading, place, plain)
+        if _is_coefficient(inquiry, heading, place, plain):
+            return [value and round(value - 1, 9) for value in values]
+        least = _least_per_cent(inquiry, heading, place, plain)
         values = [
             value / 100 if value and is_bare and value >= least else value
             for value, is_bare in zip(values, bare, strict=True)
@@ -57,13 +63,20 @@ def figures(
         return [round(1 - v, 9) if heading.inverse and v is not None else v for v in values]
     scale = heading.scale
     if field.name == "years":
-        scale /= times_a_year(source, heading, place)
-    elif field.kind == "money" or field.name in _FLOWS:
-        scale *= times_a_year(source, heading, place)
+        scale /= times_a_year(inquiry, heading, place)
+    elif field.kind in ("money", "share") or field.name in _FLOWS:
+        scale *= times_a_year(inquiry, heading, place)
     if scale != 1:
         # Under "thousands", 9.500 is nine and a half.
         values = [cell_value(sheet, field, *cell, decimals=heading.scale > 1) for cell in cells]
     return [value and round(value * scale, 6) for value in values]
+
+
+def is_amount(heading: Heading, values: Sequence[Any]) -> bool:
+    """Whether a discount is given in money, and not as a share of the fee."""
+    large = any(value and value > 100 for value in values)
+    discount = heading.field is not None and heading.field.name == "discount"
+    return discount and not heading.percent and (bool(heading.currency) or large)
 
 
 def cell_value(sheet: Sheet, field: Field, row: int, column: int, decimals: bool = False) -> Any:
@@ -106,18 +119,48 @@ def _length(text: str) -> float | None:
     )
 
 
-def _least_per_cent(source: Source, heading: Heading, place: Place, plain: list[float]) -> float:
+def _least_per_cent(inquiry: Inquiry, heading: Heading, place: Place, plain: list[float]) -> float:
     """From which value on a bare number is in per cent. Excel keeps a cell of 5% as 0.05."""
     assert heading.field is not None
     largest = max(plain, default=0)
     small = heading.field.name in _SMALL_SHARES or heading.inverse
     if largest > (1 if small or heading.percent else 2):
         return 0 if heading.percent and small else 1
-    if largest < 1 or not small:
+    doubtful = heading.percent and heading.inverse and largest >= _MANY_LEAVE
+    if not small or (largest < 1 and not doubtful):
         return float("inf")
-    if heading.field.name == "indexation" or (heading.percent and min(plain) == 1):
+    if largest == 1 and (
+        heading.field.name == "indexation" or (heading.percent and min(plain) == 1)
+    ):
         return 0
-    asked = say("Does 1 under {heading!q} mean 1% or 100%?", heading=heading.text)
-    choices = {"all": say("100%"), "one": say("1%")}
-    answer = choice_on(source, f"{place.sheet} {heading.text} per cent", asked, place, choices)
+    asked = say(
+        "Does {number:g} under {heading!q} mean {number:g}% or {share:.0%}?",
+        number=largest,
+        heading=heading.text,
+        share=largest,
+    )
+    choices = {
+        "one": say("{share:g}%", share=largest),
+        "all": say("{share:g}%", share=100 * largest),
+    }
+    answer = inquiry.choose(f"{place.sheet} {heading.text} per cent", asked, place, choices, "plan")
     return 0 if answer == "one" else float("inf")
+
+
+def _is_coefficient(inquiry: Inquiry, heading: Heading, place: Place, plain: list[float]) -> bool:
+    """Whether an indexation of 1.1 is a rise of a tenth."""
+    assert heading.field is not None
+    likely = heading.field.name == "indexation" and all(1 < value < 1.5 for value in plain)
+    if not plain or heading.percent or not likely:
+        return False
+    asked = say(
+        "Does {number:g} under {heading!q} mean {number:g}% or {share:.0%}?",
+        number=plain[0],
+        heading=heading.text,
+        share=plain[0] - 1,
+    )
+    choices = {
+        "times": say("{share:g}%", share=round(100 * plain[0] - 100, 6)),
+        "percent": say("{share:g}%", share=plain[0]),
+    }
+    return inquiry.choose(f"{place.sheet} {heading.text}", asked, place, choices, "plan") == "times"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,15 +11,16 @@ from core.data.panel import Panel
 from core.data.periods import Calendar
 from core.errors import InputError
 from core.importing.files.sheets import Sheet
-from core.importing.layout.drafts import UNNAMED, Draft, draft_tables
+from core.importing.layout.drafts import UNNAMED, Draft, as_history, draft_tables
 from core.importing.options import GUESS, Roles
 from core.importing.panel.joining import matching, streams_of
 from core.importing.panel.targets import likeness
 from core.importing.parsing import words
+from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_people, counts_students, is_measure, measure_of
-from core.importing.plan_sheets.choice import planning_sheets
+from core.importing.plan_sheets.choice import input_tables, norm_tables
 from core.importing.roles.families import find_families, named
-from core.importing.roles.readings import Reading, Sums, overlap, same_students
+from core.importing.roles.readings import Sums, Trial, overlap, same_students
 from core.importing.seasons.recognition import season_table
 from core.project.sources import Source, Table, TableRole
 from core.text import say
@@ -31,12 +33,13 @@ def find_tables(
 ) -> tuple[Table, ...]:
     """Every table with its role. `earlier` is what the project holds already."""
     chosen = _chosen_sheets(sheets, given)
-    plans = planning_sheets(sheets)
-    own = [sheet for sheet in sheets if sheet.name in chosen or sheet not in plans]
-    drafts = draft_tables(own, given, earlier.units if earlier else ())
-    if plans and earlier is None and not any(draft.table.has_periods for draft in drafts):
-        # A first workbook has its history somewhere, however like inputs it looks.
-        drafts = draft_tables(sheets, given, ())
+    norms = [table for sheet in sheets if sheet.name not in chosen for table in norm_tables(sheet)]
+    drafts = draft_tables([_without(sheet, norms) for sheet in sheets], given)
+    free = [draft for draft in drafts if draft.sheet.name not in chosen]
+    inputs = input_tables(free, has_history=bool(earlier or chosen))
+    drafts = [draft for draft in drafts if draft not in inputs]
+    drafts = as_history(drafts, given, earlier.units if earlier else ())
+    drafts = [_planned_if_called_so(draft, drafts) for draft in drafts]
     seasons = {
         d: table for d in drafts if not d.sheet.hidden and (table := season_table(source, d, given))
     }
@@ -52,16 +55,37 @@ def find_tables(
     else:
         groups = (first, [draft for draft in live if draft not in first]) if chosen else (live,)
         decided = _decided(source, groups, given, earlier) if live else []
-    names = Reading(source, live).variables if seasons and live else []
+    names = Trial(source, live).variables if seasons and live else []
     if names and all(map(_is_factor, names)):
         # The seasons' own final figures are the counts.
         decided = [table.but(role="factors") if table.used else table for table in decided]
     decided += seasons.values()
     places = {(table.sheet, table.top, table.left): table for table in decided}
-    return tuple(
+    tables = [
         places.get((d.table.sheet, d.table.top, d.table.left)) or d.table.but(role="unrelated")
         for d in drafts
-    )
+    ]
+    # The user has said which sheets hold the counts, and so which do not.
+    tables = [table.but(confirmed=bool(chosen)) for table in tables]
+    order = [sheet.name for sheet in sheets]
+    tables += [*inputs.values(), *norms]
+    return tuple(sorted(tables, key=lambda table: (order.index(table.sheet), table.top)))
+
+
+def _without(sheet: Sheet, tables: Sequence[Table]) -> Sheet:
+    rows = [row for t in tables if t.sheet == sheet.name for row in range(t.top, t.bottom)]
+    return replace(sheet, rows=sheet.grid.changed({}, rows)) if rows else sheet
+
+
+def _planned_if_called_so(draft: Draft, drafts: Sequence[Draft]) -> Draft:
+    """ "Science targets" is no history, unless the workbook has no other."""
+
+    def called_so(one: Draft) -> bool:
+        return any(words.PLANNED.end(split_period(text)[1] or text) for text in one.captions[:2])
+
+    others = any(other.table.has_periods and not called_so(other) for other in drafts)
+    actual = any(map(words.ACTUAL.within, draft.captions))
+    return draft.but(planned=True) if others and called_so(draft) and not actual else draft
 
 
 def _chosen_sheets(sheets: Sequence[Sheet], given: Roles) -> list[str]:
@@ -79,7 +103,7 @@ def _decided(
 ) -> list[Table]:
     """The counts come from the first group."""
     families = [find_families(source, drafts) for drafts in groups]
-    readings = [[Reading(source, named(family)) for family in own] for own in families]
+    readings = [[Trial(source, named(family)) for family in own] for own in families]
     tables = [d.table.but(role="view") for own in families for f in own for d in f.copies]
     main = _main(readings[0], given)
     name = next(filter(None, (draft.table.name for draft in main.drafts)), "")
@@ -87,7 +111,7 @@ def _decided(
     unnamed = _default_name(main.drafts[0].table, given)
     for draft in main.drafts:
         table = draft.table.but(name=draft.table.name or unnamed)
-        names = Reading(source, [draft]).variables if len(main.drafts) > 1 else []
+        names = Trial(source, [draft]).variables if len(main.drafts) > 1 else []
         joins = bool(names) and all(map(_is_factor, names)) and not _all_factors(main)
         tables.append(table.but(role="factors" if joins else role or table.role))
     for other in (reading for own in readings for reading in own if reading is not main):
@@ -108,14 +132,14 @@ def _is_factor(name: str) -> bool:
     return is_measure(name) and not counts_students(name)
 
 
-def _all_factors(reading: Reading) -> bool:
+def _all_factors(reading: Trial) -> bool:
     return all(map(_is_factor, reading.variables))
 
 
-def _main(readings: Sequence[Reading], given: Roles) -> Reading:
+def _main(readings: Sequence[Trial], given: Roles) -> Trial:
     """The first of those most like an intake by programme, or a finer view of the same."""
 
-    def rank(reading: Reading) -> tuple[int, ...]:
+    def rank(reading: Trial) -> tuple[int, ...]:
         names, drafts = reading.variables, reading.drafts
         wanted = any(words.same_name(name, t) for name in names for t in given.targets)
         headings = [c.name for draft in drafts for c in draft.table.having("unit")]
@@ -123,12 +147,17 @@ def _main(readings: Sequence[Reading], given: Roles) -> Reading:
         programmes = subjects > min(len(reading.streams), 200)
         told = [name for name in names if name != UNNAMED or any(d.measure for d in drafts)]
         calendar = reading.calendar
+        history = max(
+            reading.sums.items(), key=lambda one: (likeness(one[0]), len(one[1])), default=("", {})
+        )[1]
         return (
             wanted,
             calendar is None or calendar.step != "step",
-            not _all_factors(reading),
-            len(reading.periods) >= _SHORTEST_HISTORY or (calendar is None and _is_large(drafts)),
+            not _all_factors(reading) and not drafts[0].table.planned,
+            len(history) >= _SHORTEST_HISTORY or (calendar is None and _is_large(drafts)),
             len(reading.streams) > 1,
+            # Graduates, or a share of them, are not the students.
+            any(map(counts_students, names)) or not any(map(is_measure, names)),
             programmes or any(map(words.PROGRAMME.within, headings)),
             max(map(likeness, told), default=likeness("students")),
             calendar is None or calendar.numbered,
@@ -138,7 +167,7 @@ def _main(readings: Sequence[Reading], given: Roles) -> Reading:
     best = max(readings, key=ranks.__getitem__)
     for other in readings:
         finer = len(_programmes(other)) > 2 * len(_programmes(best))
-        if finer and ranks[other][:6] >= ranks[best][:6] and same_students(best.sums, other.sums):
+        if finer and ranks[other][:7] >= ranks[best][:7] and same_students(best.sums, other.sums):
             best = other if other.calendar == best.calendar and other.is_sound else best
     return best
 
@@ -149,11 +178,11 @@ def _is_large(drafts: Sequence[Draft]) -> bool:
     return cells > _SHORTEST_HISTORY**2 or drafts[0].table.role == "applicants"
 
 
-def _programmes(reading: Reading) -> frozenset[str]:
+def _programmes(reading: Trial) -> frozenset[str]:
     return frozenset().union(*(draft.units for draft in reading.drafts))
 
 
-def _role_in_project(main: Reading, earlier: Panel | None) -> TableRole | None:
+def _role_in_project(main: Trial, earlier: Panel | None) -> TableRole | None:
     """A file that is added to a project may hold only factors, or its students once more."""
     if earlier is None:
         return None
@@ -168,26 +197,26 @@ def _role_in_project(main: Reading, earlier: Panel | None) -> TableRole | None:
     return "view" if not known & main.streams and same_students(main.sums, sums) else None
 
 
-def _beside(other: Reading, main: Reading, name: str, may_count: bool) -> list[Table]:
+def _beside(other: Trial, main: Trial, name: str, may_count: bool) -> list[Table]:
     """The tables of another family. Those whose figures have no name go by their caption."""
     nameless = not any(draft.table.name for draft in other.drafts)
     alike = not nameless and len({draft.table.name for draft in other.drafts}) == 1
     alike = alike and measure_of(other.drafts[0].table.name) == measure_of(name)
     if may_count and (nameless or alike):
-        sequel = Reading(other.source, [draft.but(name=name) for draft in other.drafts])
+        sequel = Trial(other.source, [draft.but(name=name) for draft in other.drafts])
         if _continues(
-            sequel, Reading(main.source, [d.but(name=d.table.name or name) for d in main.drafts])
+            sequel, Trial(main.source, [d.but(name=d.table.name or name) for d in main.drafts])
         ):
             return [draft.table for draft in sequel.drafts]
     drafts = [draft.but(name=draft.table.name or draft.caption) for draft in other.drafts]
-    other = Reading(other.source, drafts)
+    other = Trial(other.source, drafts)
     role = _role_beside(other, main, may_count)
     if role == "factors" and set(other.sums) & set(main.sums):
         drafts = [draft.but(caption=draft.caption, caption_is="variable") for draft in drafts]
     return [draft.table.but(role=role) for draft in drafts]
 
 
-def _continues(other: Reading, main: Reading) -> bool:
+def _continues(other: Trial, main: Trial) -> bool:
     """Whether it adds periods or variables to the same streams, and contradicts nothing."""
     equal = other.share_equal(main)
     shared = set(other.sums) & set(main.sums)
@@ -197,7 +226,7 @@ def _continues(other: Reading, main: Reading) -> bool:
     return bool(shared and same and adds and fits and other.calendar == main.calendar)
 
 
-def _role_beside(other: Reading, main: Reading, may_count: bool) -> TableRole:
+def _role_beside(other: Trial, main: Trial, may_count: bool) -> TableRole:
     names, records = other.variables, other.records
     # A plan without its fees would be wrong, so a fault in a price list is one to mend.
     fees = any(measure_of(name) == "fee" for name in names)

@@ -10,7 +10,7 @@ from core.importing.layout.drafts import Draft
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of_member
 from core.importing.parsing.measures import is_measure, measure_of
-from core.importing.roles.readings import Reading, overlap, same_students
+from core.importing.roles.readings import Trial, overlap, same_students
 from core.project.sources import Source
 
 # What a table is to one that came before it. The last three say what their captions stand for.
@@ -21,16 +21,16 @@ _SAME_FIGURES = 0.8
 
 @dataclass
 class Family:
-    members: list[Reading]
+    members: list[Trial]
     copies: list[Draft] = field(default_factory=list)
     # What each member's caption stands for, where it sets the member apart.
-    captions: dict[Reading, Relation] = field(default_factory=dict)
+    captions: dict[Trial, Relation] = field(default_factory=dict)
 
 
 def find_families(source: Source, drafts: Sequence[Draft]) -> list[Family]:
     families: list[Family] = []
     for draft in drafts:
-        new = Reading(source, [draft])
+        new = Trial(source, [draft])
         for family in families:
             if _shape(family.members[0].drafts[0]) == _shape(draft) and _admit(family, new):
                 break
@@ -58,7 +58,7 @@ def named(family: Family) -> list[Draft]:
     return found
 
 
-def _is_variable(family: Family, member: Reading) -> bool:
+def _is_variable(family: Family, member: Trial) -> bool:
     return family.captions.get(member) == "variable"
 
 
@@ -93,7 +93,7 @@ def _own_name(draft: Draft, drafts: Sequence[Draft]) -> str:
     return draft.measure if draft.measure and alone else _caption(draft, drafts)
 
 
-def _admit(family: Family, new: Reading) -> bool:
+def _admit(family: Family, new: Trial) -> bool:
     relations = {member: _relation(member, new) for member in family.members}
     found = set(relations.values())
     if "copy" in found:
@@ -109,7 +109,7 @@ def _admit(family: Family, new: Reading) -> bool:
     return True
 
 
-def _relation(old: Reading, new: Reading) -> Relation:
+def _relation(old: Trial, new: Trial) -> Relation:
     first, second = pair = old.drafts[0], new.drafts[0]
     captions = [_caption(draft, pair) for draft in pair]
     rows = overlap(first.units, second.units)
@@ -124,7 +124,7 @@ def _relation(old: Reading, new: Reading) -> Relation:
         return "sequel"
     if not old.periods & new.periods and old.records and new.records:
         return "sequel" if rows or (old.calendar == new.calendar and first.headed) else "stranger"
-    if any(words.PLANNED.are(caption) for caption in captions):
+    if first.table.planned != second.table.planned:
         return "sequel"
     apart = captions[0] != captions[1] and not any(map(words.is_blank_name, captions))
     if apart and first.units and all(map(_is_member, captions)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,8 @@ import numpy as np
 from core.data.periods import Calendar
 from core.errors import InputError
 from core.importing.layout.drafts import UNNAMED, Draft
-from core.importing.layout.labels import combined, firsts
+from core.importing.layout.drawing import frame_around
+from core.importing.layout.labels import Labels, combined, firsts
 from core.importing.panel.assembly import assemble, periods_in, timeline_of
 from core.importing.panel.records import Origin, Records
 from core.importing.panel.tables import read_tables
@@ -21,13 +22,14 @@ from core.project.sources import Source
 
 # Two sums of the same students differ by no more than rounding and a few withheld figures.
 _SAME_STUDENTS = 0.02
+_FEW_MEMBERS = 12
 
 # By variable and period.
 Sums = Mapping[str, Mapping[int, float]]
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Trial:
     source: Source
     drafts: Sequence[Draft]
 
@@ -85,33 +87,52 @@ class Reading:
 
     @cached_property
     def sums(self) -> Sums:
+        return self._sums_by(lambda records: records.variables)
+
+    @cached_property
+    def sums_by_member(self) -> Sums:
+        """For each member of a label that has only a few, such as majors and minors."""
+        labels = self.records.dimensions if self.records is not None else ()
+        few = [n for n, one in enumerate(labels) if len(one.labels.members) <= _FEW_MEMBERS]
+        return {
+            f"{n} {member}": sums
+            for n in few
+            for member, sums in self._sums_by(lambda r, n=n: r.dimensions[n].labels).items()
+        }
+
+    def _sums_by(self, label: Callable[..., Labels]) -> Sums:
         if self._read is None:
             return {}
         records = self._read[0].take(np.isfinite(self._read[0].numbers))
-        periods = periods_in(self._read[1], records)
-        groups = combined(records.variables.codes, periods - periods.min(initial=0))
+        periods, labels = periods_in(self._read[1], records), label(records)
+        groups = combined(labels.codes, periods - periods.min(initial=0))
         sums: dict[str, dict[int, float]] = {}
         for first, total in zip(firsts(groups), np.bincount(groups, records.numbers), strict=True):
-            sums.setdefault(fold(records.variables[first]), {})[int(periods[first])] = total
+            sums.setdefault(fold(labels[first]), {})[int(periods[first])] = total
         return sums
 
     @cached_property
     def periods(self) -> set[int]:
         return {period for own in self.sums.values() for period in own}
 
-    def share_equal(self, other: Reading) -> float | None:
+    def share_equal(self, other: Trial) -> float | None:
         """Of the figures that both have, the share that is equal. None if they share none."""
         mine, theirs = self.figures, other.figures
         both = mine.keys() & theirs.keys()
         return sum(mine[key] == theirs[key] for key in both) / len(both) if both else None
 
 
-def same_students(one: Sums, other: Sums) -> bool:
+def trial_of(origin: Origin) -> Trial:
+    table = origin.table.but(role="applicants" if origin.table.having("stage") else "counts")
+    return Trial(origin.source, [Draft(origin.sheet, frame_around(table), table, ())])
+
+
+def same_students(one: Sums, other: Sums, slack: float = _SAME_STUDENTS) -> bool:
     """Whether some variable of each has the same sum in nearly every period."""
 
     def agree(mine: Mapping[int, float], theirs: Mapping[int, float]) -> bool:
         both = [period for period in mine if period in theirs and theirs[period] > 0]
-        near = sum(abs(mine[p] / theirs[p] - 1) <= _SAME_STUDENTS for p in both)
+        near = sum(abs(mine[p] / theirs[p] - 1) <= slack for p in both)
         return near > 0.7 * len(both) and (near > 1 or mine[both[0]] == theirs[both[0]])
 
     return any(agree(mine, theirs) for mine in one.values() for theirs in other.values())

@@ -92,6 +92,9 @@ def _paired(found: Sequence[Table], saved: Sequence[Table]) -> dict[int, Table]:
 
 def _likeness(new: Table, old: Table) -> float:
     """The share of the saved headings that are still there, if it is a half or more."""
+    if old.top == old.body and "inputs" in (new.role, old.role):
+        # It has no header to know it by.
+        return 0.5 + 0.5 * (new.top == new.body)
     if (new.period_row is None) != (old.period_row is None):
         return 0
     now, before = ({words.fold(c.unit or c.name) for c in t.columns} for t in (new, old))
@@ -115,6 +118,13 @@ def _like_its_siblings(new: Table, saved: Sequence[Table], sheet: Sheet) -> Tabl
 
 
 def _with_choices(new: Table, old: Table, sheet: Sheet) -> Table:
+    if "inputs" in (new.role, old.role) and not old.used:
+        ignored = old.having("ignore") if old.role == "inputs" else []
+        unused = {words.fold(column.name) for column in ignored if column.name}
+        new = new.with_role(
+            "ignore", *(c.index for c in new.columns if words.fold(c.name) in unused)
+        )
+        return new.but(role=old.role, confirmed=True) if old.confirmed else new
     if new.has_periods and not old.has_periods and not old.used:
         return new
     if (new.unit_row is None) != (old.unit_row is None):
@@ -146,6 +156,8 @@ def _with_choices(new: Table, old: Table, sheet: Sheet) -> Table:
         caption_is=old.caption_is,
         name=old.name,
         role=old.role,
+        planned=old.planned if old.confirmed else new.planned,
+        confirmed=old.confirmed,
     )
 
 

@@ -15,11 +15,11 @@ from core.importing.layout.labels import Labels, combined, constant, firsts, spe
 from core.importing.panel.joining import streams_of
 from core.importing.panel.melting import melt
 from core.importing.panel.records import Origin, Records, stack
-from core.importing.panel.totals import without_totals
+from core.importing.panel.totals import rows_of
 from core.importing.panel.values import Cells, read_values
 from core.importing.parsing import words
 from core.importing.parsing.measures import STAGES, is_rate_or_price, measure_of
-from core.importing.problems import Problem, UnreadableError, choice_on
+from core.importing.problems import Problem, UnreadableError
 from core.importing.seasons.dating import (
     dates_of,
     number_in,
@@ -90,7 +90,7 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     moments = combined(years, days)
     first = firsts(moments)
     named = spelled(list(map(str, range(len(first)))), moments)
-    records = without_totals(replace(records, periods=named)).records
+    records = rows_of(replace(records, periods=named)).counted
     at = first[np.array([int(m or 0) for m in records.periods.members])[records.periods.codes]]
     years, days = years[at], days[at]
     streams, units = streams_of(records)
@@ -154,7 +154,7 @@ def _are_new_each_time(seasons: Sequence[SeasonCounts], origin: Origin) -> bool:
     asked = say("These counts fall towards each season's end. What does each figure count?")
     choices = {"new": say("Those who came in that week or day"), "to-date": say("All so far")}
     place = origin.sheet.place(origin.table.body, origin.table.left)
-    return choice_on(origin.source, "season counts", asked, place, choices) == "new"
+    return origin.inquiry.choose("season counts", asked, place, choices, "all") == "new"
 
 
 def _to_date(counts: Floats, weekly: bool) -> Floats:

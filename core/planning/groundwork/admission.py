@@ -9,8 +9,7 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints, carry_forward, summed_by
 from core.data.scopes import Scopes
-from core.importing.panel.targets import candidates, guess_cap
-from core.importing.parsing.measures import measure_of
+from core.importing.panel.targets import guess_cap
 from core.planning.groundwork.inputs import widest_first
 from core.planning.groundwork.rounding import whole_students, whole_together
 from core.project.planning import Terms
@@ -52,21 +51,21 @@ class Admission:
         return intake
 
 
-def before_enrolment(target: str) -> bool:
-    return measure_of(target) in ("applicants", "admits", "accepted")
+def before_enrolment(study: Study, target: str) -> bool:
+    return target in study.project.recipe.holding("stage")
 
 
 def takes_yield(study: Study, target: str) -> bool:
     """Students who have enrolled cannot fail to enrol."""
-    enrolled = measure_of(target) in ("new", "enrolled", "students")
+    enrolled = target in study.project.recipe.holding("entrants", "students")
     return not enrolled or bool(enrolled_variable(study, target))
 
 
 def enrolled_variable(study: Study, target: str) -> str:
     """The variable that holds the intake, where the target is an earlier stage; else empty."""
     chosen = study.project.planning.enrolled
-    if chosen is None and before_enrolment(target):
-        likely = [n for n in candidates(study.panel) if measure_of(n) in ("new", "enrolled")]
+    if chosen is None and before_enrolment(study, target):
+        likely = study.project.recipe.holding("entrants")
         chosen = likely[0] if len(likely) == 1 else ""
     return chosen if chosen in study.panel.names and chosen != target else ""
 

@@ -36,7 +36,7 @@ def price_list(study: Study) -> str:
     panel, chosen = study.panel, study.project.planning.price_list
     if not panel.calendar.numbered:
         return ""
-    name = likely_price_list(panel) if chosen is None else chosen
+    name = likely_price_list(study) if chosen is None else chosen
     return name if name in panel.names and name not in study.project.recipe.targets else ""
 
 

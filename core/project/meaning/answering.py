@@ -1,57 +1,41 @@
-"""Answering a study's questions, and changing a status."""
+"""Answering a question about the figures, and changing a status."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from core.data.statuses import Status
 from core.errors import InputError
+from core.project.corrections import with_corrections
 from core.project.project import Project
-from core.project.questions import Question, answer_options, answer_to
+from core.project.questions import Decision, Question, figure_in
 from core.project.register import Register
-from core.project.sources import StatusMark
+from core.project.sources import Correction, StatusMark
 from core.project.study import Study
 from core.text import joined, say
 
-# As many as one error can hold and still be read.
-_MOST_AT_ONCE = 5
+
+def check_choice(question: Question, choice: str) -> None:
+    if not question.takes(choice):
+        refusal = say("{choice!q} is no answer here.", choice=choice)
+        raise InputError(joined([refusal, question.options]))
 
 
 def answered(study: Study, question: Question, choice: str) -> Study:
-    if choice not in question.choices:
-        options = answer_options(question.key, question.choices)
-        raise InputError(joined([say("{choice!q} is no answer here.", choice=choice), options]))
-    project = study.project
+    check_choice(question, choice)
+    project, figure = study.project, figure_in(choice)
     if choice == "merged":
         for name, into in question.mergers:
             project = Register(project, study.streams.units).merge(name, into)
-        return Study(project, study.imported)
-    others = [one for one in project.decisions if one.key != question.key]
-    return Study(project.but(decisions=[*others, question.decided(choice)]), study.imported)
-
-
-def with_answers(study: Study, answers: Sequence[tuple[str, str]]) -> Study:
-    """One answer may bring up the next question."""
-    taken: set[str] = set()
-    while answers and (
-        question := next(
-            (q for q in study.questions if q.key not in taken and answer_to(q.key, answers)), None
-        )
-    ):
-        taken.add(question.key)
-        study = answered(study, question, answer_to(question.key, answers))
-    return study
-
-
-def open_questions(study: Study, for_plan: bool = True) -> list[Question]:
-    stopping = ("all", "plan") if for_plan else ("all",)
-    return [q for q in study.questions if not q.answer and q.stops in stopping]
-
-
-def check_answered(study: Study, for_plan: bool = False) -> None:
-    if asked := open_questions(study, for_plan)[:_MOST_AT_ONCE]:
-        parts = ((q.message, answer_options(q.key, q.choices)) for q in asked)
-        raise InputError(joined(part for pair in parts for part in pair))
+    elif question.cell and figure is not None:
+        name, unit, period = question.cell
+        typed = Correction(variable=name, unit=unit, period=period, value=figure)
+        project = with_corrections(study.register, [typed])
+    else:
+        others = [one for one in project.decisions if one.key != question.key]
+        decision = Decision(key=question.key, choice=choice, about=question.digest)
+        project = project.but(decisions=[*others, decision])
+    return Study(project, study.imported)
 
 
 def with_status(study: Study, cells: Iterable[tuple[int, int]], status: Status | None) -> Project:

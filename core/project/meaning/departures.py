@@ -61,7 +61,7 @@ def unreported(panel: Panel, values: Floats, gone: Bools, blank: Bools, inquiry:
             choices=({"merged": say("It became part of {name!q}", name=heir)} if heir else {})
             | {choice: _CHOICES[choice] for choice in choices},
             assumed=choices[0],
-            stops="plan",
+            stops="forecast",
             mergers=_mergers(panel, rows, heir) if heir else (),
         )
         going_on[rows] = inquiry.ask(question) == "missing"
@@ -80,7 +80,7 @@ def unreported(panel: Panel, values: Floats, gone: Bools, blank: Bools, inquiry:
             },
             assumed="as-typed",
             # A few small programmes close every year.
-            stops="plan" if before[rows].sum() > _UNUSUAL * least else "nothing",
+            stops="forecast" if before[rows].sum() > _UNUSUAL * least else "nothing",
         )
         choice = inquiry.ask(question)
         going_on[rows] = blank[rows] if choice == "as-typed" else choice == "missing"

@@ -1,4 +1,4 @@
-"""The questions and notes that come up while the figures are looked through."""
+"""The questions and notes that come up while files and figures are looked through."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core.data.arrays import Floats, known_mean, last_known
-from core.project.questions import Decision, Question
+from core.errors import Place
+from core.project.questions import Decision, Question, Stops
 from core.text import Message
 
 # A doubt about less than this share of the students cannot move the plan by a few per cent.
@@ -21,18 +22,31 @@ _RECENT = 3
 
 @dataclass(frozen=True, eq=False)
 class Inquiry:
-    decisions: Sequence[Decision]
+    """The user's answers so far, and the questions and notes that have come up."""
+
+    decisions: Sequence[Decision] = ()
     questions: list[Question] = field(default_factory=list)
-    notes: list[Message] = field(default_factory=list)
+
+    def answer_to(self, question: Question) -> str:
+        """Empty while the question is open."""
+        return next((d.choice for d in reversed(self.decisions) if d.settles(question)), "")
 
     def ask(self, question: Question) -> str:
         """The user's choice, or until there is one, the question's own assumption."""
         # A programme that closed is asked about once, and closes for every stage.
-        if asked := next((one for one in self.questions if one.key == question.key), None):
-            return asked.answer or asked.assumed
-        given = [one.choice for one in self.decisions if one.settles(question)]
-        self.questions.append(replace(question, answer=given[-1] if given else ""))
-        return given[-1] if given else question.assumed
+        asked = next((one for one in self.questions if one.key == question.key), None)
+        if asked is None:
+            self.questions.append(asked := replace(question, answer=self.answer_to(question)))
+        return asked.answer or asked.assumed
+
+    def choose(
+        self, key: str, asked: Message, place: Place, choices: dict[str, Message], stops: Stops
+    ) -> str:
+        """As `ask`, where the first choice is the one to assume."""
+        return self.ask(Question(asked, place, key, choices, next(iter(choices)), stops))
+
+    def note(self, message: Message, place: Place | None = None) -> None:
+        self.questions.append(Question(message, place))
 
 
 def sizes(values: Floats) -> Floats:

@@ -9,14 +9,16 @@ import numpy as np
 from core.data.arrays import Floats, Ints
 from core.data.panel import Panel, Variable
 from core.data.statuses import Status
+from core.project.kinds import HEADCOUNTS, NO_INTAKE
 from core.project.meaning.inquiry import Inquiry
 from core.project.meaning.jumps import in_one_unit, in_whole_students, without_placeholders
+from core.project.meaning.slips import slips
 from core.project.meaning.statuses import Statuses, is_intake, statuses_of
 from core.project.meaning.unfinished import unfinished_periods
 from core.project.project import Project
 from core.project.questions import Question
+from core.project.recipe import Recipe
 from core.project.register import Register
-from core.text import Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,6 @@ class Interpretation:
     # Of the last target, by units and periods up to the horizon.
     statuses: Ints
     questions: tuple[Question, ...] = ()
-    notes: tuple[Message, ...] = ()
 
 
 def interpret(figures: Panel, register: Register) -> Interpretation:
@@ -39,7 +40,9 @@ def interpret(figures: Panel, register: Register) -> Interpretation:
     inquiry, found = Inquiry(project.decisions), dict[str, Statuses]()
     marks = _marks(figures, register)
     for name in reversed(recipe.targets):
-        found[name] = statuses_of(figures, name, recipe, {} if found else marks, inquiry)
+        calm, slipped = _without_slips(figures, name, recipe, inquiry)
+        own = slipped | ({} if found else marks)
+        found[name] = statuses_of(calm, name, recipe, own, inquiry)
     width, main = len(figures.periods), found[recipe.targets[-1]]
     status = main.of[:, :width]
     counted = {
@@ -69,7 +72,27 @@ def interpret(figures: Panel, register: Register) -> Interpretation:
     variables = tuple(map(meant, figures.variables))
     paused = main.paused if main.paused.any() else None
     panel = replace(figures, variables=variables, listed=listed, paused=paused)
-    return Interpretation(panel, main.of, tuple(inquiry.questions), tuple(inquiry.notes))
+    return Interpretation(panel, main.of, tuple(inquiry.questions))
+
+
+def _without_slips(
+    figures: Panel, name: str, recipe: Recipe, inquiry: Inquiry
+) -> tuple[Panel, dict[tuple[int, int], Status]]:
+    """The figures to judge statuses by, so that one slip raises one question; and the slips."""
+    values = figures.per_unit(name)
+    if not is_intake(figures, values) or name in recipe.holding(*NO_INTAKE):
+        return figures, {}
+    guides = [n for n in recipe.holding("places", "stage", "entrants") if n in figures.names]
+    along = np.array([figures.per_unit(n) for n in guides if n != name])
+    kept = np.where(np.isin(figures.periods, recipe.excluded), np.nan, values)
+    calm, slipped = slips(_having(figures, name, kept), name, along, inquiry)
+    cells = {(int(row), int(at)): Status.MISSING for row, at in np.argwhere(slipped)}
+    return _having(figures, name, np.where(np.isnan(kept), values, calm)), cells
+
+
+def _having(panel: Panel, name: str, values: Floats) -> Panel:
+    variables = (_with_values(v, values) if v.name == name else v for v in panel.variables)
+    return replace(panel, variables=tuple(variables))
 
 
 def _with_values(variable: Variable, values: Floats) -> Variable:
@@ -112,7 +135,7 @@ def _factor(
         inquiry = Inquiry(())
     students = np.nansum(intake[:, max(origin + 1 - figures.calendar.season, 0) :], axis=1)
     weights = np.ones(1) if variable.shared else students / (students.sum() or 1)
-    people = name in project.headcounts
+    people = name in project.recipe.holding(*HEADCOUNTS)
     if people and name != project.recipe.cap and is_intake(figures, values):
         # Up to the last counted intake, whatever leads to it is complete too.
         ahead = unfinished_periods(figures, name, values, inquiry, origin + 1)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.data.arrays import Bools, Floats, carry_forward, is_count, last_known
 from core.data.panel import Panel
 from core.project.meaning.inquiry import MATERIAL, SIZEABLE, Inquiry
-from core.project.questions import Question
+from core.project.questions import Question, Stops
 from core.text import say
 
 # A zero is out of place among this many figures that all stay above this share of their mean.
@@ -53,18 +55,19 @@ def without_placeholders(
         ),
         choices={"missing": say("The figure is not known"), "zero": say("It really is zero")},
         assumed="missing",
-        stops="plan" if matters else "nothing",
+        stops="forecast" if matters else "nothing",
     )
     return np.where(odd, np.nan, values) if inquiry.ask(question) == "missing" else values
 
 
 def in_whole_students(name: str, values: Floats, scale: int, inquiry: Inquiry) -> Floats:
-    """A bare forecast may stay in thousands, but groups and fees cannot."""
+    """A count whose heading says thousands, multiplied out if the user agrees."""
     question = Question(
         key=f"{name} scale",
         message=say("Does 1 in {name!q} stand for {scale:,} students?", name=name, scale=scale),
         choices={"yes": say("Yes, multiply the figures out"), "no": say("No, keep them as typed")},
         assumed="no",
+        stops="forecast",
     )
     return np.round(values * scale) if inquiry.ask(question) == "yes" else values
 
@@ -113,11 +116,9 @@ def in_one_unit(
         share, grave = weights[rows].sum(), abs(leap) >= _OWN and column >= origin
         if share < MATERIAL and abs(leap) < _PEOPLE:
             continue
-        choice = inquiry.ask(
-            _question(panel, name, column, values[row, column], leap, slip).stopping(
-                "nothing" if share < MATERIAL else "all" if grave and together[column] else "plan"
-            )
-        )
+        question = _question(panel, name, column, values[row, column], leap, slip)
+        stops: Stops = "all" if grave and together[column] else "forecast"
+        choice = inquiry.ask(replace(question, stops="nothing" if share < MATERIAL else stops))
         if choice == "slip":
             values[rows, column:end] /= _rate(leap - drift)
         elif choice == "changed":

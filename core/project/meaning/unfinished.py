@@ -44,7 +44,7 @@ def unfinished_periods(
                 name=name,
                 period=period,
             )
-            inquiry.notes.append(text)
+            inquiry.note(text)
         elif _mostly_absent(slots, now):
             found[column] = Status.PARTIAL
             text = say(
@@ -52,7 +52,7 @@ def unfinished_periods(
                 name=name,
                 period=period,
             )
-            inquiry.notes.append(text)
+            inquiry.note(text)
         elif _said_partial(name, period, slots, now, inquiry):
             found[column] = Status.PARTIAL
         else:
@@ -97,7 +97,7 @@ def _said_partial(name: str, period: str, slots: Floats, now: Floats, inquiry: I
             "partial": say("No: it is still being counted, so leave it out"),
             "counted": say("Yes: it really fell that far"),
         },
-        assumed="partial" if grave else "counted",
-        stops="all" if grave else "plan",
+        assumed="counted",
+        stops="all" if grave else "forecast",
     )
     return inquiry.ask(question) == "partial"

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from core.commands.parser import run_command
-from core.importing.reader import open_study
+from core.importing.opening import open_study
 from core.storage.project_file import save_project
 from tests.tables import driven, make_panel, read_csv, write_table
 

@@ -7,8 +7,8 @@ from core import api
 from core.commands.parser import run_command
 from core.errors import InputError
 from core.exporting.template import write_template
+from core.importing.opening import open_study
 from core.importing.options import Roles
-from core.importing.reader import open_study
 from core.project.plan_forms import NORMS, ROW_FORMS
 from core.project.plan_updates import with_inputs, with_sheets
 from core.project.planning import Cohort, Norms, PlanInputs, Planning, Teaching, Terms

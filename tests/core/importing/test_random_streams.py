@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.importing.reader import open_study
+from core.importing.opening import open_study
 from tests.offices import write_xlsx
 
 # Programme, year, intake, total, fee; the programmes; each breakdown's heading and members.

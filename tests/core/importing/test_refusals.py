@@ -32,7 +32,7 @@ def test_a_mistyped_year(year, refusal, tmp_path):
 def test_a_doubtful_decimal_mark_is_asked(refusal, tmp_path):
     rows = [[*HEADER, "Index"], *([*row, f"1,{200 + row[1] % 9}"] for row in LONG)]
     path = write_csv(tmp_path / "table.csv", rows, "\t")
-    assert "--decimal" in refusal(path)
+    assert "decimal=point" in refusal(path)
     assert read(path, decimal=",")["Law", "2016", "Index"] == 1.2
     assert read(path, decimal=".")["Law", "2016", "Index"] == 1200
 
@@ -41,6 +41,6 @@ def test_a_doubtful_order_of_day_and_month_is_asked(refusal, tmp_path):
     days = [(day, month) for day in (1, 2, 3) for month in (1, 2, 3)]
     rows = [["Date", "y"], *([f"0{d}/0{m}/2024", 10 * d + m] for d, m in days)]
     path = write_csv(tmp_path / "table.csv", [*rows, ["04/01/2024", 41]])
-    assert "--dates" in refusal(path)
+    assert "dates=day-first" in refusal(path)
     assert read(path, dates="day-first")["", "2024-02-01", "y"] == 12
     assert read(path, dates="month-first")["", "2024-02-01", "y"] == 21

@@ -9,7 +9,8 @@ from core import api
 from core.data.statuses import Status
 from core.errors import InputError
 from core.importing.review import read_sources
-from core.project.meaning.answering import open_questions, with_answers, with_status
+from core.operations.questions import open_questions, with_answers
+from core.project.meaning.answering import with_status
 from core.project.study import Study
 from core.storage.project_file import load_project, save_project
 from tests.offices import PROGRAMMES, YEARS, intake, opened, write_xlsx

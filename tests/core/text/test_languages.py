@@ -7,8 +7,8 @@ import pytest
 from core.commands.parser import run_command
 from core.errors import InputError
 from core.exporting.template import write_template
+from core.importing.opening import open_study
 from core.importing.plan_sheets.prices import stands_for_fee
-from core.importing.reader import open_study
 from core.text import joined, say, say_count
 from core.text.languages import ENGLISH, LANGUAGES, use_language
 from resources.makers.catalogues import ROOT, problems

@@ -96,7 +96,7 @@ class FileActions(QWidget):
             if (located := self._located(source)) is None:
                 return
             found.append(located)
-        reread(self, self._session, found, partial(self._take, edit, quiet), look, at)
+        reread(self, self._session, found, partial(self._take, edit, quiet, look), look, at)
 
     def _located(self, source: Source) -> Source | None:
         if not source.path or Path(source.path).exists():
@@ -111,8 +111,13 @@ class FileActions(QWidget):
         chosen = chosen_source(self, say("Find {name}", name=source.name))
         return source.but(path=chosen.path) if chosen else None
 
-    def _take(self, edit: Message, quiet: bool, study: Study, review: Review) -> None:
+    def _take(self, edit: Message, quiet: bool, seen: bool, study: Study, review: Review) -> None:
         session, changes = self._session, review.changes
+        # A change of role is meant to change the totals.
+        if changes and changes.warning and not (quiet or seen):
+            going_on = say("Use the new figures")
+            if not dialogs.ask(self, changes.warning, use=going_on):
+                return
         self._last = (study.imported, changes) if changes and changes.count else None
         counted = _season_counts(study) != _season_counts(session.study)
         if (

@@ -7,12 +7,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from core.errors import Place
 from core.importing.checks.changes import Changes, Kind
-from core.importing.checks.doubts import Doubt, doubts
 from core.importing.checks.lookalikes import Lookalike, lookalikes
-from core.importing.problems import Problem
-from core.project.meaning.answering import open_questions
+from core.operations.questions import all_questions
+from core.project.meaning.slips import odd_cells
 from core.project.questions import Question
 from core.text import Message, joined, say, say_count
 from ui.session import Session
@@ -20,9 +18,6 @@ from ui.widgets.controls import column
 from ui.widgets.table import Table
 from ui.widgets.table_model import Column, Mark
 from ui.widgets.text import label, number
-
-# A question, a figure of the table, a cell of a sheet, or with None, the register.
-Where = Question | Doubt | Place | None
 
 _KINDS: dict[Kind, Message] = {
     "changed": say("changed"),
@@ -32,12 +27,13 @@ _KINDS: dict[Kind, Message] = {
 
 
 class ProblemsTab(QWidget):
-    def __init__(self, session: Session, go_to: Callable[[Where], None]) -> None:
+    def __init__(self, session: Session, go_to: Callable[[Question | None], None]) -> None:
+        """`go_to` gets None for the names that look alike."""
         super().__init__()
         self._session = session
-        self.doubts: list[Doubt] = []
+        self.in_cells: list[Question] = []
         self.lookalikes: list[Lookalike] = []
-        self._places: list[Where] = []
+        self._places: list[Question | None] = []
         self._hint, self.list = label(role="hint"), QListWidget()
         self.list.setAccessibleName(str(say("Problems")))
         self.list.setWordWrap(True)
@@ -57,13 +53,11 @@ class ProblemsTab(QWidget):
 
     def find_problems(self) -> int:
         study = self._session.study
-        self.doubts, self.lookalikes = doubts(study), lookalikes(study)
-        waiting = open_questions(study)
-        found: list[tuple[Message, Where]] = [
-            (q.message if q in waiting else q.note, q) for q in study.questions
-        ]
-        found += [
-            (Problem(one.message, one.place).located, one.place) for one in study.project.caveats
+        odd = [q for name in study.project.recipe.targets for q in odd_cells(study.panel, name)]
+        questions, self.lookalikes = [*all_questions(study), *odd], lookalikes(study)
+        self.in_cells = [one for one in questions if one.cell and not one.answer]
+        found: list[tuple[Message, Question | None]] = [
+            (one.located if one.holds_up("plan") else one.note, one) for one in questions
         ]
         if self.lookalikes:
             pairs = say_count(
@@ -72,7 +66,6 @@ class ProblemsTab(QWidget):
                 len(self.lookalikes),
             )
             found.append((pairs, None))
-        found += [(doubt.message, doubt) for doubt in self.doubts]
         self._places = [where for _, where in found]
         self.list.clear()
         self.list.addItems([str(text) for text, _ in found])

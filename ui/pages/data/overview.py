@@ -10,13 +10,15 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from core.importing import understood
-from core.importing.choices import with_split
+from core.importing.choices import with_kind, with_split
 from core.importing.layout.drawing import with_column_role, with_table_role
 from core.importing.panel.parts import guess_split
-from core.importing.understood import COLUMN_ROLES, PLANNING, TABLE_ROLES, ColumnUse
+from core.importing.understood import COLUMN_ROLES, TABLE_ROLES, ColumnUse
+from core.project.kinds import KIND_TITLES, FigureKind
 from core.project.sources import Role, Source, Table, TableRole
 from core.text import Message, Text, joined, say
 from ui.pages.data.files import FileActions
+from ui.pages.data.ledger import LedgerBox
 from ui.session import Session
 from ui.theme import colours
 from ui.widgets.controls import check, column
@@ -25,7 +27,14 @@ from ui.widgets.text import as_markup, label
 Choices = Sequence[tuple[Message, Callable[[], None]]]
 
 _NOT_USED = TABLE_ROLES["unrelated"]
-_TABLE_CHOICES: tuple[TableRole, ...] = ("counts", "applicants", "season", "factors", "unrelated")
+_TABLE_CHOICES: tuple[TableRole, ...] = (
+    "counts",
+    "applicants",
+    "season",
+    "factors",
+    "inputs",
+    "unrelated",
+)
 _OF_LISTS: tuple[Role, ...] = ("stage", "person", "withdrawal")
 _NOT_OF_LISTS: tuple[Role, ...] = ("value", "variable", "plan mark")
 
@@ -48,7 +57,8 @@ class OverviewTab(QWidget):
         self.tree.setColumnWidth(1, 300)
         self.tree.itemClicked.connect(lambda item, place: self.offer(item) if place == 1 else None)
         self.tree.itemActivated.connect(self.offer)
-        self.setLayout(column(self.details, self.parts, (self.tree, 1)))
+        self.ledger = LedgerBox(session, files)
+        self.setLayout(column(self.details, self.parts, (self.tree, 3), (self.ledger, 2)))
 
     def refresh(self) -> None:
         study = self._session.study
@@ -62,8 +72,10 @@ class OverviewTab(QWidget):
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.clear()
         self._choices = []
+        self._list_kinds()
         for source in study.project.sources:
             self._list(source)
+        self.ledger.refresh()
         self.tree.verticalScrollBar().setValue(scrolled)
 
     def offer(self, item: QTreeWidgetItem) -> None:
@@ -86,17 +98,12 @@ class OverviewTab(QWidget):
                 if role != table.role and (table.has_periods or role != "counts")
             ]
             title = understood.table_title(source, table)
-            if table.used or table.sheet not in source.planning:
-                item = self._item(None, title, TABLE_ROLES[table.role], choices, table.used)
-                # Of a sheet for each year, the first shows the columns of all.
-                if table.used and (uses := tuple(understood.column_uses(table))) not in shown:
-                    shown.add(uses)
-                    self._list_columns(item, source, table, uses)
-        for sheet in source.planning:
-            used = sheet not in source.left_out
-            other = _NOT_USED if used else PLANNING
-            choice = other, partial(self._leave_out, source, sheet, used)
-            self._item(None, sheet, PLANNING if used else _NOT_USED, [choice], used)
+            read = table.used or table.role == "inputs"
+            item = self._item(None, title, TABLE_ROLES[table.role], choices, read)
+            # Of a sheet for each year, the first shows the columns of all.
+            if table.used and (uses := tuple(understood.column_uses(table))) not in shown:
+                shown.add(uses)
+                self._list_columns(item, source, table, uses)
         for sheet in understood.idle_sheets(source):
             self._item(None, sheet, _NOT_USED, [], used=False)
 
@@ -108,10 +115,7 @@ class OverviewTab(QWidget):
                 (COLUMN_ROLES[role], partial(self._mark, source, table, use, role))
                 for role in _roles_for(table, use)
             ]
-            item = self._item(
-                parent, use.name, COLUMN_ROLES[use.role], choices, use.role != "ignore"
-            )
-            item.setText(2, str(understood.purpose(self._session.study, table, use)))
+            self._item(parent, use.name, COLUMN_ROLES[use.role], choices, use.role != "ignore")
         parent.setExpanded(True)
 
     def _item(
@@ -136,9 +140,23 @@ class OverviewTab(QWidget):
                 changed = with_column_role(changed, alike, role, use.indexes)
         self._read(source, changed)
 
-    def _leave_out(self, source: Source, sheet: str, out: bool) -> None:
-        others = [name for name in source.left_out if name != sheet]
-        self._read(source, source.but(left_out=[*others, sheet] if out else others))
+    def _list_kinds(self) -> None:
+        """Every column of figures, whichever table it came from."""
+        study = self._session.study
+        parent = self._item(None, say("What the figures hold"), "", [], True)
+        for variable in (one for one in study.streams.variables if not one.categories):
+            holds = study.project.recipe.factor(variable.name).holds
+            choices = [
+                (title, partial(self._hold, variable.name, kind))
+                for kind, title in KIND_TITLES.items()
+                if kind != holds
+            ]
+            item = self._item(parent, variable.name, KIND_TITLES[holds], choices, True)
+            item.setText(2, str(understood.purpose(study, variable.name)))
+        parent.setExpanded(True)
+
+    def _hold(self, name: str, kind: FigureKind) -> None:
+        self._session.replace(with_kind(self._session.study, name, kind), say("change a role"))
 
     def _read(self, old: Source, new: Source) -> None:
         sources = [new if source is old else source for source in self._session.project.sources]

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from PySide6.QtWidgets import QTabWidget
 
-from core.importing.checks.doubts import Doubt
 from core.importing.understood import summary
-from core.project.meaning.answering import open_questions
+from core.operations.questions import open_questions
 from core.project.questions import Question
 from core.text import say
 from ui.pages.base import Page, Status
 from ui.pages.data.files import FileActions
-from ui.pages.data.findings import ChangesTab, ProblemsTab, Where
+from ui.pages.data.findings import ChangesTab, ProblemsTab
 from ui.pages.data.overview import OverviewTab
 from ui.pages.data.register import RegisterTab
 from ui.pages.data.roles import RolePickers
 from ui.pages.data.table import FiguresTab
-from ui.questions import QuestionsDialog
+from ui.questions import CheckScreen
 from ui.session import Session
-from ui.widgets.controls import button, column, holder, row
+from ui.widgets.controls import button, column, row
 from ui.widgets.text import label
 
 
@@ -35,8 +32,7 @@ class DataPage(Page):
         self.figures, self.register = FiguresTab(session), RegisterTab(session)
         self.problems, self.changes = ProblemsTab(session, self._go_to), ChangesTab()
         self.question = label(role="problem")
-        self.ask = button(say("Answer…"), lambda: self._ask(open_questions(session.study)))
-        self._asking = holder(row((self.question, 1), self.ask))
+        self.ask = button("", self._ask)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.overview, str(say("Overview")))
         self.tabs.addTab(self.figures, str(say("Figures")))
@@ -45,7 +41,7 @@ class DataPage(Page):
         self.tabs.addTab(self.changes, str(say("Changes")))
         self.tabs.setCornerWidget(self.files)
         self.tabs.tabBar().setStyleSheet("QTabBar::tab { padding: 9px 14px; }")
-        self.set_body(column(self._asking, self.roles, (self.tabs, 1)))
+        self.set_body(column(row((self.question, 1), self.ask), self.roles, (self.tabs, 1)))
         self.tabs.currentChanged.connect(self._show_tab)
         self.files.reread.connect(self._show_changes)
         session.opened.connect(self._begin)
@@ -60,7 +56,7 @@ class DataPage(Page):
         study, tabs = self.session.study, self.tabs
         self.answer.setText(str(summary(study)))
         asked = open_questions(study)
-        self._asking.setVisible(bool(asked))
+        self.ask.setText(str(say("Answer…") if asked else say("Is this your university?")))
         self.question.setText(str(asked[0].message) if asked else "")
         self.roles.refresh()
         found = self.problems.find_problems()
@@ -79,7 +75,7 @@ class DataPage(Page):
         if shown is self.overview:
             self.overview.refresh()
         elif shown is self.figures:
-            self.figures.refresh(self.problems.doubts)
+            self.figures.refresh(self.problems.in_cells)
         elif shown is self.register:
             self.register.refresh(self.problems.lookalikes)
         elif shown is self.changes and self.files.changes:
@@ -89,16 +85,17 @@ class DataPage(Page):
         if self.files.changes:
             self.tabs.setCurrentWidget(self.changes)
 
-    def _ask(self, questions: Sequence[Question]) -> None:
-        QuestionsDialog(self, self.session, questions).open()
+    def _ask(self, also: Question | None = None) -> None:
+        CheckScreen(self, self.session, also=also).open()
 
-    def _go_to(self, where: Where) -> None:
-        if isinstance(where, Question):
-            self._ask([where])
-        elif isinstance(where, Doubt):
-            self.tabs.setCurrentWidget(self.figures)
-            self.figures.go_to(where.variable, where.unit, where.period)
-        elif where:
-            self.files.review(where)
-        else:
+    def _go_to(self, question: Question | None) -> None:
+        if question is None:
             self.tabs.setCurrentWidget(self.register)
+        elif question.choices:
+            self._ask(question)
+        elif question.cell:
+            name, unit, period = question.cell
+            self.tabs.setCurrentWidget(self.figures)
+            self.figures.go_to(name, self.session.study.panel.units.index(unit), period)
+        elif question.place:
+            self.files.review(question.place)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtWidgets import QLabel, QWidget
 
 from core.importing.panel.targets import guess_cap
+from core.project.kinds import NO_INTAKE
 from core.text import Message, say, say_count
 from ui.pages.targets import TargetList
 from ui.session import Session
@@ -37,7 +38,8 @@ class RolePickers(QWidget):
         recipe, panel = self._session.recipe, self._session.study.panel
         numeric = [variable.name for variable in panel.variables if not variable.categories]
         target = next(reversed(recipe.targets), "")
-        self.target.offer(numeric if target else [(say("Choose…"), ""), *numeric], target)
+        fit = [name for name in numeric if name == target or name not in recipe.holding(*NO_INTAKE)]
+        self.target.offer(fit if target else [(say("Choose…"), ""), *fit], target)
         earlier = len(recipe.targets) - 1
         more = say_count("And {count} stage before it…", "And {count} stages before it…", earlier)
         self.stages.setText(str(more if earlier > 0 else say("Also forecast…")))

@@ -13,9 +13,10 @@ from core.data.panel import Variable
 from core.data.periods import Calendar
 from core.data.statuses import STATUS_NAMES, Status
 from core.errors import InputError
-from core.importing.checks.doubts import Doubt
 from core.project.corrections import cell_of, with_corrections, without_corrections
+from core.project.kinds import HEADCOUNTS
 from core.project.meaning.answering import with_status
+from core.project.questions import Question
 from core.project.sources import Correction
 from core.text import Message, say
 from ui.charts.chart import Chart
@@ -35,7 +36,7 @@ class FiguresTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._doubts: dict[tuple[str, int, int], Message] = {}
+        self._doubts: dict[tuple[str, str, int], Message] = {}
         self._corrected: set[tuple[str, str | None, int]] = set()
         self._periods, self._down, self._lead, self._target = range(0), False, 1, ""
         self.variable = Picker(say("Column to show"), lambda _: self._show())
@@ -69,9 +70,9 @@ class FiguresTab(QWidget):
         self.table.search.clear()
         self.table.view.setCurrentIndex(QModelIndex())
 
-    def refresh(self, doubts: Sequence[Doubt]) -> None:
+    def refresh(self, doubts: Sequence[Question]) -> None:
         study = self._session.study
-        self._doubts = {(d.variable, d.unit, d.period): d.message for d in doubts}
+        self._doubts = {one.cell: one.message for one in doubts if one.cell}
         self._corrected = {cell_of(one, study.register) for one in study.project.corrections}
         target = next(reversed(study.project.recipe.targets), study.figures.names[0])
         self.variable.offer(study.figures.names, None if target == self._target else target)
@@ -158,7 +159,8 @@ class FiguresTab(QWidget):
     def _mark(self, unit: int, step: int) -> Mark | None:
         if self._corrected and self._is_corrected(unit, step):
             return Mark("edited", say("Corrected in the app. The workbook is unchanged."))
-        doubt = self._doubts.get((self.variable.value, unit, self._periods[step]))
+        name = self._session.study.panel.units[unit]
+        doubt = self._doubts.get((self.variable.value, name, self._periods[step]))
         status = self._status(unit, step)
         if status in (Status.PARTIAL, Status.PLANNED, Status.NOT_ON_OFFER):
             return Mark(
@@ -201,7 +203,7 @@ class FiguresTab(QWidget):
         if (
             value is not None
             and value < 0
-            and self.variable.value in self._session.project.headcounts
+            and self.variable.value in self._session.recipe.holding(*HEADCOUNTS)
         ):
             raise InputError(
                 say("{name!q} counts people, so it cannot be below zero.", name=self.variable.value)

@@ -18,6 +18,7 @@ from ui.pages.plan.figures import FiguresTab
 from ui.pages.plan.goal import GoalTab
 from ui.pages.plan.inputs import InputsTab
 from ui.pages.plan.scenarios import ScenariosTab
+from ui.pages.plan.tie_out import TieOutTab
 from ui.session import Session
 from ui.widgets.controls import Picker, button, column, row
 from ui.widgets.text import label, number
@@ -37,9 +38,16 @@ class PlanPage(Page):
         )
         self.figures, self.inputs = FiguresTab(plans), InputsTab(plans)
         self.scenarios, self.goal = ScenariosTab(plans), GoalTab(plans)
-        self.approval = ApprovalTab(plans)
+        self.tie_out, self.approval = TieOutTab(plans), ApprovalTab(plans)
         self.tabs = QTabWidget()
-        self._tabs = (self.figures, self.inputs, self.scenarios, self.goal, self.approval)
+        self._tabs = (
+            self.figures,
+            self.tie_out,
+            self.inputs,
+            self.scenarios,
+            self.goal,
+            self.approval,
+        )
         for tab in self._tabs:
             self.tabs.addTab(tab, str(tab.title))
         self.tabs.currentChanged.connect(self._draw_tab)

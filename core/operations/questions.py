@@ -1,0 +1,163 @@
+"""All of a study's questions: which are open, what each answer leads to, and giving one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from core import pipeline
+from core.errors import InputError
+from core.importing.options import GUESS
+from core.importing.reader import Book, read_books, tables_of
+from core.importing.review import books_of
+from core.importing.telling import read_to_total
+from core.planning.plan import TITLES, Plan, make_plan
+from core.planning.questions import input_questions
+from core.planning.tie_out import standing_plan
+from core.progress import SILENT, Progress
+from core.project.meaning.answering import answered, check_choice
+from core.project.meaning.inquiry import MATERIAL
+from core.project.planning import Figure
+from core.project.questions import Question, Stops, answer_to, plain_key
+from core.project.study import Study
+from core.text import Message, joined, say
+
+# As many as one error can hold and still be read.
+_MOST_AT_ONCE = 5
+# Working out what the answers lead to takes a reading or a forecast for each.
+_MOST_WEIGHED = 12
+
+Answers = Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """What hangs on a question."""
+
+    # By choice: the headline figure that it leads to.
+    outcomes: Mapping[str, Message]
+    # How far the answers lie apart, as a share of that figure.
+    spread: float
+
+
+def all_questions(study: Study) -> list[Question]:
+    return [*study.questions, *(one.question for one in input_questions(study))]
+
+
+def open_questions(study: Study, work: Stops = "plan") -> list[Question]:
+    """Those that this work waits for."""
+    asked = all_questions(study) if work == "plan" else study.questions
+    return [question for question in asked if question.holds_up(work)]
+
+
+def refuse_open(asked: Sequence[Question]) -> None:
+    if asked:
+        parts = ((one.located, one.options) for one in asked[:_MOST_AT_ONCE])
+        going_on = say("Or pass --no-questions to go on with the figures as they stand.")
+        raise InputError(joined([*(part for pair in parts for part in pair), going_on]))
+
+
+def with_answers(study: Study, answers: Answers, strict: bool = False) -> Study:
+    """One answer may bring up the next question. If `strict`, each must match a question."""
+    taken: set[str] = set()
+    while answers and (
+        question := next(
+            (q for q in all_questions(study) if q.key not in taken and answer_to(q.key, answers)),
+            None,
+        )
+    ):
+        taken.add(question.key)
+        choice = answer_to(question.key, answers)
+        if question.choices and choice != question.answer:
+            study = with_answer(study, question, choice)
+    known = [(key, "asked") for key in taken]
+    if strict and (stray := [key for key, _ in answers if not answer_to(key, known)]):
+        keys = [plain_key(one.key) for one in all_questions(study) if one.choices]
+        told = say("The questions are: {keys}.", keys=keys) if keys else say("Nothing is asked.")
+        raise InputError(joined([say("There is no question {key!q}.", key=stray[0]), told]))
+    return study
+
+
+def with_answer(study: Study, question: Question, choice: str, books: Sequence[Book] = ()) -> Study:
+    """A question of the reader's needs the cells. Unless `books` has them, the files are read."""
+    check_choice(question, choice)
+    if question in study.project.questions:
+        books = books or books_of(study.project.sources, study)
+        books = [Book(b.source.with_answer(question.key, choice), b.sheets) for b in books]
+        return read_books(books, tables_of(books), study)
+    mend = next((one.mend for one in input_questions(study) if one.question == question), None)
+    if mend and (planning := mend(choice)):
+        return study.deciding(study.project.but(planning=planning))
+    return answered(study, question, choice)
+
+
+def settle(
+    study: Study, answers: Answers, total: tuple[int, float] | None, progress: Progress = SILENT
+) -> Study:
+    """For the window: read to a total that the user knows, or else take the answers."""
+    if total is None:
+        return with_answers(study, answers)
+    return read_to_total(books_of(study.project.sources, study, progress), *total, study, GUESS)
+
+
+def stakes_of(
+    study: Study, questions: Sequence[Question], progress: Progress = SILENT
+) -> dict[str, Stakes]:
+    """By key, for the questions whose answers move a headline figure."""
+    books = cache(lambda: books_of(study.project.sources, study))
+    found: dict[str, Stakes] = {}
+    for question, _ in progress.each(questions[:_MOST_WEIGHED]):
+        studies = {}
+        for choice in question.choices:
+            try:
+                cells = books() if question in study.project.questions else ()
+                studies[choice] = with_answer(study, question, choice, cells)
+            except InputError:
+                continue
+        stakes = _stakes({choice: standing_plan(one) for choice, one in studies.items()})
+        if stakes is None and question in study.interpretation.questions:
+            stakes = _stakes({choice: _forecast_plan(one) for choice, one in studies.items()})
+        found |= {question.key: stakes} if stakes else {}
+    return found
+
+
+def _forecast_plan(study: Study) -> Plan | None:
+    try:
+        quick = study.project.but(recipe=study.project.recipe.but(model="combination"))
+        return make_plan(study, pipeline.forecast(Study(quick, study.imported))[-1], ())
+    except InputError:
+        return None
+
+
+def _stakes(plans: Mapping[str, Plan | None]) -> Stakes | None:
+    """Last year's intake if the answers move it, and otherwise the figure that they move most."""
+    made = {choice: plan for choice, plan in plans.items() if plan}
+    figures: dict[tuple[Figure, int], dict[str, tuple[float, str]]] = {}
+    for choice, plan in made.items():
+        periods = [plan.forecast.calendar.label(plan.forecast.origin), *plan.labels]
+        for figure in plan.given:
+            own = plan.figures[figure]
+            totals = [own.last.sum(), *own.planned.sum(axis=0)]
+            for step in {0, 1, len(totals) - 1}:
+                figures.setdefault((figure, step), {})[choice] = totals[step], periods[step]
+
+    def spread(key: tuple[Figure, int]) -> float:
+        values = [figures[key].get(choice, (0, ""))[0] for choice in made]
+        return float(np.ptp(values) / (np.abs(values).max() or 1))
+
+    moved = [key for key in figures if key[0] != "margin" and spread(key) > 0]
+    if not moved:
+        return None
+    key = max(
+        moved, key=lambda k: (k == ("intake", 0) and spread(k) >= MATERIAL, round(spread(k), 2))
+    )
+    outcomes = {
+        choice: say(
+            "{figure} in {period}: {value:,.0f}", figure=TITLES[key[0]], period=period, value=value
+        )
+        for choice, (value, period) in figures[key].items()
+    }
+    return Stakes(outcomes, spread(key))

@@ -1,0 +1,162 @@
+"""The plan's own arithmetic on last year, beside the office's figures, and the bridge on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from core.data.arrays import Floats, carry_forward, is_count
+from core.data.statuses import Status
+from core.forecasting.forecast import Forecast
+from core.planning.groundwork.fees import PAST
+from core.planning.groundwork.rounding import whole_students
+from core.planning.load import Working
+from core.planning.plan import TITLES, Plan, make_plan
+from core.planning.scenarios import rates_under
+from core.project.kinds import NO_INTAKE, FigureKind
+from core.project.planning import Census, Cohort, Figure, Scenario
+from core.project.study import Study
+from core.text import Message, joined, say
+
+HEADLINES: tuple[Figure, ...] = ("intake", "students", "groups", "posts", "revenue")
+# The columns that state a figure for each year.
+_STATED_BY: Mapping[Figure, FigureKind] = {
+    "students": "students",
+    "posts": "staff",
+    "revenue": "income",
+}
+TYPED = say("Typed by you")
+ROLL = say("Students by study year")
+
+
+@dataclass(frozen=True)
+class TieOut:
+    figure: Figure
+    # By the plan's arithmetic.
+    worked_out: float
+    # NaN where neither the workbook nor the user gives it.
+    stated: float
+    source: Message | str
+
+    @property
+    def gap(self) -> float:
+        """As a share of the stated figure."""
+        return self.worked_out / self.stated - 1 if self.stated else np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class BridgeStep:
+    cause: Message
+    # For each planned period: what it adds to last year's figure.
+    change: Floats
+
+
+@lru_cache(maxsize=4)
+def standing_plan(study: Study) -> Plan | None:
+    """The plan if each programme took what it last did. It needs no Run. None with no intake."""
+    panel, project = study.panel, study.project
+    target = next(reversed(project.recipe.targets), "")
+    if not target or target in project.recipe.holding(*NO_INTAKE) or not panel.periods_with(target):
+        return None
+    origin = panel.periods_with(target)[-1]
+    history = panel.per_unit(target)[:, : origin + 1 - panel.start]
+    running = study.statuses[:, history.shape[1] - 1] != Status.NOT_ON_OFFER
+    rows = np.flatnonzero(running & np.isfinite(history).any(axis=1))
+    if not len(rows) or panel.variable(target).categories:
+        return None
+    last = carry_forward(history[rows])[:, -1]
+    point = np.repeat(last[:, None], project.recipe.horizon, axis=1)
+    forecast = Forecast(
+        target=target,
+        model="last-value",
+        calendar=panel.calendar,
+        origin=origin,
+        count=is_count(history),
+        units=tuple(panel.units[row] for row in rows),
+        faculties=tuple(panel.faculties[row] for row in rows),
+        history=history[rows],
+        last=last,
+        point=point,
+        paths=point[None],
+        totals=(),
+        contributions=(),
+        weights=(),
+        notes=(),
+    )
+    bare = project.but(
+        season=project.season.but(feeds_plan=False), planning=project.planning.but(overrides=())
+    )
+    return make_plan(study.deciding(bare), forecast, (), Scenario(name=""))
+
+
+def tie_out(plan: Plan) -> list[TieOut]:
+    """For each headline figure that the inputs allow."""
+    return [
+        TieOut(figure, float(plan.figures[figure].last.sum()), *_stated(plan, figure))
+        for figure in HEADLINES
+        if figure in plan.given
+    ]
+
+
+def tie_out_told(plan: Plan) -> Message:
+    def told(line: TieOut) -> Message:
+        own = say("{figure} {value:,.0f}", figure=TITLES[line.figure], value=line.worked_out)
+        return (
+            say("{own} (yours: {stated:,.0f})", own=own, stated=line.stated) if line.source else own
+        )
+
+    period = plan.forecast.calendar.label(plan.forecast.origin)
+    figures = joined(map(told, tie_out(plan)), ", ")
+    return say("{period} by the plan's own arithmetic: {figures}.", period=period, figures=figures)
+
+
+def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
+    study, origin = plan.ground.study, plan.forecast.origin
+    panel, project = study.panel, study.project
+    for one in project.stated:
+        if (one.figure, one.period) == (figure, panel.calendar.label(origin)):
+            return one.value, TYPED
+    inputs = plan.basis.inputs
+    roll: list[Census | Cohort] = [c for c in inputs.censuses if c.period == origin]
+    roll = roll or [*inputs.cohorts] * (not plan.ground.since)
+    counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]
+    whole = plan.basis.counted[plan.ground.past[:, 0] > 0, 0].all()
+    if counts and whole and figure in ("intake", "students"):
+        return float(sum(c.students or 0 for c in counts)), ROLL
+    names = project.recipe.holding(_STATED_BY[figure]) if figure in _STATED_BY else []
+    for name in (name for name in names if name not in project.recipe.targets):
+        variable = study.imported.variable(name) if name in study.imported.names else None
+        if variable and variable.cells is not None and origin in study.imported.periods:
+            # A faculty's figure reaches each of its streams, and counts once.
+            column = origin - study.imported.start
+            once = np.unique(variable.cells[:, column], axis=0, return_index=True)[1]
+            if total := np.nansum(variable.values[once, column]):
+                return float(total), name
+    return np.nan, ""
+
+
+def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
+    """From last year's figure to each planned one, with one input put in after another."""
+    ground, basis, periods = plan.ground, plan.basis, plan.periods
+    fees = ground.fees.amounts
+    frozen = np.where(np.arange(fees.shape[1]) < PAST, fees, fees[:, PAST - 1 : PAST])
+    rates = rates_under(Scenario(name=""), basis, frozen, periods)
+    same = np.repeat(ground.past[:, :1, None], len(periods), axis=1)
+    level = Working(basis, rates, same, periods, basis.students)
+    demand = whole_students(ground.demand) if plan.forecast.count else ground.demand
+    placed = replace(level, intake=ground.admission.admitted(ground.demand))
+    stages = {
+        say("Earlier intakes and retention"): level,
+        say("Demand"): replace(level, intake=demand.clip(0)),
+        say("Places"): placed,
+        say("Fees"): replace(placed, rates=replace(rates, fees=fees)),
+        say("Scenario"): plan.modelled,
+        say("Overrides"): plan.planned,
+    }
+    last = np.full(len(periods), plan.figures[figure].last.sum())
+    totals = [last, *(working.total(figure)[:, 0] for working in stages.values())]
+    steps = map(BridgeStep, stages, np.diff(totals, axis=0).round(6))
+    return [step for step in steps if step.change.any()]
