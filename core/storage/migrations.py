@@ -34,6 +34,13 @@ def _give_tables_roles(document: Document) -> None:
                 column["role"] = "stage" if column["role"] == "value" else column["role"]
 
 
+def _keep_the_name_of_applicants(document: Document) -> None:
+    """Rows that are counted on request are now called "Count", so Refresh would rename these."""
+    for source in document["decisions"]["sources"]:
+        if any(t["role"] == "applicants" and t["name"] == "Applicants" for t in source["tables"]):
+            source["repeats"] = "ask"
+
+
 def _digest_row_labels(document: Document) -> None:
     for source in document["decisions"]["sources"]:
         for edit in source["edits"]:
@@ -59,6 +66,7 @@ STEPS: dict[int, tuple[Callable[[Document], None], ...]] = {
     1: (
         _split_study,
         _give_tables_roles,
+        _keep_the_name_of_applicants,
         _digest_row_labels,
         _keep_caveats_as_messages,
         _retire_models,

@@ -15,7 +15,6 @@ import pytest
 
 from core import pipeline
 from core.errors import InputError
-from core.planning.approval import as_approved
 from core.results import Results
 from core.storage import project_file
 from core.storage.code_version import code_version
@@ -23,8 +22,6 @@ from core.storage.project_file import load_project, save_project
 from tests.core.storage.saving import save_until_killed
 from tests.plans import small_study
 from tests.tables import driven, make_panel, make_study
-
-OLD_FILES = Path(__file__).parent / "saved"
 
 
 def assert_same(first, second):
@@ -176,51 +173,3 @@ def test_a_file_out_of_reach_is_not_called_damaged(saved, monkeypatch, number, c
     monkeypatch.setattr(Path, "read_bytes", fail)
     with pytest.raises(InputError, match=cause):
         load_project(saved)
-
-
-@pytest.mark.parametrize("path", sorted(OLD_FILES.glob("*.intake")), ids=lambda path: path.stem)
-def test_a_project_of_every_format_opens_whole(path, tmp_path):
-    """Never write these files again: they stand for those that users have saved."""
-    saved = load_project(path)
-    assert saved.outdated
-    save_project(tmp_path / "again.intake", saved.study, None)
-    study = load_project(tmp_path / "again.intake").study
-    assert_same(saved.study, study)
-    project, planning = study.project, study.project.planning
-    assert project.sources[0].tables[0].sheet == "Intake"
-    assert project.programmes[0].aliases == ("Jurisprudence",)
-    assert study.panel.per_unit("Enrolled")[0, 1] == 444
-    assert study.panel.variable("Form").categories == ("day", "evening")
-    assert str(study.panel.place("Price", 0, 2012)) == "Intake, cell E2"
-    assert (project.recipe.excluded, project.recipe.factor("Price").lowest) == ((2020,), 50)
-    assert (planning.scenario, planning.overrides[0].reason) == ("Дешевле", "A new studio")
-    main = pipeline.run(study).main
-    assert (main.lags.vector["Price"], main.forecast.units) == (2, ("Law", "Art", "Design"))
-
-
-def test_a_plan_approved_in_format_1_keeps_its_figures():
-    (approval,) = load_project(OLD_FILES / "format-1.intake").study.project.planning.approvals
-    figures = as_approved(approval)
-    # As version 0.1.0 gave them.
-    approved = {
-        "intake": [686, 1249, 1293],
-        "students": [839, 1815, 2200],
-        "groups": [55, 107, 127],
-        "hours": [3082, 8394, 10286],
-        "posts": [4, 10.75, 13.25],
-        "revenue": [859600, 1468350, 1721650],
-    }
-    assert {name: figures.total(name)[:, 0].tolist() for name in approved} == approved
-
-
-def test_a_project_that_chose_a_retired_model_opens_with_the_default(tmp_path):
-    path = tmp_path / "retired.intake"
-    with zipfile.ZipFile(OLD_FILES / "format-1.intake") as old, zipfile.ZipFile(path, "w") as new:
-        for name in old.namelist():
-            content = old.read(name)
-            if name == "project.json":
-                document = json.loads(content)
-                document["study"]["project"]["recipe"]["model"] = "share-of-driver"
-                content = json.dumps(document)
-            new.writestr(name, content)
-    assert load_project(path).study.project.recipe.model == "combination"

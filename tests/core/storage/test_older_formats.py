@@ -1,0 +1,205 @@
+"""The projects in `saved` were written by the released code, from the invented workbooks there.
+
+Never write them again: they stand for those that users have saved.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+from core import pipeline
+from core.data.statuses import Status
+from core.importing.review import read_sources
+from core.planning.approval import as_approved
+from core.storage.project_file import load_project, save_project
+from tests.core.storage.test_project_file import assert_same
+
+SAVED = Path(__file__).parent / "saved"
+OFFICES = ["format-1-college", "format-2-university"]
+# Each approval's totals, as the code that approved it gave them.
+APPROVED = {
+    "format-1": [
+        {
+            "intake": [686, 1249, 1293],
+            "students": [839, 1815, 2200],
+            "groups": [55, 107, 127],
+            "hours": [3082, 8394, 10286],
+            "posts": [4, 10.75, 13.25],
+            "revenue": [859600, 1468350, 1721650],
+        }
+    ],
+    "format-1-college": [
+        {
+            "intake": [191, 191],
+            "students": [519, 531],
+            "groups": [31, 31],
+            "hours": [3221, 3227],
+            "posts": [4.25, 4.25],
+            "revenue": [292000, 298700],
+        },
+        {
+            "intake": [198, 191],
+            "students": [497, 512],
+            "groups": [31, 31],
+            "hours": [3621, 3527],
+            "posts": [4.75, 10.5],
+            "revenue": [292950, 267450],
+        },
+    ],
+    "format-2-university": [
+        {
+            "intake": [192, 192],
+            "students": [449, 453],
+            "groups": [26, 26],
+            "hours": [11793, 11801],
+            "posts": [15, 15],
+            "revenue": [423100, 458430],
+            "cost": [282600, 283000],
+            "margin": [140500, 175430],
+        },
+        {
+            "intake": [199, 207],
+            "students": [450, 454],
+            "groups": [29, 30],
+            "hours": [13416, 13364],
+            "posts": [17, 18.75],
+            "revenue": [450510, 507356],
+            "cost": [314700, 343200],
+            "margin": [135810, 164156],
+        },
+    ],
+}
+
+
+def opened(name):
+    return load_project(SAVED / f"{name}.intake").study
+
+
+def refreshed(study, folder, change=lambda book: None):
+    """From a copy of its workbook, after `change`."""
+    (source,) = study.project.sources
+    book = openpyxl.load_workbook(SAVED / source.name)
+    change(book)
+    book.save(folder / source.name)
+    review = read_sources([source.but(path=str(folder / source.name))], study)
+    assert review.study, [str(problem.message) for problem in review.problems]
+    return review.study
+
+
+def row_of(panel, programme):
+    """The programme's last stream."""
+    rows = [row for row, unit in enumerate(panel.units) if unit.startswith(programme)]
+    return panel.per_unit("Enrolled")[rows[-1]].tolist()
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in SAVED.glob("*.intake")))
+def test_a_project_of_every_format_opens_and_is_saved_whole(name, tmp_path):
+    study = opened(name)
+    save_project(tmp_path / "again.intake", study, None)
+    assert_same(study, load_project(tmp_path / "again.intake").study)
+
+
+def test_a_project_of_format_1_runs_again_with_its_choices():
+    saved = load_project(SAVED / "format-1.intake")
+    assert saved.outdated
+    assert not load_project(SAVED / "format-1-college.intake").outdated
+    study = saved.study
+    project, planning = study.project, study.project.planning
+    assert project.sources[0].tables[0].sheet == "Intake"
+    assert project.programmes[0].aliases == ("Jurisprudence",)
+    assert study.panel.per_unit("Enrolled")[0, 1] == 444
+    assert study.panel.variable("Form").categories == ("day", "evening")
+    assert str(study.panel.place("Price", 0, 2012)) == "Intake, cell E2"
+    assert (project.recipe.excluded, project.recipe.factor("Price").lowest) == ((2020,), 50)
+    assert (planning.scenario, planning.overrides[0].reason) == ("Дешевле", "A new studio")
+    main = pipeline.run(study).main
+    assert (main.lags.vector["Price"], main.forecast.units) == (2, ("Law", "Art", "Design"))
+
+
+@pytest.mark.parametrize("name", OFFICES)
+def test_refresh_finds_the_edits_and_the_drawn_table_after_they_have_moved(name, tmp_path):
+    def next_year(book):
+        sheet = book["Enrolled"]
+        column = sheet.max_column + 1
+        for row in range(3, sheet.max_row + 1):
+            sheet.cell(row, column, 2027 if row == 3 else sheet.cell(row, column - 1).value + 1)
+        sheet.insert_rows(2, 2)
+
+    before = opened(name)
+    study = refreshed(before, tmp_path, next_year)
+    # Guests were left out, and the partner school lies under the table that was drawn.
+    assert study.imported.units == before.imported.units
+    assert not any(unit.startswith(("Guests", "Partner")) for unit in study.imported.units)
+    assert row_of(study.imported, "Art") == [20, 14, 16, 12, 21, 18, 22, 25, 26]
+    assert row_of(study.imported, "Nursing") == [40, 42, 41, 45, 47, 46, 48, 51, 52]
+    # The car park's sheet was switched off.
+    assert study.imported.names == ("Enrolled", "Price")
+    # A correction, and Drawing's merger into Art.
+    assert row_of(study.panel, "Law")[1] == 77
+    assert row_of(study.panel, "Art")[-1] == 26 + 9
+
+
+@pytest.mark.parametrize("name", ["format-1-applicants", "format-2-applicants"])
+def test_refresh_counts_a_list_of_applicants_as_before(name, tmp_path):
+    before = opened(name)
+    (table,) = before.project.sources[0].tables
+    assert (table.role, table.columns[-1].role) == ("applicants", "stage")
+    panel = refreshed(before, tmp_path).panel
+    assert row_of(panel, "Law") == [8, 8, 9, 10, 10, 11]
+    assert panel.per_unit("Applicants")[:, -1].tolist() == [17, 11]
+
+
+def test_columns_that_are_parts_of_one_count_stay_so(tmp_path):
+    before = opened("format-2-parts")
+    for panel in (before.panel, refreshed(before, tmp_path).panel):
+        assert panel.units == ("Law / Men", "Law / Women", "Art / Men", "Art / Women")
+        assert panel.per_unit("Intake")[:, -1].tolist() == [51, 63, 19, 25]
+
+
+def test_answers_and_marks_of_format_2_still_hold(tmp_path):
+    before = opened("format-2-university")
+    for study in (before, refreshed(before, tmp_path)):
+        # The reader was told that the hours are those of each study year.
+        teaching = study.project.planning.inputs.teaching
+        assert [(one.study_year, one.hours_per_group) for one in teaching][:1] == [(None, 400)]
+        assert {one.key: one.answer for one in study.questions}["Price zeros"] == "missing"
+        assert study.statuses[study.panel.units.index("Nursing / Funded"), 1] == Status.PARTIAL
+
+
+def test_caveats_keep_their_words_and_places():
+    (first,), (second,) = (opened(name).project.caveats for name in OFFICES)
+    assert str(first.message) == "This sheet is hidden, so it was left out."
+    assert "History" in str(second.message)
+    assert (first.place.sheet, second.place.sheet) == ("Draft", "Programmes")
+
+
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [
+        # They chose "share-of-driver" and "lag-average".
+        ("format-1-college", "combination"),
+        ("format-1-applicants", "combination"),
+        ("format-2-university", "last-value"),
+    ],
+)
+def test_a_retired_model_gives_way_to_the_default(name, model):
+    assert opened(name).project.recipe.model == model
+
+
+@pytest.mark.parametrize("name", OFFICES)
+def test_scenarios_and_overrides_are_kept(name):
+    planning = opened(name).project.planning
+    assert planning.named(planning.scenario).moves[0].value == 1600
+    assert [one.value for one in planning.overrides] == [40, 66, 6, 9, 150000]
+    assert [one.date for one in planning.approvals] == ["2026-10-01", "2026-11-15"]
+
+
+@pytest.mark.parametrize("name", APPROVED)
+def test_an_approved_plan_keeps_its_figures(name):
+    for approval, totals in zip(
+        opened(name).project.planning.approvals, APPROVED[name], strict=True
+    ):
+        for figure, total in totals.items():
+            np.testing.assert_allclose(as_approved(approval).total(figure)[:, 0], total)
