@@ -20,7 +20,14 @@ from core.planning.load import Working, applicable, figures_given
 from core.planning.plan import Plan
 from core.planning.scenarios import rates_under
 from core.project.plan_forms import FEES, HOURS, PROGRAMMES
-from core.project.planning import Approval, ApprovedLabel, ApprovedProgramme, Figure, PlanInputs
+from core.project.planning import (
+    Approval,
+    ApprovedFigure,
+    ApprovedLabel,
+    ApprovedProgramme,
+    Figure,
+    PlanInputs,
+)
 from core.project.scopes import all_streams, streams_named
 from core.project.study import Study
 from core.text import Message, say
@@ -57,7 +64,7 @@ class Review:
 def approve(plan: Plan, name: str, day: date) -> Approval:
     ground, intake, names = plan.ground, plan.figures["intake"], plan.streams.names
     columns = (ground.past, intake.planned, intake.modelled, plan.rates.fees, ground.likes)
-    return Approval(
+    approval = Approval(
         name=name,
         date=day.isoformat(),
         origin=plan.forecast.origin,
@@ -84,6 +91,13 @@ def approve(plan: Plan, name: str, day: date) -> Approval:
         ),
         overrides=plan.overrides,
     )
+    return _with_figures(approval, plan.planned, plan.given)
+
+
+def completed(approval: Approval) -> Approval:
+    """One that was saved without its figures, with those that its rules give."""
+    working = _worked_out(approval, _frozen_streams(approval), approval.inputs)
+    return _with_figures(approval, working, figures_given(working.basis, working.rates.fees))
 
 
 def approval_of(plan: Plan) -> Approval | None:
@@ -91,9 +105,8 @@ def approval_of(plan: Plan) -> Approval | None:
     for approval in reversed(plan.ground.study.project.planning.approvals):
         names = tuple(programme.name for programme in approval.programmes)
         if planned_periods(approval) == plan.periods and names == plan.streams.names:
-            frozen = as_approved(approval)
-            same = figures_given(frozen.basis, frozen.rates.fees) == plan.given
-            pairs = ((frozen.rows(f), plan.planned.rows(f)) for f in plan.given)
+            same = tuple(one.figure for one in approval.figures) == plan.given
+            pairs = ((np.array(f.rows), plan.figures[f.figure].planned) for f in approval.figures)
             if same and all(a.shape == b.shape and np.allclose(a, b, 1e-9) for a, b in pairs):
                 return approval
     return None
@@ -101,10 +114,6 @@ def approval_of(plan: Plan) -> Approval | None:
 
 def planned_periods(approval: Approval) -> range:
     return range(approval.origin + 1, approval.origin + 1 + len(approval.programmes[0].planned))
-
-
-def as_approved(approval: Approval) -> Working:
-    return _worked_out(approval, _frozen_streams(approval), approval.inputs)
 
 
 def review(approval: Approval, study: Study, period: int) -> Review:
@@ -123,7 +132,7 @@ def review(approval: Approval, study: Study, period: int) -> Review:
     ]
     streams = _with_newcomers(frozen, streams_named(study, new))
     planned = _worked_out(approval, streams, _with_inputs_for(approval, study, streams, new))
-    figures = figures_given(planned.basis, planned.rates.fees)
+    stored = {one.figure: one for one in approval.figures if one.figure in _COMPARED}
 
     # Programmes that have since merged share one figure, which is split as it was planned.
     names = list(dict.fromkeys([*present, *new]))
@@ -149,23 +158,19 @@ def review(approval: Approval, study: Study, period: int) -> Review:
     counted = np.isfinite(actual[:, step])
     held = counted if counted.any() else 1
 
-    def by_stream(working: Working) -> dict[Figure, Floats]:
-        return {
-            figure: summed_by(working.by_stream(figure)[:, step, 0], now, len(names)) * held
-            for figure in _COMPARED
-            if figure in figures
-        }
+    def figures_of(working: Working) -> dict[Figure, ApprovedFigure]:
+        return {figure: _frozen(working, figure) for figure in stored}
 
-    def rival(name: Message, own: Working) -> Rival:
-        misses = (
-            np.abs(own.rows(figure) - needed.rows(figure))[:, step].sum()
-            if figure in figures
-            else np.nan
-            for figure in _COMPARED[:3]
-        )
-        return Rival(name, *map(float, misses))
+    def by_stream(figures: Mapping[Figure, ApprovedFigure]) -> dict[Figure, Floats]:
+        values = {figure: np.array(one.by_stream)[:, step] for figure, one in figures.items()}
+        return {f: summed_by(v, now[: len(v)], len(names)) * held for f, v in values.items()}
 
-    last = _table(approval, "past", len(now))[:, :1]
+    def rival(name: Message, own: Mapping[Figure, ApprovedFigure]) -> Rival:
+        misses = (_miss(own[f], outcome[f], step) if f in own else np.nan for f in _COMPARED[:3])
+        return Rival(name, *misses)
+
+    outcome = figures_of(needed)
+    last = np.repeat(_table(approval, "past", len(now))[:, :1], len(periods), axis=1)
     faculties = dict(zip([*present, *new], streams.members("faculty"), strict=True))
     return Review(
         approval=approval,
@@ -173,12 +178,12 @@ def review(approval: Approval, study: Study, period: int) -> Review:
         streams=streams_named(study, names, faculties),
         new=np.array([name not in known for name in names]),
         arrived=counted,
-        approved=by_stream(planned),
-        outcome=by_stream(needed),
+        approved=by_stream(stored),
+        outcome=by_stream(outcome),
         rivals=(
-            rival(say("Approved plan"), planned),
-            rival(say("Model"), at(_table(approval, "modelled", len(now)))),
-            rival(say("Last figure"), at(np.repeat(last, len(periods), axis=1))),
+            rival(say("Approved plan"), stored),
+            rival(say("Model"), figures_of(at(_table(approval, "modelled", len(now))))),
+            rival(say("Last figure"), figures_of(at(last))),
         ),
     )
 
@@ -190,6 +195,29 @@ def latest_review(study: Study) -> Review | None:
         if len(steps):
             return review(approval, study, planned_periods(approval)[steps[-1]])
     return None
+
+
+def _with_figures(approval: Approval, working: Working, given: Sequence[Figure]) -> Approval:
+    figures = [_frozen(working, figure) for figure in given]
+    return approval.but(figures=figures, paying=working.basis.terms["paying"].tolist())
+
+
+def _frozen(working: Working, figure: Figure) -> ApprovedFigure:
+    return ApprovedFigure(
+        figure=figure,
+        keys=working.basis.keys(figure),
+        rows=working.rows(figure)[..., 0].tolist(),
+        by_stream=working.by_stream(figure)[..., 0].tolist(),
+    )
+
+
+def _miss(own: ApprovedFigure, needed: ApprovedFigure, step: int) -> float:
+    """Added up over the rows, whether over or under. A row that one side lacks is zero there."""
+    ours, theirs = (
+        {key: row[step] for key, row in zip(one.keys, one.rows, strict=True)}
+        for one in (own, needed)
+    )
+    return sum(abs(ours.get(key, 0.0) - theirs.get(key, 0.0)) for key in ours | theirs)
 
 
 def _frozen_streams(approval: Approval) -> Scopes:
@@ -209,6 +237,8 @@ def _worked_out(approval: Approval, streams: Scopes, inputs: PlanInputs) -> Work
     likes = rows_in(streams.names, [*models, *streams.names[known:]])
     past = _table(approval, "past", count)
     basis = basis_of(streams, past, inputs, approval.origin, approval.since, likes)
+    paying = np.append(approval.paying, basis.terms["paying"][len(approval.paying) :])
+    basis = replace(basis, terms={**basis.terms, "paying": paying})
     listed = np.full((count, PAST + len(periods)), np.nan)
     if approval.programmes[0].fees:
         listed[:known] = _table(approval, "fees", known)

@@ -213,8 +213,19 @@ class ApprovedProgramme(Choice):
     like: str = ""
 
 
+class ApprovedFigure(Choice):
+    """One figure as it was approved. Each of its lines has a value for each planned period."""
+
+    figure: Figure
+    # Each row's name and study year, as in an override.
+    keys: tuple[tuple[str, int], ...]
+    rows: tuple[tuple[float, ...], ...]
+    # Shared out among the approved programmes.
+    by_stream: tuple[tuple[float, ...], ...]
+
+
 class Approval(Choice):
-    """A frozen plan: all that is needed to work it out again, whatever changes later."""
+    """A frozen plan: its figures, and the rules by which the real intake is held against it."""
 
     name: str = ""
     date: str
@@ -228,6 +239,10 @@ class Approval(Choice):
     since: int = 0
     scenario: Scenario = Scenario(name="")
     overrides: tuple[Override, ...]
+    # These two are empty only while a file from before format 3 is being opened.
+    figures: tuple[ApprovedFigure, ...] = ()
+    # For each programme, the share who pay. The words for its funding are not read again.
+    paying: tuple[float, ...] = ()
 
     @property
     def day(self) -> datetime.date:

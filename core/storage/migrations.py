@@ -9,9 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from core.planning.approval import completed
+from core.project.planning import Approval
 from core.project.sources import digest
 
-FORMAT = 2
+FORMAT = 3
 
 # project.json as plain dicts and lists, with its arrays loaded.
 Document = dict[str, Any]
@@ -61,6 +63,13 @@ def _retire_models(document: Document) -> None:
         recipe["model"] = "combination"
 
 
+def _store_approved_figures(document: Document) -> None:
+    """Until format 3, an approved plan was worked out again each time that it was shown."""
+    planning = document["decisions"]["planning"]
+    approvals = map(Approval.model_validate, planning["approvals"])
+    planning["approvals"] = [completed(approval).model_dump() for approval in approvals]
+
+
 # For each format, the steps that lead from it to the next, in order.
 STEPS: dict[int, tuple[Callable[[Document], None], ...]] = {
     1: (
@@ -71,6 +80,7 @@ STEPS: dict[int, tuple[Callable[[Document], None], ...]] = {
         _keep_caveats_as_messages,
         _retire_models,
     ),
+    2: (),
 }
 
 
@@ -78,4 +88,7 @@ def migrate(document: Document) -> None:
     for older in range(document["format"], FORMAT):
         for step in STEPS[older]:
             step(document)
+    if document["format"] < 3:
+        # It reads approvals in today's form, so it follows the steps of every format.
+        _store_approved_figures(document)
     document["format"] = FORMAT

@@ -19,7 +19,7 @@ class StoredProject(_Stored):
     """The user's work, which every later version must open."""
 
     format: int
-    # Approved plans are among them, each with its own copy of what it was worked out from.
+    # Approved plans are among them, each with its figures and the rules that gave them.
     decisions: Project
     # As read from the sources, before any correction.
     data: Panel

@@ -12,7 +12,7 @@ import pytest
 from core import pipeline
 from core.data.statuses import Status
 from core.importing.review import read_sources
-from core.planning.approval import as_approved
+from core.planning.approval import review
 from core.storage.project_file import load_project, save_project
 from tests.core.storage.test_project_file import assert_same
 
@@ -83,9 +83,9 @@ def refreshed(study, folder, change=lambda book: None):
     book = openpyxl.load_workbook(SAVED / source.name)
     change(book)
     book.save(folder / source.name)
-    review = read_sources([source.but(path=str(folder / source.name))], study)
-    assert review.study, [str(problem.message) for problem in review.problems]
-    return review.study
+    read = read_sources([source.but(path=str(folder / source.name))], study)
+    assert read.study, [str(problem.message) for problem in read.problems]
+    return read.study
 
 
 def row_of(panel, programme):
@@ -198,8 +198,18 @@ def test_scenarios_and_overrides_are_kept(name):
 
 @pytest.mark.parametrize("name", APPROVED)
 def test_an_approved_plan_keeps_its_figures(name):
-    for approval, totals in zip(
-        opened(name).project.planning.approvals, APPROVED[name], strict=True
-    ):
-        for figure, total in totals.items():
-            np.testing.assert_allclose(as_approved(approval).total(figure)[:, 0], total)
+    approvals = opened(name).project.planning.approvals
+    for approval, totals in zip(approvals, APPROVED[name], strict=True):
+        assert [one.figure for one in approval.figures] == list(totals)
+        for one in approval.figures:
+            np.testing.assert_allclose(np.sum(one.rows, axis=0), totals[one.figure])
+            np.testing.assert_allclose(np.sum(one.by_stream, axis=0), totals[one.figure])
+
+
+def test_a_plan_approved_in_format_2_keeps_each_streams_figures_and_who_pays():
+    study = opened("format-2-university")
+    senate = study.project.planning.approvals[1]
+    assert senate.paying == (0, 1, 1, 0, 1)
+    approved = review(senate, study, 2027).approved
+    assert approved["revenue"] == pytest.approx([51800, 206910, 140000, 51800, 0])
+    assert approved["margin"] == pytest.approx([11975.971731, 94434.028269, 81000, -51600, 0])
