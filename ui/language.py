@@ -8,6 +8,7 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from core.text.languages import ENGLISH, LANGUAGES, Language, use_language
 from ui.dialogs import preferences
+from ui.separators import number_locale
 
 
 def chosen_language() -> str:
@@ -27,12 +28,13 @@ def apply_language() -> None:
     spoken = (name.partition("-")[0] for name in system.uiLanguages())
     code = chosen_language() or next((code for code in spoken if code in LANGUAGES), ENGLISH.code)
     language = LANGUAGES[code]
-    # An office in Germany reads English words, and keeps its own numbers and dates.
+    # An office in Germany reads English words, and keeps its own dates.
     own = system.name().partition("_")[0]
     keeps = own == code or own not in (*LANGUAGES, QLocale.c().name())
     locale = system if keeps else QLocale(language.locale)
     QLocale.setDefault(locale)
-    use_language(replace(language, group=locale.groupSeparator(), point=locale.decimalPoint()))
+    numbers = number_locale()
+    use_language(replace(language, group=numbers.groupSeparator(), point=numbers.decimalPoint()))
     _translate_qt(language)
 
 

@@ -1,4 +1,4 @@
-"""The separators by which Excel on this computer splits a CSV file on a double click."""
+"""The separators that Excel on this computer uses, in numbers and between a CSV file's cells."""
 
 from __future__ import annotations
 
@@ -8,6 +8,15 @@ import sys
 from PySide6.QtCore import QLocale
 
 from core.exporting.csv_file import Separators
+
+
+def number_locale() -> QLocale:
+    """The system's in any language, so that what is shown can be typed back or copied to Excel.
+
+    Where the system has no region, the window's.
+    """
+    system = QLocale.system()
+    return QLocale() if system.language() == QLocale.Language.C else system
 
 
 def system_separators() -> Separators:

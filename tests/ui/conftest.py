@@ -19,6 +19,7 @@ def styled(qapp):
 def new_window(qtbot, styled, tmp_path, monkeypatch):
     """Makes real windows, each with a real worker, that keep their files in a scratch folder."""
     monkeypatch.setenv("INTAKE_PLANNER_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(QLocale, "system", QLocale.c)
     QLocale.setDefault(QLocale("en_GB"))
     windows = []
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.errors import InputError
 from core.hotspots.grid import Grid
 from core.text import say
-from ui.widgets.controls import Counter
+from ui.widgets.controls import Counter, DecimalBox
 from ui.widgets.form_dialog import FormDialog
 
 _HINT = say("Events outside the bounds, and before the first segment of the day, are left out.")
@@ -19,7 +19,7 @@ _HINT = say("Events outside the bounds, and before the first segment of the day,
 class GridForm(FormDialog):
     def __init__(self, parent: QWidget, grid: Grid, use: Callable[[Grid], None]) -> None:
         super().__init__(parent, say("Grid and segments"), _HINT)
-        self._use, self.bounds = use, list[QDoubleSpinBox]()
+        self._use, self.bounds = use, list[DecimalBox]()
         sides = (
             say("South, degrees"),
             say("West, degrees"),
@@ -27,7 +27,8 @@ class GridForm(FormDialog):
             say("East, degrees"),
         )
         for side, degrees in zip(sides, grid.bounds, strict=True):
-            field = QDoubleSpinBox(decimals=5, minimum=-180, maximum=180, singleStep=0.001)
+            field = DecimalBox(side, -180, 180, decimals=5)
+            field.setSingleStep(0.001)
             field.setValue(degrees)
             self.form.addRow(str(side), field)
             self.bounds.append(field)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QDoubleSpinBox,
     QHBoxLayout,
     QLayout,
     QPushButton,
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.text import Text
+from ui.widgets.typed_box import TypedBox
 
 # In a row or a column: a widget, a layout, either with a stretch factor, or None for free space.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -87,22 +89,29 @@ class Picker(QComboBox):
         self.activated.emit(self.currentIndex())
 
 
-class Counter(QSpinBox):
+class Counter(TypedBox, QSpinBox):
     """A whole number. With `unset`, the value below `low` shows that text and stands for None."""
 
     def __init__(
         self, name: Text, low: int, high: int, changed: Callable[[Any], object], unset: Text = ""
     ) -> None:
         super().__init__()
-        self.setAccessibleName(str(name))
-        self.setRange(low - bool(unset), high)
+        self._set_up(name, low - bool(unset), high)
         self.setSpecialValueText(str(unset))
-        self.setKeyboardTracking(False)
         self.valueChanged.connect(lambda value: changed(value if value >= low else None))
 
     def show_value(self, value: int | None) -> None:
         with QSignalBlocker(self):
             self.setValue(self.minimum() if value is None else value)
+
+
+class DecimalBox(TypedBox, QDoubleSpinBox):
+    """A number with decimals."""
+
+    def __init__(self, name: Text, low: float, high: float, decimals: int) -> None:
+        super().__init__()
+        self.setDecimals(decimals)
+        self._set_up(name, low, high)
 
 
 class Folded(QWidget):

@@ -9,7 +9,12 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel
 
 from core.errors import InputError
+from core.importing.parsing.numbers import read_number
 from core.text import Text, say
+from ui.separators import number_locale
+
+# Arabic and Persian systems show numbers in these, with marks for the direction of writing.
+_EASTERN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬", "0123456789" * 2 + ". ", "\u061c\u200e\u200f")
 
 
 def label(text: Text = "", role: str = "", wrap: bool = True) -> QLabel:
@@ -34,7 +39,7 @@ def number(value: float, decimals: int | None = None, grouped: bool = True) -> s
     if decimals is None:
         most = min(max(3 - math.floor(math.log10(abs(value) or 1)), 2), 8)
         decimals = len(f"{value:.{most}f}".rstrip("0").partition(".")[2])
-    locale = QLocale()
+    locale = number_locale()
     option = QLocale.NumberOption
     locale.setNumberOptions(option.DefaultNumberOptions if grouped else option.OmitGroupSeparator)
     # PySide's stubs take the format letter for a number.
@@ -46,16 +51,28 @@ def percent(share: float, decimals: int = 0) -> str:
 
 
 def typed_number(text: str) -> float | None:
-    """What the user typed or pasted, in the system's locale. Empty text is None."""
-    digits = "".join(text.split())
-    if not digits:
+    """What the user typed or pasted, read as a file's cell is. Empty text is None.
+
+    The system's separators say what 4,500 is. Where its mark is neither of them, it is refused.
+    """
+    if not text.strip():
         return None
-    value, understood = QLocale().toDouble(digits.removesuffix("%"))
-    if not understood:
-        value, understood = QLocale.c().toDouble(digits.removesuffix("%"))
-    if not understood or not math.isfinite(value):
+    figure, locale = read_number(text.strip().translate(_EASTERN)), number_locale()
+    if figure is None:
         example = number(1234.5, grouped=False)
         raise InputError(
             say("{text!q} is not a number. Type it like {example}.", text=text, example=example)
         )
-    return value / 100 if digits.endswith("%") else value
+    if not figure.doubtful or figure.mark == locale.decimalPoint().translate(_EASTERN):
+        return figure.value
+    thousands = figure.read_with("")
+    if figure.mark != locale.groupSeparator():
+        raise InputError(
+            say(
+                "{text!q} could be {small} or {large}. Type the one that you mean.",
+                text=text,
+                small=number(figure.value, 3),
+                large=number(thousands, grouped=False),
+            )
+        )
+    return thousands

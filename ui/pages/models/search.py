@@ -7,7 +7,7 @@ import re
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
 
 from core.errors import InputError
@@ -25,6 +25,7 @@ from core.models.options import Option, with_settings
 from core.text import joined, say
 from ui.charts.axes import listed
 from ui.charts.chart import Chart
+from ui.separators import number_locale
 from ui.session import Session
 from ui.widgets.controls import Counter, Picker, button, column, holder, row
 from ui.widgets.table import Table
@@ -200,7 +201,7 @@ class SettingsSearch(QDialog):
 
 def _typed(option: Option, text: str) -> list[Value]:
     # Where the comma is the decimal mark, it separates values only before a space.
-    marks = r";|,\s|\s" if QLocale().decimalPoint() == "," else r"[;,\s]"
+    marks = r";|,\s|\s" if number_locale().decimalPoint() == "," else r"[;,\s]"
     typed = [value for value in map(typed_number, re.split(marks, text)) if value is not None]
     if not typed:
         raise InputError(say("{label}: give at least one value to try.", label=option.label))

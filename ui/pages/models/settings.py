@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QStackedWidget, QWidget
 
 from core.models.catalogue import MODELS, Model, model_named
 from core.models.interface import Value
@@ -15,7 +15,7 @@ from core.models.options import PRESET, Option
 from core.project.recipe import Setting
 from core.text import say
 from ui.session import Session
-from ui.widgets.controls import Counter, Picker, holder
+from ui.widgets.controls import Counter, DecimalBox, Picker, holder
 from ui.widgets.form_dialog import FormDialog
 
 _CHOICE_LABELS = {"default": say("default"), "published": say("published")}
@@ -81,7 +81,7 @@ def _field(option: Option, picked: Callable[[Value], None]) -> Field:
             counter = Counter(option.label, int(option.low), int(option.high), lambda _: None)
             return Field(counter, counter.value, counter.show_value)
         case float():
-            spin = QDoubleSpinBox(decimals=4, minimum=option.low, maximum=option.high)
+            spin = DecimalBox(option.label, option.low, option.high, decimals=4)
             spin.setStepType(spin.StepType.AdaptiveDecimalStepType)
             return Field(spin, spin.value, spin.setValue)
     picker = Picker(option.label, picked)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.planning.effects import assumption, usual_answer
 from core.planning.plan import Plan
@@ -11,7 +11,7 @@ from core.project.factors import DEEPEST_LAG
 from core.project.planning import FEE
 from core.text import say
 from ui.pages.plan.base import Plans
-from ui.widgets.controls import Counter, Picker, check, column, holder, row
+from ui.widgets.controls import Counter, DecimalBox, Picker, check, column, holder, row
 from ui.widgets.text import label
 
 # What the boxes start with, in per cent, and the most that they take.
@@ -23,12 +23,8 @@ class Assumption(QWidget):
         super().__init__()
         self._plans, self._factor, self._logged = plans, FEE, True
         self.assume = check(say("Assume an effect of my own"), lambda _: self._keep())
-        self.percent = QDoubleSpinBox()
-        self.percent.setRange(0, _MOST)
-        self.percent.setDecimals(1)
+        self.percent = DecimalBox(say("The assumed effect, in per cent"), 0, _MOST, decimals=1)
         self.percent.setSuffix("%")
-        self.percent.setKeyboardTracking(False)
-        self.percent.setAccessibleName(str(say("The assumed effect, in per cent")))
         self.percent.valueChanged.connect(self._keep)
         self.way = Picker(say("Fewer or more"), lambda _: self._keep())
         self.way.offer([(say("fewer students"), -1), (say("more students"), 1)])
