@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QValidator
-from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QToolTip
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSpinBox, QToolTip
 
 from core.errors import InputError
 from core.text import Text, say
 from ui.separators import number_locale
 from ui.widgets.text import as_markup, number, typed_number
 
-# Qt allows a widget only one of its classes as a base.
+# A widget may have only one Qt base. Its two kinds of box share methods that their base lacks.
 if TYPE_CHECKING:
-    _Box = QSpinBox
+    _Box = QAbstractSpinBox
 else:
     _Box = object
 
@@ -26,7 +26,7 @@ else:
 class TypedBox(_Box):
     """A text that is refused leaves the value as it was, and a tip says why."""
 
-    def _set_up(self, name: Text, low: Any, high: Any) -> None:
+    def _set_up(self: Any, name: Text, low: Any, high: Any) -> None:
         self.setAccessibleName(str(name))
         self.setLocale(number_locale())
         self.setRange(low, high)
@@ -36,7 +36,7 @@ class TypedBox(_Box):
         states = QValidator.State
         return states.Intermediate if self._fault(text) else states.Acceptable, text, position
 
-    def valueFromText(self, text: str) -> Any:
+    def valueFromText(self: Any, text: str) -> Any:
         return self.value() if self._fault(text) else self._read(text)
 
     def fixup(self, text: str) -> str:
@@ -50,7 +50,7 @@ class TypedBox(_Box):
         else:
             super().keyPressEvent(event)
 
-    def _read(self, text: str) -> float:
+    def _read(self: Any, text: str) -> float:
         if self.specialValueText() and text.strip() in ("", self.specialValueText()):
             return self.minimum()
         value = typed_number(text.replace(self.suffix().strip(), ""))
