@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from core.data.panel import Panel, Variable
 from core.importing.options import Roles
 from core.importing.panel.kinds import kind_of_figures
@@ -10,9 +12,11 @@ from core.importing.panel.targets import candidates, guess_cap, named_targets
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_students, measure_of
 from core.importing.plan_sheets.headings import scale_of_count
+from core.importing.plan_sheets.prices import with_payers
 from core.project.factors import Factor
 from core.project.kinds import HEADCOUNTS, NO_INTAKE, FigureKind
 from core.project.project import Project
+from core.project.scopes import all_streams
 from core.project.sources import Programme
 from core.project.splits import Split, split
 from core.project.starters import fit_recipe
@@ -41,7 +45,13 @@ def with_split(
     counts = [*recipe.holding(*HEADCOUNTS), *recipe.targets]
     scales = {name: scale for name in counts if (scale := scale_of_count(name)) > 1}
     project = project.but(split=by, recipe=recipe, scales=list(scales.items()))
-    return Study(_with_codes(project, panel), imported)
+    return with_who_pays(Study(_with_codes(project, panel), imported))
+
+
+def with_who_pays(study: Study) -> Study:
+    planning = study.project.planning
+    planning = planning.but(inputs=with_payers(planning.inputs, all_streams(study)))
+    return study.deciding(study.project.but(planning=planning))
 
 
 def likely_targets(project: Project, panel: Panel) -> list[str]:
@@ -50,12 +60,12 @@ def likely_targets(project: Project, panel: Panel) -> list[str]:
     factors = [t for source in project.sources for t in source.tables if t.role == "factors"]
 
     def is_beside(variable: Variable) -> bool:
-        cells = variable.cells[variable.cells[..., 0] >= 0] if variable.cells is not None else []
+        cells = np.full((1, 3), -1) if variable.cells is None else variable.cells
         return any(
             panel.sheets[sheet] == table.sheet
             and table.body <= row < table.bottom
             and table.left <= column < table.right
-            for sheet, row, column in cells[:1]
+            for sheet, row, column in cells[cells[..., 0] >= 0][:1]
             for table in factors
         )
 

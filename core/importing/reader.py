@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.importing.checks.ledger import Mends, ledger_of
 from core.importing.checks.notes import figure_notes, sheet_notes, unmatched_rows
 from core.importing.checks.renames import with_renames
-from core.importing.choices import with_first_choices
+from core.importing.choices import with_first_choices, with_who_pays
 from core.importing.files.sheets import Sheet
 from core.importing.options import GUESS, Roles
 from core.importing.panel.applicants import Roster
@@ -128,13 +128,15 @@ def read_books(
     if mends:
         return _mended(books, mends, inquiry, earlier, roles)
     try:
-        study = with_plan_sheets(study, list(zip(sources, cells, strict=True)), inquiry)
+        study = with_who_pays(
+            with_plan_sheets(study, list(zip(sources, cells, strict=True)), inquiry)
+        )
     except InputError:
         if roles.for_plan:
             raise
     inquiry.questions.extend([*unmatched_rows(factors, panel), *figure_notes(study)])
     asked = sorted(inquiry.questions, key=lambda question: not question.choices)
-    return Study(study.project.but(questions=asked[:MOST_LISTED], ledger=ledger), panel)
+    return study.deciding(study.project.but(questions=asked[:MOST_LISTED], ledger=ledger))
 
 
 def _mended(

@@ -96,7 +96,7 @@ def approve(plan: Plan, name: str, day: date) -> Approval:
 
 def completed(approval: Approval) -> Approval:
     """One that was saved without its figures, with those that its rules give."""
-    working = _worked_out(approval, _frozen_streams(approval), approval.inputs)
+    working = _worked_out(approval, frozen_streams(approval), approval.inputs)
     return _with_figures(approval, working, figures_given(working.basis, working.rates.fees))
 
 
@@ -119,7 +119,7 @@ def planned_periods(approval: Approval) -> range:
 def review(approval: Approval, study: Study, period: int) -> Review:
     periods, frozen, today = (
         planned_periods(approval),
-        _frozen_streams(approval),
+        frozen_streams(approval),
         all_streams(study),
     )
     step, present = periods.index(period), [today.present(name) for name in frozen.names]
@@ -220,7 +220,7 @@ def _miss(own: ApprovedFigure, needed: ApprovedFigure, step: int) -> float:
     return sum(abs(ours.get(key, 0.0) - theirs.get(key, 0.0)) for key in ours | theirs)
 
 
-def _frozen_streams(approval: Approval) -> Scopes:
+def frozen_streams(approval: Approval) -> Scopes:
     names = tuple(programme.name for programme in approval.programmes)
     return Scopes(names, tuple(Label(**dict(label)) for label in approval.labels))
 

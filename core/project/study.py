@@ -28,7 +28,7 @@ class Study:
         return split(self.imported, self.project.split)
 
     def deciding(self, project: Project) -> Study:
-        """For a project that differs only in what is planned, whose figures need no new look."""
+        """For a project that differs in nothing that the figures or their statuses rest on."""
         study = Study(project, self.imported)
         vars(study).update(
             streams=self.streams, figures=self.figures, interpretation=self.interpretation

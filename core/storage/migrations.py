@@ -9,9 +9,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from core.planning.approval import completed
+from core.importing.panel.kinds import kind_of_figures
+from core.importing.plan_sheets.prices import with_payers
+from core.planning.approval import completed, frozen_streams
+from core.project.kinds import NO_INTAKE
 from core.project.planning import Approval
+from core.project.scopes import all_streams
 from core.project.sources import digest
+from core.project.splits import split
+from core.project.study import Study
+from core.storage.schema import StoredProject
 
 FORMAT = 3
 
@@ -63,6 +70,47 @@ def _retire_models(document: Document) -> None:
         recipe["model"] = "combination"
 
 
+def _make_caveats_questions(document: Document) -> None:
+    document["decisions"]["questions"] = document["decisions"].pop("caveats")
+
+
+def _list_planning_sheets_as_tables(document: Document) -> None:
+    """Where their tables lie was not stored. The next Refresh finds that."""
+    for source in document["decisions"]["sources"]:
+        left_out = source.pop("left_out", ())
+        for sheet in source.pop("planning", ()):
+            others = [table for table in source["tables"] if table["sheet"] != sheet]
+            table = {"sheet": sheet, "top": 0, "body": 0, "bottom": 0, "role": "inputs"}
+            table |= {"role": "unrelated", "confirmed": True} if sheet in left_out else {}
+            source["tables"] = [*others, table | {"columns": [{"index": 0, "role": "value"}]}]
+
+
+def _drop_headcounts(document: Document) -> None:
+    """The kinds say which columns count people."""
+    document["decisions"].pop("headcounts", None)
+
+
+def _store_what_words_said(document: Document) -> None:
+    """Until format 3, the kinds and who pays were read from the names each time."""
+    stored = StoredProject.model_validate(document)
+    project, recipe = stored.decisions, stored.decisions.recipe
+    panel = split(stored.data, project.split)
+    for variable in panel.variables:
+        kind = kind_of_figures(variable, panel)
+        # What the user chose to plan is no score, whatever it is called.
+        if any(factor.name == variable.name for factor in recipe.factors) and not (
+            variable.name in recipe.targets and kind in NO_INTAKE
+        ):
+            recipe = recipe.with_factor(recipe.factor(variable.name).but(holds=kind))
+    planning = project.planning
+    approvals = [
+        one.but(inputs=with_payers(one.inputs, frozen_streams(one))) for one in planning.approvals
+    ]
+    inputs = with_payers(planning.inputs, all_streams(Study(project, stored.data)))
+    planning = planning.but(inputs=inputs, approvals=approvals)
+    document["decisions"] = project.but(recipe=recipe, planning=planning).model_dump()
+
+
 def _store_approved_figures(document: Document) -> None:
     """Until format 3, an approved plan was worked out again each time that it was shown."""
     planning = document["decisions"]["planning"]
@@ -80,7 +128,7 @@ STEPS: dict[int, tuple[Callable[[Document], None], ...]] = {
         _keep_caveats_as_messages,
         _retire_models,
     ),
-    2: (),
+    2: (_make_caveats_questions, _list_planning_sheets_as_tables, _drop_headcounts),
 }
 
 
@@ -89,6 +137,7 @@ def migrate(document: Document) -> None:
         for step in STEPS[older]:
             step(document)
     if document["format"] < 3:
-        # It reads approvals in today's form, so it follows the steps of every format.
+        # These read the project in today's form, so they follow the steps of every format.
+        _store_what_words_said(document)
         _store_approved_figures(document)
     document["format"] = FORMAT

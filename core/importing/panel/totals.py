@@ -47,9 +47,9 @@ class Rows:
             others = np.nan_to_num(records.numbers) * (kept & ~rest)[series.of_record]
             left = (records.numbers - np.bincount(alike, others)[alike]).clip(0).round(6)
             adds = np.isfinite(left) & ~records.variables.where(is_rate_or_price)
-            records = replace(
-                records, cells=np.where(own, np.where(adds, left, None), records.cells)
-            )
+            cells = records.cells.copy()
+            cells[own], cells[own & adds] = None, left[own & adds].tolist()
+            records = replace(records, cells=cells)
         return records.take(kept[series.of_record])
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from core.data.scopes import Scopes
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.words import listed
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for
 from core.project.plan_forms import PROGRAMMES
+from core.project.planning import PlanInputs, Terms
 from core.project.study import Study
 
 _RELATIVE, _NEGATION = listed("relative"), listed("negation")
@@ -50,3 +52,15 @@ def pays(funding: str) -> bool | None:
         if found:
             return paying != _NEGATION.within(rest)
     return None
+
+
+def with_payers(inputs: PlanInputs, streams: Scopes) -> PlanInputs:
+    """With a row for each funding whose name says who pays, unless the inputs say so already."""
+    terms = {row.programme: row for row in inputs.terms}
+    for label in (one for one in streams.labels if one.kind == "funding"):
+        for member in label.distinct:
+            scope = streams.key(label, member)
+            row, paying = terms.get(scope, Terms(programme=scope)), pays(member)
+            if row.paying is None and paying is not None:
+                terms[scope] = row.but(paying=float(paying))
+    return inputs.but(terms=terms.values())

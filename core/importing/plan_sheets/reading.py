@@ -84,7 +84,7 @@ def with_plan_sheets(
     hints = {"currency": found.money.main, "institution": found.institution}
     read = PlanInputs(norms=NORMS.build(hints | given), **rows)
     planning = with_sheets(study, read).but(price_scales=list(scales.items()))
-    return Study(project.but(sources=sources, planning=planning), study.imported)
+    return study.deciding(project.but(sources=sources, planning=planning))
 
 
 def _read_inputs(found: _Found, sheet: Sheet, table: Table, planned: int) -> bool:

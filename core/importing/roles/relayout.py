@@ -34,6 +34,9 @@ def relayout(source: Source, sheets: Sequence[Sheet], earlier: Panel | None = No
     found = tuple(table for table in found if not any(map(table.overlaps, drawn)))
     saved = [table for table in source.tables if not table.drawn]
     pairs = _paired(found, saved)
+    # An older project knew its planning inputs only by their sheet.
+    whole = {table.sheet: table for table in saved if not table.bottom}
+    pairs |= {n: whole[t.sheet] for n, t in enumerate(found) if t.sheet in whole and not t.used}
     tables = [
         _with_choices(table, pairs[index], named[table.sheet])
         if index in pairs
@@ -92,7 +95,7 @@ def _paired(found: Sequence[Table], saved: Sequence[Table]) -> dict[int, Table]:
 
 def _likeness(new: Table, old: Table) -> float:
     """The share of the saved headings that are still there, if it is a half or more."""
-    if old.top == old.body and "inputs" in (new.role, old.role):
+    if old.top == old.body and new.role == "inputs":
         # It has no header to know it by.
         return 0.5 + 0.5 * (new.top == new.body)
     if (new.period_row is None) != (old.period_row is None):

@@ -13,7 +13,6 @@ import numpy as np
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
 from core.data.streams import stream_name
-from core.importing.plan_sheets.prices import pays
 from core.planning.groundwork.inputs import given_terms, widest_first
 from core.planning.groundwork.retention import Retention, retention_of
 from core.planning.groundwork.rounding import whole_students, whole_together
@@ -174,13 +173,10 @@ def lengths_of(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:
 
 
 def _paying(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:
-    """A stream's funding says whether it pays, unless a share is given for that very funding."""
-    members = streams.members("funding")
+    """A share that is given for a funding beats one for a programme, though it is wider."""
+    members, paying = streams.members("funding"), given.copy()
     if not any(members):
         return given
-    said = {member: pays(member) for member in set(members)}
-    known = np.array([said[member] for member in members], dtype=float)
-    paying = np.where(np.isnan(known), given, known)
     for terms in widest_first(inputs.terms, streams):
         rows = streams.rows(terms.programme)
         if terms.paying is not None and len(rows) and members[rows[0]] in terms.programme:
