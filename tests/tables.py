@@ -6,6 +6,7 @@ import numpy as np
 
 from core.data.panel import Panel, Variable
 from core.data.periods import Calendar
+from core.importing.panel.kinds import kind_of_figures
 from core.project.planning import Planning
 from core.project.project import Project
 from core.project.recipe import Recipe
@@ -35,7 +36,10 @@ def make_recipe(panel, **choices):
 
 
 def make_study(panel, planning=None, **choices):
-    project = Project(recipe=make_recipe(panel, **choices), planning=planning or Planning())
+    recipe = make_recipe(panel, **choices)
+    for one in panel.variables:
+        recipe = recipe.with_factor(recipe.factor(one.name).but(holds=kind_of_figures(one, panel)))
+    project = Project(recipe=recipe, planning=planning or Planning())
     return Study(project, panel)
 
 

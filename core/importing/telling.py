@@ -108,10 +108,10 @@ def _tied(study: Study, year: int, total: float) -> Study | None:
     project, panel = study.project, study.figures
     for name in project.recipe.targets[-1:]:
         for span in spans(panel.calendar, year):
-            own = panel.per_unit(name)[:, np.isin(panel.periods, span)]
-            figures = own[np.isfinite(own)]
-            for scale in {1, dict(project.scales).get(name, 1)} if len(figures) else ():
-                if not adds_up(figures, scale, total):
+            column = panel.per_unit(name)
+            own = np.isfinite(column) & np.isin(panel.periods, span)
+            for scale in {1, dict(project.scales).get(name, 1)} if own.any() else ():
+                if not adds_up(column, own, scale, total):
                     continue
                 stated = [s for s in project.stated if s.figure != "intake"]
                 if len(span) == 1:

@@ -12,7 +12,7 @@ import numpy as np
 from core.data.arrays import Bools, Floats
 from core.planning.groundwork.fees import PAST
 from core.planning.plan import TITLES, Plan
-from core.planning.tie_out import ROLL, TieOut, standing_plan, tie_out
+from core.planning.tie_out import ROLL, TYPED, TieOut, standing_plan, tie_out
 from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS, Field, Form
 from core.project.planning import Figure, PlanInputs, Planning, Terms
@@ -246,7 +246,7 @@ def _gaps(plan: Plan) -> Iterator[InputQuestion]:
         tolerance = _TOLERANCES.get(line.figure, np.inf)
         exact = line.figure == "intake" and line.source != ROLL
         if abs(line.gap) > (MATERIAL if exact else tolerance) and (
-            lengths or line.figure == "intake"
+            lengths or line.figure == "intake" or line.source == TYPED
         ):
             yield _gap(plan, line)
 

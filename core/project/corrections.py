@@ -10,6 +10,7 @@ import numpy as np
 
 from core.data.panel import Panel, Variable
 from core.project.factors import DEEPEST_LAG
+from core.project.kinds import ADDITIVE
 from core.project.project import Project
 from core.project.register import Register
 from core.project.sources import Correction
@@ -54,8 +55,10 @@ def corrected(panel: Panel, corrections: Sequence[Correction], register: Registe
             found[one.variable].append((one, rows))
     periods = [one.period for group in found.values() for one, _ in group if one.value is not None]
     panel = widened(panel, min([panel.start, *periods]), max([panel.periods[-1], *periods]) + 1)
+    additive = register.project.recipe.holding(*ADDITIVE)
     variables = [
-        _overlaid(v, found[v.name], panel) if v.name in found else v for v in panel.variables
+        _overlaid(v, found[v.name], panel, additive) if v.name in found else v
+        for v in panel.variables
     ]
     return replace(panel, variables=tuple(variables))
 
@@ -91,7 +94,10 @@ def _rows(one: Correction, positions: dict[str, int], register: Register) -> lis
 
 
 def _overlaid(
-    variable: Variable, corrections: list[tuple[Correction, list[int]]], panel: Panel
+    variable: Variable,
+    corrections: list[tuple[Correction, list[int]]],
+    panel: Panel,
+    additive: Sequence[str],
 ) -> Variable:
     height = len(panel.units) if any(rows for _, rows in corrections) else len(variable.values)
     shape = (height, len(panel.periods))
@@ -104,6 +110,8 @@ def _overlaid(
         value, column = one.value, one.period - panel.start
         if isinstance(value, str):
             value = categories.setdefault(value, float(len(categories)))
-        values[rows[1:], column] = np.nan
+        # The figure is the merged programmes' sum, so the others have none, and lack none.
+        adds = value is not None and variable.name in additive
+        values[rows[1:], column] = np.where(adds & np.isfinite(values[rows[1:], column]), 0, np.nan)
         values[rows[0] if rows else slice(None), column] = np.nan if value is None else value
     return Variable(variable.name, values, tuple(categories), cells)

@@ -17,7 +17,7 @@ from tests.offices import (
 from tests.ui.driving import cells, paste_into, row_of, type_into, visible
 from ui import dialogs
 from ui.pages.data.page import DataPage
-from ui.questions import QuestionsDialog
+from ui.questions import CheckScreen
 
 HEADER, *LONG = long_rows()
 
@@ -127,8 +127,9 @@ def test_run_asks_first_and_a_status_can_be_changed(page_of, window, finish):
     assert page.status(window.session) == "attention"
     assert "Is 2023 fully counted?" in page.question.text()
     window.sidebar.run.click()
-    assert not window.session.tasks.busy
-    visible(window, QuestionsDialog).accept()
+    finish(window)
+    assert not window.session.results
+    visible(window, CheckScreen).use.click()
     finish(window)
     assert window.session.results.main.forecast.origin == 2022
 

@@ -9,7 +9,7 @@ from tests.ui.driving import visible
 from ui import dialogs
 from ui.autosave import abandoned
 from ui.folders import own_folder
-from ui.questions import QuestionsDialog
+from ui.questions import CheckScreen
 
 
 def answering(monkeypatch, answer):
@@ -105,9 +105,9 @@ def test_an_error_of_ours_goes_to_the_log_with_a_calm_message(window, finish):
 def test_a_project_from_an_older_version_opens_and_runs_again(window, qtbot):
     window.documents.open_path(Path(__file__).parents[1] / "core/storage/saved/format-1.intake")
     # Its last year fell by a fifth, which the version that saved it did not ask about.
-    dialog = visible(window, QuestionsDialog)
-    dialog.pickers["Enrolled 2025"].pick("counted")
-    dialog.accept()
+    dialog = visible(window, CheckScreen)
+    dialog.boxes["Enrolled 2025"].choose("counted")
+    dialog.use.click()
     qtbot.waitUntil(lambda: window.session.results is not None, timeout=60_000)
     assert window.session.results.main.forecast.units == ("Law", "Art", "Design")
     assert len(window.session.project.planning.approvals) == 1

@@ -98,7 +98,11 @@ class Body:
             # A column that is blank where a new group begins is not one of labels written once.
             sparse = bool(found) and (fresh & (own.codes == 0)).sum() > fresh.sum() / 2
             written = self.labels(columns[len(found) - 1]).codes > 0 if sparse else False
-            found.append(self.carried(column, own, fresh | written))
+            # A total that closes its group, with no label after it, stands for no row below.
+            inner = [self.labels(c).codes > 0 for c in columns[len(found) + 1 :]]
+            closing = own.where(words.is_total) & ~np.any(inner, axis=0) & bool(inner)
+            closing &= 2 * closing.sum() > np.count_nonzero(own.codes)
+            found.append(self.carried(column, own, fresh | written | np.roll(closing, 1)))
             fresh = fresh | (np.diff(found[-1].codes, prepend=-1) != 0)
         return found
 

@@ -287,7 +287,8 @@ def _continues(sheet: Sheet, row: int, period_row: int) -> bool:
 def _numbers_columns(sheet: Sheet, row: int) -> bool:
     """Official tables number their columns 1, 2, 3 under the header."""
     columns = sheet.filled(row)
-    texts = [sheet.text(row, column).strip("()") for column in columns]
+    # A number may span two columns.
+    texts = list(dict.fromkeys(sheet.text(row, column).strip("()") for column in columns))
     while texts and texts[0] in ("A", "B", "А", "Б"):
         del texts[0]
     counted = len(texts) > 2 and texts == [str(number + 1) for number in range(len(texts))]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats
+from core.data.arrays import Bools, Floats, Ints
 from core.importing.panel.records import Dimension
 from core.importing.panel.series import Series
 from core.importing.panel.sums import Sum
@@ -30,10 +30,13 @@ def reconciled(
     roles = proposed.copy()
     _note_sums(series, roles, sums)
     free = ~np.isin(series.keys, list(chosen)) if chosen else True
-    roles[_outside_the_total(series, (roles == "counted") & free, sums)] = "part"
+    outside, further = _outside_the_total(series, (roles == "counted") & free, sums)
+    roles[outside & (not further)] = "part"
     roles[_near_total(series, (roles == "counted") & free)] = "total"
     for part in sorted(series.parts, key=lambda part: part.role == "unit"):
-        _hold_to_totals(series, part, roles)
+        # Rows that the user adds to a total need not fit it.
+        if not further and np.all(free | (proposed == "counted")):
+            _hold_to_totals(series, part, roles)
     for part in series.parts:
         roles[_lone_totals(series, part, roles, sums)] = "counted"
     return roles
@@ -52,12 +55,12 @@ def _were_there(series: Series, first: Floats, second: Floats, reason: Message) 
     )
 
 
-def _outside_the_total(series: Series, kept: Bools, sums: Sequence[Sum]) -> Bools:
-    """Rows that the table's one total leaves out, such as scholarship holders."""
+def _outside_the_total(series: Series, kept: Bools, sums: Sequence[Sum]) -> tuple[Bools, bool]:
+    """Rows that the table's one total leaves out, and whether they are further students."""
     found, added = np.zeros(len(series), dtype=bool), series.figures.added
     plain = [one for one in sums if words.TOTAL.are(series.names[one.row])]
     if len(series.parts) != 1 or len(plain) != 1 or len(series.records.origins) > 1:
-        return found
+        return found, False
     row, inside = plain[0].row, added[list(plain[0].parts)].sum(axis=0)
     # A programme that opened late is outside a total that falls short in just its years.
     whole = np.isclose(added[row], inside, rtol=MATERIAL / 4)
@@ -65,7 +68,7 @@ def _outside_the_total(series: Series, kept: Bools, sums: Sequence[Sum]) -> Bool
     found[list(plain[0].parts)] = False
     names, outside = [series.names[n] for n in np.flatnonzero(found)], added[found].sum(axis=0)
     if not names:
-        return found
+        return found, False
     reason = say("{total!q} leaves out {names}.", total=series.names[row], names=names)
     known = all(kind_of_member(name) != "other" for name in names)
     choice = series.origin(row).inquiry.choose(
@@ -78,19 +81,21 @@ def _outside_the_total(series: Series, kept: Bools, sums: Sequence[Sum]) -> Bool
         },
         "nothing" if known or outside.sum() < MATERIAL * inside.sum() else "forecast",
     )
-    return found & (choice == "part")
+    return found, choice == "counted"
 
 
 def _near_total(series: Series, kept: Bools) -> Bools:
-    """A first or last row that is always a little more than the rest may be a wider total."""
+    """A first, last or marked row that is always about as much as the rest may be their total."""
     found, rows = np.zeros(len(series), dtype=bool), np.flatnonzero(kept)
-    if len(series.parts) != 1 or len(rows) <= _SEVERAL or series.stated.any():
+    if len(rows) <= _SEVERAL:
         return found
     added = series.figures.added
-    for row in (rows[0], rows[-1]):
+    for row in {*rows[:1], *rows[-1:], *rows[series.hinted[rows]][-_SEVERAL:]}:
         known = added[row] > 0
         ratios = (added[rows].sum(axis=0) - added[row])[known] / added[row, known]
-        if len(ratios) >= _SEVERAL and ratios.min() > 0.9 and ratios.max() < 1 + MATERIAL:
+        # A total of persons is less than its rows where some are in two of them.
+        most = _MOST if series.hinted[row] else 1 + MATERIAL
+        if len(ratios) >= _SEVERAL and ratios.min() > 0.9 and ratios.max() < most:
             name = series.names[row]
             asked = say("{name!q} is nearly the sum of the other rows. Is it a total?", name=name)
             choices = {"total": say("It is a total"), "programme": say("It is a programme")}
@@ -115,10 +120,14 @@ def _hold_to_totals(series: Series, part: Dimension, roles: np.ndarray) -> None:
         axis=0
     )
     covered = np.maximum(covered, np.minimum(covered + unknown, whole))
+    shares = [
+        _usual_share(series, whole, covered, np.flatnonzero(own & (whole > 0) & (covered > 0)))
+        for variable in np.unique(series.figures.variables)
+        for own in [series.figures.variables == variable]
+    ]
     # In the variable where they agree best, since a fee or a rate never does.
-    sizes = [np.bincount(series.figures.variables, one) for one in (whole, covered)]
-    shares = sizes[1][sizes[0] > 0] / sizes[0][sizes[0] > 0]
-    if not len(shares) or abs((share := shares[np.abs(shares - 1).argmin()]) - 1) <= MATERIAL:
+    share = min(filter(None, shares), key=lambda one: abs(one - 1), default=1)
+    if abs(share - 1) <= MATERIAL:
         return
     row, members = int(totals.argmax()), part.labels.take(kept).present
     name, inquiry = part.labels[row], series.origin(row).inquiry
@@ -141,6 +150,14 @@ def _hold_to_totals(series: Series, part: Dimension, roles: np.ndarray) -> None:
         roles[totals] = "rest"
     if choice == "total":
         roles[kept & np.isin(groups, groups[totals])], roles[totals] = "part", "counted"
+
+
+def _usual_share(series: Series, whole: Floats, covered: Floats, observations: Ints) -> float:
+    """The parts over their total, as a rule or of late. One odd period is a slip. 0 if unknown."""
+    at = sorted(observations.tolist(), key=series.period)
+    shares = covered[at] / whole[at]
+    latest = min(shares[-2:], key=lambda one: abs(one - 1), default=0)
+    return float(max(np.median(shares), latest, key=lambda one: abs(one - 1))) if at else 0
 
 
 def _lone_totals(series: Series, part: Dimension, roles: np.ndarray, sums: Sequence[Sum]) -> Bools:

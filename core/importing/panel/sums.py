@@ -18,7 +18,8 @@ from core.data.arrays import Bools, Floats, Ints
 _SURE = 3.0
 _HINTED = 2.3
 # A typed total is often out of date in a year or two, and a rounded one is a little off in all.
-_EXACT_SHARE, _NEAR_SHARE, _SOME_SHARE = 0.7, 0.9, 0.4
+_EXACT_SHARE, _NEAR_SHARE = 0.7, 0.9
+_MOST_EXCUSED = 0.6
 _NEAR, _LOOSE = 0.005, 0.03
 # Every subset is tried among so few members.
 _FEW = 12
@@ -48,6 +49,11 @@ class Figures:
         return np.nan_to_num(self.values)
 
     @cached_property
+    def _gaps(self) -> Bools:
+        known = np.isfinite(self.values)
+        return np.asarray((~known[known.any(axis=1)]).any(axis=0))
+
+    @cached_property
     def _rounding(self) -> float:
         distinct = np.unique(self.added)
         step = next((s for s in (100, 10, 5) if len(distinct) > 8 and not (distinct % s).any()), 1)
@@ -59,12 +65,15 @@ class Figures:
         needed = _HINTED + (parts == 1) if hint else _SURE + math.log10(trials)
         near = np.fmax((_LOOSE if hint else _NEAR) * total, self._rounding * math.sqrt(parts))
         exact = np.full(len(total), 1e-6)
-        return (
-            self._evidence(total, added, exact, _EXACT_SHARE) >= needed
-            or self._evidence(total, added, near, _NEAR_SHARE) >= needed
-            # Some of its parts may be missing for years on end.
-            or self._evidence(total, added, exact, _SOME_SHARE) >= needed + 2 * _SURE
-        )
+        if self._evidence(total, added, exact, _EXACT_SHARE) >= needed:
+            return True
+        # Where a line has no figure, a sum that falls short is no miss.
+        excused = self._gaps & (added < total)
+        if 0 < excused.mean() < _MOST_EXCUSED:
+            rest = np.where(excused, np.nan, total)
+            if self._evidence(rest, added, exact, _NEAR_SHARE) >= needed + _SURE:
+                return True
+        return self._evidence(total, added, near, _NEAR_SHARE) >= needed
 
     def is_exact(self, total: Floats, added: Floats) -> bool:
         """Whether it is the sum beyond doubt, and to the last student in most periods."""

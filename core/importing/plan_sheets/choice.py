@@ -10,6 +10,7 @@ from itertools import groupby
 
 from core.importing.files.sheets import Sheet
 from core.importing.layout.drafts import Draft
+from core.importing.layout.frames import is_note
 from core.importing.layout.headers import read_headings
 from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.words import fold
@@ -49,10 +50,10 @@ def norm_tables(sheet: Sheet) -> list[Table]:
 
 def input_tables(drafts: Sequence[Draft], has_history: bool) -> dict[Draft, Table]:
     """A table for each year is history. So are counts by study year, where there is no other."""
-    tables = {draft: _as_inputs(draft) for draft in drafts if not draft.sheet.hidden}
+    tables = {draft: _as_inputs(draft, drafts) for draft in drafts if not draft.sheet.hidden}
     found = {d: parts for d, table in tables.items() if (parts := inputs_in(d.sheet, table))}
     headers = {draft: header for draft, (_, header) in found.items() if header}
-    dated = {d: _layout(d) for d in headers if re.search(r"\d\d", " ".join(d.captions))}
+    dated = {d: _layout(d) for d in headers if _is_dated(d)}
     alike = Counter(dated.values())
     has_history |= any(_is_history(draft) for draft in tables if draft not in found)
 
@@ -70,21 +71,38 @@ def input_tables(drafts: Sequence[Draft], has_history: bool) -> dict[Draft, Tabl
     }
 
 
-def _as_inputs(draft: Draft) -> Table:
+def _as_inputs(draft: Draft, drafts: Sequence[Draft]) -> Table:
     """Its headings are whole here: a unit may stand under one, and a year is part of one."""
     frame = replace(draft.frame, period_row=None)
     columns = [
         Column(index=heading.index, role="value", name=heading.name)
         for heading in read_headings(draft.sheet, frame, whole=True)
     ]
-    plain = draft.table.model_dump(include={"sheet", "top", "body", "bottom"})
-    return Table(**plain, columns=tuple(columns), role="inputs")
+    # A last row with a word for its figure is a fault to show, and no note.
+    sheet, bottom = draft.sheet, frame.bottom
+    tops = {other.frame.top for other in drafts if other.sheet is sheet}
+    while bottom not in tops and len(sheet.filled(bottom)) > 1:
+        if is_note(sheet.text(bottom, sheet.filled(bottom)[0])):
+            break
+        bottom += 1
+    return Table(
+        sheet=sheet.name,
+        top=frame.top,
+        body=frame.body,
+        bottom=bottom,
+        columns=tuple(columns),
+        role="inputs",
+    )
 
 
 def _with_roles(table: Table, header: Header | None) -> Table:
     if header is None or header.stop != table.bottom:
         return table
     return table.with_role("unit", *header.labels).with_role("breakdown", *header.keys.values())
+
+
+def _is_dated(draft: Draft) -> bool:
+    return bool(re.search(r"\d\d", " ".join([draft.sheet.name, *draft.captions])))
 
 
 def _layout(draft: Draft) -> frozenset[str]:
@@ -96,5 +114,5 @@ def _is_history(draft: Draft) -> bool:
     table = draft.table
     names = [*draft.captions, *(column.name for column in table.columns)]
     counts = any(map(counts_students, names)) or (draft.units and not any(map(is_measure, names)))
-    dated = table.has_periods or re.search(r"\d\d", " ".join(draft.captions))
+    dated = table.has_periods or _is_dated(draft)
     return table.role == "applicants" or bool(dated and counts)

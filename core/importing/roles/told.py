@@ -60,9 +60,10 @@ def spans(calendar: Calendar, year: int) -> list[list[int]]:
     return [[term] for term in terms[::-1]] + years
 
 
-def adds_up(figures: Floats, scale: int, total: float) -> bool:
-    """Whether they miss it by no more than rounding. Whole numbers of students have none."""
-    step = _step(figures, 100 if len(np.unique(figures)) > 8 else 1)
+def adds_up(column: Floats, own: Bools, scale: int, total: float) -> bool:
+    """Whether those of its figures miss it by no more than rounding. Whole students have none."""
+    figures, known = column[own], np.unique(column[np.isfinite(column)])
+    step = _step(known, 100 if len(known) > 8 else 1)
     rounded = step * (step != 1 or scale > 1)
     slack = _DEVIATIONS * rounded * math.sqrt(len(figures) / 12) * scale
     return (
@@ -83,8 +84,8 @@ def readings(
             continue
         for columns in _column_sets(counted, given):
             for span in spans(timeline.calendar, year):
-                own = _within(counted, columns) & np.isin(periods_in(timeline, counted), span)
-                yield from _sums(layout, columns, counted.numbers[own], total)
+                own = np.isin(periods_in(timeline, counted), span)
+                yield from _sums(layout, columns, counted, own, total)
                 read += [(layout, rows, timeline, columns, span)] if rows else []
     for layout, rows, timeline, columns, span in read:
         records = rows.series.records
@@ -96,20 +97,25 @@ def readings(
         # The arithmetic of these columns alone may show totals that the others hide.
         alone = rows_of(records.take(records.variables.where(columns.__contains__)))
         series, usual = alone.series, dict(zip(rows.series.keys, rows.roles, strict=True))
-        own = _within(series.records, columns) & np.isin(periods_in(timeline, series.records), span)
+        own = np.isin(periods_in(timeline, series.records), span)
         for kept in _selections(alone, np.array([usual.get(k) == "counted" for k in series.keys])):
-            figures = series.records.numbers[own & kept[series.of_record]]
-            for found in _sums(layout, columns, figures, total):
+            for found in _sums(
+                layout, columns, series.records, own & kept[series.of_record], total
+            ):
                 if found.fits:
                     found = replace(found, source=_with_rows(layout, alone, kept, usual))
                 yield found
 
 
 def _sums(
-    source: Source, columns: tuple[str, ...], figures: Floats, total: float
+    source: Source, columns: tuple[str, ...], records: Records, own: Bools, total: float
 ) -> Iterator[Reading]:
-    for scale in {1, scale_of_count(columns[0])} if len(figures) else ():
-        yield Reading(source, columns, figures.sum() * scale, adds_up(figures, scale, total))
+    within = _within(records, columns)
+    column, own = records.numbers[within], own[within]
+    for scale in {1, scale_of_count(columns[0])} if own.any() else ():
+        yield Reading(
+            source, columns, column[own].sum() * scale, adds_up(column, own, scale, total)
+        )
 
 
 def _step(figures: Floats, largest: int) -> float:

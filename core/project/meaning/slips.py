@@ -35,10 +35,13 @@ def slips(panel: Panel, name: str, guides: Floats, inquiry: Inquiry) -> tuple[Fl
     values, season = panel.per_unit(name), panel.calendar.season
     totals = np.where(np.isfinite(values).any(axis=0), np.nansum(values, axis=0), np.nan)
     usual, leaps = _leaps(values, totals, season)
-    for guide in guides:
+    # Where the other programmes leap too, it is the year that is in doubt.
+    for guide in (*guides, totals - np.nan_to_num(values)):
         leaps &= ~_goes_along(values, usual, guide, season)
-    # Where most programmes leap together, it is the year that is in doubt.
-    leaps &= (2 * leaps.sum(axis=0) < (values > 0).sum(axis=0)) | (leaps.sum(axis=0) == 1)
+    # Students who only moved from one programme to another leave the total as it was.
+    leaps &= 2 * abs(totals - _leaps(totals[None], totals, season)[0]) > abs(values - usual) * (
+        abs(values - usual) > _WEIGHTY * totals
+    )
     if len(values) == 1:
         leaps &= (values > usual) | (np.cumsum(values[:, ::-1] > 0, axis=1)[:, ::-1] > 1)
     calm, slipped = np.where(leaps, usual, values), np.zeros(values.shape, dtype=bool)

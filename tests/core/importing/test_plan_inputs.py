@@ -188,8 +188,9 @@ def test_units_in_headings_and_a_year_in_the_title(tmp_path, headings):
     ],
 )
 def test_what_is_not_understood_is_asked(tmp_path, headings, row, answer, terms):
+    opened(tmp_path, Data=[["Programme", *headings], ["Law", *row]])
     with pytest.raises(InputError, match=f'--answer "{answer}"'):
-        opened(tmp_path, Data=[["Programme", *headings], ["Law", *row]])
+        api.plan(tmp_path / "office.xlsx")
     roles = Roles(answers=(tuple(answer.split("=")),))
     assert terms_of(open_study(tmp_path / "office.xlsx", roles)) == terms
 
@@ -201,7 +202,7 @@ def test_sheets_about_other_things_ask_nothing(tmp_path):
         Contacts=[["Programme", "Head", "Phone", "ECTS"], ["Law", "Dean", 5551, 180]],
     )
     assert result.study.project.planning.inputs == PlanInputs()
-    assert result.study.project.sources[0].planning == ()
+    assert all(table.role != "inputs" for table in result.study.project.sources[0].tables)
 
 
 def test_a_sheet_of_fees_for_each_year_is_history_and_a_column_for_each_is_a_fee_table(tmp_path):
@@ -223,7 +224,8 @@ def test_inputs_join_by_columns_of_breakdowns_and_by_headings(tmp_path):
         ["Health", None, None, 3, None, 12],
     ]
     terms = college(tmp_path, sheets).project.planning.inputs.terms
-    assert [(t.programme, t.years, t.cap, t.retention) for t in terms] == [
+    assert {t.programme: t.paying for t in terms[:2]} == {"Funded": 0, "Fee-paying": 1}
+    assert [(t.programme, t.years, t.cap, t.retention) for t in terms[2:]] == [
         ("Law / Full-time", 4, None, None),
         ("Law / Full-time / Funded", None, 15, None),
         ("Law / Part-time", 5, None, None),
@@ -355,8 +357,9 @@ def test_who_pays_is_asked_where_the_names_do_not_say(tmp_path, funded):
         for name in ("Law", "Art")
         for own in ([funded, *[9] * 7], ["Paying", *[20] * 7])
     ]
+    opened(tmp_path, Intake=rows, Programmes=TERMS)
     with pytest.raises(InputError, match=f"under “{funded}” pay"):
-        opened(tmp_path, Intake=rows, Programmes=TERMS)
+        api.plan(tmp_path / "office.xlsx")
     study = open_study(tmp_path / "office.xlsx", Roles(answers=((f"{funded} pays", "no"),))).study
     assert plan_of(study).figures["revenue"].planned[:, 0].tolist() == [0, 120_000] * 2
 
@@ -367,13 +370,12 @@ def test_years_above_headings_of_places_make_a_history(tmp_path):
         ["Programme", *["Places", "Intake"] * 7],
     ]
     result = opened(tmp_path, Intake=[*rows, ["Law", *[60, 50] * 7], ["Art", *[30, 20] * 7]])
-    assert result.study.project.sources[0].planning == ()
+    assert all(table.role != "inputs" for table in result.study.project.sources[0].tables)
     assert result.study.panel.per_unit("Intake")[:, -1].tolist() == [50, 20]
 
 
 def test_a_doubt_about_the_inputs_stops_only_the_plan(tmp_path):
-    with pytest.raises(InputError, match="--answer"):
-        opened(tmp_path, Data=[["Programme", "Cap", "Top limit"], ["Law", 50, 70]])
+    opened(tmp_path, Data=[["Programme", "Cap", "Top limit"], ["Law", 50, 70]])
     book, out = str(tmp_path / "office.xlsx"), str(tmp_path / "out.csv")
     statuses = [run_command([name, book, "--out", out]) for name in ("read", "forecast", "plan")]
     assert statuses == [0, 0, 2]

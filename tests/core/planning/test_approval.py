@@ -5,9 +5,9 @@ from datetime import date
 import numpy as np
 import pytest
 
+from core.importing.plan_sheets import prices
 from core.planning import load
 from core.planning.approval import approval_of, approve, review
-from core.planning.groundwork import basis
 from core.project.study import Study
 from core.storage.project_file import load_project, save_project
 from tests.plans import college, college_sheets, plan_of
@@ -49,8 +49,8 @@ def test_other_arithmetic_leaves_the_approved_figures_alone(saved, monkeypatch):
 def test_other_words_for_funding_do_not_change_who_pays(saved, monkeypatch):
     plan, path = saved
     revenue = plan.figures["revenue"].planned[:, 0]
-    monkeypatch.setattr(basis, "pays", lambda funding: funding == "Funded")
-    assert plan_of(plan.ground.study).figures["revenue"].planned[:, 0] != pytest.approx(revenue)
+    monkeypatch.setattr(prices, "pays", lambda funding: funding == "Funded")
+    assert plan_of(plan.ground.study).figures["revenue"].planned[:, 0] == pytest.approx(revenue)
     held = reviewed(path)
     assert held.approved["revenue"] == pytest.approx(revenue)
     assert held.outcome["revenue"] == pytest.approx(revenue)

@@ -65,8 +65,9 @@ def forecast_of(path, unit, **options):
 def test_a_coming_year_of_zeros_is_no_intake_of_nobody(shape, study_of):
     study = study_of(shape(plus(NEXT, lambda _: 0)))
     assert (last_counted(study), statuses(study, "Law")[NEXT]) == (LAST, Status.PLANNED)
-    assert not study.questions
-    assert "only zeros in 2023" in str(study.notes[0])
+    (note,) = study.questions
+    assert not note.choices
+    assert "only zeros in 2023" in str(note.message)
 
 
 @pytest.mark.parametrize("others", [{}, {NEXT: None}, {NEXT: 0}])

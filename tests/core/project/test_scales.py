@@ -25,7 +25,9 @@ def test_an_intake_in_thousands_is_asked_about_and_planned_in_students(tmp_path,
         api.plan(path)
     plan = api.plan(path, answer=[f"{heading} scale=yes"])
     assert plan.query("figure == 'intake'").plan.iloc[0] == pytest.approx(students, rel=0.03)
-    assert set(api.forecast(path, model="last-value").forecast) == {12.4}
+    with pytest.raises(InputError, match="scale=yes"):
+        api.forecast(path)
+    assert set(api.forecast(path, model="last-value", no_questions=True).forecast) == {12.4}
 
 
 def test_a_kindergarten_is_not_in_thousands(tmp_path):

@@ -169,7 +169,7 @@ def test_answers_and_marks_of_format_2_still_hold(tmp_path):
 
 
 def test_caveats_keep_their_words_and_places():
-    (first,), (second,) = (opened(name).project.caveats for name in OFFICES)
+    (first,), (second,) = (opened(name).project.questions for name in OFFICES)
     assert str(first.message) == "This sheet is hidden, so it was left out."
     assert "History" in str(second.message)
     assert (first.place.sheet, second.place.sheet) == ("Draft", "Programmes")
