@@ -1,3 +1,3 @@
 """Everything that Intake Planner computes. No Qt is imported here."""
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"

@@ -29,6 +29,11 @@ class Label:
         return replace(self, members=tuple(self.members[row] for row in rows))
 
     @property
+    def key(self) -> str:
+        """What a choice that is made for it goes by."""
+        return self.name or self.kind
+
+    @property
     def distinct(self) -> list[str]:
         return [member for member in dict.fromkeys(self.members) if member]
 

@@ -27,7 +27,7 @@ def with_sheets(study: Study, read: PlanInputs) -> Planning:
         form.name: _rows(form, *(getattr(one, form.name) for one in (mine, before, read)))
         for form in ROW_FORMS
     }
-    inputs = PlanInputs(norms=_row(mine.norms, before.norms, read.norms), **tables)
+    inputs = mine.but(norms=_row(mine.norms, before.norms, read.norms), **tables)
     return with_inputs(study, inputs).but(as_read=read)
 
 

@@ -99,6 +99,14 @@ class Fee(Choice):
     tuition: Amount | None = None
 
 
+class Places(Choice):
+    """The places that are decided for a year, for all the streams of the scope that have any."""
+
+    programme: str
+    period: int
+    places: Headcount | None = None
+
+
 class Teaching(Choice):
     programme: str
     # None stands for each study year.
@@ -115,6 +123,9 @@ class PlanInputs(Choice):
     teaching: tuple[Teaching, ...] = ()
     censuses: tuple[Census, ...] = ()
     fees: tuple[Fee, ...] = ()
+    places: tuple[Places, ...] = ()
+    # By a breakdown's `key`: whether it parts the groups, where the user has said so.
+    apart: tuple[tuple[str, bool], ...] = ()
 
 
 class Move(Choice):

@@ -85,6 +85,13 @@ def _list_planning_sheets_as_tables(document: Document) -> None:
             source["tables"] = [*others, table | {"columns": [{"index": 0, "role": "value"}]}]
 
 
+def _keep_approved_groups(document: Document) -> None:
+    """Every breakdown but the funding parted the groups."""
+    for approval in document["decisions"]["planning"]["approvals"]:
+        labels = (one for one in approval.get("labels", ()) if one["kind"] != "funding")
+        approval["inputs"]["apart"] = [[one["name"] or one["kind"], True] for one in labels]
+
+
 def _drop_headcounts(document: Document) -> None:
     """The kinds say which columns count people."""
     document["decisions"].pop("headcounts", None)
@@ -128,7 +135,12 @@ STEPS: dict[int, tuple[Callable[[Document], None], ...]] = {
         _keep_caveats_as_messages,
         _retire_models,
     ),
-    2: (_make_caveats_questions, _list_planning_sheets_as_tables, _drop_headcounts),
+    2: (
+        _make_caveats_questions,
+        _list_planning_sheets_as_tables,
+        _keep_approved_groups,
+        _drop_headcounts,
+    ),
 }
 
 

@@ -15,6 +15,7 @@ _HEADINGS: dict[LabelKind, Words] = {
     "level": listed("level"),
     "sex": listed("sex"),
     "campus": listed("campus"),
+    "origin": listed("origin"),
 }
 MEMBERS: dict[LabelKind, Words] = {
     "funding": listed("funded", "paying"),

@@ -13,6 +13,7 @@ import numpy as np
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
 from core.data.streams import stream_name
+from core.planning.groundwork.courses import is_taught_apart
 from core.planning.groundwork.inputs import given_terms, widest_first
 from core.planning.groundwork.retention import Retention, retention_of
 from core.planning.groundwork.rounding import whole_students, whole_together
@@ -140,7 +141,7 @@ def basis_of(
     counts[since] += inputs.cohorts
     opened = (likes == np.arange(len(past)))[:, None]
     students, counted = _students(streams, past, retention.rates, held & opened, counts)
-    names = _course_names(streams) if norms.shared_groups else streams.names
+    names = _course_names(streams, inputs)
     courses = {name: place for place, name in enumerate(dict.fromkeys(names))}
     course = np.array([courses[name] for name in names])
     lessons = _lessons(inputs.teaching, streams, likes, course, held)
@@ -184,16 +185,13 @@ def _paying(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:
     return paying
 
 
-def _course_names(streams: Scopes) -> Sequence[str]:
+def _course_names(streams: Scopes, inputs: PlanInputs) -> Sequence[str]:
     parts = [label for label in streams.labels if label.part]
-    others = [label.members for label in parts if label.kind != "funding"]
-    if len(others) == len(parts):
-        return streams.names
+    apart = [label.members for label in parts if is_taught_apart(label, streams, inputs)]
+    shared = [label.members for label in parts if label.members not in apart]
     return [
-        stream_name(members[row] for members in others) if funding else name
-        for row, (name, funding) in enumerate(
-            zip(streams.names, streams.members("funding"), strict=True)
-        )
+        stream_name(members[row] for members in apart) if any(m[row] for m in shared) else name
+        for row, name in enumerate(streams.names)
     ]
 
 

@@ -25,7 +25,7 @@ def inputs_in_force(inputs: PlanInputs, streams: Scopes, calendar: Calendar) -> 
     # Students move up once a period, and money and hours are yearly, so those need yearly data.
     yearly = dict.fromkeys(("years", "grant", "student_cost"))
     terms = tuple(own.but(**yearly, tuition=None) for own in inputs.terms)
-    return PlanInputs(norms=inputs.norms.but(**yearly), terms=terms)
+    return PlanInputs(norms=inputs.norms.but(**yearly), terms=terms, apart=inputs.apart)
 
 
 def widest_first(rows: Iterable[Row], streams: Scopes) -> list[Row]:
