@@ -11,6 +11,11 @@ from core.data.arrays import Bools, Floats, Ints, carry_forward
 from core.data.panel import Variable
 from core.data.periods import Calendar
 
+# A stream is tiny under this many students a year: chance alone then moves it by over half.
+TINY = 3
+# With fewer tiny streams, what rounding each one loses comes to a student or two.
+MANY_TINY = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:

@@ -158,7 +158,7 @@ def _ranges(
         *earlier, fitted = _calibration(by_origin, today, model, origin)
         if model.name in fitted.fits:
             spread, rows = spread_of(fitted, earlier, model.name), today.rows_of(fitted.snapshot)
-            ranges[:, place, rows] = [spread.quantile(share) for share in INTERVAL_QUANTILES]
+            ranges[:, place, rows] = spread.quantiles(INTERVAL_QUANTILES)
     return ranges
 
 

@@ -15,7 +15,7 @@ from core.forecasting.combination import earned_weights, with_combinations
 from core.forecasting.fitting import OriginFits
 from core.forecasting.forecast import TOTAL, UNPROVEN, Contribution, Forecast, Group, Weight
 from core.forecasting.notes import hard_cases
-from core.forecasting.ranges import PATHS, spread_of
+from core.forecasting.ranges import path_count, spread_of
 from core.lags.delay_line import Provenance, delay
 from core.models.catalogue import COMBINATION, model_named
 from core.models.interface import Effect
@@ -56,7 +56,10 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
         ahead = snapshot.origin + 1 - panel.start + np.arange(snapshot.horizon)
         offered &= ~panel.paused[in_panel][:, ahead]
     point = (point * offered)[kept]
-    paths = (spread_of(fitted, earlier, recipe.model).paths(list(faculties)) * offered)[:, kept]
+    # By the panel, so that every stage of a funnel has as many.
+    count = path_count(len(panel.units), snapshot.horizon)
+    spread = spread_of(fitted, earlier, recipe.model)
+    paths = (spread.paths(list(faculties), count) * offered)[:, kept]
     if not (snapshot.target < 0).any() and snapshot.calendar.step in ("year", "term"):
         # Full-time equivalents are not whole, but they are people too.
         point, paths = point.clip(0), paths.clip(0)
@@ -128,11 +131,11 @@ def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast
             )
         )
     rows = [forecast.units.index(name) for name in programme.similar]
-    random = np.random.default_rng(len(forecast.units))
+    random, count = np.random.default_rng(len(forecast.units)), len(forecast.paths)
     running = np.array(forecast.periods) >= programme.opens
     point = np.median(forecast.point[rows], axis=0) * running
-    like = forecast.paths[np.arange(PATHS), random.choice(rows, PATHS)]
-    paths = like * random.lognormal(0, _NEW_PROGRAMME_DOUBT, (PATHS, 1)) * running
+    like = forecast.paths[np.arange(count), random.choice(rows, count)]
+    paths = like * random.lognormal(0, _NEW_PROGRAMME_DOUBT, (count, 1)) * running
     if forecast.count:
         point, paths = np.round(point), np.round(paths)
     paths = np.concatenate([forecast.paths, paths[:, None]], axis=1)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.snapshot import Snapshot
-from core.forecasting.fitting import OriginFits
+from core.forecasting.fitting import OriginFits, sums_of
 from core.models.catalogue import COMBINATION, PRETRAINED
 from core.models.interface import Effect, Fit
 
@@ -62,13 +62,17 @@ def with_combinations(by_origin: Sequence[OriginFits], model: str) -> list[Origi
     """If `model` is the combination, add it at each origin, weighted by the origins before."""
     if model != COMBINATION:
         return list(by_origin)
-    blends = [
-        blend(own, earned_weights(own, by_origin[:place])) for place, own in enumerate(by_origin)
-    ]
-    return [
-        replace(own, fits={**own.fits, COMBINATION: fit})
-        for own, fit in zip(by_origin, blends, strict=True)
-    ]
+    return [_combined(own, by_origin[:place]) for place, own in enumerate(by_origin)]
+
+
+def _combined(fitted: OriginFits, earlier: Sequence[OriginFits]) -> OriginFits:
+    fit = blend(fitted, earned_weights(fitted, earlier))
+    if fitted.tiny:
+        cells, summed = fitted.tiny[0], _combined(fitted.tiny[1], sums_of(earlier))
+        values = fit.values.copy()
+        values[cells.rows] = cells.shared_out(summed.fits[COMBINATION].values[0])
+        fit, fitted = replace(fit, values=values), replace(fitted, tiny=(cells, summed))
+    return replace(fitted, fits={**fitted.fits, COMBINATION: fit})
 
 
 def blend(fitted: OriginFits, weights: Mapping[str, float]) -> Fit:

@@ -11,6 +11,7 @@ from core.data.arrays import Floats
 from core.data.panel import Variable
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded, encode_factors
+from core.forecasting.tiny_cells import TinyCells
 from core.lags.result import Lags
 from core.models.catalogue import Model
 from core.models.history import History, history_of
@@ -31,6 +32,8 @@ class OriginFits:
     fits: Mapping[str, Fit]
     # Why each of the other models gave nothing.
     refusals: Mapping[str, Message]
+    # Where there are many tiny streams: they, and the combination's members fitted to their sum.
+    tiny: tuple[TinyCells, OriginFits] | None = None
 
     def outcomes(self, later: Snapshot) -> Floats:
         """What followed, units by horizon, as far as a later snapshot knows it."""
@@ -56,6 +59,11 @@ class OriginFits:
                 origins=np.array(origins) - then.start,
             )
         )
+
+
+def sums_of(by_origin: Sequence[OriginFits]) -> list[OriginFits]:
+    """The fits to the tiny streams' sum, at the origins that have any."""
+    return [fitted.tiny[1] for fitted in by_origin if fitted.tiny]
 
 
 def fit_models(

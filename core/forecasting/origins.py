@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from core.errors import InputError
 from core.factors.snapshots import take_snapshot
 from core.forecasting.combination import prior_weights
 from core.forecasting.fitting import OriginFits, fit_models
+from core.forecasting.tiny_cells import tiny_cells
 from core.models.catalogue import COMBINATION, MODELS, Model
-from core.progress import Progress
+from core.progress import SILENT, Progress
 from core.project.recipe import Recipe
 from core.text import say
 
@@ -84,6 +86,7 @@ def fit_origins(
             for earlier in calibration_origins(today, model, origin) if calibrated else [origin]:
                 needed.setdefault(earlier, {}).update(members)
     by_origin = {}
+    blended = next((_members(m, today) for m, _ in wanted if m.name == COMBINATION), [])
     for origin, part in progress.each(sorted(needed)):
         label, past = today.calendar.label(origin), origin < today.origin
         part.step(
@@ -91,6 +94,9 @@ def fit_origins(
         )
         snapshot = take_snapshot(panel, recipe, origin, today.target_name) if past else today
         by_origin[origin] = fit_models(snapshot, recipe, list(needed[origin].values()), part)
+        if blended and (tiny := tiny_cells(snapshot)):
+            summed = fit_models(tiny.summed, recipe, blended, SILENT)
+            by_origin[origin] = replace(by_origin[origin], tiny=(tiny, summed))
     return by_origin
 
 

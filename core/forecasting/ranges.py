@@ -8,16 +8,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.data.arrays import Floats, known_mean
-from core.forecasting.fitting import OriginFits
+from core.forecasting.fitting import OriginFits, sums_of
+from core.forecasting.tiny_cells import TinyCells
 from core.lags.delay_line import Provenance
+from core.models.catalogue import COMBINATION
 from core.models.interface import Fit
 
 # Enough for 15 paths beyond each end of the 95% range.
 PATHS = 600
+# A plan works through every path in each study year. So that it stays quick, a table has at most
+# this many paths times streams times periods, and still enough paths for an 80% range.
+_MOST_CELLS, _FEWEST_PATHS = 400_000, 100
 # The degrees of freedom of Student's t, for heavy tails.
 _TAILS = 4
 # The prior range: this many usual changes one period ahead, widening with the horizon.
@@ -49,11 +55,19 @@ class Spread:
     # The share of the errors' variance that all units have in common.
     together: float
     count: bool
+    # Where there are many tiny streams: they, and the spread of their sum.
+    tiny: tuple[TinyCells, Spread] | None = None
 
-    def quantile(self, share: float) -> Floats:
-        return self._outcomes(_standard(np.array(share)))
+    def quantiles(self, shares: Sequence[float]) -> Floats:
+        """Shares by units by horizon."""
+        outcomes = self._outcomes(_standard(np.array(shares))[:, None, None])
+        if self.tiny:
+            cells, summed = self.tiny
+            drawn = cells.drawn(summed._outcomes(_evenly(PATHS))[:, 0])
+            outcomes[:, cells.rows] = np.quantile(drawn, shares, axis=0, method="nearest")
+        return outcomes
 
-    def paths(self, faculties: Sequence[str]) -> Floats:
+    def paths(self, faculties: Sequence[str], count: int) -> Floats:
         """Joint outcomes, paths by units by horizon.
 
         The draws only decide the order: each unit's outcomes are exact quantiles, so its range
@@ -63,21 +77,41 @@ class Spread:
         random = np.random.default_rng(0)
         names, faculty = np.unique(faculties, return_inverse=True)
         by_faculty = self.together / 3 if len(names) > 1 else 0.0
-        draws = np.sqrt(1 - self.together) * random.standard_normal((PATHS, units, horizon))
-        draws += np.sqrt(self.together - by_faculty) * random.standard_normal((PATHS, 1, horizon))
+        draws = np.sqrt(1 - self.together) * random.standard_normal((count, units, horizon))
+        draws += np.sqrt(self.together - by_faculty) * random.standard_normal((count, 1, horizon))
         draws += (
-            np.sqrt(by_faculty) * random.standard_normal((PATHS, len(names), horizon))[:, faculty]
+            np.sqrt(by_faculty) * random.standard_normal((count, len(names), horizon))[:, faculty]
         )
         for step in range(1, horizon):
             fresh = np.sqrt(1 - _PERSISTENCE**2) * draws[..., step]
             draws[..., step] = _PERSISTENCE * draws[..., step - 1] + fresh
-        quantiles = _standard((np.arange(PATHS) + 0.5) / PATHS)
-        np.put_along_axis(draws, draws.argsort(axis=0), quantiles[:, None, None], axis=0)
-        return self._outcomes(draws)
+        outcomes = self._outcomes(_ranked(draws))
+        if self.tiny:
+            cells, summed = self.tiny
+            # Their sum moves with the others as any one unit does.
+            order = _ranked(draws[:, [cells.rows.argmax()]])
+            outcomes[:, cells.rows] = cells.drawn(summed._outcomes(order)[:, 0])
+        return outcomes
 
     def _outcomes(self, errors: Floats) -> Floats:
+        values = self._skewed(errors) - self._excess
+        return np.round(values.clip(0)) if self.count else values
+
+    def _skewed(self, errors: Floats) -> Floats:
         values = self.centre + np.where(errors < 0, self.below, self.above) * errors
-        return np.round((values.clip(0) ** 2 - _COUNT_OFFSET).clip(0)) if self.count else values
+        return (values.clip(0) ** 2 - _COUNT_OFFSET).clip(0) if self.count else values
+
+    @cached_property
+    def _excess(self) -> Floats:
+        """How far the mean of the skewed outcomes lies above the forecast.
+
+        Means add up and medians do not, so left in, it would lift the range of every sum.
+        """
+        return self._skewed(_evenly(_FEWEST_PATHS)).mean(axis=0) - self._skewed(np.zeros(1))
+
+
+def path_count(streams: int, horizon: int) -> int:
+    return min(max(_MOST_CELLS // (streams * horizon), _FEWEST_PATHS), PATHS)
 
 
 def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> Spread:
@@ -97,13 +131,18 @@ def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> 
         width = width * _tilt(errors, trust)
     doubt = _beyond_experience(fitted, fit)
     below, above = (np.hypot(width * side, doubt) for side in _prior_sides(fitted, fit))
-    return Spread(_error_scale(fit.values, count), below, above, together, count)
+    tiny = None
+    if fitted.tiny and model == COMBINATION:
+        tiny = fitted.tiny[0], spread_of(fitted.tiny[1], sums_of(earlier), model)
+    return Spread(_error_scale(fit.values, count), below, above, together, count, tiny)
 
 
 def _errors(past: OriginFits, fitted: OriginFits, model: str) -> Floats:
     """In prior half-widths, so that units of every size and all horizons can be pooled."""
     fit, count = past.fits[model], past.history.count
     missed = _error_scale(past.outcomes(fitted.snapshot), count) - _error_scale(fit.values, count)
+    if past.tiny and model == COMBINATION:
+        missed[past.tiny[0].rows] = np.nan
     return missed / np.where(missed < 0, *_prior_sides(past, fit))
 
 
@@ -163,6 +202,17 @@ def _together(groups: Sequence[Floats]) -> float:
 
 def _error_scale(values: Floats, count: bool) -> Floats:
     return np.sqrt(values + _COUNT_OFFSET) if count else values
+
+
+def _ranked(draws: Floats) -> Floats:
+    """Standard errors at even quantiles, in the order of the draws along their first axis."""
+    errors = np.empty(draws.shape)
+    np.put_along_axis(errors, draws.argsort(axis=0), _evenly(len(draws)), axis=0)
+    return errors
+
+
+def _evenly(count: int) -> Floats:
+    return _standard((np.arange(count) + 0.5) / count)[:, None, None]
 
 
 def _standard(shares: Floats) -> Floats:

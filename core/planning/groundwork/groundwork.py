@@ -34,9 +34,6 @@ from core.project.scopes import all_streams, streams_named
 from core.project.study import Study
 from core.season.flow import on_outlook
 
-# Futures times study years times periods. A very large plan takes its ranges from fewer futures.
-_MOST_CELLS = 2_000_000
-_FEWEST_FUTURES = 100
 # A chart of the intake shows this many past periods, or four for each planned one.
 _PERIODS_SHOWN = 30
 # A programme that has yet to open may draw a third more or less than is hoped.
@@ -90,8 +87,7 @@ class Groundwork:
 
     @cached_property
     def futures(self) -> int:
-        cells = self.basis.students.size * len(self.periods)
-        return min(max(_MOST_CELLS // cells, _FEWEST_FUTURES), len(self.forecast.paths))
+        return len(self.forecast.paths)
 
     @cached_property
     def demand(self) -> Floats:
@@ -100,7 +96,7 @@ class Groundwork:
 
     @cached_property
     def demand_futures(self) -> Floats:
-        paths = np.moveaxis(self.forecast.paths[: self.futures], 0, 2)
+        paths = np.moveaxis(self.forecast.paths, 0, 2)
         return self._demand(paths, _OPENING_DOUBT)
 
     @cached_property

@@ -46,7 +46,9 @@ def interpret(figures: Panel, register: Register) -> Interpretation:
     width, main = len(figures.periods), found[recipe.targets[-1]]
     status = main.of[:, :width]
     counted = {
-        name: np.where(one.of[:, :width] == Status.COUNTED, figures.per_unit(name), np.nan)
+        name: np.where(
+            one.of[:, :width] == Status.COUNTED, np.nan_to_num(figures.per_unit(name)), np.nan
+        )
         for name, one in found.items()
     }
     for name, scale in project.scales:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, Ints, last_known
+from core.data.arrays import Bools, Floats, Ints, last_known, summed_by
 from core.data.panel import Panel
+from core.data.snapshot import MANY_TINY, TINY
 from core.data.statuses import PLAN_SUFFIX, Status
 from core.project.meaning.cycles import pauses
 from core.project.meaning.departures import unreported
@@ -35,6 +36,30 @@ def is_intake(panel: Panel, values: Floats) -> bool:
     return (calendar.step == "year" or bool(calendar.months)) and not (values < 0).any()
 
 
+def unwritten_zeros(panel: Panel, name: str) -> Bools:
+    """Units by periods: the rows that are absent because a database lists no count of nobody.
+
+    Such a table has no zero, and many tiny streams that come and go. A stream has closed once
+    it, or its programme, has been silent for longer than chance allows at its size.
+    """
+    values = panel.per_unit(name)
+    if panel.calendar.step != "year" or (values <= 0).any():
+        return np.zeros(values.shape, dtype=bool)
+    absent = ~panel.listed & np.isfinite(values).any(axis=0) & _silent_by_chance(values)
+    returns = last_known(values[:, ::-1] > 0)[:, ::-1] >= 0
+    if (absent & returns & (sizes(values) < TINY)).any(axis=1).sum() < MANY_TINY:
+        return np.zeros(values.shape, dtype=bool)
+    names, programme = np.unique(panel.programmes, return_inverse=True)
+    sums = summed_by(np.nan_to_num(values), programme, len(names))
+    return absent & _silent_by_chance(sums)[programme]
+
+
+def _silent_by_chance(values: Floats) -> Bools:
+    """Where a row has begun, and its size leads one to expect few students since its last."""
+    latest = last_known(values > 0)
+    return (latest >= 0) & ((np.arange(values.shape[1]) - latest) * sizes(values) < SIZEABLE)
+
+
 def statuses_of(
     panel: Panel,
     name: str,
@@ -45,6 +70,7 @@ def statuses_of(
     """`marks` are the user's own, by row and column."""
     horizon = recipe.horizon
     values = np.pad(panel.per_unit(name), ((0, 0), (0, horizon)), constant_values=np.nan)
+    values[:, :-horizon][unwritten_zeros(panel, name)] = 0
     listed, known = np.pad(panel.listed, ((0, 0), (0, horizon))), np.isfinite(values)
     status = np.select([known, listed], [Status.COUNTED, Status.MISSING], Status.NOT_ON_OFFER)
     paused = np.zeros(values.shape, dtype=bool)

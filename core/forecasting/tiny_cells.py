@@ -1,0 +1,61 @@
+"""Many tiny streams, forecast through their sum and shared out from the top down.
+
+A stream that draws one student in three years is best forecast as nobody, and a hundred such
+streams are not.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.data.arrays import Bools, Floats, known_mean
+from core.data.panel import Variable
+from core.data.snapshot import MANY_TINY, TINY, Snapshot
+
+# A stream's share rests on this many years, since one year of so few students is mostly chance.
+_RECENT = 6
+# The students that each stream is credited with beforehand: Jeffreys' prior for shares.
+_PRIOR_STUDENTS = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class TinyCells:
+    # Which of the snapshot's units they are, and the share of their sum that each takes.
+    rows: Bools
+    shares: Floats
+    # Their sum as a table of one unit, with the factors that all units share.
+    summed: Snapshot
+
+    def shared_out(self, sums: Floats) -> Floats:
+        """Streams by horizon, in whole students. Any run of streams is off by less than one."""
+        running = np.round(np.outer(self.shares.cumsum(), sums))
+        return np.diff(running, axis=0, prepend=0)
+
+    def drawn(self, sums: Floats) -> Floats:
+        """From the sum's paths by horizon to paths by streams by horizon."""
+        counts = np.random.default_rng(0).multinomial(sums.astype(np.int64), self.shares)
+        return np.moveaxis(counts, 2, 1).astype(float)
+
+
+def tiny_cells(snapshot: Snapshot) -> TinyCells | None:
+    """None unless the table is of yearly counts and has many of them."""
+    if not snapshot.count or snapshot.calendar.step != "year":
+        return None
+    recent = snapshot.target[:, -_RECENT:]
+    rows = snapshot.on_offer & (known_mean(recent, axis=1) < TINY)
+    if rows.sum() < MANY_TINY:
+        return None
+    students = np.nansum(recent[rows], axis=1) + _PRIOR_STUDENTS
+    own = snapshot.target[rows]
+    target = np.where(np.isfinite(own).any(axis=0), np.nansum(own, axis=0), np.nan)[None]
+    summed = replace(
+        snapshot,
+        units=("",),
+        target=target,
+        offered=snapshot.offered[rows].any(axis=0)[None],
+        factors=tuple(factor for factor in snapshot.factors if factor.shared),
+        stages=(Variable(snapshot.target_name, target),),
+    )
+    return TinyCells(rows, students / students.sum(), summed)
