@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from core.data.periods import Calendar
 TINY = 3
 # With fewer tiny streams, what rounding each one loses comes to a student or two.
 MANY_TINY = 10
+# A stream is held by its places if its intake was within these shares of them in three periods of
+# four. Some of the admitted never come, and offices admit a few more for that. Set by judgement.
+_FILLED, _MOSTLY = (0.9, 1.05), 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,8 @@ class Snapshot:
     factors: tuple[Variable, ...]
     # Every target of the project in the user's order, this one included, up to the origin.
     stages: tuple[Variable, ...]
+    # Units by periods, horizon included, as places are decided ahead. NaN where none are given.
+    places: Floats
 
     @property
     def now(self) -> int:
@@ -47,6 +53,17 @@ class Snapshot:
     def on_offer(self) -> Bools:
         """For each unit, at the origin."""
         return self.offered[:, -1]
+
+    @cached_property
+    def held(self) -> Bools:
+        """The units whose intake shows their places, and so says nothing of any factor.
+
+        Where that is true of all, none is set apart.
+        """
+        places, (low, high) = self.places[:, : self.now + 1], _FILLED
+        filled = (self.target >= low * places) & (self.target <= high * places)
+        held = filled.sum(axis=1) >= _MOSTLY * np.isfinite(self.target).sum(axis=1)
+        return held & ~held.all()
 
     def rows_of(self, earlier: Snapshot) -> Ints:
         """Where an earlier snapshot's units are in this one."""

@@ -11,6 +11,7 @@ from core.data.panel import Panel, Variable
 from core.data.snapshot import Snapshot
 from core.errors import InputError
 from core.factors.derived import derive
+from core.importing.plan_sheets.prices import pays, stands_for_fee
 from core.project.factors import Factor
 from core.project.recipe import Recipe
 from core.text import say
@@ -52,7 +53,9 @@ def take_snapshot(
         variable, factor = panel.variable(name), choices.get(name, Factor(name=name))
         end = width if today or factor.decided_ahead else max(past - factor.publication_delay, 0)
         seen = (variable.values if variable.shared else variable.values[units])[:, :end]
-        values = np.pad(seen, ((0, 0), (0, width - seen.shape[1])), constant_values=np.nan)
+        values = _widened(seen, width)
+        if not variable.shared and is_price(factor):
+            values[pays_no_fee(panel)[units]] = np.nan
         return Variable(name, _shared_if_alike(values), variable.categories)
 
     factors = [
@@ -65,6 +68,10 @@ def take_snapshot(
         if factor.used and factor.name not in (*recipe.targets, recipe.cap)
     ]
     history = outcomes(target)[units]
+    limited = recipe.cap and target == recipe.targets[-1]
+    places = _widened(
+        panel.per_unit(recipe.cap)[units, :width] if limited else history[:, :0], width
+    )
     has_history = np.logical_or.accumulate(np.isfinite(history), axis=1)
     filled = [np.isfinite(values).any(axis=0) for values in (history, *(f.values for f in factors))]
     first = min((int(columns.argmax()) for columns in filled if columns.any()), default=0)
@@ -80,7 +87,21 @@ def take_snapshot(
         offered=(on_offer(panel, target)[units, :past] & has_history)[:, first:],
         factors=tuple(replace(f, values=f.values[:, first:]) for f in factors),
         stages=tuple(Variable(name, outcomes(name)[units, first:]) for name in recipe.targets),
+        places=places[:, first:],
     )
+
+
+def is_price(factor: Factor) -> bool:
+    return factor.holds == "price" or stands_for_fee(factor.name)
+
+
+def pays_no_fee(panel: Panel) -> Bools:
+    """For each unit: whether its places are funded, so that no fee can move it."""
+    free = np.zeros(len(panel.units), dtype=bool)
+    for label in panel.labels:
+        if label.kind == "funding":
+            free |= np.isin(label.members, [m for m in label.distinct if pays(m) is False])
+    return free
 
 
 def on_offer(panel: Panel, target: str) -> Bools:
@@ -95,6 +116,10 @@ def on_offer(panel: Panel, target: str) -> Bools:
     if panel.paused is not None:
         running |= panel.paused[:, : latest.shape[1]]
     return (latest >= 0) & running
+
+
+def _widened(values: Floats, width: int) -> Floats:
+    return np.pad(values, ((0, 0), (0, width - values.shape[1])), constant_values=np.nan)
 
 
 def _shared_if_alike(values: Floats) -> Floats:

@@ -103,7 +103,7 @@ def _contributions(fitted: OriginFits, model: str) -> list[Contribution]:
         return history.restored(before) - history.restored(levels)
 
     for factor in fitted.factors:
-        found = next((f for f in fitted.lags.acting if f.factor == factor.name), None)
+        found = next((f for f in fitted.used_lags.acting if f.factor == factor.name), None)
         if not found:
             continue
         # An effect is spread over the lags beside the named one, or those that fit as well.

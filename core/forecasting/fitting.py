@@ -12,6 +12,7 @@ from core.data.panel import Variable
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded, encode_factors
 from core.forecasting.tiny_cells import TinyCells
+from core.lags.outcomes import with_entered
 from core.lags.result import Lags
 from core.models.catalogue import Model
 from core.models.history import History, history_of
@@ -34,6 +35,10 @@ class OriginFits:
     refusals: Mapping[str, Message]
     # Where there are many tiny streams: they, and the combination's members fitted to their sum.
     tiny: tuple[TinyCells, OriginFits] | None = None
+
+    @property
+    def used_lags(self) -> Lags:
+        return with_entered(self.lags, self.factors)
 
     def outcomes(self, later: Snapshot) -> Floats:
         """What followed, units by horizon, as far as a later snapshot knows it."""
@@ -98,7 +103,7 @@ def refit_models(
     """With the lags that were found already. `settings` take the place of the recipe's."""
     snapshot, fits, refusals = fitted.snapshot, {}, {}
     for model, part in progress.each(models):
-        lags = fitted.lags if model.uses_lags else Lags(recipe.lag_method, ())
+        lags = fitted.used_lags if model.uses_lags else Lags(recipe.lag_method, ())
         own = settings or model.settings(recipe)
         try:
             job = Job(snapshot, fitted.history, fitted.factors, lags, recipe.max_lag, own, part)
@@ -118,7 +123,7 @@ def unshifted(fitted: OriginFits) -> OriginFits:
 
     Their values after the origin are projected, as any forecast must project them.
     """
-    table = training_table(fitted.history, fitted.factors, fitted.lags)
+    table = training_table(fitted.history, fitted.factors, fitted.used_lags)
     names = {group.delayed.name for group in table.groups if group.delayed}
     factors = tuple(
         replace(one, factor=one.factor.but(pinned_lag=0, window=1))

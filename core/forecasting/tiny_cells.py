@@ -45,6 +45,7 @@ def tiny_cells(snapshot: Snapshot) -> TinyCells | None:
         return None
     recent = snapshot.target[:, -_RECENT:]
     rows = snapshot.on_offer & (known_mean(recent, axis=1) < TINY)
+    rows &= np.isnan(snapshot.places).all(axis=1)
     if rows.sum() < MANY_TINY:
         return None
     students = np.nansum(recent[rows], axis=1) + _PRIOR_STUDENTS
@@ -57,5 +58,6 @@ def tiny_cells(snapshot: Snapshot) -> TinyCells | None:
         offered=snapshot.offered[rows].any(axis=0)[None],
         factors=tuple(factor for factor in snapshot.factors if factor.shared),
         stages=(Variable(snapshot.target_name, target),),
+        places=np.full_like(snapshot.places[:1], np.nan),
     )
     return TinyCells(rows, students / students.sum(), summed)

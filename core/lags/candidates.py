@@ -10,6 +10,7 @@ from core.data.arrays import Bools, Floats, Ints, known_mean
 from core.data.panel import Variable
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded, encode, target_scale
+from core.lags.outcomes import entered_ahead
 from core.project.factors import Factor
 from core.project.recipe import Recipe
 
@@ -90,11 +91,13 @@ def draw_sample(snapshot: Snapshot, recipe: Recipe) -> Sample:
     histories = [one.values[..., 1:] if len(one.inputs) > 1 else one.values for one in encoded]
     wanted = [wanted_lags(factor, recipe.max_lag) for factor in factors]
     target = target_scale(snapshot.target, snapshot.count)
+    target = np.where(snapshot.held[:, None], np.nan, target)
     first = max(int(np.isfinite(target).any(axis=0).argmax()), target.shape[1] - MOST_PERIODS)
     target = target[:, first:]
     inputs = sum(len(lags) * h.shape[-1] for lags, h in zip(wanted, histories, strict=True))
     rows = min(max(MOST_CELLS // max(inputs, 1), MOST_PERIODS), MOST_ROWS)
     units = _fullest(target, snapshot.count, max(rows // target.shape[1], 2))
+    units = units[~snapshot.held[units]]
     target = target[units]
     candidates = []
     for factor, lags, history, one in zip(factors, wanted, histories, encoded, strict=True):
@@ -116,18 +119,26 @@ def draw_sample(snapshot: Snapshot, recipe: Recipe) -> Sample:
 
 
 def wanted_lags(factor: Factor, max_lag: int | None) -> range:
-    """A factor's own range counts before the general depth, and a pin widens either."""
+    """A factor's own range counts before the general depth, and a pin widens either.
+
+    An outcome of the intake is left out at lag 0, where it would hide the causes.
+    """
     depth = DEFAULT_DEPTH if max_lag is None else max_lag
     low, high = sorted(factor.lag_range or (0, max(depth, factor.publication_delay)))
     if max_lag is not None and low <= max_lag:
         high = min(high, max_lag)
     if factor.pinned_lag is not None:
         low, high = min(low, factor.pinned_lag), max(high, factor.pinned_lag)
+    elif factor.is_outcome:
+        low, high = max(low, 1), max(high, 1)
     return range(low, high + 1)
 
 
-def allowed_lags(factor: Factor, max_lag: int | None) -> range:
+def allowed_lags(encoded: Encoded, max_lag: int | None) -> range:
     """Those at which a model may use the factor: its pin, or any that is published in time."""
+    factor = encoded.factor
+    if entered_ahead(encoded):
+        return range(factor.window)
     if factor.pinned_lag is not None:
         return range(factor.pinned_lag, factor.pinned_lag + factor.window)
     wanted = wanted_lags(factor, max_lag)

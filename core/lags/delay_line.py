@@ -93,6 +93,7 @@ def wanted_values(snapshot: Snapshot, factor: Encoded, lag: int) -> list[tuple[s
     """The older values, as unit (None if shared) and period, that would bring back lost rows."""
     missing = delay(factor, lag).provenance == Provenance.MISSING
     lost = np.isfinite(snapshot.target) & missing[:, : snapshot.now + 1]
+    lost &= ~snapshot.held[:, None] & factor.observed.any(axis=1, keepdims=True)
     rows, columns = np.nonzero(lost.any(axis=0, keepdims=True) if factor.shared else lost)
     return [
         (None if factor.shared else snapshot.units[row], snapshot.start + int(column) - lag)

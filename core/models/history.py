@@ -30,8 +30,10 @@ class History:
     # Units by periods up to the origin: logarithms of counts, or other targets over their typical
     # size. Seasons are taken out, wild periods tamed and gaps filled. NaN before a unit opened.
     levels: Floats
-    # Where the level is a real outcome. Only these may be learned from.
+    # Where the level is a real outcome.
     observed: Bools
+    # For each unit: its places hold its intake, so that it shows nothing of demand.
+    held: Bools
     # Where a figure was too far out to be taken at its word.
     wild: Bools
     # Units by periods, horizon included.
@@ -59,6 +61,11 @@ class History:
     @property
     def future(self) -> slice:
         return slice(-self.horizon, None)
+
+    @property
+    def learnable(self) -> Bools:
+        """The levels that a pooled model may learn from."""
+        return self.observed & ~self.held[:, None]
 
     @property
     def steps(self) -> Floats:
@@ -108,6 +115,7 @@ def history_of(snapshot: Snapshot) -> History:
     return History(
         levels=tamed,
         observed=observed & ~wild,
+        held=snapshot.held,
         wild=observed & wild,
         seasons=seasons,
         sizes=sizes,

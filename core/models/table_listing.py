@@ -11,6 +11,7 @@ from core.data.arrays import Floats, Ints
 from core.data.snapshot import Snapshot
 from core.factors.encoding import encode
 from core.lags.delay_line import delay
+from core.lags.outcomes import with_entered
 from core.lags.pictures import as_entered, shifted
 from core.lags.result import Lags
 from core.models.history import history_of
@@ -41,9 +42,9 @@ def table_for(snapshot: Snapshot, recipe: Recipe, lags: Lags) -> TrainingTable:
     factors = [
         encode(variables[found.factor], factor, snapshot)
         for found in lags.factors
-        if may_enter(found, factor := recipe.factor(found.factor))
+        if may_enter(found, factor := recipe.factor(found.factor)) or factor.is_outcome
     ]
-    return training_table(history_of(snapshot), factors, lags)
+    return training_table(history_of(snapshot), factors, with_entered(lags, factors))
 
 
 def listed_columns(

@@ -64,6 +64,8 @@ class TrainingTable:
     # The rows that the target alone would give, and those left after the shift, before any cap.
     possible: int
     remaining: int
+    # Of the rows lost, those of units that have no value of a factor at all, by that factor.
+    without_values: tuple[tuple[str, int], ...]
     # The factors that are not in it, and why.
     left_out: tuple[tuple[str, Message], ...]
 
@@ -84,6 +86,10 @@ class TrainingTable:
     def periods(self) -> int:
         return len(np.unique(self.columns))
 
+    @property
+    def lost_to_shift(self) -> int:
+        return self.possible - self.remaining - sum(lost for _, lost in self.without_values)
+
     def inputs(self, groups: Sequence[InputGroup]) -> Floats:
         """Inputs by rows."""
         parts = [group.values[:, self.units, self.columns] for group in groups]
@@ -97,8 +103,8 @@ class TrainingTable:
 
 def training_table(history: History, factors: Sequence[Encoded], lags: Lags) -> TrainingTable:
     """A row with any value lacking is dropped, so a factor's tactic decides which rows remain."""
-    possible = history.observed & np.pad(history.observed, ((0, 0), (1, 0)))[:, :-1]
-    rows, left_out = possible, []
+    possible = history.learnable & np.pad(history.observed, ((0, 0), (1, 0)))[:, :-1]
+    rows, left_out, without_values = possible, [], []
     chosen: list[list[InputGroup]] = []
     encoded = {factor.name: factor for factor in factors}
     for found in sorted(lags.factors, key=lambda found: (-found.evidence, found.factor)):
@@ -118,6 +124,8 @@ def training_table(history: History, factors: Sequence[Encoded], lags: Lags) -> 
             reason = say("Its next value is not known, and it would hide a factor whose value is.")
             left_out.append((factor.name, reason))
         else:
+            if lost := int((rows & ~factor.observed.any(axis=1, keepdims=True)).sum()):
+                without_values.append((factor.name, lost))
             rows = left
             chosen.append(groups)
     units, columns = np.nonzero(_capped(history, rows))
@@ -128,6 +136,7 @@ def training_table(history: History, factors: Sequence[Encoded], lags: Lags) -> 
         groups=(*(group for groups in chosen for group in groups), *_own_groups(history)),
         possible=int(possible.sum()),
         remaining=int(rows.sum()),
+        without_values=tuple(without_values),
         left_out=tuple(left_out),
     )
 
@@ -204,7 +213,7 @@ def roll_forward(
 
 
 def _crowds_out(history: History, group: InputGroup, found: Sequence[FactorLag]) -> bool:
-    """This year's applicants explain the past best, but only births are known in time."""
+    """This year's school leavers explain the past best, but only births are known in time."""
     assert group.delayed
     unknown = (group.delayed.provenance[:, -history.horizon] >= Provenance.PROJECTED).all()
     return bool(unknown) and any(other.behind == group.delayed.name for other in found)

@@ -17,8 +17,8 @@ from core.data.smoothing import changes
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded, encode
 from core.factors.gaps import fill_gaps
+from core.factors.snapshots import is_price, pays_no_fee
 from core.forecasting.fitting import OriginFits
-from core.importing.plan_sheets.prices import is_fee, pays, stands_for_fee
 from core.lags.delay_line import delay
 from core.project.factors import Factor
 from core.project.recipe import Recipe
@@ -76,13 +76,11 @@ def measure_responses(fitted: OriginFits, recipe: Recipe, panel: Panel) -> tuple
         name: changes(delay(factor, found[name].lag).values[:, history.span])
         for name, factor in encoded.items()
     }
-    funding = (label.members for label in panel.labels if label.kind == "funding")
-    free = {u for own in funding for u, m in zip(panel.units, own, strict=True) if pays(m) is False}
-    paying = np.array([unit not in free for unit in snapshot.units])[:, None, None]
-    for name in steps if free else ():
-        # Funded places do not answer to a fee, and would water its effect down.
-        if is_fee(name) or stands_for_fee(name):
-            steps[name] = np.where(paying, steps[name], np.nan)
+    free = pays_no_fee(panel)[np.isin(panel.units, snapshot.units)]
+    for name in steps if free.any() else ():
+        # One fee for all units is still not paid on funded places, which would dilute its effect.
+        if is_price(recipe.factor(name)):
+            steps[name] = np.where(free[:, None, None], np.nan, steps[name])
     responses = []
     for variable in snapshot.factors:
         name = variable.name
@@ -94,8 +92,8 @@ def measure_responses(fitted: OriginFits, recipe: Recipe, panel: Panel) -> tuple
         slope, error = _slope(fitted, [steps[name], *others])
         acts, pinned = found[name].verdict == "acts", factor.factor.pinned_lag is not None
         # Where Lags shows an effect and its direction, no other page says that there is none.
-        agreed = acts and slope * found[name].direction > 0
-        believed = agreed or ((acts or pinned) and abs(slope) > 2 * error)
+        agreement = slope * found[name].direction if acts else 0
+        believed = agreement > 0 if agreement else (acts or pinned) and abs(slope) > 2 * error
         responses.append(
             Response(
                 factor=name,
@@ -149,7 +147,7 @@ def _slope(fitted: OriginFits, steps: list[Floats]) -> tuple[float, float]:
         [np.broadcast_to(x[:, : shape[1]], (*shape, x.shape[2])) for x in steps], 2
     )
     table = np.concatenate([inputs, changes(history.levels)[..., None]], axis=2)
-    usable = history.observed & np.isfinite(table[..., 0] + table[..., -1])
+    usable = history.learnable & np.isfinite(table[..., 0] + table[..., -1])
     periods = np.flatnonzero(usable.any(axis=0))
     if len(periods) < _FEWEST_PERIODS:
         return 0.0, 0.0

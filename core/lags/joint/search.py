@@ -143,14 +143,16 @@ def _twin(regression: Regression, model: LagModel, profile: Profile) -> Profile 
 def _behind_same_period(regression: Regression, model: LagModel) -> Iterator[tuple[int, Finding]]:
     """Factors that show only once those acting at lag 0 are set aside.
 
-    This year's applicants explain the intake so well that births add nothing, but only the births
-    are known in time for a forecast.
+    This year's school leavers explain the intake so well that births add nothing, but only the
+    births are known in time for a forecast.
     """
     unknown = [
         factor
         for factor, term in model.items()
         if regression.candidates[factor].lags[term.lag] == 0
         and not regression.candidates[factor].factor.decided_ahead
+        # The university sets its fee, so no other factor acts through that.
+        and regression.candidates[factor].factor.holds != "price"
     ]
     if not unknown:
         return

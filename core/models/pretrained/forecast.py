@@ -74,7 +74,7 @@ def forecast(job: Job) -> Fit:
 
 def _inputs(job: Job, factor: Encoded, past: int) -> Iterator[_Input]:
     units, horizon = len(job.snapshot.units), max(job.snapshot.horizon, HORIZON)
-    lags, now = np.array(allowed_lags(factor.factor, job.max_lag)), factor.now
+    lags, now = np.array(allowed_lags(factor, job.max_lag)), factor.now
     entered = np.arange(factor.observed.shape[1]) <= last_known(factor.observed)[:, -1:]
     sign = factor.factor.sign if len(factor.inputs) == 1 and factor.factor.sign else 1
     for values in np.moveaxis(factor.bounded, 2, 0):
@@ -90,7 +90,9 @@ def _inputs(job: Job, factor: Encoded, past: int) -> Iterator[_Input]:
             shown, sure = (
                 np.broadcast_to(_last(x[:, :end], span), (units, span)) for x in (steps, known)
             )
-            yield _Input(factor, first, np.isin(first + np.arange(LAGS), lags), shown, sure == 1)
+            free = ~job.snapshot.held[:, None]
+            allowed = np.isin(first + np.arange(LAGS), lags)
+            yield _Input(factor, first, allowed, np.where(free, shown, np.nan), free & (sure == 1))
 
 
 def _last(values: Floats | Bools, columns: int) -> Floats:

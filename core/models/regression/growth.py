@@ -140,7 +140,7 @@ def _regress(
 ) -> Floats:
     cautious = np.pad(_PRIOR, (0, len(table) - len(_PRIOR)))
     grown = levels[:, step:] - levels[:, :-step]
-    usable = np.isfinite(grown + changes(levels)[:, :-step]) & history.observed[:, step:]
+    usable = np.isfinite(grown + changes(levels)[:, :-step]) & history.learnable[:, step:]
     unit, period = np.nonzero(usable)
     if not len(unit):
         return cautious

@@ -168,7 +168,7 @@ class _Search:
         if not group.delayed or group.delayed.source.factor.window > 1:
             return []
         table, source = self._table, group.delayed.source
-        lags = allowed_lags(source.factor, self._job.max_lag)
+        lags = allowed_lags(source, self._job.max_lag)
         others = [factor_group(table.history, delay(source, lag)) for lag in lags]
         return [g for g in others if covered(table.history, g)[table.units, table.columns].all()]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -21,7 +22,7 @@ from core.models.table_listing import listed_columns, table_for
 from core.models.training_table import TrainingTable
 from core.project.corrections import cell_of, with_corrections, without_corrections
 from core.project.sources import Correction
-from core.text import Message, joined, say
+from core.text import Message, joined, say, say_count
 from ui.pages.lags.choice import Chosen
 from ui.pages.lags.exporting import export_button
 from ui.session import Session
@@ -98,7 +99,7 @@ class DelayLineTab(QWidget):
             return
         self._fill_wanted(chosen)
         supply = None
-        if chosen.factor.tactic == "observe" and self._table.remaining < self._table.possible:
+        if chosen.factor.tactic == "observe" and self._table.lost_to_shift:
             derived = say("Add older values of the columns that it is derived from.")
             supply = derived if chosen.factor.derivation else say("Type or paste the older values.")
         self.summary.setText(str(joined([_rows_remaining(self._table, chosen), supply])))
@@ -204,8 +205,9 @@ class DelayLineTab(QWidget):
 
 
 def _rows_remaining(table: TrainingTable, chosen: Chosen) -> Message:
-    left, rows, kept = map(number, (table.remaining, table.possible, len(table.units)))
-    if table.remaining < table.possible:
+    before = table.remaining + table.lost_to_shift
+    left, rows, kept = map(number, (table.remaining, before, len(table.units)))
+    if table.lost_to_shift:
         remain = say("After the shift, {left} of {rows} rows remain.", left=left, rows=rows)
     else:
         remain = say("After the shift, all {rows} rows remain.", rows=rows)
@@ -214,7 +216,24 @@ def _rows_remaining(table: TrainingTable, chosen: Chosen) -> Message:
         learn = say("The models learn from the {kept} of the largest programmes.", kept=kept)
     reason = dict(table.left_out).get(chosen.factor.name)
     absent = say("{factor!q} is not in the table.", factor=chosen.factor.name)
-    return joined([remain, learn, *([absent, reason] if reason else [])])
+    return joined([*_set_aside(table), remain, learn, *([absent, reason] if reason else [])])
+
+
+def _set_aside(table: TrainingTable) -> Iterator[Message]:
+    """The rows that no older values would bring back."""
+    if held := int(table.history.held.sum()):
+        yield say_count(
+            "{count:,} stream is held by its places, and is left out.",
+            "{count:,} streams are held by their places, and are left out.",
+            held,
+        )
+    for name, lost in table.without_values:
+        yield say_count(
+            "{count:,} row is dropped because its stream has no {factor!q} at all.",
+            "{count:,} rows are dropped because their streams have no {factor!q} at all.",
+            lost,
+            factor=name,
+        )
 
 
 def _mark(provenance: Ints, row: int) -> Mark | None:
