@@ -18,7 +18,7 @@ TINY = 3
 MANY_TINY = 10
 # A stream is held by its places if its intake was within these shares of them in three periods of
 # four. Some of the admitted never come, and offices admit a few more for that. Set by judgement.
-_FILLED, _MOSTLY = (0.9, 1.05), 0.75
+FILLED, _MOSTLY = (0.9, 1.05), 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Snapshot:
 
         Where that is true of all, none is set apart.
         """
-        places, (low, high) = self.places[:, : self.now + 1], _FILLED
+        places, (low, high) = self.places[:, : self.now + 1], FILLED
         filled = (self.target >= low * places) & (self.target <= high * places)
         held = filled.sum(axis=1) >= _MOSTLY * np.isfinite(self.target).sum(axis=1)
         return held & ~held.all()

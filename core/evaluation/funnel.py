@@ -39,16 +39,20 @@ def forecasts_in_order(forecasts: Sequence[Forecast], recipe: Recipe) -> list[Fo
     """Path by path, so that the ranges are in order too."""
     ordered: list[Forecast] = []
     for forecast in forecasts:
-        point, paths = forecast.point, forecast.paths
+        point, paths, limits = forecast.point, forecast.paths, forecast.limits
         for before in ordered if recipe.funnel else ():
             rows = _places(forecast.units, before.units)
             point = _capped(point, _picked(before.point, rows, 0), forecast.count)
-            paths = _capped(paths, _picked(before.paths, rows, 1), forecast.count)
+            most = _picked(before.paths, rows, 1)
+            paths = _capped(paths, most, forecast.count)
+            limits = limits and replace(limits, demand=_capped(limits.demand, most, forecast.count))
         cut = np.flatnonzero((point < forecast.point).any(axis=1))
         text = say("The forecast was cut to that of the stage before, which it cannot exceed.")
         notes = [Note(text, tuple(filter(None, (forecast.units[row] for row in cut))))]
         notes = [*forecast.notes, *notes[: len(cut)]]
-        ordered.append(replace(forecast, point=point, paths=paths, notes=tuple(notes)))
+        ordered.append(
+            replace(forecast, point=point, paths=paths, limits=limits, notes=tuple(notes))
+        )
     return ordered
 
 

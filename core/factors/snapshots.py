@@ -11,6 +11,7 @@ from core.data.panel import Panel, Variable
 from core.data.snapshot import Snapshot
 from core.errors import InputError
 from core.factors.derived import derive
+from core.importing.parsing.measures import measure_of
 from core.importing.plan_sheets.prices import pays, stands_for_fee
 from core.project.factors import Factor
 from core.project.recipe import Recipe
@@ -68,7 +69,8 @@ def take_snapshot(
         if factor.used and factor.name not in (*recipe.targets, recipe.cap)
     ]
     history = outcomes(target)[units]
-    limited = recipe.cap and target == recipe.targets[-1]
+    # Places limit who enrols, and not who applies.
+    limited = recipe.cap and target == recipe.targets[-1] and measure_of(target) != "applicants"
     places = _widened(
         panel.per_unit(recipe.cap)[units, :width] if limited else history[:, :0], width
     )

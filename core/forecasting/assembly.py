@@ -13,7 +13,16 @@ from core.data.snapshot import Snapshot
 from core.errors import InputError
 from core.forecasting.combination import earned_weights, with_combinations
 from core.forecasting.fitting import OriginFits
-from core.forecasting.forecast import TOTAL, UNPROVEN, Contribution, Forecast, Group, Weight
+from core.forecasting.forecast import (
+    PLACES,
+    TOTAL,
+    UNPROVEN,
+    Contribution,
+    Forecast,
+    Group,
+    Limits,
+    Weight,
+)
 from core.forecasting.notes import hard_cases
 from core.forecasting.ranges import path_count, spread_of
 from core.lags.delay_line import Provenance, delay
@@ -58,8 +67,11 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
     point = (point * offered)[kept]
     # By the panel, so that every stage of a funnel has as many.
     count = path_count(len(panel.units), snapshot.horizon)
-    spread = spread_of(fitted, earlier, recipe.model)
-    paths = (spread.paths(list(faculties), count) * offered)[:, kept]
+    drawn = spread_of(fitted, earlier, recipe.model).paths(list(faculties), count)
+    paths, limits = (drawn.intake * offered)[:, kept], None
+    if fitted.filling and drawn.demand is not None and drawn.capacity is not None:
+        demand = (drawn.demand * offered).clip(0)[:, kept]
+        limits = Limits(fitted.filling.places[kept], demand, drawn.capacity[:, kept].clip(0))
     if not (snapshot.target < 0).any() and snapshot.calendar.step in ("year", "term"):
         # Full-time equivalents are not whole, but they are people too.
         point, paths = point.clip(0), paths.clip(0)
@@ -85,6 +97,7 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
         ),
         weights=tuple(Weight(name, share) for name, share in weights.items()),
         notes=hard_cases(panel, recipe, fitted, kept),
+        limits=limits,
     )
     for programme in recipe.new_programmes:
         if programme.name not in snapshot.units:
@@ -93,9 +106,14 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
 
 
 def _contributions(fitted: OriginFits, model: str) -> list[Contribution]:
-    """Switch off the factors that act, one after another, and then all other effects together."""
+    """Undo the change of places, each factor that acts, and then all other effects together."""
     fit, history = fitted.fits[model], fitted.history
-    levels, contributions, others = history.scaled(fit.values), [], list(fit.effects)
+    values, contributions, others = fit.values, [], list(fit.effects)
+    if filling := fitted.filling:
+        values, given = filling.unchanged, filling.given
+        provenance = np.where(given, Provenance.PLANNED, Provenance.MISSING)
+        contributions.append(Contribution(PLACES, None, fit.values - values, provenance))
+    levels = history.scaled(values)
 
     def switch_off(effects: Sequence[Effect]) -> Floats:
         nonlocal levels
@@ -138,8 +156,13 @@ def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast
     paths = like * random.lognormal(0, _NEW_PROGRAMME_DOUBT, (count, 1)) * running
     if forecast.count:
         point, paths = np.round(point), np.round(paths)
-    paths = np.concatenate([forecast.paths, paths[:, None]], axis=1)
-    one_more = ((0, 1), (0, 0))
+    one_more, limits = ((0, 1), (0, 0)), forecast.limits
+    if limits:
+        limits = Limits(
+            np.pad(limits.places, one_more, constant_values=np.nan),
+            np.concatenate([limits.demand, paths[:, None]], axis=1),
+            np.pad(limits.capacity, ((0, 0), *one_more), constant_values=np.inf),
+        )
     return replace(
         forecast,
         units=(*forecast.units, programme.name),
@@ -147,7 +170,8 @@ def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast
         history=np.pad(forecast.history, one_more, constant_values=np.nan),
         last=np.append(forecast.last, 0.0),
         point=np.vstack([forecast.point, point]),
-        paths=paths,
+        paths=np.concatenate([forecast.paths, paths[:, None]], axis=1),
+        limits=limits,
         contributions=tuple(
             replace(c, amount=np.pad(c.amount, one_more), provenance=np.pad(c.provenance, one_more))
             for c in forecast.contributions

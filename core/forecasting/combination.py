@@ -9,6 +9,7 @@ import numpy as np
 
 from core.data.snapshot import Snapshot
 from core.forecasting.fitting import OriginFits, sums_of
+from core.forecasting.places import filling_of
 from core.models.catalogue import COMBINATION, PRETRAINED
 from core.models.interface import Effect, Fit
 
@@ -72,7 +73,9 @@ def _combined(fitted: OriginFits, earlier: Sequence[OriginFits]) -> OriginFits:
         values = fit.values.copy()
         values[cells.rows] = cells.shared_out(summed.fits[COMBINATION].values[0])
         fit, fitted = replace(fit, values=values), replace(fitted, tiny=(cells, summed))
-    return replace(fitted, fits={**fitted.fits, COMBINATION: fit})
+    filling = filling_of(fitted.snapshot, fit)
+    fits = {**fitted.fits, COMBINATION: filling.fit if filling else fit}
+    return replace(fitted, fits=fits, filling=filling)
 
 
 def blend(fitted: OriginFits, weights: Mapping[str, float]) -> Fit:

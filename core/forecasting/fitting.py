@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.arrays import Floats
+from core.data.arrays import Bools, Floats
 from core.data.panel import Variable
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded, encode_factors
+from core.forecasting.places import Filling
 from core.forecasting.tiny_cells import TinyCells
 from core.lags.outcomes import with_entered
 from core.lags.result import Lags
@@ -35,10 +36,18 @@ class OriginFits:
     refusals: Mapping[str, Message]
     # Where there are many tiny streams: they, and the combination's members fitted to their sum.
     tiny: tuple[TinyCells, OriginFits] | None = None
+    # How the combination's streams fill their places, once it is among the fits.
+    filling: Filling | None = None
 
     @property
     def used_lags(self) -> Lags:
         return with_entered(self.lags, self.factors)
+
+    @property
+    def full(self) -> Bools:
+        """The units that follow their places more than their demand."""
+        units = len(self.snapshot.units)
+        return self.filling.full > 0.5 if self.filling else np.zeros(units, dtype=bool)
 
     def outcomes(self, later: Snapshot) -> Floats:
         """What followed, units by horizon, as far as a later snapshot knows it."""

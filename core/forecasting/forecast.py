@@ -14,6 +14,7 @@ from core.text import Text, say, say_count
 
 TOTAL = say("Total")
 UNPROVEN = say("Unproven factors")
+PLACES = say("Places")
 # As many programmes as fit in front of a note on one line.
 _MOST_NAMED = 3
 # The ends of the 80% and of the 95% prediction interval.
@@ -44,7 +45,7 @@ class Band:
 
 @dataclass(frozen=True, eq=False)
 class Contribution:
-    # A factor that acts, with the lag that the search gave it; or `UNPROVEN`, with none.
+    # A factor that acts, with the lag that the search gave it; or `UNPROVEN` or `PLACES`.
     factor: Text
     lag: int | None
     # Units by horizon, in the target's own terms.
@@ -93,6 +94,18 @@ class Weight:
 
 
 @dataclass(frozen=True, eq=False)
+class Limits:
+    """What places do to a forecast: each path's intake is the lesser of demand and capacity."""
+
+    # Units by horizon. NaN where none limit the stream.
+    places: Floats
+    # Paths by units by horizon: who would come if there were room for all.
+    demand: Floats
+    # And how many the places let in, after overbooking and those who never come. May be infinite.
+    capacity: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Forecast:
     target: str
     model: str
@@ -115,6 +128,8 @@ class Forecast:
     contributions: tuple[Contribution, ...]
     weights: tuple[Weight, ...]
     notes: tuple[Note, ...]
+    # None where the forecast knows no places.
+    limits: Limits | None = None
 
     @property
     def periods(self) -> range:

@@ -17,10 +17,6 @@ from core.text import joined, say
 
 # Too few figures for a trend to be told from noise.
 _SHORT_HISTORY = 3
-# A cap matters to the forecast if it was reached within the periods that a backtest covers.
-_RECENT = 5
-# Offices admit a few over their places, since some never arrive. Set by judgement.
-_CAP_OVERSHOOT = 1.05
 
 
 def hard_cases(
@@ -34,7 +30,7 @@ def hard_cases(
     expected = ~np.isin(snapshot.start + np.arange(snapshot.now + 1), recipe.excluded)
     gaps = inside(reported) & ~reported
     gaps[:, -1] = ~reported[:, -1]
-    figures = reported.sum(axis=1)
+    figures, full = reported.sum(axis=1), fitted.full
     of_forecast = {
         say(
             "At most {span} of history: the forecast has little to go on, and "
@@ -45,7 +41,9 @@ def hard_cases(
             "The figure has been the same in every {period}. If it is a quota, the "
             "forecast repeats the quota and says nothing of demand.",
             period=period,
-        ): (figures > _SHORT_HISTORY) & (np.nanmax(target, axis=1) == np.nanmin(target, axis=1)),
+        ): ~full
+        & (figures > _SHORT_HISTORY)
+        & (np.nanmax(target, axis=1) == np.nanmin(target, axis=1)),
         say(
             "Some {periods} have no figure. They were bridged, and no model was scored on them.",
             periods=periods,
@@ -54,12 +52,11 @@ def hard_cases(
             "One {period} lies far from the others and counts for little. Check it for "
             "a typing mistake.",
             period=period,
-        ): fitted.history.wild.any(axis=1),
+        ): ~full & fitted.history.wild.any(axis=1),
         say(
-            "Intake reached its cap in recent {periods}, which hides the demand above "
-            "it. To see demand, choose applicants as the target.",
-            periods=periods,
-        ): _at_cap(panel, recipe, fitted),
+            "Full, so the forecast follows the places. Past the last that are given, they "
+            "stay as they are.",
+        ): full,
     }
     cases = {text: units & forecast for text, units in of_forecast.items()} | {
         say("No longer on offer, so not forecast."): ~forecast
@@ -76,18 +73,6 @@ def hard_cases(
         *_chosen_by_user(panel, recipe, fitted),
         *_projected(recipe, fitted),
     )
-
-
-def _at_cap(panel: Panel, recipe: Recipe, fitted: OriginFits) -> Bools:
-    snapshot = fitted.snapshot
-    if not recipe.cap or snapshot.target_name != recipe.targets[-1]:
-        return np.zeros(len(snapshot.units), dtype=bool)
-    end = snapshot.origin + 1 - panel.start
-    recent = slice(max(end - _RECENT, 0), end)
-    intake, places = (panel.per_unit(n)[:, recent] for n in (snapshot.target_name, recipe.cap))
-    # Intake well above the places shows that they are no cap.
-    full = (intake >= places) & (intake <= _CAP_OVERSHOOT * places) & (places > 0)
-    return np.any(full[np.isin(panel.units, snapshot.units)], axis=1)
 
 
 def _chosen_by_user(panel: Panel, recipe: Recipe, fitted: OriginFits) -> list[Note]:

@@ -14,6 +14,7 @@ import numpy as np
 
 from core.data.arrays import Floats, known_mean
 from core.forecasting.fitting import OriginFits, sums_of
+from core.forecasting.places import Filling
 from core.forecasting.tiny_cells import TinyCells
 from core.lags.delay_line import Provenance
 from core.models.catalogue import COMBINATION
@@ -46,6 +47,15 @@ _NARROWEST, _MOST_EXTRA_WIDENING, _TOGETHER_BOUNDS = 0.05, 0.4, (0.02, 0.95)
 
 
 @dataclass(frozen=True, eq=False)
+class SamplePaths:
+    """Paths by units by horizon. Where places limit, the intake is the lesser of the other two."""
+
+    intake: Floats
+    demand: Floats | None = None
+    capacity: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Spread:
     # Units by horizon, on the error scale.
     centre: Floats
@@ -57,18 +67,20 @@ class Spread:
     count: bool
     # Where there are many tiny streams: they, and the spread of their sum.
     tiny: tuple[TinyCells, Spread] | None = None
+    filling: Filling | None = None
 
     def quantiles(self, shares: Sequence[float]) -> Floats:
         """Shares by units by horizon."""
-        outcomes = self._outcomes(_standard(np.array(shares))[:, None, None])
+        errors = _standard(np.array(shares))[:, None, None]
+        outcomes = np.minimum(self._outcomes(errors), self._limits(errors))
         if self.tiny:
             cells, summed = self.tiny
             drawn = cells.drawn(summed._outcomes(_evenly(PATHS))[:, 0])
             outcomes[:, cells.rows] = np.quantile(drawn, shares, axis=0, method="nearest")
         return outcomes
 
-    def paths(self, faculties: Sequence[str], count: int) -> Floats:
-        """Joint outcomes, paths by units by horizon.
+    def paths(self, faculties: Sequence[str], count: int) -> SamplePaths:
+        """Joint outcomes.
 
         The draws only decide the order: each unit's outcomes are exact quantiles, so its range
         carries no sampling noise.
@@ -85,17 +97,28 @@ class Spread:
         for step in range(1, horizon):
             fresh = np.sqrt(1 - _PERSISTENCE**2) * draws[..., step]
             draws[..., step] = _PERSISTENCE * draws[..., step - 1] + fresh
-        outcomes = self._outcomes(_ranked(draws))
+        errors = _ranked(draws)
+        outcomes = self._outcomes(errors)
         if self.tiny:
             cells, summed = self.tiny
             # Their sum moves with the others as any one unit does.
-            order = _ranked(draws[:, [cells.rows.argmax()]])
+            order = errors[:, [cells.rows.argmax()]]
             outcomes[:, cells.rows] = cells.drawn(summed._outcomes(order)[:, 0])
-        return outcomes
+        if not self.filling:
+            return SamplePaths(outcomes)
+        limits = self._limits(errors)
+        intake = np.minimum(outcomes, limits)
+        demand = self._whole(self.filling.demand(outcomes, intake))
+        return SamplePaths(intake, demand, np.where(demand > intake, intake, limits))
+
+    def _limits(self, errors: Floats) -> Floats:
+        return self._whole(self.filling.limits(errors)) if self.filling else np.array(np.inf)
+
+    def _whole(self, values: Floats) -> Floats:
+        return np.round(values.clip(0)) if self.count else values
 
     def _outcomes(self, errors: Floats) -> Floats:
-        values = self._skewed(errors) - self._excess
-        return np.round(values.clip(0)) if self.count else values
+        return self._whole(self._skewed(errors) - self._excess)
 
     def _skewed(self, errors: Floats) -> Floats:
         values = self.centre + np.where(errors < 0, self.below, self.above) * errors
@@ -105,9 +128,11 @@ class Spread:
     def _excess(self) -> Floats:
         """How far the mean of the skewed outcomes lies above the forecast.
 
-        Means add up and medians do not, so left in, it would lift the range of every sum.
+        Means add up and medians do not, so left in, it would lift the range of every sum. A full
+        stream keeps it: its range is lopsided because its places make it so.
         """
-        return self._skewed(_evenly(_FEWEST_PATHS)).mean(axis=0) - self._skewed(np.zeros(1))
+        excess = self._skewed(_evenly(_FEWEST_PATHS)).mean(axis=0) - self._skewed(np.zeros(1))
+        return excess * (1 - self.filling.full[:, None]) if self.filling else excess
 
 
 def path_count(streams: int, horizon: int) -> int:
@@ -115,26 +140,50 @@ def path_count(streams: int, horizon: int) -> int:
 
 
 def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> Spread:
-    fit, count = fitted.fits[model], fitted.history.count
-    errors = [_errors(past, fitted, model) for past in earlier if model in past.fits]
-    # One group for each origin and horizon: units in it have shared the same year.
-    groups = [column[np.isfinite(column)] for table in errors for column in table.T]
-    groups = [group for group in groups if group.size]
-    together, width = _together(groups), 1.0
-    if groups:
-        overlap = np.sqrt(len(groups) / len(errors))
-        independent = sum(g.size / (1 + together * (g.size - 1)) for g in groups) / overlap
-        trust = independent / (independent + (_OWN_RANGE_ERRORS if fit.interval else _PRIOR_ERRORS))
-        width = max(float(np.quantile(np.abs(np.concatenate(groups)), 0.8)), _NARROWEST) ** trust
-        if fit.interval and width < 1:
-            width **= _CALM_YEARS
-        width = width * _tilt(errors, trust)
+    filling, count = fitted.filling, fitted.history.count
+    fit, earlier = _unlimited(fitted, model), [past for past in earlier if model in past.fits]
+    errors = [_errors(past, fitted, model) for past in earlier]
+    together = _together(_by_period(errors))
+    width = np.ones(fit.values.shape)
+    # The errors of full streams say nothing of those with room, nor the other way round.
+    for full in (False, True):
+        alike = [table[past.full == full] for past, table in zip(earlier, errors, strict=True)]
+        width[fitted.full == full] = _width(
+            alike, together, own_range=bool(fit.interval) and not full
+        )
     doubt = _beyond_experience(fitted, fit)
     below, above = (np.hypot(width * side, doubt) for side in _prior_sides(fitted, fit))
+    if filling:
+        fall, rise = filling.wider
+        below = np.hypot(below, _on_error_scale(fall, fitted, fit))
+        above = np.hypot(above, _on_error_scale(rise, fitted, fit))
     tiny = None
     if fitted.tiny and model == COMBINATION:
         tiny = fitted.tiny[0], spread_of(fitted.tiny[1], sums_of(earlier), model)
-    return Spread(_error_scale(fit.values, count), below, above, together, count, tiny)
+    return Spread(_error_scale(fit.values, count), below, above, together, count, tiny, filling)
+
+
+def _unlimited(fitted: OriginFits, model: str) -> Fit:
+    return fitted.filling.unlimited if fitted.filling else fitted.fits[model]
+
+
+def _by_period(errors: Sequence[Floats]) -> list[Floats]:
+    """One group for each origin and horizon: units in it have shared the same year."""
+    groups = [column[np.isfinite(column)] for table in errors for column in table.T]
+    return [group for group in groups if group.size]
+
+
+def _width(errors: Sequence[Floats], together: float, own_range: bool) -> Floats | float:
+    """For each horizon: the 80% range over the prior one."""
+    if not (groups := _by_period(errors)):
+        return 1.0
+    overlap = np.sqrt(len(groups) / len(errors))
+    independent = sum(g.size / (1 + together * (g.size - 1)) for g in groups) / overlap
+    trust = independent / (independent + (_OWN_RANGE_ERRORS if own_range else _PRIOR_ERRORS))
+    width = max(float(np.quantile(np.abs(np.concatenate(groups)), 0.8)), _NARROWEST) ** trust
+    if own_range and width < 1:
+        width **= _CALM_YEARS
+    return width * _tilt(errors, trust)
 
 
 def _errors(past: OriginFits, fitted: OriginFits, model: str) -> Floats:
@@ -143,7 +192,7 @@ def _errors(past: OriginFits, fitted: OriginFits, model: str) -> Floats:
     missed = _error_scale(past.outcomes(fitted.snapshot), count) - _error_scale(fit.values, count)
     if past.tiny and model == COMBINATION:
         missed[past.tiny[0].rows] = np.nan
-    return missed / np.where(missed < 0, *_prior_sides(past, fit))
+    return missed / np.where(missed < 0, *_prior_sides(past, _unlimited(past, model)))
 
 
 def _prior_sides(fitted: OriginFits, fit: Fit) -> tuple[Floats, Floats]:

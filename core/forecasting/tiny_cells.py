@@ -55,7 +55,7 @@ def tiny_cells(snapshot: Snapshot) -> TinyCells | None:
         snapshot,
         units=("",),
         target=target,
-        offered=snapshot.offered[rows].any(axis=0)[None],
+        offered=np.any(snapshot.offered[rows], axis=0, keepdims=True),
         factors=tuple(factor for factor in snapshot.factors if factor.shared),
         stages=(Variable(snapshot.target_name, target),),
         places=np.full_like(snapshot.places[:1], np.nan),

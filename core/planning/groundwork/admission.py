@@ -9,6 +9,7 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints, carry_forward, summed_by
 from core.data.scopes import Scopes
+from core.forecasting.forecast import Forecast
 from core.importing.panel.targets import guess_cap
 from core.planning.groundwork.inputs import widest_first
 from core.planning.groundwork.rounding import whole_students, whole_together
@@ -35,6 +36,8 @@ class SharedCaps:
 class Admission:
     # Streams by horizon; infinite where a stream has no cap of its own.
     caps: Floats
+    # The same by futures, or by one where they are all alike.
+    path_caps: Floats
     # The narrowest first.
     shared: tuple[SharedCaps, ...]
     whole: bool
@@ -42,7 +45,8 @@ class Admission:
     def admitted(self, demand: Floats) -> Floats:
         """Streams by horizon by futures. Under a shared cap, each gives up the same share."""
         demand = demand.clip(0)
-        intake = np.minimum(whole_students(demand) if self.whole else demand, self.caps[..., None])
+        caps = self.path_caps if demand.shape[2] > 1 else self.caps[..., None]
+        intake = np.minimum(whole_students(demand) if self.whole else demand, caps)
         for layer in self.shared:
             wanted = summed_by(intake[layer.rows], layer.cap, len(layer.places))
             room = np.minimum(layer.places[:, None, None] / np.maximum(wanted, 1e-9), 1)
@@ -91,9 +95,11 @@ def listed_places(study: Study, enrolled: str, latest: Floats, periods: range) -
     return np.where(overbooked[:, None], np.nan, np.floor(places[:, 1:].clip(0)))
 
 
-def admission_of(streams: Scopes, terms: Sequence[Terms], listed: Floats, whole: bool) -> Admission:
+def admission_of(
+    streams: Scopes, terms: Sequence[Terms], listed: Floats, forecast: Forecast
+) -> Admission:
     """A cap that is typed for one stream takes the place of the listed one."""
-    caps = np.where(np.isnan(listed), np.inf, listed)
+    caps, path_caps = _as_forecast(np.where(np.isnan(listed), np.inf, listed), forecast)
     layers: list[list[tuple[Ints, int]]] = []
     depth = np.zeros(len(caps), np.int64)
     for row in reversed(widest_first(terms, streams)):
@@ -101,7 +107,7 @@ def admission_of(streams: Scopes, terms: Sequence[Terms], listed: Floats, whole:
         if row.cap is None or not len(rows):
             continue
         if len(rows) == 1 and not depth[rows[0]]:
-            caps[rows], depth[rows] = row.cap, 1
+            caps[rows], path_caps[rows], depth[rows] = row.cap, row.cap, 1
             continue
         layer = max(int(depth[rows].max()), 1)
         layers += [[] for _ in range(layer - len(layers))]
@@ -115,4 +121,18 @@ def admission_of(streams: Scopes, terms: Sequence[Terms], listed: Floats, whole:
         )
         for layer in layers
     )
-    return Admission(caps, shared, whole)
+    return Admission(caps, path_caps, shared, forecast.count)
+
+
+def _as_forecast(caps: Floats, forecast: Forecast) -> tuple[Floats, Floats]:
+    """The caps, and those of each future, with the room that the forecast found in the places.
+
+    It allows for overbooking and for places still to be decided, which must not be cut off again.
+    """
+    if not forecast.limits:
+        return caps, caps[..., None].copy()
+    capacity, own = np.moveaxis(forecast.limits.capacity, 0, 2), slice(len(forecast.units))
+    path_caps = np.repeat(caps[..., None], capacity.shape[2], axis=2)
+    path_caps[own] = np.maximum(path_caps[own], capacity)
+    caps[own] = np.maximum(caps[own], np.minimum(forecast.point, capacity.max(axis=2)))
+    return caps, path_caps

@@ -144,9 +144,7 @@ def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] 
         study=study,
         forecast=forecast,
         basis=basis,
-        admission=admission_of(
-            streams, inputs.terms, taken(places, in_panel, np.nan), forecast.count
-        ),
+        admission=admission_of(streams, inputs.terms, taken(places, in_panel, np.nan), forecast),
         fees=fees_of(listed, inputs, streams, basis.given["tuition"], periods).of(likes),
         outcome=enrolled or (forecast.target if (own_yields == 1).all() else ""),
         yields=own_yields,

@@ -43,7 +43,7 @@ def unwritten_zeros(panel: Panel, name: str) -> Bools:
     it, or its programme, has been silent for longer than chance allows at its size.
     """
     values = panel.per_unit(name)
-    if panel.calendar.step != "year" or (values <= 0).any():
+    if panel.calendar.step != "year" or panel.listed.all() or (values <= 0).any():
         return np.zeros(values.shape, dtype=bool)
     absent = ~panel.listed & np.isfinite(values).any(axis=0) & _silent_by_chance(values)
     returns = last_known(values[:, ::-1] > 0)[:, ::-1] >= 0

@@ -215,15 +215,6 @@ def test_an_excluded_year_has_no_say():
     assert "2013" in str(second.notes[-1])
 
 
-def test_years_at_the_cap_are_flagged():
-    y = wandering(11, units=2)
-    y[0] = y[0].clip(max=y[0, -2] - 1)
-    places = np.array([[y[0].max()], [900]]) * np.ones(y.shape)
-    forecast = forecast_of(make_panel(y, places=places), cap="places")
-    assert "choose applicants" in notes_on(forecast, "u00")
-    assert not notes_on(forecast, "u01")
-
-
 @pytest.mark.parametrize("model", ["combination", "lagged-regression", "perceptron"])
 def test_a_same_year_factor_is_used_once_its_value_is_entered(model):
     y, x = driven(12, lag=0)

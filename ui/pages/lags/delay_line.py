@@ -22,7 +22,7 @@ from core.models.table_listing import listed_columns, table_for
 from core.models.training_table import TrainingTable
 from core.project.corrections import cell_of, with_corrections, without_corrections
 from core.project.sources import Correction
-from core.text import Message, joined, say, say_count
+from core.text import Message, joined, say
 from ui.pages.lags.choice import Chosen
 from ui.pages.lags.exporting import export_button
 from ui.session import Session
@@ -222,16 +222,11 @@ def _rows_remaining(table: TrainingTable, chosen: Chosen) -> Message:
 def _set_aside(table: TrainingTable) -> Iterator[Message]:
     """The rows that no older values would bring back."""
     if held := int(table.history.held.sum()):
-        yield say_count(
-            "{count:,} stream is held by its places, and is left out.",
-            "{count:,} streams are held by their places, and are left out.",
-            held,
-        )
+        yield say("Programmes left out because their places hold them: {count:,}.", count=held)
     for name, lost in table.without_values:
-        yield say_count(
-            "{count:,} row is dropped because its stream has no {factor!q} at all.",
-            "{count:,} rows are dropped because their streams have no {factor!q} at all.",
-            lost,
+        yield say(
+            "Rows dropped because their programme has no {factor!q} at all: {count:,}.",
+            count=lost,
             factor=name,
         )
 
