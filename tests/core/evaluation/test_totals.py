@@ -53,7 +53,7 @@ def test_an_absent_row_among_tiny_streams_is_a_zero_until_its_programme_has_clos
     ]
     table = pd.DataFrame(rows, columns=["Programme", "Country", "Year", "Intake"])
     table = table[table.Intake > 0]
-    forecast = api.forecast(table, horizon=1)
+    forecast = api.forecast(table, horizon=1, answer=["History 2025=closed"])
     assert not forecast.unit.str.startswith("History").any()
     abroad = forecast[~forecast.unit.str.endswith("Land A")]
     assert len(abroad) > 50
