@@ -83,6 +83,9 @@ def plan(
     *,
     horizon: int | None = None,
     what_if: str | Sequence[str] | Mapping[str, str | float] = (),
+    share_places: int | None = None,
+    share_for: str = "intake",
+    whole_groups: bool = False,
     **reading: Any,
 ) -> pd.DataFrame:
     """Intake, students, groups, teaching load, posts and money, as one long table.
@@ -91,7 +94,8 @@ def plan(
     """
     opened = _open(data, reading, "plan")
     study = with_what_ifs(with_recipe(opened.study, horizon=horizon), what_if)
-    return _frame(outputs.plan(study, SILENT)[0], opened)
+    share = None if share_places is None else (share_places, share_for, whole_groups)
+    return _frame(outputs.plan(study, SILENT, share)[0], opened)
 
 
 def season(

@@ -55,6 +55,9 @@ class Panel:
     labels: tuple[Label, ...] = ()
     # Units by periods, from the first to the horizon: it takes nobody then, but has not closed.
     paused: Bools | None = None
+    # Units by periods, to the horizon: each stream's places, wherever they were given. Only a
+    # study's panel has them.
+    places: Floats | None = None
     # The counts within seasons, where the sources have any. They have streams of their own.
     applications: Applications | None = None
 

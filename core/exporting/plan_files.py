@@ -13,6 +13,7 @@ from core.exporting.csv_file import Value, write_csv
 from core.exporting.report import make_report, subtotals_of
 from core.exporting.workbook.writing import write_workbook
 from core.planning.approval import approval_of
+from core.planning.demand import demand_of
 from core.planning.groundwork.basis import Key
 from core.planning.plan import Plan, sums
 from core.planning.wording import standing
@@ -51,6 +52,25 @@ def plan_rows(plan: Plan) -> Iterator[tuple[Value, ...]]:
         for name, needed in zip(plan.basis.courses, plan.break_even.needed.tolist(), strict=True):
             if np.isfinite(needed):
                 yield "break_even", "programme", name, None, first, needed, *_NO_RANGE, needed, ""
+    demand = demand_of(plan)
+    shown = {
+        "places": demand.places,
+        "empty_places": demand.empty.round(1),
+        "chance_of_filling": demand.chance_of_filling.round(3),
+    }
+    for name, values in shown.items():
+        for row, value in zip(demand.rows.tolist(), values.tolist(), strict=True):
+            yield (
+                name,
+                "programme",
+                plan.streams.names[row],
+                None,
+                first,
+                value,
+                *_NO_RANGE,
+                value,
+                "",
+            )
     if approval := approval_of(plan):
         told = str(standing(plan, approval))
         yield "approval", "approval", approval.name, None, first, None, *_NO_RANGE, None, told

@@ -70,9 +70,10 @@ def take_snapshot(
     ]
     history = outcomes(target)[units]
     # Places limit who enrols, and not who applies.
-    limited = recipe.cap and target == recipe.targets[-1] and measure_of(target) != "applicants"
+    limited = target == recipe.targets[-1] and measure_of(target) != "applicants"
+    given = panel.per_unit(recipe.cap) if recipe.cap and panel.places is None else panel.places
     places = _widened(
-        panel.per_unit(recipe.cap)[units, :width] if limited else history[:, :0], width
+        given[units, :width] if limited and given is not None else history[:, :0], width
     )
     has_history = np.logical_or.accumulate(np.isfinite(history), axis=1)
     filled = [np.isfinite(values).any(axis=0) for values in (history, *(f.values for f in factors))]

@@ -41,7 +41,7 @@ def with_split(
     if not recipe.targets:
         likely = likely_targets(project.but(recipe=recipe), panel)
         chosen = named_targets(panel, targets) or (likely if len(likely) == 1 else [])
-        recipe = recipe.but(targets=chosen, cap=guess_cap(panel, chosen))
+        recipe = recipe.but(targets=chosen, cap=guess_cap(recipe, chosen))
     counts = [*recipe.holding(*HEADCOUNTS), *recipe.targets]
     scales = {name: scale for name in counts if (scale := scale_of_count(name)) > 1}
     project = project.but(split=by, recipe=recipe, scales=list(scales.items()))

@@ -25,6 +25,7 @@ from core.operations.choices import (
     with_model_settings,
     with_recipe,
 )
+from core.operations.places import with_places_shared
 from core.planning.notes import notes_on
 from core.planning.plan import make_plan
 from core.planning.tie_out import tie_out_told
@@ -127,7 +128,10 @@ def backtest(
     return LongTable(tables.BACKTEST_COLUMNS, rows, tuple(notes)), by_target
 
 
-def plan(study: Study, progress: Progress) -> tuple[LongTable, Results]:
+def plan(
+    study: Study, progress: Progress, share: tuple[int, str, bool] | None = None
+) -> tuple[LongTable, Study, Results]:
+    """`share` is a total of places to share out, the aim, and whether in whole groups."""
     for name in set(study.project.recipe.holding(*NO_INTAKE)) & {study.project.recipe.targets[-1]}:
         raise InputError(
             say(
@@ -137,11 +141,12 @@ def plan(study: Study, progress: Progress) -> tuple[LongTable, Results]:
             )
         )
     results = pipeline.run(study, progress=progress)
+    study, shared = with_places_shared(study, results, *share) if share else (study, None)
     made = make_plan(study, results.main.forecast, results.main.responses)
     notes = [headline(made), tie_out_told(made)]
     if made.scenario.name:
         main, baseline = results.main, study.project.planning.named("")
         plain = make_plan(study, main.forecast, main.responses, baseline)
         notes += [*assumptions(made), against_baseline(made, plain)]
-    notes += [*watch_list(made), *notes_on(made)]
-    return LongTable(PLAN_COLUMNS, plan_rows(made), tuple(notes)), results
+    notes += [*filter(None, [shared]), *watch_list(made), *notes_on(made)]
+    return LongTable(PLAN_COLUMNS, plan_rows(made), tuple(notes)), study, results

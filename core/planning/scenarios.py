@@ -121,11 +121,61 @@ class Levers:
 
     def intake(self, futures: bool = False) -> Floats:
         """A change of intake acts on those admitted, and the caps still hold."""
-        ground, admitted = self.ground, self.ground.admission.admitted
-        demand = ground.demand_futures if futures else ground.demand
-        intake = admitted(demand * self.growth(ground.futures * futures))
+        ground, places = self.ground, self._places_with_returns
+        moved = not np.array_equal(places, ground.places, equal_nan=True)
+        admitted = (
+            ground.admission.moved(ground.places, places) if moved else ground.admission
+        ).admitted
+        intake = admitted(self.wanted(futures, places if moved else None))
         changed = (self.intake_ratio != 1).any()
         return admitted(intake * self.intake_ratio[..., None]) if changed else intake
+
+    def wanted(self, futures: bool, places: Floats | None) -> Floats:
+        """Streams by periods by futures: the intake before the plan's own caps.
+
+        Where the forecast is held by places, it moves only as far as demand and places both allow.
+        """
+        ground, limits = self.ground, self.ground.forecast.limits
+        demand = ground.demand_futures if futures else ground.demand
+        growth = self.growth(ground.futures * futures)
+        wanted = demand * growth
+        if limits is None or (places is None and not self.acting):
+            return wanted
+        rows = np.flatnonzero(np.isfinite(limits.places).any(axis=1))
+        unmet, room = (np.moveaxis(one[:, rows], 0, 2) for one in (limits.demand, limits.capacity))
+        before = np.minimum(unmet, room)
+        if places is not None:
+            was, now = ground.places[rows, :, None], places[rows, :, None]
+            scaled = room * now / np.where(was > 0, was, np.nan)
+            room = np.where(np.isnan(now), room, np.where(np.isnan(scaled), now, scaled))
+        more = np.minimum(unmet * np.broadcast_to(growth, demand.shape)[rows], room) - before
+        wanted[rows] = demand[rows] + (more if futures else np.median(more, axis=2, keepdims=True))
+        return wanted
+
+    @cached_property
+    def places(self) -> Floats:
+        """Streams by periods, as the scenario leaves them. NaN where a stream has none."""
+        ground, periods = self.ground, self.ground.periods
+        places = ground.places.copy()
+        for one in sorted(self.scenario.places, key=lambda one: one.period):
+            places[ground.streams.rows(one.programme), max(one.period - periods.start, 0) :] = (
+                one.places
+            )
+        return np.round(places * ratios(self.scenario, "places", ground.streams, periods))
+
+    @cached_property
+    def _places_with_returns(self) -> Floats:
+        """With the places that quotas are expected to leave empty given to the general competition."""
+        basis, places = self.ground.basis, self.places.copy()
+        if not basis.inputs.norms.quotas_return:
+            return places
+        empty = (places - np.round(self.wanted(False, places)[..., 0])).clip(0)
+        funded = np.isfinite(places[:, 0]) & (basis.terms["paying"] == 0)
+        for course in np.unique(basis.course[funded]).tolist():
+            rows = np.flatnonzero(funded & (basis.course == course))
+            general = rows[places[rows, 0].argmax()]
+            places[general] += empty[rows[rows != general]].sum(axis=0)
+        return places
 
     @cached_property
     def intake_ratio(self) -> Floats:

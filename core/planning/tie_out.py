@@ -10,7 +10,7 @@ import numpy as np
 
 from core.data.arrays import Floats, carry_forward, is_count
 from core.data.statuses import Status
-from core.forecasting.forecast import Forecast
+from core.forecasting.forecast import PLACES, Forecast
 from core.planning.groundwork.fees import PAST
 from core.planning.groundwork.rounding import whole_students
 from core.planning.load import Working
@@ -146,7 +146,10 @@ def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
     rates = rates_under(Scenario(name=""), basis, frozen, periods)
     same = np.repeat(ground.past[:, :1, None], len(periods), axis=1)
     level = Working(basis, rates, same, periods, basis.students)
-    demand = whole_students(ground.demand) if plan.forecast.count else ground.demand
+    demand = ground.demand.copy()
+    for step in (one for one in plan.forecast.contributions if one.factor == PLACES):
+        demand[: len(step.amount), :, 0] -= step.amount
+    demand = whole_students(demand) if plan.forecast.count else demand
     placed = replace(level, intake=ground.admission.admitted(ground.demand))
     stages = {
         say("Earlier intakes and retention"): level,

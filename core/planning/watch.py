@@ -8,6 +8,7 @@ import numpy as np
 
 from core.data.arrays import Floats
 from core.planning.break_even import by_study_year, hourly_cost
+from core.planning.demand import demand_of
 from core.planning.groundwork.fees import PAST
 from core.planning.load import income_per_student
 from core.planning.plan import Plan
@@ -19,6 +20,8 @@ MOST_LINES = 5
 _LEAST_CHANCE = 0.2
 # The upper end of an 80% range.
 _HIGH = 0.9
+# An empty place, or an application beyond the places, is worth this share of a student at most.
+_EMPTY_WEIGHT = 0.1
 
 
 def watch_list(plan: Plan, number: Number = plain) -> list[Message]:
@@ -98,20 +101,29 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                 names=_worst(basis.courses, likely * group_cost, only_first=True),
             ),
         )
-    wanted = (plan.ground.demand * plan.levers.growth())[:, 0, 0] * plan.levers.intake_ratio[
-        :, 0
-    ].clip(max=1)
-    away = by_course(np.round(wanted - plan.modelled.intake[:, 0, 0])).clip(0)
-    capped = np.isfinite(plan.ground.admission.caps).any() or plan.ground.admission.shared
-    if capped and away.max() > 1:
+    demand = demand_of(plan)
+    limited = [plan.streams.names[row] for row in demand.rows]
+    if (unfilled := int(np.round(demand.empty * (demand.chance_of_filling < 0.5)).sum())) > 1:
         yield (
-            away.sum() * worth,
+            unfilled * worth * _EMPTY_WEIGHT,
             say_count(
-                "Full in {period}, with about {count:,} student turned away: {names}.",
-                "Full in {period}, with about {count:,} students turned away: {names}.",
-                int(away.sum()),
+                "About {count:,} place is likely to stay empty in {period}, most of all in {names}.",
+                "About {count:,} places are likely to stay empty in {period}, most of all in "
+                "{names}.",
+                unfilled,
                 period=period,
-                names=_worst(basis.courses, away * (away > 1)),
+                names=_worst(limited, demand.empty, only_first=True),
+            ),
+        )
+    if away := int(demand.turned_away.sum()):
+        yield (
+            away * worth * _EMPTY_WEIGHT,
+            say_count(
+                "Full in {period}, with {count:,} application more than places: {names}.",
+                "Full in {period}, with {count:,} applications more than places: {names}.",
+                away,
+                period=period,
+                names=_worst(limited, demand.turned_away),
             ),
         )
 

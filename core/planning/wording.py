@@ -13,6 +13,7 @@ from core.planning.effects import baseline_values, factors_moved, moves_with_fee
 from core.planning.groundwork.basis import Key
 from core.planning.plan import MONEY, TITLES, Plan
 from core.planning.responses import Response
+from core.planning.sharing import Sharing
 from core.project.planning import FEE, Approval, Change, Figure, Lever, Move, Opening
 from core.text import Message, Text, joined, say, say_count
 from core.text.rendering import with_marks
@@ -25,6 +26,7 @@ LEVERS: Mapping[Lever, Message] = {
     "tuition": say("Fees"),
     "retention": say("Retention"),
     "group-size": say("Group size"),
+    "places": say("Places"),
 }
 # These stand before an amount, and any other currency after it.
 _LEADING_CURRENCIES = ("$", "£", "¥", "₹")
@@ -146,6 +148,25 @@ def change_told(change: Change, plan: Plan) -> Message:
     return say("{lever} {share}% for all programmes, from {period}.", **values)
 
 
+def places_told(plan: Plan) -> Message:
+    own = plan.scenario.places
+    period = plan.forecast.calendar.label(max(own[0].period, plan.periods.start))
+    total = sum(one.places or 0 for one in own)
+    return say("{total:,} places are shared out anew, from {period}.", total=total, period=period)
+
+
+def sharing_told(sharing: Sharing, plan: Plan, number: Number = plain) -> Message:
+    told = say(
+        "The proposal fills about {intake} of {places} places. A pro-rata share fills {even}.",
+        intake=number(round(sharing.proposed.intake.sum())),
+        places=number(sharing.proposed.places.sum()),
+        even=number(round(sharing.pro_rata.intake.sum())),
+    )
+    names = [plan.streams.names[row] for row in sharing.contenders.rows[sharing.beyond_history]]
+    beyond = say("It goes beyond what the history can show for {names}.", names=some_of(names))
+    return joined([told, beyond if names else None])
+
+
 def opening_told(opening: Opening, calendar: Calendar) -> Message:
     return say(
         "{name!q} opens in {period} with an intake of {intake:,}, taught and priced like {like!q}.",
@@ -216,6 +237,7 @@ def assumptions(plan: Plan) -> list[Message]:
         *(change_told(change, plan) for change in scenario.changes),
         *(moves_told(name, plan) for name in dict.fromkeys(m.factor for m in scenario.moves)),
         *(opening_told(opening, calendar) for opening in scenario.openings),
+        *([places_told(plan)] if scenario.places else []),
         *grounds(plan),
     ]
 

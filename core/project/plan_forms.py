@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from core.errors import InputError
 from core.project.base import Choice
-from core.project.planning import Census, Cohort, Fee, Norms, Teaching, Terms
+from core.project.planning import Census, Cohort, Fee, Norms, Places, Teaching, Terms
 from core.text import Message, Text, say
 
 Kind = Literal["text", "whole", "amount", "money", "share", "yes/no", "year"]
@@ -155,6 +155,13 @@ HOURS = Form(
     ),
 )
 FEES = Form(say("Fees"), "fees", Fee, (_PROGRAMME, _YEAR), (_TUITION,))
+PLACES = Form(
+    say("Places by year"),
+    "places",
+    Places,
+    (_PROGRAMME, _YEAR),
+    (Field("places", say("Places"), "whole"),),
+)
 NORMS = Form(
     say("Norms"),
     "norms",
@@ -193,8 +200,14 @@ NORMS = Form(
             "yes/no",
             say("Funded and paying students are taught together."),
         ),
+        Field(
+            "quotas_return",
+            say("Unfilled quotas return"),
+            "yes/no",
+            say("Quota places that stay empty go to the general competition."),
+        ),
         Field("currency", say("Currency"), "text"),
         Field("institution", say("Institution"), "text", say("It heads the exported papers.")),
     ),
 )
-ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, FEES)
+ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, FEES, PLACES)

@@ -23,7 +23,7 @@ LARGEST_RISE = 10.0
 FEE = ""
 
 Figure = Literal["intake", "students", "groups", "hours", "posts", "revenue", "cost", "margin"]
-Lever = Literal["intake", "tuition", "retention", "group-size", "factor"]
+Lever = Literal["intake", "tuition", "retention", "group-size", "places", "factor"]
 Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT)]
 Headcount = Annotated[int, Field(ge=0, le=MOST_STUDENTS)]
@@ -50,6 +50,8 @@ class Norms(Choice):
     student_cost: Amount | None = None
     # Streams that differ only in who pays are taught together.
     shared_groups: bool = True
+    # Places that a course's smaller funded streams leave empty go to its largest.
+    quotas_return: bool = False
     currency: str = ""
     institution: str = ""
 
@@ -173,6 +175,8 @@ class Scenario(Choice):
     moves: tuple[Move, ...] = ()
     changes: tuple[Change, ...] = ()
     openings: tuple[Opening, ...] = ()
+    # Each is one stream's, from its period on.
+    places: tuple[Places, ...] = ()
     # Those that it rested on when the data last showed them. They serve if newer data do not.
     effects: tuple[MeasuredEffect, ...] = ()
 
@@ -180,6 +184,14 @@ class Scenario(Choice):
         """In the place of any change of the same lever, scope and period. No change removes it."""
         others = [one for one in self.changes if one.but(share=change.share) != change]
         return self.but(changes=[*others, change] if change.share else others)
+
+
+class Bounds(Choice):
+    """What each stream of the scope may get when places are shared out."""
+
+    programme: str
+    floor: Headcount | None = None
+    ceiling: Headcount | None = None
 
 
 class AssumedEffect(Choice):
@@ -278,6 +290,7 @@ class Planning(Choice):
     # The one that the plan is built on; empty for the baseline.
     scenario: str = ""
     assumed: tuple[AssumedEffect, ...] = ()
+    bounds: tuple[Bounds, ...] = ()
     overrides: tuple[Override, ...] = ()
     approvals: tuple[Approval, ...] = ()
 

@@ -1,40 +1,18 @@
-"""A study's streams, with the labels by which inputs reach them and figures are summed."""
+"""A study's streams, as scopes reach them."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from core.data.scopes import Scopes
-from core.data.streams import Label
+from core.project.labelling import scopes_of
 from core.project.study import Study
 
 
 def streams_named(
     study: Study, names: Sequence[str], faculties: Mapping[str, str] | None = None
 ) -> Scopes:
-    """With the panel's labels. A name that the panel lacks is a programme with no breakdown."""
-    panel = study.panel
-    labels = [label for label in panel.labels if label.kind not in ("faculty", "code")]
-    if not any(label.kind == "programme" for label in labels):
-        labels.insert(0, Label("", "programme", panel.units))
-    title = next((label.name for label in panel.labels if label.kind == "faculty"), "")
-    part = any(label.part for label in panel.labels if label.kind == "faculty")
-    labels.append(Label(title, "faculty", panel.faculties, part))
-    position = {unit: row for row, unit in enumerate(panel.units)}
-    outside = {"programme": {name: name for name in names}, "faculty": faculties or {}}
-
-    def picked(label: Label) -> Label:
-        others = outside.get(label.kind, {})
-        members = (
-            label.members[position[name]] if name in position else others.get(name, "")
-            for name in names
-        )
-        return replace(label, members=tuple(members))
-
-    aliases = {alias: one.name for one in study.project.programmes for alias in one.aliases}
-    own = tuple(label for label in map(picked, labels) if any(label.members))
-    return Scopes(tuple(names), own, aliases)
+    return scopes_of(study.panel, study.project, names, faculties)
 
 
 def all_streams(study: Study) -> Scopes:

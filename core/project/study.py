@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.data.arrays import Ints
 from core.data.panel import Panel
 from core.project.corrections import corrected
+from core.project.labelling import scopes_of
 from core.project.meaning.interpretation import Interpretation, interpret
+from core.project.meaning.places import places_by_stream
 from core.project.merging import registered
 from core.project.project import Project
 from core.project.questions import Question
+from core.project.recipe import Recipe
 from core.project.register import Register
 from core.project.splits import split
 
@@ -44,10 +47,23 @@ class Study:
     def register(self) -> Register:
         return Register(self.project, self.streams.units)
 
-    @property
+    @cached_property
     def panel(self) -> Panel:
         """The data that every later step sees."""
-        return self.interpretation.panel
+        panel, project = self.interpretation.panel, self.project
+        recipe, decided = project.recipe, project.planning.inputs.places
+        if not recipe.targets or not (recipe.cap or decided or recipe.holding("places")):
+            return panel
+        entrants = [
+            n for n in recipe.holding("entrants") if recipe.targets[-1] in recipe.holding("stage")
+        ]
+        streams = scopes_of(panel, project, panel.units)
+        target, cap = (
+            next(iter(entrants), recipe.targets[-1]),
+            recipe.cap or _only_places(recipe, entrants),
+        )
+        places = places_by_stream(panel, target, cap, decided, streams, recipe.horizon)
+        return replace(panel, places=places)
 
     @property
     def statuses(self) -> Ints:
@@ -68,3 +84,9 @@ class Study:
         """With the user's corrections and register."""
         panel = corrected(self.streams, self.project.corrections, self.register)
         return registered(panel, self.register)
+
+
+def _only_places(recipe: Recipe, entrants: list[str]) -> str:
+    """Places limit no applicants, but they do limit the entrants that those become."""
+    found = recipe.holding("places") if entrants else []
+    return found[0] if len(found) == 1 else ""

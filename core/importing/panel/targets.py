@@ -13,6 +13,7 @@ from core.importing.panel.sums import Figures, tree
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import UNKNOWN_MEMBER, kind_of_member
 from core.importing.parsing.measures import Measure, counts_students, measure_of
+from core.project.recipe import Recipe
 from core.text import say
 
 # How like an intake each measure is. One that is not here is never the target by itself.
@@ -138,17 +139,8 @@ def by_size(panel: Panel, names: Iterable[str]) -> list[str]:
     return sorted(sorted(names), key=lambda name: -known_mean(panel.variable(name).values))
 
 
-def guess_cap(panel: Panel, targets: Sequence[str]) -> str:
-    """Places limit who enrols, not who applies. Those of a whole programme limit no one stream."""
-    found = [v for v in panel.variables if measure_of(v.name) == "places" and not v.categories]
-    found = [v for v in found if v.name not in targets and _is_own(v, panel)]
+def guess_cap(recipe: Recipe, targets: Sequence[str]) -> str:
+    """Places limit who enrols, not who applies."""
+    found = [name for name in recipe.holding("places") if name not in targets]
     limited = bool(targets) and measure_of(targets[-1]) != "applicants"
-    return found[0].name if limited and len(found) == 1 else ""
-
-
-def _is_own(variable: Variable, panel: Panel) -> bool:
-    """Whether each stream has cells of its own."""
-    if variable.cells is None or len(panel.units) == 1:
-        return True
-    cells = variable.cells[variable.cells[..., 0] >= 0]
-    return not variable.shared and len(np.unique(cells, axis=0)) == len(cells)
+    return found[0] if limited and len(found) == 1 else ""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
-from core.importing.parsing.words import ACTUAL, CODE, PLANNED, YEAR, is_total, listed
+from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.finding import HINTS, Header, year_of
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for
 from core.importing.plan_sheets.naming import Names
@@ -19,7 +19,7 @@ from core.project.plan_forms import CENSUSES, Field
 from core.text import say
 
 _IGNORE = "ignore"
-_OTHER, _LAST_YEAR = listed("plan_other"), listed("plan_past")
+_OTHER, _LAST_YEAR, LIMIT = map(listed, ("plan_other", "plan_past", "plan_limit"))
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,14 @@ def inputs_of(
     """`planned` is the first year that will be planned."""
     above = [row for row in sheet.between(0, header.row)[-4:] if len(sheet.filled(row)) == 1]
     lines = (sheet.text(r, c) for r in above for c in sheet.filled(r))
-    title = read_heading(" ".join(lines), ())
+    title = read_heading(" ".join([*lines, sheet.name]), ())
     rivals = defaultdict[tuple[Field, str], list[tuple[int, Heading]]](list)
     for column, heading in header.figures.items():
         if not any(sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)):
             continue
         only = names.qualifier(heading.rest) if heading.rest and heading.field else None
+        if heading.field and heading.field.name == "cap":
+            heading, only = _places_heading(heading, only, title, names)
         if heading.field is None:
             hinted = HINTS.within(heading.text) or not _is_harmless(sheet, header, column)
             place = sheet.place(header.row, column)
@@ -59,13 +61,27 @@ def inputs_of(
     for (field, only), own in rivals.items():
         years = {heading.year for _, heading in own}
         if len(years) == len(own) > 1 and None not in years and not any(h.rest for _, h in own):
-            if field.name == "tuition" or header.form is CENSUSES:
+            if field.name in ("tuition", "cap") or header.form is CENSUSES:
                 inputs += [Input((column,), h, only, h.year) for column, h in own]
                 continue
             own = [min(own, key=lambda one: abs((one[1].year or 0) - planned + 0.1))]
         if chosen := _chosen(inquiry, sheet, header.row, field, own):
-            inputs.append(Input(tuple(column for column, _ in chosen), chosen[0][1], only))
+            heading = chosen[0][1]
+            dated = field.name == "cap" and heading.year and not LIMIT.within(heading.text)
+            columns = tuple(column for column, _ in chosen)
+            inputs.append(Input(columns, heading, only, heading.year if dated else None))
     return inputs
+
+
+def _places_heading(
+    heading: Heading, only: str | None, title: Heading, names: Names
+) -> tuple[Heading, str | None]:
+    """With its year, and the kind of place that it names. "In all" and "of which" name none."""
+    text = PART.split(heading.text)[1]
+    rest = "" if is_total(heading.rest) or TOTAL.are(heading.rest) else PART.split(heading.rest)[1]
+    only = only or names.kind_of_place(text)
+    year = heading.year or (title.year if not LIMIT.within(heading.text) else None)
+    return replace(heading, rest="" if only else rest, year=year), only
 
 
 def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:

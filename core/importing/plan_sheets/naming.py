@@ -11,7 +11,7 @@ from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.prices import pays
 
-EVERYONE = listed("plan_all")
+EVERYONE, _QUOTA = listed("plan_all"), listed("quota")
 
 
 class Names:
@@ -61,6 +61,16 @@ class Names:
     def qualifier(self, text: str) -> str | None:
         found = (self.member(label, text) for label in self._labels)
         return next(filter(None, found), None)
+
+    def kind_of_place(self, heading: str) -> str | None:
+        """The funding that a heading names. Funded places that are no quota are the general ones."""
+        for label in (one for one in self._labels if one.kind == "funding"):
+            named = [m for m in label.distinct if fold(m) in fold(heading)]
+            alike = [m for m in label.distinct if pays(m) is pays(heading) is not None]
+            alike = [m for m in alike if _QUOTA.within(m) == _QUOTA.within(heading)]
+            if len(found := named or alike) == 1:
+                return self.streams.key(label, found[0])
+        return None
 
     def known(self, cells: Sequence[str]) -> bool:
         return any(self.scope(cell) for cell in set(cells) if cell)

@@ -6,6 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
+from core.data.arrays import Floats
 from core.data.scopes import ALL, Scopes
 from core.data.streams import PARTING
 from core.errors import InputError, Place
@@ -13,7 +16,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.words import fold
-from core.importing.plan_sheets.columns import Input, asked_field, inputs_of
+from core.importing.plan_sheets.columns import LIMIT, Input, asked_field, inputs_of
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import (
     NORM_FIELDS,
@@ -40,6 +43,8 @@ from core.text import say
 
 # Beside each year's intake these can only be inputs. Fees and places there are history.
 _STEADY = ("years", "group_size", "smallest_group")
+# The periods whose intake a number of places is held against.
+_RECENT = 5
 
 
 @dataclass
@@ -48,6 +53,8 @@ class _Found:
 
     names: Names
     money: Currencies
+    # Streams by the last few periods.
+    intakes: Floats
     tables: dict[str, dict[tuple[Any, ...], Any]]
     norms: dict[str, Any] = field(default_factory=dict)
     # As a title suggests it.
@@ -65,8 +72,14 @@ def with_plan_sheets(
     """A table of inputs that turns out to be about something else is marked as not used."""
     project, streams = study.project, all_streams(study)
     names = Names(streams, _codes(study, streams))
-    found = _Found(names, Currencies(inquiry), {form.name: {} for form in ROW_FORMS})
     latest = [p for name in project.recipe.targets[-1:] for p in study.panel.periods_with(name)]
+    intakes = np.zeros((len(streams.names), len(latest[-_RECENT:]) or 1))
+    for name in project.recipe.targets[-1:] if latest else ():
+        recent = study.panel.per_unit(name)[:, np.array(latest[-_RECENT:]) - study.panel.start]
+        intakes[: len(recent)] = np.nan_to_num(recent) * (
+            name not in project.recipe.holding("stage")
+        )
+    found = _Found(names, Currencies(inquiry), intakes, {form.name: {} for form in ROW_FORMS})
     planned, sources, scales = max(latest, default=0) + 1, [], dict[str, float]()
     for source, sheets in books:
         named = {sheet.name: sheet for sheet in sheets}
@@ -98,8 +111,34 @@ def _read_inputs(found: _Found, sheet: Sheet, table: Table, planned: int) -> boo
     if not names_programmes(sheet, header, found.names):
         return False
     inputs = inputs_of(found.inquiry, sheet, header, found.names, planned)
+    inputs = [one for one in inputs if _holds(found, sheet, header, one)]
     _read_table(found, sheet, header, inputs)
     return True
+
+
+def _holds(found: _Found, sheet: Sheet, header: Header, one: Input) -> bool:
+    """False for undated places that the intake has always passed, unless the user says they cap it."""
+    heading = one.heading
+    if not heading.field or heading.field.name != "cap" or one.year or LIMIT.within(heading.text):
+        return True
+    lines = list(lines_of(Currencies(Inquiry()), sheet, header, [one], found.names))
+    scopes = [found.names.streams.rows(line.values["programme"]) for line in lines]
+    least = np.array([found.intakes[rows].sum(axis=0).min() for rows in scopes])
+    places = np.array([line.values["cap"] for line in lines])
+    if least[least > places].sum() <= least.sum() / 2:
+        return True
+    asked = say(
+        "{heading!q} adds up to {places:,.0f}, and the intake has been above that in each of the "
+        "last years. Does it limit the intake?",
+        heading=heading.text,
+        places=places.sum(),
+    )
+    choices = {
+        "no": say("No: these places are for only some of the students"),
+        "yes": say("Yes: no more may be taken from now on"),
+    }
+    place, key = sheet.place(header.row, one.columns[0]), f"{sheet.title} {heading.text} limit"
+    return found.inquiry.choose(key, asked, place, choices, "plan") == "yes"
 
 
 def _codes(study: Study, streams: Scopes) -> dict[str, str]:

@@ -21,7 +21,7 @@ from core.importing.plan_sheets.naming import EVERYONE, Names
 from core.importing.plan_sheets.units import cell_value, figures, is_amount
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import CENSUSES, FEES, HOURS, PROGRAMMES, STUDENTS, Form
+from core.project.plan_forms import CENSUSES, FEES, HOURS, PLACES, PROGRAMMES, STUDENTS, Form
 from core.text import say
 
 # A discount in money, until it is made a share of its row's fee.
@@ -84,11 +84,12 @@ def lines_of(
             ]
         extra = header.across.get(one.columns[0]) or (("period", one.year) if one.year else ())
         form = FEES if one.year and name == "tuition" else header.form
+        form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
         form = STUDENTS if name == "retention" and form is CENSUSES else form
         for row, parts in zip(rows, zip(*read, strict=True), strict=True):
             if known := [value for value in parts if value is not None]:
                 merged[row, one.only, extra, form.name][name] = sum(known)
-    forms = {form.name: form for form in (header.form, FEES, STUDENTS)}
+    forms = {form.name: form for form in (header.form, FEES, STUDENTS, PLACES)}
     for (row, only, extra, name), values in sorted(merged.items(), key=lambda item: item[0][0]):
         (scope, finer), own = scopes[row], {**keys[row], **dict([extra] if extra else [])}
         own = {key.name: own.get(key.name) for key in forms[name].keys} | values

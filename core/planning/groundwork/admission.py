@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.data.arrays import Floats, Ints, carry_forward, summed_by
 from core.data.scopes import Scopes
 from core.forecasting.forecast import Forecast
-from core.importing.panel.targets import guess_cap
 from core.planning.groundwork.inputs import widest_first
 from core.planning.groundwork.rounding import whole_students, whole_together
 from core.project.planning import Terms
@@ -29,6 +28,7 @@ class SharedCaps:
     # The streams, one cap's after another's, and which cap each is under.
     rows: Ints
     cap: Ints
+    # Caps by periods, or by one.
     places: Floats
 
 
@@ -42,6 +42,28 @@ class Admission:
     shared: tuple[SharedCaps, ...]
     whole: bool
 
+    def moved(self, before: Floats, after: Floats) -> Admission:
+        """With other places: streams by periods, and NaN where a stream has none."""
+        changed = np.isfinite(after) & (after != before)
+        ratio = np.where(changed, after / np.where(before > 0, before, np.nan), 1)
+        new = changed & (np.isinf(self.caps) | np.isnan(ratio))
+        shared = []
+        for layer in self.shared:
+            was, now = (
+                summed_by(np.nan_to_num(p[layer.rows]), layer.cap, len(layer.places))
+                for p in (before, after)
+            )
+            new[layer.rows] &= np.isnan(ratio[layer.rows])
+            shared.append(replace(layer, places=np.round(layer.places * now / was.clip(1e-9))))
+        with np.errstate(invalid="ignore"):
+            caps = np.where(
+                new, after, np.nan_to_num(np.round(self.caps * ratio), nan=0, posinf=np.inf)
+            )
+            paths = np.nan_to_num(np.round(self.path_caps * ratio[..., None]), nan=0, posinf=np.inf)
+        return Admission(
+            caps, np.where(new[..., None], caps[..., None], paths), tuple(shared), self.whole
+        )
+
     def admitted(self, demand: Floats) -> Floats:
         """Streams by horizon by futures. Under a shared cap, each gives up the same share."""
         demand = demand.clip(0)
@@ -49,7 +71,7 @@ class Admission:
         intake = np.minimum(whole_students(demand) if self.whole else demand, caps)
         for layer in self.shared:
             wanted = summed_by(intake[layer.rows], layer.cap, len(layer.places))
-            room = np.minimum(layer.places[:, None, None] / np.maximum(wanted, 1e-9), 1)
+            room = np.minimum(layer.places[..., None] / np.maximum(wanted, 1e-9), 1)
             taken = intake[layer.rows] * room[layer.cap]
             intake[layer.rows] = whole_together(taken) if self.whole else taken
         return intake
@@ -83,16 +105,18 @@ def recent_yields(applicants: Floats, enrolled: Floats) -> tuple[Floats, float]:
     return np.divide(came, applied, out=np.full(len(came), overall), where=applied > 0), overall
 
 
-def listed_places(study: Study, enrolled: str, latest: Floats, periods: range) -> Floats:
-    """The panel's streams by horizon, from the column of places. NaN where there are none."""
+def listed_places(study: Study, latest: Floats, periods: range) -> Floats:
+    """The panel's streams by horizon. NaN where there are none.
+
+    Places that are given for a coming year always hold. Past ones that were overbooked do not.
+    """
     panel, now = study.panel, periods.start - study.panel.start
-    cap = study.project.recipe.cap or (guess_cap(panel, [enrolled]) if enrolled else "")
-    if not cap:
+    if panel.places is None:
         return np.full((len(panel.units), len(periods)), np.nan)
-    padded = np.pad(panel.per_unit(cap), ((0, 0), (0, len(periods))), constant_values=np.nan)
+    padded = np.pad(panel.places, ((0, 0), (0, len(periods))), constant_values=np.nan)
     places = carry_forward(padded)[:, now - 1 : now + len(periods)]
-    overbooked = latest > _OVERBOOKING * places[:, 0]
-    return np.where(overbooked[:, None], np.nan, np.floor(places[:, 1:].clip(0)))
+    wished = (latest > _OVERBOOKING * places[:, 0]) & np.isnan(padded[:, now:]).all(axis=1)
+    return np.where(wished[:, None], np.nan, np.floor(places[:, 1:].clip(0)))
 
 
 def admission_of(
@@ -117,7 +141,7 @@ def admission_of(
         SharedCaps(
             np.concatenate([rows for rows, _ in layer]),
             np.repeat(np.arange(len(layer)), [len(rows) for rows, _ in layer]),
-            np.array([places for _, places in layer], dtype=float),
+            np.array([[places] for _, places in layer], dtype=float),
         )
         for layer in layers
     )

@@ -22,7 +22,7 @@ from core.planning.groundwork.admission import (
 from core.planning.groundwork.basis import Basis, basis_of, lengths_of
 from core.planning.groundwork.fees import Fees, fee_factors, fees_of, listed_fees, price_list
 from core.planning.groundwork.history import PastIntake, past_intake
-from core.planning.groundwork.inputs import given_terms, inputs_in_force
+from core.planning.groundwork.inputs import given_terms, inputs_in_force, widest_first
 from core.planning.groundwork.rounding import whole_together
 from core.planning.groundwork.streams import (
     rows_in,
@@ -48,6 +48,8 @@ class Groundwork:
     forecast: Forecast
     basis: Basis
     admission: Admission
+    # Streams by periods, from the data. NaN where there are none.
+    listed_places: Floats
     fees: Fees
     # The variable that holds the real intake; empty if there is none.
     outcome: str
@@ -100,6 +102,18 @@ class Groundwork:
         return self._demand(paths, _OPENING_DOUBT)
 
     @cached_property
+    def places(self) -> Floats:
+        """Streams by periods. A cap for several is split as their intake is. NaN where none."""
+        places, intake = self.listed_places.copy(), self.admission.admitted(self.demand)[..., 0]
+        for terms in widest_first(self.basis.inputs.terms, self.streams):
+            rows = self.streams.rows(terms.programme)
+            if terms.cap is not None and len(rows):
+                shares = intake[rows] + 1e-9
+                own = whole_together(terms.cap * shares / shares.sum(axis=0))
+                places[rows] = own if len(rows) == 1 else np.fmin(own, places[rows])
+        return places
+
+    @cached_property
     def retention_shocks(self) -> Floats | None:
         return self.basis.retention.shocks(len(self.periods), self.futures)
 
@@ -136,7 +150,8 @@ def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] 
     since = max(forecast.origin - planning.counted, 0) if planning.counted is not None else 0
     past = _latest_first(history.values, in_panel)
     basis = basis_of(streams, past, inputs, forecast.origin, since, np.array(likes))
-    places = listed_places(study, enrolled, history.values[:, -1], periods)
+    places = listed_places(study, history.values[:, -1], periods)
+    own_places = taken(places, in_panel, np.nan)
     models = tuple(streams.names[row] for row in likes)
     listed = listed_fees(study, models, periods)
     own_yields = taken(yields, rows_in(everyone.names, models), usual_yield)
@@ -144,7 +159,8 @@ def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] 
         study=study,
         forecast=forecast,
         basis=basis,
-        admission=admission_of(streams, inputs.terms, taken(places, in_panel, np.nan), forecast),
+        admission=admission_of(streams, inputs.terms, own_places, forecast),
+        listed_places=own_places,
         fees=fees_of(listed, inputs, streams, basis.given["tuition"], periods).of(likes),
         outcome=enrolled or (forecast.target if (own_yields == 1).all() else ""),
         yields=own_yields,

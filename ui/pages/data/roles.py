@@ -48,7 +48,7 @@ class RolePickers(QWidget):
 
     def _aim(self, name: str) -> None:
         if name and self._session.recipe.targets[-1:] != (name,):
-            cap = guess_cap(self._session.study.panel, [name])
+            cap = guess_cap(self._session.recipe, [name])
             self._session.edit_recipe(
                 say("choose the target"), targets=[name], funnel=False, cap=cap
             )

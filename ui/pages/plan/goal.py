@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from PySide6.QtWidgets import QStackedWidget
+
 from core.planning.goals import Answer, Goal, LeverMove, seek
 from core.planning.plan import Plan
 from core.planning.wording import LEVERS, effect_told
@@ -9,7 +11,8 @@ from core.project.planning import FEE, MOST_STUDENTS
 from core.text import Message, joined, say
 from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab, scope_choices
-from ui.widgets.controls import Counter, Picker, button, column, row
+from ui.pages.plan.places import DemandView, SharingView
+from ui.widgets.controls import Counter, Picker, button, column, holder, row
 from ui.widgets.table import Table
 from ui.widgets.table_model import Column, Edit, Mark
 from ui.widgets.text import label, number, percent, typed_number
@@ -50,12 +53,27 @@ class GoalTab(Tab):
             label(hint, "hint"),
             (self.levers, 4),
         )
-        self._after_run = AfterRun(self.session, content)
+        self.demand, self.sharing, self._views = (
+            DemandView(plans),
+            SharingView(plans),
+            QStackedWidget(),
+        )
+        for view in (holder(content), self.demand, self.sharing):
+            self._views.addWidget(view)
+        self.task = Picker(say("Goal"), lambda _: self.draw())
+        tasks = say("Reach an intake"), say("See the demand for places"), say("Share out places")
+        self.task.offer((text, place) for place, text in enumerate(tasks))
+        self.task.setMinimumContentsLength(26)
+        self._after_run = AfterRun(self.session, column(row(self.task, None), (self._views, 1)))
         self.setLayout(column(self._after_run))
 
     def draw(self) -> None:
         self._after_run.results()
         if not (plan := self.plans.baseline):
+            return
+        self._views.setCurrentIndex(self.task.value)
+        if self.task.value:
+            (self.demand, self.sharing)[self.task.value - 1].draw()
             return
         before = self.scope.value
         self.scope.offer(scope_choices(plan.streams))

@@ -9,11 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from core.data.streams import Label
 from core.errors import InputError
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.naming import Names
+from core.importing.understood import title_of
 from core.planning.groundwork.admission import enrolled_variable, takes_yield
 from core.planning.groundwork.basis import lengths_of
+from core.planning.groundwork.courses import is_taught_apart
 from core.planning.groundwork.fees import price_list
 from core.planning.groundwork.inputs import given_terms
 from core.planning.wording import EVERYONE
@@ -22,6 +25,7 @@ from core.project.plan_forms import (
     FEES,
     HOURS,
     NORMS,
+    PLACES,
     PROGRAMMES,
     ROW_FORMS,
     STUDENTS,
@@ -46,6 +50,7 @@ _HINTS = {
     STUDENTS: say("A programme's length gives its rows. Empty cells follow from past intakes."),
     CENSUSES: say("Paste counts of several years, and retention is estimated from them."),
     HOURS: say("Type into the last row, or paste rows from Excel. To remove a row, clear it."),
+    PLACES: say("Places that are decided for a year. The forecast uses them, so Run again."),
     FEES: say("A fee typed in any row holds for all that lie under it. Funded places pay none."),
 }
 # So few figures fit beside the programmes' names, on a small screen.
@@ -122,18 +127,38 @@ class InputsTab(Tab):
             self.table.show_columns([self._column(field) for field in self._fields])
 
     def _draw_norms(self) -> None:
-        norms, fields = self.plans.planning.inputs.norms, NORMS.fields
+        inputs, streams = self.plans.planning.inputs, all_streams(self.session.study)
+        norms, fields, labels = inputs.norms, NORMS.fields, self._breakdowns
+        titles = [say("Groups apart by {label!q}", label=title_of(one)) for one in labels]
+        apart = [is_taught_apart(one, streams, inputs) for one in labels]
+        tips = [
+            say("Each of these has groups of its own: {names}.", names=one.distinct[:4])
+            for one in labels
+        ]
         self.norms.show_columns(
             [
-                Column(say("Norm"), [field.title for field in fields]),
+                Column(say("Norm"), [*(field.title for field in fields), *titles]),
                 Column(
-                    say("Value"), [_shown(f, getattr(norms, f.name)) for f in fields], editable=True
+                    say("Value"),
+                    [*(_shown(f, getattr(norms, f.name)) for f in fields), *apart],
+                    editable=True,
                 ),
                 Column(
-                    say("Meaning"), [field.tip for field in fields], mark=lambda _: Mark("muted")
+                    say("Meaning"),
+                    [*(field.tip for field in fields), *tips],
+                    mark=lambda _: Mark("muted"),
                 ),
             ]
         )
+
+    @property
+    def _breakdowns(self) -> list[Label]:
+        """The funding has a norm of its own."""
+        return [
+            one
+            for one in self.session.study.panel.breakdowns
+            if one.kind not in ("funding", "faculty")
+        ]
 
     def _start_afresh(self) -> None:
         self._drafts = []
@@ -193,9 +218,16 @@ class InputsTab(Tab):
         self._keep(**{form.name: rows})
 
     def _edit_norms(self, edits: list[Edit]) -> None:
-        fields = [(NORMS.fields[edit.row], edit.text.strip()) for edit in edits]
+        inputs, count = self.plans.planning.inputs, len(NORMS.fields)
+        fields = [(NORMS.fields[e.row], e.text.strip()) for e in edits if e.row < count]
         typed = {field.name: _typed(field, text) for field, text in fields}
-        self._keep(norms=NORMS.build(dict(self.plans.planning.inputs.norms) | typed))
+        said = {
+            self._breakdowns[e.row - count].key: e.text == "yes" for e in edits if e.row >= count
+        }
+        self._keep(
+            norms=NORMS.build(dict(inputs.norms) | typed),
+            apart=[*(dict(inputs.apart) | said).items()],
+        )
 
     def _keep(self, **changes: Any) -> None:
         changed = with_inputs(self.session.study, self.plans.planning.inputs.but(**changes))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QSlider
 
@@ -19,6 +20,7 @@ from core.planning.wording import (
     grounds,
     moves_told,
     opening_told,
+    places_told,
 )
 from core.project.planning import FEE, LARGEST_RISE, Change, Figure, Lever, Opening, Scenario
 from core.text import Message, Text, joined, say
@@ -140,14 +142,15 @@ class ScenariosTab(Tab):
         return self.plans.planning.named(name) if name else Scenario(name=self._free_name)
 
     def _levers(self, plan: Plan) -> Iterator[tuple[Text, tuple[Lever, str]]]:
-        yield from ((title, (lever, "")) for lever, title in LEVERS.items())
+        idle = () if np.isfinite(plan.levers.places).any() else ("places",)
+        yield from ((title, (lever, "")) for lever, title in LEVERS.items() if lever not in idle)
         recipe, fees = self.session.recipe, (FEE, plan.ground.price_list)
         effects = [r for r in plan.levers.effects if r.factor not in fees]
         for r in sorted(
             effects, key=lambda r: (not r.shown, not recipe.factor(r.factor).lever, r.lag)
         ):
-            idle = not r.shown and r.factor not in plan.ground.fee_factors
-            text = say("{factor} (no effect shown)", factor=r.factor) if idle else r.factor
+            acts = r.shown or r.factor in plan.ground.fee_factors
+            text = r.factor if acts else say("{factor} (no effect shown)", factor=r.factor)
             yield text, ("factor", r.factor)
 
     def _response(self, plan: Plan) -> Response | None:
@@ -163,6 +166,7 @@ class ScenariosTab(Tab):
             "intake": say("First-years, up to any cap. Later study years follow."),
             "retention": say("The share that goes on: 5% more than 80% is 84%."),
             "group-size": say("The largest group, in whole students."),
+            "places": say("More places bring students only where there is demand for them."),
         }.get(
             lever, say("The data show no effect, so a move changes nothing unless you assume one.")
         )
@@ -192,6 +196,7 @@ class ScenariosTab(Tab):
         for opening in own.openings:
             rest = [one for one in own.openings if one != opening]
             lines.append((opening_told(opening, calendar), own.but(openings=rest)))
+        lines += [(places_told(plan), own.but(places=()))] if own.places else []
         self._without = [scenario for _, scenario in lines]
         self.changes.clear()
         self.changes.addItems([str(text) for text, _ in lines])

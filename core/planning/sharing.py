@@ -1,0 +1,247 @@
+"""Sharing out a total of places for the first planned period, so as to fill or earn the most.
+
+In each future a stream takes the lesser of its demand and what its places let in. That is concave
+in the places, so giving each next place where it adds most is exact. Whole groups make steps,
+and a knapsack over the streams is exact for those.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from core.data.arrays import Bools, Floats, Ints
+from core.errors import InputError
+from core.planning.break_even import by_study_year, hourly_cost
+from core.planning.demand import demand_of
+from core.planning.groundwork.fees import PAST
+from core.planning.groundwork.rounding import whole_together
+from core.planning.groundwork.streams import taken
+from core.planning.load import income_per_student
+from core.planning.plan import Plan
+from core.project.planning import Places, Scenario
+from core.text import say
+
+Aim = Literal["intake", "margin"]
+MOST_PLACES = 1_000_000
+# Among places that add the same, this much favours those nearest to the pro-rata share.
+_NUDGE = 1e-7
+# Places this far above the most that a stream has had or taken are beyond what its history shows.
+_BEYOND = 1.1
+
+
+@dataclass(frozen=True, eq=False)
+class Contenders:
+    """The streams that places are shared among. Arrays are by stream, and then by future."""
+
+    rows: Ints
+    today: Floats
+    demand: Floats
+    # How many students one place lets in.
+    admits: Floats
+    floors: Ints
+    ceilings: Ints
+    group_sizes: Ints
+    # Over a whole course: what an entrant leaves, and what a first-year group goes on to cost.
+    left: Floats
+    group_costs: Floats
+
+    def intake(self, places: Floats) -> Floats:
+        return np.minimum(self.demand, self.admits * places[:, None])
+
+    def margin(self, places: Floats, whole: bool) -> Floats:
+        """Unless groups are `whole`, each student bears a share of a full group's cost."""
+        intake = self.intake(places)
+        groups = intake / self.group_sizes[:, None]
+        groups = np.ceil(groups.round(9)) if whole else groups
+        return self.left[:, None] * intake - self.group_costs[:, None] * groups
+
+
+@dataclass(frozen=True, eq=False)
+class Share:
+    """One way of sharing the places, and what it is expected to bring."""
+
+    places: Floats
+    intake: Floats
+    margin: float
+    # The chance that the proposal does better than this way.
+    beaten: float
+
+    @property
+    def empty(self) -> float:
+        return float((self.places - self.intake).clip(0).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Sharing:
+    contenders: Contenders
+    proposed: Share
+    today: Share
+    pro_rata: Share
+    # For each stream: the proposal is more than it has ever had or taken, and whether its
+    # applications at least suggest that it could fill them.
+    beyond_history: Bools
+    has_applicants: Bools
+
+
+def contenders_of(plan: Plan) -> Contenders:
+    """Those that have places, or where none has, all that take students."""
+    ground, basis = plan.ground, plan.basis
+    places, intake = ground.places[:, 0], plan.modelled.intake[:, 0, 0]
+    rows = np.flatnonzero(np.isfinite(places) if np.isfinite(places).any() else intake > 0)
+    today = np.where(np.isfinite(places), places, intake)[rows]
+    demand, admits = ground.demand_futures[rows, 0], np.ones((len(rows), ground.futures))
+    if limits := ground.forecast.limits:
+        own = np.where(rows < len(limits.places), rows, -1)
+        capacity = taken(limits.capacity[..., 0].T, own, np.inf)
+        limited = np.isfinite(capacity) & (today > 0)[:, None]
+        demand = np.where(limited, taken(limits.demand[..., 0].T, own, 0), demand)
+        admits = np.where(limited & (capacity > 0), capacity / today.clip(1)[:, None], 1)
+    going_on = np.pad(plan.rates.retention[:, :-1, 0], ((0, 0), (1, 0)), constant_values=1)
+    there, rate = going_on.cumprod(axis=1) * (basis.part_of_year > 0), hourly_cost(plan.planned)
+    net = income_per_student(basis, plan.rates.fees)[:, PAST] - basis.terms["student_cost"]
+    marking, taught = (
+        rate * by_study_year(plan.planned, hours)[basis.course]
+        for hours in (basis.lessons.per_student, basis.lessons.per_group)
+    )
+    floors = np.minimum(today, basis.terms["smallest_group"][rows])
+    ceilings = np.full(len(rows), MOST_PLACES)
+    for bounds in ground.study.project.planning.bounds:
+        own = np.isin(rows, plan.streams.rows(bounds.programme))
+        floors[own] = floors[own] if bounds.floor is None else bounds.floor
+        ceilings[own] = ceilings[own] if bounds.ceiling is None else bounds.ceiling
+    return Contenders(
+        rows=rows,
+        today=today,
+        demand=demand.clip(0),
+        admits=admits,
+        floors=np.minimum(floors, ceilings).astype(np.int64),
+        ceilings=ceilings,
+        group_sizes=plan.rates.group_sizes[basis.course[rows], 0].astype(np.int64),
+        left=((there * basis.part_of_year).sum(axis=1) * net - (there * marking).sum(axis=1))[rows],
+        group_costs=(taught * (there > 0)).sum(axis=1)[rows],
+    )
+
+
+def share_out(plan: Plan, total: int, aim: Aim = "intake", whole: bool = False) -> Sharing:
+    """`plan` is the baseline. In `whole` groups, a few places may be left over."""
+    if aim == "margin" and "revenue" not in plan.given:
+        raise InputError(say("Enter the fees first: without them there is no margin."))
+    streams = contenders_of(plan)
+    best, even = best_places(streams, total, aim, whole), pro_rata(streams, total)
+
+    def worth(places: Floats) -> Floats:
+        return (streams.intake(places) if aim == "intake" else streams.margin(places, whole)).sum(0)
+
+    def share(places: Floats) -> Share:
+        margin = float(streams.margin(places, whole).sum(axis=0).mean())
+        beaten = float((worth(best) > worth(places) + 1e-6).mean())
+        return Share(places, streams.intake(places).mean(axis=1), margin, beaten)
+
+    ground, demand = plan.ground, demand_of(plan)
+    in_panel = ground.in_panel[streams.rows]
+    had = ground.history.values.max(axis=1)
+    if ground.study.panel.places is not None:
+        had = np.fmax(had, np.fmax.reduce(ground.study.panel.places, axis=1))
+    known = np.isin(streams.rows, demand.rows[np.isfinite(demand.applicants)])
+    beyond = best > _BEYOND * np.maximum(taken(had, in_panel, 0), streams.today)
+    return Sharing(streams, share(best), share(streams.today), share(even), beyond, known)
+
+
+def as_scenario(plan: Plan, sharing: Sharing, name: str) -> Scenario:
+    own = zip(sharing.contenders.rows.tolist(), sharing.proposed.places.tolist(), strict=True)
+    period = plan.periods.start
+    places = (Places(programme=plan.streams.names[r], period=period, places=n) for r, n in own)
+    return Scenario(name=name, places=tuple(places))
+
+
+def pro_rata(streams: Contenders, total: int) -> Floats:
+    """In proportion to today's places, as far as the floors and ceilings allow."""
+    low, high = 0.0, float(total)
+    weights = streams.today + 1e-3
+    for _ in range(80):
+        scale = (low + high) / 2
+        short = (weights * scale).clip(streams.floors, streams.ceilings).sum() < total
+        low, high = (scale, high) if short else (low, scale)
+    return whole_together((weights * high).clip(streams.floors, streams.ceilings))
+
+
+def best_places(streams: Contenders, total: int, aim: Aim, whole: bool) -> Floats:
+    """Raises InputError where the floors and ceilings do not allow the total."""
+    least, most = int(streams.floors.sum()), int(streams.ceilings.sum())
+    if not least <= total <= min(most, MOST_PLACES):
+        raise InputError(
+            say(
+                "The floors and ceilings allow from {least:,} to {most:,} places.",
+                least=least,
+                most=min(most, MOST_PLACES),
+            )
+        )
+    even = pro_rata(streams, total)
+    # No place beyond the greatest demand adds anything, and the pro-rata share is always possible.
+    needed = np.ceil((streams.demand / streams.admits).max(axis=1))
+    tops = np.maximum(needed, even) + whole * streams.group_sizes
+    tops = np.minimum(tops, np.minimum(streams.ceilings, total)).astype(np.int64)
+    options = [_options(streams, row, tops[row], whole) for row in range(len(tops))]
+    values = [
+        _expected(streams, row, own, aim, whole) - _NUDGE * (own - even[row]) ** 2 / (even[row] + 1)
+        for row, own in enumerate(options)
+    ]
+    return _knapsack(options, values, total) if whole else _greedy(options, values, total)
+
+
+def _options(streams: Contenders, row: int, top: int, whole: bool) -> Ints:
+    """Bounds that hold no whole number of groups are kept to, as for a fixed programme."""
+    floor, step = streams.floors[row], streams.group_sizes[row] if whole else 1
+    options = np.arange(-(-floor // step) * step, top + 1, step)
+    return options if len(options) else np.array([floor])
+
+
+def _expected(streams: Contenders, row: int, places: Ints, aim: Aim, whole: bool) -> Floats:
+    demand, admits = streams.demand[row], streams.admits[row]
+    if whole and aim == "margin":
+        intake = np.minimum(demand, admits * places[:, None])
+        groups = np.ceil((intake / streams.group_sizes[row]).round(9))
+        return (streams.left[row] * intake - streams.group_costs[row] * groups).mean(axis=1)
+    order = np.argsort(demand / admits)
+    met = np.searchsorted((demand / admits)[order], places, side="right")
+    below, open_ = (np.append(0, one[order].cumsum()) for one in (demand, admits))
+    intake = (below[met] + places * (open_[-1] - open_[met])) / len(demand)
+    each = streams.left[row] - streams.group_costs[row] / streams.group_sizes[row]
+    # A stream that loses on each student gets places only when no other can take them.
+    return intake if aim == "intake" else each * intake if each > 0 else each * (places - places[0])
+
+
+def _greedy(options: Sequence[Ints], values: Sequence[Floats], total: int) -> Floats:
+    gains = np.concatenate([np.diff(own) for own in values])
+    owners = np.repeat(np.arange(len(options)), [len(own) - 1 for own in options])
+    floors = np.array([own[0] for own in options])
+    best = np.argsort(-gains, kind="stable")[: total - floors.sum()]
+    return (floors + np.bincount(owners[best], minlength=len(options))).astype(float)
+
+
+def _knapsack(options: Sequence[Ints], values: Sequence[Floats], total: int) -> Floats:
+    """Of the ways that use the most places, the best."""
+    floors = np.array([own[0] for own in options])
+    if floors.sum() > total:
+        raise InputError(say("Whole groups need at least {least:,} places.", least=floors.sum()))
+    unit = math.gcd(*(int(own[1] - own[0]) for own in options if len(own) > 1)) or 1
+    size = (total - floors.sum()) // unit + 1
+    best, picks = np.where(np.arange(size), -np.inf, 0.0), []
+    for own, worth in zip(options, values, strict=True):
+        new, pick = np.full(size, -np.inf), np.zeros(size, np.int32)
+        for option, more in enumerate(((own - own[0]) // unit).tolist()):
+            tried = best[: max(size - more, 0)] + worth[option]
+            better = tried > new[more:]
+            new[more:][better], pick[more:][better] = tried[better], option
+        best = new
+        picks.append(pick)
+    used, places = int(np.flatnonzero(np.isfinite(best))[-1]), []
+    for own, pick in zip(options[::-1], picks[::-1], strict=True):
+        places.append(own[pick[used]])
+        used -= (places[-1] - own[0]) // unit
+    return np.array(places[::-1], dtype=float)
