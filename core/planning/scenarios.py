@@ -165,7 +165,7 @@ class Levers:
 
     @cached_property
     def _places_with_returns(self) -> Floats:
-        """With the places that quotas are expected to leave empty given to the general competition."""
+        """The places, with those that quotas should leave empty in the general competition."""
         basis, places = self.ground.basis, self.places.copy()
         if not basis.inputs.norms.quotas_return:
             return places

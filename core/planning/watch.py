@@ -107,7 +107,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
         yield (
             unfilled * worth * _EMPTY_WEIGHT,
             say_count(
-                "About {count:,} place is likely to stay empty in {period}, most of all in {names}.",
+                "About {count:,} place is likely to stay empty in {period}, in {names}.",
                 "About {count:,} places are likely to stay empty in {period}, most of all in "
                 "{names}.",
                 unfilled,

@@ -50,6 +50,8 @@ class Programme:
     years: int = 4
     # The faculty's second department teaches it.
     second: bool = False
+    # More want its funded places than there are.
+    selective: bool = False
 
     @property
     def streams(self) -> list[tuple[Message, Message, float]]:
@@ -70,9 +72,9 @@ PROGRAMMES = (
     Programme(say("Management"), _BUSINESS, 280, part_time=0.3),
     Programme(say("Accounting"), _BUSINESS, 170, part_time=0.35),
     Programme(say("Marketing"), _BUSINESS, 130),
-    Programme(say("Law"), _BUSINESS, 240, funded=0.25, part_time=0.25, second=True),
+    Programme(say("Law"), _BUSINESS, 240, funded=0.25, part_time=0.25, second=True, selective=True),
     Programme(say("Logistics"), _BUSINESS, 60, 2016),
-    Programme(say("Nursing"), _HEALTH, 190, funded=0.6),
+    Programme(say("Nursing"), _HEALTH, 190, funded=0.6, selective=True),
     Programme(say("Psychology"), _HEALTH, 210, funded=0.3, second=True),
     Programme(say("Physiotherapy"), _HEALTH, 80, 2014),
     Programme(say("Pharmacy"), _HEALTH, 90, years=5),
@@ -151,6 +153,8 @@ def _simulate(sheets: dict[Message, Rows]) -> None:
             pull = np.prod([pulls[name] for name in pulls if name in felt], axis=0)
             enrolled = random.poisson(share * demand * pull)
             places = 25 * int(np.ceil(1.6 * share * programme.size / 25))
+            if programme.selective and funding == _FUNDED:
+                places = 5 * int(0.6 * share * programme.size / 5)
             sheets[INTAKE] += [
                 [
                     *(programme.name, programme.faculty, form, funding, year),

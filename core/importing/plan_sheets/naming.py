@@ -63,7 +63,7 @@ class Names:
         return next(filter(None, found), None)
 
     def kind_of_place(self, heading: str) -> str | None:
-        """The funding that a heading names. Funded places that are no quota are the general ones."""
+        """The funding that a heading names. Funded places outside a quota are the general ones."""
         for label in (one for one in self._labels if one.kind == "funding"):
             named = [m for m in label.distinct if fold(m) in fold(heading)]
             alike = [m for m in label.distinct if pays(m) is pays(heading) is not None]

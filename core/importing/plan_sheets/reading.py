@@ -117,7 +117,7 @@ def _read_inputs(found: _Found, sheet: Sheet, table: Table, planned: int) -> boo
 
 
 def _holds(found: _Found, sheet: Sheet, header: Header, one: Input) -> bool:
-    """False for undated places that the intake has always passed, unless the user says they cap it."""
+    """False for undated places that the intake has always passed, unless they are said to hold."""
     heading = one.heading
     if not heading.field or heading.field.name != "cap" or one.year or LIMIT.within(heading.text):
         return True
@@ -155,7 +155,10 @@ def _read_table(found: _Found, sheet: Sheet, header: Header, inputs: Sequence[In
         scope = values["programme"]
         if form is HOURS and not values["department"]:
             continue
-        if not len(found.names.streams.rows(scope)) and fold(scope) not in found.spellings:
+        unknown = not len(found.names.streams.rows(scope))
+        if unknown and values.get("places") == 0:
+            continue
+        if unknown and fold(scope) not in found.spellings:
             text = say(
                 "{name!q} has no intake history. If it is a misspelling, mend it.", name=scope
             )

@@ -15,6 +15,8 @@ from core.project.planning import Places
 # Places are for only some streams if those streams' intake has matched them this nearly, in
 # logarithms, and the intake of all the streams has missed them by twice as much.
 _MATCHED = 0.25
+# Streams that never had places are held by a figure that is at least this share of their intake.
+_THEIR_OWN = 0.5
 
 # Some streams, a period's column, and the places that they have together.
 _Allotment = tuple[Ints, int, float]
@@ -31,18 +33,31 @@ def places_by_stream(
     intake = np.pad(panel.per_unit(target), ((0, 0), (0, horizon)), constant_values=np.nan)
     places = np.full(intake.shape, np.nan)
     listed = list(_listed(panel, column, places)) if column else []
-    typed = [
-        (rows[rows < len(intake)], one.period - panel.start, float(one.places))
+    decided = [
+        one
         for one in sorted(decided, key=lambda one: streams.rank(one.programme), reverse=True)
         if one.places is not None and 0 <= one.period - panel.start < width
+    ]
+    typed = [
+        (rows[rows < len(intake)], one.period - panel.start, float(one.places or 0))
+        for one in decided
         for rows in [streams.rows(one.programme)]
     ]
     before = np.pad(carry_forward(intake), ((0, 0), (1, 0)), constant_values=np.nan)[:, :-1]
     weights = np.nan_to_num(np.where(np.isnan(before), intake, before))
     _share(places, listed, _covered(panel, listed, intake), weights)
     had = np.isfinite(places).any(axis=1)
+    covered = had if had.any() else _covered(panel, typed, before)
+    # "No funded places for Law" does not close Law to those who pay.
+    typed = [
+        (rows, at, given)
+        for one, (rows, at, given) in zip(decided, typed, strict=True)
+        if covered[rows].any()
+        or one.programme in streams.position
+        or given >= _THEIR_OWN * weights[rows, at].sum()
+    ]
     coming = np.full(intake.shape, np.nan)
-    _share(coming, typed, had if had.any() else _covered(panel, typed, before), weights)
+    _share(coming, typed, covered, weights)
     places = np.where(np.isfinite(coming), coming, places)
     return places if np.isfinite(places).any() else None
 

@@ -133,7 +133,8 @@ class SharingView(QWidget):
                 value = typed_number(edit.text)
                 if value is not None and (value % 1 or not 0 <= value <= MOST_PLACES):
                     raise InputError(say("Places are a whole number, from zero up."))
-                changes = {"floor" if edit.column == _FLOOR else "ceiling": value and int(value)}
+                bound = "floor" if edit.column == _FLOOR else "ceiling"
+                changes = {bound: None if value is None else int(value)}
             bounds[name] = bounds.get(name, Bounds(programme=name)).but(**changes)
         self._plans.edit(say("change the bounds of places"), bounds=bounds.values())
 
