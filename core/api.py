@@ -10,6 +10,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,15 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
+from core.exporting.plan_files import export_plan
+from core.files import guarding
 from core.importing.files.grid import grid_of
 from core.importing.files.sheets import Sheet
 from core.importing.opening import Opened
 from core.importing.understood import account
 from core.operations import outputs
 from core.operations import season as seasons
-from core.operations.choices import with_recipe
+from core.operations.choices import not_one_of, with_recipe
 from core.operations.reading import READING_OPTIONS, Work, open_source
 from core.operations.what_if import with_what_ifs
 from core.progress import SILENT
@@ -86,16 +89,25 @@ def plan(
     share_places: int | None = None,
     share_for: str = "intake",
     whole_groups: bool = False,
+    out: str | PathLike[str] | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
     """Intake, students, groups, teaching load, posts and money, as one long table.
 
-    `what_if` is like "tuition=+10%", a list of such, or {"tuition": 0.1}.
+    `what_if` is like "tuition=+10%", a list of such, or {"tuition": 0.1}. `out` also writes
+    the plan as a workbook (.xlsx) or as a paper for Word (.docx).
     """
     opened = _open(data, reading, "plan")
     study = with_what_ifs(with_recipe(opened.study, horizon=horizon), what_if)
     share = None if share_places is None else (share_places, share_for, whole_groups)
-    return _frame(outputs.plan(study, SILENT, share)[0], opened)
+    if out is not None and Path(out).suffix.lower() not in (".xlsx", ".docx"):
+        raise not_one_of("out", Path(out).suffix, (".xlsx", ".docx"))
+    table, study, results = outputs.plan(study, SILENT, share)
+    if out is not None:
+        given = [Path(source.path) for source in study.project.sources if source.path]
+        with guarding(given):
+            export_plan(Path(out), given[0].stem if given else "", study, results)
+    return _frame(table, opened)
 
 
 def season(

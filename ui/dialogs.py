@@ -19,6 +19,15 @@ def file_to_open(parent: QWidget, title: Text, kinds: Text) -> Path | None:
     return _remembered(QFileDialog.getOpenFileName(parent, str(title), _folder(), str(kinds))[0])
 
 
+def files_to_open(parent: QWidget, title: Text, kinds: Text) -> list[Path]:
+    names = QFileDialog.getOpenFileNames(parent, str(title), _folder(), str(kinds))[0]
+    return [path for path in map(_remembered, names) if path]
+
+
+def folder_to_fill(parent: QWidget, title: Text) -> Path | None:
+    return _remembered(QFileDialog.getExistingDirectory(parent, str(title), _folder()))
+
+
 def file_to_save(parent: QWidget, title: Text, name: str, kind: Text) -> Path | None:
     """`name` is the suggestion, whose ending the file gets; `kind` is like "Excel workbook"."""
     suffix = Path(name).suffix

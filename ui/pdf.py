@@ -6,31 +6,42 @@ import html
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QSizeF, Qt, QUrl
+from PySide6.QtCore import (
+    QBuffer,
+    QCoreApplication,
+    QEvent,
+    QMarginsF,
+    QPointF,
+    QRectF,
+    QSizeF,
+    Qt,
+    QUrl,
+)
 from PySide6.QtGui import (
     QFont,
     QImage,
+    QPageLayout,
     QPageSize,
+    QPainter,
     QPdfWriter,
     QTextCursor,
     QTextDocument,
     QTextFormat,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtPrintSupport import QPrinter
 
-from core.exporting.csv_file import Value
-from core.exporting.listing import Listing, Style, Styled
+from core.exporting.listing import Listing, Style, shown
 from core.files import replacing
-from core.text import Message, Text
+from core.text import Text, say
 from ui.charts.chart import Chart
 from ui.theme import LIGHT
-from ui.widgets.text import number, percent
 
 # A section that takes no more of a page than this is not parted between two.
 _KEPT_WHOLE = 0.45
 # Of a longer one, at least this much stays with its heading.
 _KEPT_WITH_HEADING = 0.15
-_CHART_SIZE, _SHARPNESS = (680, 230), 2
+# Pages are laid out at so many dots to the inch.
+_DOTS, _FOOTER, _CHART_SIZE = 96, 22, (680, 200)
 PICTURE = '<img src="chart" width={} height={}>'.format(*_CHART_SIZE)
 _STYLE = f"""
 body {{ color: {LIGHT.text}; }}
@@ -40,6 +51,7 @@ p, ul {{ margin-top: 4px; margin-bottom: 4px; }}
 table {{ border-collapse: collapse; }}
 th {{ background-color: {LIGHT.accent}; color: white; }}
 td {{ border-bottom: 1px solid {LIGHT.border}; }}
+.bare {{ border-bottom: none; }}
 .words {{ padding-left: 12px; }}
 .strong {{ font-weight: bold; background-color: {LIGHT.stripe}; }}
 .small {{ font-size: 9px; }}
@@ -53,21 +65,42 @@ def write_pdf(path: Path, title: Text, body: str, draw: Callable[[Chart], None])
     content.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(content)
     writer.setTitle(str(title))
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(14, 14, 14, 14), writer.pageLayout().Unit.Millimeter)
-    writer.setResolution(96)
-    document, font = QTextDocument(), QFont()
-    font.setPixelSize(11)
-    document.setDefaultFont(font)
-    document.setDefaultStyleSheet(_STYLE)
-    document.documentLayout().setPaintDevice(writer)
-    document.setHtml(body)
-    document.addResource(document.ResourceType.ImageResource, QUrl("chart"), _picture(title, draw))
-    document.setPageSize(QSizeF(writer.width(), writer.height()))
-    keep_headings_with_their_text(document)
-    document.print_(writer)
+    writer.setResolution(_DOTS)
+    set_pages(writer, title, body, draw)
     with replacing(path) as file:
         file.write(content.data().data())
+
+
+def set_pages(
+    device: QPdfWriter | QPrinter, title: Text, body: str, draw: Callable[[Chart], None]
+) -> None:
+    device.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    device.setPageMargins(QMarginsF(14, 12, 14, 8), QPageLayout.Unit.Millimeter)
+    scale, document, font = device.logicalDpiX() / _DOTS, QTextDocument(), QFont()
+    font.setPixelSize(11)
+    document.setDefaultFont(font)
+    document.setUseDesignMetrics(True)
+    document.setDefaultStyleSheet(_STYLE)
+    document.setHtml(body)
+    document.addResource(document.ResourceType.ImageResource, QUrl("chart"), _picture(title, draw))
+    page = QSizeF(device.width() / scale, device.height() / scale - _FOOTER)
+    document.setPageSize(page)
+    keep_headings_with_their_text(document)
+    with QPainter(device) as painter:
+        painter.scale(scale, scale)
+        painter.setFont(font)
+        for place in range(document.pageCount()):
+            if place:
+                device.newPage()
+            painter.save()
+            painter.translate(0, -place * page.height())
+            document.drawContents(painter, QRectF(QPointF(0, place * page.height()), page))
+            painter.restore()
+            numbering = say("Page {page} of {pages}", page=place + 1, pages=document.pageCount())
+            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+            painter.drawText(
+                QRectF(0, page.height(), page.width(), _FOOTER), corner, str(numbering)
+            )
 
 
 def keep_headings_with_their_text(document: QTextDocument) -> None:
@@ -100,23 +133,11 @@ def table_html(listing: Listing) -> str:
     head = "".join(cell("th", title, style) for title, style in listing.columns)
     body = "".join(
         f"<tr{' class=strong' * (place in listing.strong)}>"
-        + "".join(cell("td", _text(v, s), s) for v, s in zip(line, styles, strict=True))
+        + "".join(cell("td", shown(v, s), s) for v, s in zip(line, styles, strict=True))
         + "</tr>"
         for place, line in enumerate(listing.rows)
     )
     return f"<table width=100% cellpadding=3><thead><tr>{head}</tr></thead>{body}</table>"
-
-
-def _text(value: Value | Styled, style: Style) -> str:
-    if isinstance(value, Styled):
-        return _text(value.value, value.style)
-    if value is None or isinstance(value, str | Message):
-        return str(value or "")
-    if style == "percent":
-        return percent(value)
-    decimals = None if style == "plain" else 2 * style.endswith("decimal")
-    plus = style.startswith("signed") and round(float(value), decimals) > 0
-    return f"{'+' * plus}{number(value, decimals)}"
 
 
 def _picture(title: Text, draw: Callable[[Chart], None]) -> QImage:
@@ -130,9 +151,6 @@ def _picture(title: Text, draw: Callable[[Chart], None]) -> QImage:
     for _ in range(3):
         chart.grab()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-    image = QImage(chart.size() * _SHARPNESS, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(_SHARPNESS)
-    image.fill(LIGHT.surface)
-    QWidget.render(chart, image)
+    image = chart.picture()
     chart.deleteLater()
     return image

@@ -145,6 +145,9 @@ class Window(QMainWindow):
             _add(file, say("&Save project"), documents.save, Keys.Save),
             _add(file, say("Save project &as…"), documents.save_as, "Ctrl+Shift+S"),
             _add(file, say("&Export the plan…"), lambda: self.go_to(PlanPage).export(), "Ctrl+E"),
+            _add(
+                file, say("&Print the paper…"), lambda: self.go_to(PlanPage).export(""), Keys.Print
+            ),
             *(
                 _add(steps, f"&{number} {page.title}", partial(self.go_to, page), f"Ctrl+{number}")
                 for number, page in enumerate(PAGES, start=1)

@@ -15,14 +15,15 @@ from core.text import say
 
 NAME = "plan"
 HELP = say("Write the plan: intake, groups, teaching load, posts and money.")
-ENDINGS = (".xlsx", ".csv")
+ENDINGS = (".xlsx", ".docx", ".csv")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_file(parser, "PLAN.xlsx")
     add_horizon(parser)
     told = say(
-        "NAME is intake, tuition, retention, group-size, places or a factor; may be repeated"
+        "NAME is intake, tuition, retention, group-size, places, scholarships or a factor; "
+        "may be repeated"
     )
     parser.add_argument("--what-if", action="append", metavar="NAME=+10%", help=str(told))
     told = say("share out this many places, and plan on them")
@@ -43,5 +44,5 @@ def run(args: argparse.Namespace, progress: Progress) -> None:
     if args.out.suffix.lower() == ".csv":
         write_csv(args.out, table.columns, table.rows)
     else:
-        export_plan(args.out, args.file.stem, study, results, progress.part(0.9, 1))
+        export_plan(args.out, args.file.stem, study, results, (), progress.part(0.9, 1))
     print(*table.notes, sep="\n")

@@ -1,13 +1,15 @@
-"""A table with no formulas, for a workbook or for the brief."""
+"""A table with no formulas, for a workbook, a paper or the window."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from core.exporting.csv_file import Value
-from core.text import Text
+from core.text import Message, Text
+from core.text.rendering import with_marks
 
 Style = Literal["text", "prose", "plain", "whole", "decimal", "percent", "signed", "signed decimal"]
 
@@ -32,3 +34,19 @@ class Listing:
 
 def signed_style(style: Style) -> Style:
     return "signed decimal" if style == "decimal" else "signed"
+
+
+def shown(value: Value | Styled, style: Style) -> str:
+    """As a paper prints it."""
+    if isinstance(value, Styled):
+        return shown(value.value, value.style)
+    if value is None or isinstance(value, str | Message):
+        return str(value or "")
+    if not math.isfinite(value):
+        return ""
+    if style == "percent":
+        return f"{value:.0%}"
+    decimals = 2 if style.endswith("decimal") or (style == "plain" and value % 1) else 0
+    value = round(float(value), decimals)
+    sign = "−" if value < 0 else "+" * (style.startswith("signed") and value > 0)
+    return sign + with_marks(f"{abs(value):,.{decimals}f}")

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from core import __version__
+from core.data.arrays import Floats
 from core.exporting.csv_file import Value
 from core.exporting.listing import Listing, Style, Styled, signed_style
-from core.exporting.report import Report, figure_style
-from core.forecasting.forecast import TOTAL
+from core.exporting.report import Report, figure_style, last_heading
+from core.forecasting.forecast import TOTAL, Band
 from core.importing.understood import title_of as label_title
 from core.models.catalogue import model_named
 from core.planning.approval import Review
 from core.planning.groundwork.basis import Key
 from core.planning.notes import notes_on
 from core.planning.plan import TITLES, Plan, sums
+from core.planning.proposals import outcomes
+from core.planning.statement import staff_gap
 from core.planning.subtotals import UNSTATED, breakdowns, parts_of
 from core.planning.watch import watch_list
-from core.planning.wording import EVERYONE, assumptions, effect_told, row_name, span_of, title_of
+from core.planning.wording import EVERYONE, assumptions, effect_told, row_name, title_of
+from core.project.planning import Proposal
 from core.text import Text, joined, say
 
 _VERDICTS = {"acts": say("Acts"), "unclear": say("Unclear"), "none": say("No effect")}
@@ -122,13 +126,54 @@ def risks(plan: Plan) -> Listing:
     )
 
 
+def staffing(plan: Plan, step: int) -> Listing:
+    """Each department's posts in one period, and the total last."""
+    posts, gap = plan.figures["posts"], staff_gap(plan)
+
+    def edges(band: Band, total: Band) -> list[Floats]:
+        pairs = zip(band.figures[:3], total.figures[:3], strict=True)
+        return [np.append(own[:, step], whole[step]) for own, whole in pairs]
+
+    planned, low, high = edges(posts.band, posts.total)
+    table: list[tuple[Text, Style, Sequence[Value] | Floats]] = [
+        (say("Department"), "text", [*(key.name or EVERYONE for key in posts.keys), TOTAL]),
+        (last_heading(plan), "decimal", np.append(posts.last, posts.last.sum())),
+        (say("{period} plan", period=plan.labels[step]), "decimal", planned),
+    ]
+    style: Style = "signed decimal" if gap else "decimal"
+    if gap:
+        in_post, change, low, high = spread = np.full((4, len(planned)), np.nan)
+        stated = np.append(gap.in_post, gap.in_post.sum())
+        spread[:, [*gap.rows, -1]] = stated, *edges(gap.gap, gap.total)
+        table += [(say("Staff in post"), "decimal", in_post), (say("To hire"), style, change)]
+    table += [(say("80% from"), style, low), (say("80% to"), style, high)]
+    rows = list(zip(*(values for *_, values in table), strict=True))
+    return Listing(say("Staffing"), [one[:2] for one in table], rows, [len(rows) - 1])
+
+
+def nearer(held: Review, proposals: Sequence[Proposal]) -> Listing:
+    """Each faculty's figure and the model's, beside the intake that came."""
+
+    def who(one: Proposal, actual: float) -> Text:
+        lead = abs(one.modelled - actual) - abs(one.intake - actual)
+        return one.author if lead > 0 else say("Model") if lead else say("Neither")
+
+    columns: list[tuple[Text, Style]] = [(say("Programme"), "text")]
+    columns += [(title, "whole") for title in (say("Proposal"), say("Model"), say("Actual"))]
+    rows = [
+        (one.programme or EVERYONE, one.intake, one.modelled, actual, who(one, actual))
+        for one, actual in outcomes(held, proposals)
+    ]
+    return Listing(say("Whose figure was nearer"), [*columns, (say("Nearer"), "text")], rows)
+
+
 def scenario_totals(report: Report) -> Listing:
     baseline, labels = report.scenarios[0], report.plan.labels
     rows: list[Row] = []
     for plan in report.scenarios:
         for figure in plan.given:
             style, total = figure_style(plan, figure), plan.figures[figure].total
-            change = total.point.sum() - baseline.planned.total(figure).sum()
+            change = total.point[-1] - baseline.planned.total(figure)[-1, 0]
             shown = (*total.point, total.lo80[-1], total.hi80[-1])
             difference = None if plan is baseline else Styled(change, signed_style(style))
             rows.append(
@@ -138,7 +183,7 @@ def scenario_totals(report: Report) -> Listing:
         *labels,
         say("{period}\n80% from", period=labels[-1]),
         say("{period}\n80% to", period=labels[-1]),
-        say("Against the baseline,\n{span}", span=span_of(baseline)),
+        say("Against the baseline,\n{span}", span=labels[-1]),
     ]
     columns: list[tuple[Text, Style]] = [(say("Scenario"), "text"), (say("Figure"), "text")]
     return Listing(say("Scenarios"), [*columns, *((title, "whole") for title in numbers)], rows)
@@ -146,6 +191,8 @@ def scenario_totals(report: Report) -> Listing:
 
 def overrides(report: Report) -> Listing:
     plan = report.plan
+    authors: list[tuple[Text, Style]] = [(say("Proposed by"), "text")]
+    authors *= any(one.author for one in plan.overrides)
     return Listing(
         say("Overrides"),
         [
@@ -155,6 +202,7 @@ def overrides(report: Report) -> Listing:
             (say("Decided"), "plain"),
             (say("Model"), "plain"),
             (say("Reason"), "prose"),
+            *authors,
         ],
         [
             (
@@ -164,6 +212,7 @@ def overrides(report: Report) -> Listing:
                 o.value,
                 round(plan.before(o), 2),
                 o.reason,
+                *[o.author] * len(authors),
             )
             for o in plan.overrides
         ],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -80,11 +80,17 @@ class Report:
         return tuple(one for figure in self.plan.given for one in subtotals_of(self.plan, figure))
 
 
-def make_report(name: str, study: Study, results: Results, day: date) -> Report:
+def make_report(
+    name: str, study: Study, results: Results, day: date, picked: Collection[str] | None = None
+) -> Report:
+    """With every scenario, or else with those `picked` and the one that the plan is built on."""
     if results.fingerprint != fingerprint(study):
         raise InputError(say("The inputs have changed since the last Run. Run again, then export."))
     planning, main = study.project.planning, results.main
-    scenarios = (planning.named(""), *planning.scenarios)
+    shown = (
+        s for s in planning.scenarios if picked is None or s.name in (*picked, planning.scenario)
+    )
+    scenarios = (planning.named(""), *shown)
     grounds = {o: groundwork_of(study, main.forecast, o) for o in {s.openings for s in scenarios}}
     plans = {s.name: plan_on(grounds[s.openings], main.responses, s) for s in scenarios}
     return Report(name, day, study, results, plans[planning.scenario], tuple(plans.values()))

@@ -65,6 +65,11 @@ class Formula:
     result: float | str
     array: bool = False
 
+    @property
+    def fits(self) -> bool:
+        """Excel calls a file damaged for 8,192 characters, or 255 arguments, in one formula."""
+        return len(self.text) < 8192 and self.text.count(",") < 255
+
 
 class Book:
     def __init__(self, workbook: Workbook) -> None:
@@ -113,6 +118,8 @@ class Sheet:
                 say("{sheet} needs more rows than Excel has. Export it as CSV.", sheet=self.name)
             )
         value = str(value) if isinstance(value, Message) else value
+        if isinstance(value, Formula) and not value.fits:
+            value = value.result
         if isinstance(value, str) and as_text(value) != value:
             looks = (*looks, "quoted")
         look = self.book.format(looks)

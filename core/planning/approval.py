@@ -97,6 +97,12 @@ def approve(plan: Plan, name: str, day: date) -> Approval:
 def completed(approval: Approval) -> Approval:
     """One that was saved without its figures, with those that its rules give."""
     working = _worked_out(approval, frozen_streams(approval), approval.inputs)
+    if working.basis.terms["paying"].min() == 1:
+        # Those formats paid no grant for a student who pays.
+        inputs = approval.inputs
+        terms = [row.but(grant=None) for row in inputs.terms]
+        approval = approval.but(inputs=inputs.but(norms=inputs.norms.but(grant=None), terms=terms))
+        working = _worked_out(approval, frozen_streams(approval), approval.inputs)
     return _with_figures(approval, working, figures_given(working.basis, working.rates.fees))
 
 

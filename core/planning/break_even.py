@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.arrays import Floats, summed_by
+from core.data.arrays import Floats
 from core.planning.groundwork.fees import PAST
-from core.planning.load import Working, income_per_student
+from core.planning.load import Working
 
 # No course that needs more first-years than this is said to break even.
 LARGEST_TRIED = 1000
@@ -28,34 +28,47 @@ class BreakEven:
     needed: Floats
 
 
-def hourly_cost(working: Working) -> float:
-    norms = working.basis.inputs.norms
-    return (norms.post_cost or 0) / (norms.hours_per_post or np.inf)
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """An entrant of each stream over a whole course, at the first planned year's prices."""
+
+    # Streams by study years: the chance of getting there.
+    there: Floats
+    # What is left after the costs that come with each student.
+    left: Floats
+    # Courses by study years: the cost of one group.
+    group_costs: Floats
 
 
-def by_study_year(working: Working, hours: Floats) -> Floats:
-    """Courses by study years, from a figure for each lesson."""
-    lessons, shape = working.basis.lessons, working.basis.course_years.shape
-    cells = lessons.course * shape[1] + lessons.year
-    return np.bincount(cells, hours, shape[0] * shape[1]).reshape(shape).astype(float)
+def entrant_of(planned: Working) -> Entrant:
+    """Grants and yearly budgets count at that year's average for a student."""
+    basis, rates, lessons = planned.basis, planned.rates, planned.basis.lessons
+    terms, rise = basis.terms, 1 + basis.inputs.norms.overhead_rate
+    going_on = np.pad(rates.retention[:, :-1, 0], ((0, 0), (1, 0)), constant_values=1)
+    there = going_on.cumprod(axis=1) * (basis.part_of_year > 0)
+    relief, (scholarships, overheads) = rates.relief[:, 0], planned.budgets
+    fee = terms["paying"] * rates.fees[:, PAST] * (1 - terms["discount"] * relief)
+    yearly = planned.grants[:, 0, 0] - scholarships[:, 0] * relief - overheads[:, 0]
+    rest = yearly / planned.full_years[:, 0, 0].clip(1) - terms["student_cost"] * rise
+    net = (fee[:, None] * basis.income.fee_scale + rest[:, None]) * basis.part_of_year
+    shape = basis.course_years.shape
+    marking, groups = (
+        np.bincount(
+            lessons.course * shape[1] + lessons.year,
+            hours * lessons.hourly_cost * rise,
+            shape[0] * shape[1],
+        ).reshape(shape)
+        for hours in (lessons.per_student, lessons.per_group)
+    )
+    return Entrant(there, (there * (net - marking[basis.course])).sum(axis=1), groups.astype(float))
 
 
 def break_even(planned: Working) -> BreakEven:
     basis, rates, own = planned.basis, planned.rates, planned.intake[:, 0, 0]
-
-    def by_course(values: Floats) -> Floats:
-        return summed_by(values, basis.course, len(basis.courses))
-
-    intake = by_course(own)
-    mix = own / np.maximum(intake, 1e-9)[basis.course]
-    going_on = np.pad(rates.retention[:, :-1, 0], ((0, 0), (1, 0)), constant_values=1)
-    there = mix[:, None] * going_on.cumprod(axis=1) * (basis.part_of_year > 0)
-    net = income_per_student(basis, rates.fees)[:, PAST] - basis.terms["student_cost"]
-    reaching, rate = by_course(there), hourly_cost(planned)
-    marking = by_study_year(planned, basis.lessons.per_student) * rate
-    group_costs = by_study_year(planned, basis.lessons.per_group) * rate
-    left = by_course((there * basis.part_of_year).sum(axis=1) * net)
-    left -= (reaching * marking).sum(axis=1)
+    entrant, intake = entrant_of(planned), planned.by_course(own)
+    mix, group_costs = own / np.maximum(intake, 1e-9)[basis.course], entrant.group_costs
+    reaching = planned.by_course(mix[:, None] * entrant.there)
+    left = planned.by_course(mix * entrant.left)
 
     needed, open_rows = np.full(len(intake), np.nan), np.flatnonzero((intake > 0) & (left >= 0))
     # Most break even early, so the intakes are tried a hundred at a time.

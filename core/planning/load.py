@@ -11,6 +11,7 @@ import numpy as np
 from core.data.arrays import Floats, summed_by
 from core.planning.groundwork.basis import Basis, Key
 from core.planning.groundwork.fees import PAST
+from core.planning.groundwork.income import budgeted
 from core.planning.groundwork.rounding import whole_students
 from core.project.planning import Figure, Override
 
@@ -28,15 +29,17 @@ class Rates:
     group_sizes: Floats
     # Streams by periods, from `PAST` periods before the first.
     fees: Floats
+    # Streams by periods: the discounts and scholarships, over those of the inputs.
+    relief: Floats
 
 
 def figures_given(basis: Basis, fees: Floats) -> tuple[Figure, ...]:
     """Those that the inputs allow."""
-    norms, terms = basis.inputs.norms, basis.terms
-    hours = bool(basis.lessons.departments)
-    posts = hours and bool(norms.hours_per_post)
-    revenue = bool(income_per_student(basis, fees).any())
-    cost = (posts and bool(norms.post_cost)) or bool(terms["student_cost"].any())
+    lessons, terms = basis.lessons, basis.terms
+    hours, posts = lessons.in_hours, bool(lessons.departments and lessons.per_post)
+    revenue = bool((terms["paying"] @ fees).any() or terms["grant"] @ basis.income.granted)
+    overheads = any(budget.overheads for budget in basis.inputs.budgets)
+    cost = bool(lessons.hourly_cost.any() or terms["student_cost"].any() or overheads)
     wanted: dict[Figure, bool] = {
         "hours": hours,
         "posts": posts,
@@ -45,12 +48,6 @@ def figures_given(basis: Basis, fees: Floats) -> tuple[Figure, ...]:
         "margin": revenue and cost,
     }
     return "intake", "students", "groups", *(figure for figure in wanted if wanted[figure])
-
-
-def income_per_student(basis: Basis, fees: Floats) -> Floats:
-    """Like `fees`: what a student at that fee brings in a year, paying and funded together."""
-    paying, discount, grant = (basis.terms[n][:, None] for n in ("paying", "discount", "grant"))
-    return paying * fees * (1 - discount) + (1 - paying) * grant
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,27 +152,73 @@ class Working:
 
     @cached_property
     def posts(self) -> Floats:
-        norms = self.basis.inputs.norms
-        steps = np.round(self.hours / (norms.hours_per_post or np.inf) / norms.post_step, 9)
-        return self._overridden("posts", np.ceil(steps) * norms.post_step)
+        step = self.basis.inputs.norms.post_step
+        steps = np.round(self.hours / (self.basis.lessons.per_post or np.inf) / step, 9)
+        return self._overridden("posts", np.ceil(steps) * step)
 
     @cached_property
-    def revenue(self) -> Floats:
+    def full_years(self) -> Floats:
+        """Each stream's students, with a short last year counted in part."""
+        return np.einsum("sytf,sy->stf", self.students, self.basis.part_of_year)
+
+    @cached_property
+    def gross_fees(self) -> Floats:
         basis = self.basis
         years_ago = np.arange(self.before.shape[1]) * basis.inputs.norms.fixed_at_entry
         paid_at = PAST + np.arange(len(self.periods)) - years_ago[:, None]
-        income = income_per_student(basis, self.rates.fees)[:, paid_at]
-        each = income * basis.part_of_year[..., None]
-        return self._overridden("revenue", np.einsum("sytf,syt->stf", self.students, each))
+        paid = basis.part_of_year * basis.income.fee_scale * basis.terms["paying"][:, None]
+        each = self.rates.fees[:, paid_at] * paid[..., None]
+        return np.einsum("sytf,syt->stf", self.students, each)
+
+    @cached_property
+    def budgets(self) -> tuple[Floats, Floats]:
+        """Streams by periods: scholarships, split by last year's fees; overheads, by students."""
+        basis, students = self.basis, self.basis.students.sum(axis=1)
+        fees = students * basis.terms["paying"] * self.rates.fees[:, PAST - 1]
+        return (
+            budgeted(basis.inputs, "scholarships", basis.streams, fees, self.periods),
+            budgeted(basis.inputs, "overheads", basis.streams, students, self.periods),
+        )
+
+    @cached_property
+    def scholarships(self) -> Floats:
+        """With the discounts."""
+        discounts = self.gross_fees * self.basis.terms["discount"][:, None, None]
+        return (discounts + self.budgets[0][..., None]) * self.rates.relief[..., None]
+
+    @cached_property
+    def grants(self) -> Floats:
+        basis, income = self.basis, self.basis.income
+        granted = self.full_years * income.granted[:, None, None]
+        if len(rows := np.flatnonzero(np.isfinite(income.grant_places))):
+            cohorts = self.students[rows] * income.granted[rows, None, None, None]
+            cohorts = np.minimum(cohorts, income.grant_places[rows, None, None, None])
+            granted[rows] = np.einsum("sytf,sy->stf", cohorts, basis.part_of_year[rows])
+        return granted * basis.terms["grant"][:, None, None]
+
+    @cached_property
+    def revenue(self) -> Floats:
+        return self._overridden("revenue", self.gross_fees - self.scholarships + self.grants)
+
+    @cached_property
+    def staff_cost(self) -> Floats:
+        lessons = self.basis.lessons
+        if not lessons.hourly_cost.any():
+            return np.zeros(self.intake.shape)
+        return self._shared_out(self.posts * np.nan_to_num(lessons.post_cost)[:, None, None])
+
+    @cached_property
+    def student_cost(self) -> Floats:
+        return self.full_years * self.basis.terms["student_cost"][:, None, None]
+
+    @cached_property
+    def overheads(self) -> Floats:
+        rate = self.basis.inputs.norms.overhead_rate
+        return self.budgets[1][..., None] + rate * (self.staff_cost + self.student_cost)
 
     @cached_property
     def cost(self) -> Floats:
-        basis = self.basis
-        each = basis.part_of_year * basis.terms["student_cost"][:, None]
-        cost = np.einsum("sytf,sy->stf", self.students, each)
-        if basis.inputs.norms.post_cost and basis.lessons.departments:
-            cost += basis.inputs.norms.post_cost * self._posts_by_stream
-        return self._overridden("cost", cost)
+        return self._overridden("cost", self.staff_cost + self.student_cost + self.overheads)
 
     @cached_property
     def margin(self) -> Floats:

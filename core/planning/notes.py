@@ -97,19 +97,25 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
         )
     if basis.students.shape[1] > 1 and norms.retention == 1 and basis.retention.usual[:, 0].all():
         yield say("No student is taken to leave. Enter the retention, or students by year.")
-    if "hours" not in given:
-        yield say(
-            "Enter teaching hours and the hours per post to get each department's load and posts."
-        )
+    if not basis.lessons.departments:
+        yield say("Enter the students per post, or teaching hours and their norm, to get posts.")
     else:
         untaught = running & ~np.isin(basis.course, basis.lessons.course)
         if untaught.any():
-            yield say("No teaching hours, and so no load: {names}.", names=_names(plan, untaught))
+            yield say("No hours or ratio, and so no posts: {names}.", names=_names(plan, untaught))
         if "posts" not in given:
             yield say("Enter the hours per post to get posts.")
+        elif basis.inputs.teaching and "hours" not in given:
+            yield say("Posts come from the ratio until the hours per post are entered.")
+    names = {row.department for row in basis.inputs.staff if row.department}
+    if idle := sorted(names - set(basis.lessons.departments)):
+        yield say("Staff that no hours or ratio give work to: {names}.", names=some_of(idle))
     if "revenue" not in given:
-        names = ground.study.panel.names
-        if fees := [name for name in names if fee_heading(name) and not stands_for_fee(name)]:
+        if fees := [
+            name
+            for name in ground.study.panel.names
+            if fee_heading(name) and not stands_for_fee(name)
+        ]:
             yield say(
                 "To get revenue, choose the price list on Inputs. It may be {names}.", names=fees
             )
@@ -123,8 +129,6 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
         yield say("Funded places bring no revenue here. Enter the grant for a place to count it.")
     if "cost" not in given:
         yield say("Enter the cost of a post, or of a student, to get cost, margin and break-even.")
-    elif not norms.post_cost or "posts" not in given:
-        yield say("Cost and margin leave out teaching posts, until they have hours and a cost.")
 
 
 def notes_on(plan: Plan) -> list[Message]:

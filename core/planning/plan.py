@@ -156,7 +156,7 @@ class Plan:
         basis, origin = self.basis, self.forecast.origin
         fees = np.pad(self.ground.fees.amounts, ((0, 0), (1, 0)), mode="edge")
         sizes = basis.least_in_course(basis.terms["group_size"][:, None])
-        rates = Rates(np.ones((*basis.students.shape, 1)), sizes, fees)
+        rates = Rates(np.ones((*basis.students.shape, 1)), sizes, fees, np.ones((len(fees), 1)))
         before, first_years = np.roll(basis.students, -1, axis=1), basis.students[:, :1, None]
         return Working(basis, rates, first_years, range(origin, origin + 1), before)
 

@@ -14,7 +14,7 @@ from core.planning.groundwork.fees import PAST
 from core.planning.plan import TITLES, Plan
 from core.planning.tie_out import ROLL, TYPED, TieOut, standing_plan, tie_out
 from core.project.meaning.inquiry import MATERIAL, Inquiry
-from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS, Field, Form
+from core.project.plan_forms import CENSUSES, FEES, NORMS, PROGRAMMES, STAFF, STUDENTS, Field, Form
 from core.project.planning import Figure, PlanInputs, Planning, Terms
 from core.project.questions import Question, figure_in
 from core.project.study import Study
@@ -52,7 +52,8 @@ def input_questions(study: Study) -> tuple[InputQuestion, ...]:
     plan = standing_plan(study)
     if plan is None:
         return ()
-    found = [*_missing(plan), *_out_of_line(plan), *_fee_units(plan)]
+    found = [*_missing(plan), *_unpaid_posts(plan), *_out_of_line(plan), *_fee_units(plan)]
+    found += _scholarship_units(plan)
     # A gap that another question may explain is not asked about twice.
     inquiry = Inquiry(study.project.decisions)
     if all(inquiry.answer_to(one.question) for one in found):
@@ -80,6 +81,15 @@ def _missing(plan: Plan) -> Iterator[InputQuestion]:
     inputs: dict[str, tuple[Floats, Bools, Message]] = {
         "tuition": (fees, basis.terms["paying"] > 0, say("Its students pay nothing")),
         "years": (basis.given["years"], intake > 0, say("It lasts one year")),
+        "student_cost": (
+            np.where(
+                basis.terms["student_cost"] > 0,
+                basis.terms["student_cost"],
+                basis.given["student_cost"],
+            ),
+            intake > 0,
+            say("Its students cost nothing"),
+        ),
     }
     programmes = plan.streams.members("programme")
     for name, (values, needs, nothing) in inputs.items():
@@ -115,6 +125,60 @@ def _filled_in(
         row = dict(terms.get(scope, Terms(programme=scope)))
         terms[scope] = PROGRAMMES.build(row | {name: usual if value is None else value})
     return planning.but(inputs=planning.inputs.but(terms=terms.values()))
+
+
+def _unpaid_posts(plan: Plan) -> Iterator[InputQuestion]:
+    """The cost of a post is given for some departments and not for others."""
+    lessons, planning = plan.basis.lessons, plan.ground.study.project.planning
+    lacking = np.isnan(lessons.post_cost)
+    if "posts" not in plan.given or lacking.all() or not lacking.any():
+        return
+    field, usual = _field(STAFF, "post_cost"), float(np.nanmedian(lessons.post_cost))
+    asked = say(
+        "{field!q} is given for other programmes, but not for {names}. What is it?",
+        field=field.title,
+        names=[lessons.departments[row] for row in np.flatnonzero(lacking)],
+    )
+    choices = {
+        "usual": say("As the others: {usual:,.10g}", usual=usual),
+        "none": say("Their posts cost nothing"),
+    }
+
+    def mend(choice: str) -> Planning | None:
+        norms = NORMS.build(dict(planning.inputs.norms) | {"post_cost": figure_in(choice) or usual})
+        return None if choice == "none" else planning.but(inputs=planning.inputs.but(norms=norms))
+
+    yield InputQuestion(_question("post cost", asked, choices, "none", field.title), mend)
+
+
+def _scholarship_units(plan: Plan) -> Iterator[InputQuestion]:
+    """Budgets that each come to no more than one student's fee may be each student's."""
+    planning, streams = plan.ground.study.project.planning, plan.streams
+    inputs, fees = planning.inputs, plan.ground.fees.amounts[:, PAST]
+    latest = sorted((b for b in inputs.budgets if b.scholarships), key=lambda b: b.period or 0)
+    shares = {
+        b.programme: (b.scholarships or 0) / max(fees[streams.rows(b.programme)].max(initial=0), 1)
+        for b in latest
+    }
+    if not shares or max(shares.values()) > 1:
+        return
+    asked = say(
+        "Scholarships of {amount:,.0f} are less than one student's fee. What are they?",
+        amount=latest[-1].scholarships or 0,
+    )
+    choices = {
+        "each": say("What each paying student gets on average"),
+        "all": say("The whole budget"),
+        "ignore": say("Leave them out"),
+    }
+    terms = {row.programme: row for row in inputs.terms}
+    each = {s: terms.get(s, Terms(programme=s)).but(discount=share) for s, share in shares.items()}
+    without = inputs.but(budgets=[b.but(scholarships=None) for b in inputs.budgets])
+    mended = {"each": without.but(terms=(terms | each).values()), "ignore": without}
+    yield InputQuestion(
+        _question("scholarships", asked, choices, "all", None),
+        lambda choice: planning.but(inputs=mended[choice]) if choice in mended else None,
+    )
 
 
 def _out_of_line(plan: Plan) -> Iterator[InputQuestion]:

@@ -41,7 +41,9 @@ def rates_under(scenario: Scenario, basis: Basis, fees: Floats, periods: range) 
     retention = usual * ratios(scenario, "retention", basis.streams, periods)[:, None]
     sizes = basis.terms["group_size"][:, None]
     sizes = whole_students(sizes * ratios(scenario, "group-size", basis.streams, periods)).clip(1)
-    return Rates(np.minimum(retention, np.maximum(usual, 1)), basis.least_in_course(sizes), fees)
+    retention = np.minimum(retention, np.maximum(usual, 1))
+    relief = ratios(scenario, "scholarships", basis.streams, periods)
+    return Rates(retention, basis.least_in_course(sizes), fees, relief)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,12 +16,10 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.errors import InputError
-from core.planning.break_even import by_study_year, hourly_cost
+from core.planning.break_even import entrant_of
 from core.planning.demand import demand_of
-from core.planning.groundwork.fees import PAST
 from core.planning.groundwork.rounding import whole_together
 from core.planning.groundwork.streams import taken
-from core.planning.load import income_per_student
 from core.planning.plan import Plan
 from core.project.planning import Places, Scenario
 from core.text import say
@@ -101,13 +99,7 @@ def contenders_of(plan: Plan) -> Contenders:
         limited = np.isfinite(capacity) & (today > 0)[:, None]
         demand = np.where(limited, taken(limits.demand[..., 0].T, own, 0), demand)
         admits = np.where(limited & (capacity > 0), capacity / today.clip(1)[:, None], 1)
-    going_on = np.pad(plan.rates.retention[:, :-1, 0], ((0, 0), (1, 0)), constant_values=1)
-    there, rate = going_on.cumprod(axis=1) * (basis.part_of_year > 0), hourly_cost(plan.planned)
-    net = income_per_student(basis, plan.rates.fees)[:, PAST] - basis.terms["student_cost"]
-    marking, taught = (
-        rate * by_study_year(plan.planned, hours)[basis.course]
-        for hours in (basis.lessons.per_student, basis.lessons.per_group)
-    )
+    entrant = entrant_of(plan.planned)
     floors = np.minimum(today, basis.terms["smallest_group"][rows])
     ceilings = np.full(len(rows), MOST_PLACES)
     for bounds in ground.study.project.planning.bounds:
@@ -122,8 +114,8 @@ def contenders_of(plan: Plan) -> Contenders:
         floors=np.minimum(floors, ceilings).astype(np.int64),
         ceilings=ceilings,
         group_sizes=plan.rates.group_sizes[basis.course[rows], 0].astype(np.int64),
-        left=((there * basis.part_of_year).sum(axis=1) * net - (there * marking).sum(axis=1))[rows],
-        group_costs=(taught * (there > 0)).sum(axis=1)[rows],
+        left=entrant.left[rows],
+        group_costs=(entrant.group_costs[basis.course] * (entrant.there > 0)).sum(axis=1)[rows],
     )
 
 

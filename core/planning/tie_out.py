@@ -30,6 +30,15 @@ _STATED_BY: Mapping[Figure, FigureKind] = {
 }
 TYPED = say("Typed by you")
 ROLL = say("Students by study year")
+# The steps of a bridge, in the order in which they are taken.
+CAUSES = (
+    say("Earlier intakes, retention and budgets"),
+    say("Demand"),
+    say("Places"),
+    say("Fees"),
+    say("Scenario"),
+    say("Overrides"),
+)
 
 
 @dataclass(frozen=True)
@@ -119,7 +128,9 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     for one in project.stated:
         if (one.figure, one.period) == (figure, panel.calendar.label(origin)):
             return one.value, TYPED
-    inputs = plan.basis.inputs
+    inputs, in_post = plan.basis.inputs, plan.basis.lessons.in_post
+    if figure == "posts" and np.isfinite(in_post).all():
+        return float(in_post.sum()), say("Staff in post")
     roll: list[Census | Cohort] = [c for c in inputs.censuses if c.period == origin]
     roll = roll or [*inputs.cohorts] * (not plan.ground.since)
     counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]
@@ -151,15 +162,9 @@ def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
         demand[: len(step.amount), :, 0] -= step.amount
     demand = whole_students(demand) if plan.forecast.count else demand
     placed = replace(level, intake=ground.admission.admitted(ground.demand))
-    stages = {
-        say("Earlier intakes and retention"): level,
-        say("Demand"): replace(level, intake=demand.clip(0)),
-        say("Places"): placed,
-        say("Fees"): replace(placed, rates=replace(rates, fees=fees)),
-        say("Scenario"): plan.modelled,
-        say("Overrides"): plan.planned,
-    }
+    wanted, priced = replace(level, intake=demand.clip(0)), replace(rates, fees=fees)
+    stages = (level, wanted, placed, replace(placed, rates=priced), plan.modelled, plan.planned)
     last = np.full(len(periods), plan.figures[figure].last.sum())
-    totals = [last, *(working.total(figure)[:, 0] for working in stages.values())]
-    steps = map(BridgeStep, stages, np.diff(totals, axis=0).round(6))
+    totals = [last, *(working.total(figure)[:, 0] for working in stages)]
+    steps = map(BridgeStep, CAUSES, np.diff(totals, axis=0).round(6))
     return [step for step in steps if step.change.any()]

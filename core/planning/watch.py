@@ -7,10 +7,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.data.arrays import Floats
-from core.planning.break_even import by_study_year, hourly_cost
+from core.planning.break_even import entrant_of
 from core.planning.demand import demand_of
-from core.planning.groundwork.fees import PAST
-from core.planning.load import income_per_student
 from core.planning.plan import Plan
 from core.planning.wording import Number, money, plain, some_of
 from core.text import Message, say, say_count
@@ -34,11 +32,9 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
     basis, period, by_course = plan.basis, plan.labels[0], plan.planned.by_course
     intake, sizes = plan.course_intake[:, 0], plan.rates.group_sizes[:, 0]
     currency, own = basis.inputs.norms.currency, plan.planned.intake[:, 0, 0]
-    income = income_per_student(basis, plan.rates.fees)[:, PAST]
-    worth = float(income @ own / max(own.sum(), 1)) or 1.0
-    group_cost = by_study_year(plan.planned, basis.lessons.per_group)[:, 0] * hourly_cost(
-        plan.planned
-    )
+    income = plan.planned.revenue[:, 0, 0] / plan.planned.full_years[:, 0, 0].clip(1)
+    worth = max(float(income @ own / max(own.sum(), 1)), 0) or 1.0
+    group_cost = entrant_of(plan.planned).group_costs[:, 0]
     group_cost = group_cost if group_cost.any() and income.any() else sizes * worth
 
     if "margin" in plan.given:

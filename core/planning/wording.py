@@ -1,7 +1,8 @@
-"""The plan in sentences, the same on the page, in the workbook and in the brief."""
+"""The plan in sentences, the same on the page, in the workbook and in the paper."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -14,6 +15,7 @@ from core.planning.groundwork.basis import Key
 from core.planning.plan import MONEY, TITLES, Plan
 from core.planning.responses import Response
 from core.planning.sharing import Sharing
+from core.planning.statement import sum_title
 from core.project.planning import FEE, Approval, Change, Figure, Lever, Move, Opening
 from core.text import Message, Text, joined, say, say_count
 from core.text.rendering import with_marks
@@ -27,11 +29,14 @@ LEVERS: Mapping[Lever, Message] = {
     "retention": say("Retention"),
     "group-size": say("Group size"),
     "places": say("Places"),
+    "scholarships": say("Scholarships"),
 }
 # These stand before an amount, and any other currency after it.
 _LEADING_CURRENCIES = ("$", "£", "¥", "₹")
 # As many names as one line can hold.
 _MOST_NAMED = 3
+# The least effect that is worth a sentence.
+_LEAST_TOLD = 0.005
 
 
 def plain(value: float) -> str:
@@ -53,8 +58,8 @@ def money(value: float, currency: str, number: Number = plain, sign: bool = Fals
 def title_of(plan: Plan, figure: Figure) -> Message:
     currency = plan.basis.inputs.norms.currency
     if figure in MONEY and currency:
-        return say("{figure}, {currency}", figure=TITLES[figure], currency=currency)
-    return TITLES[figure]
+        return say("{figure}, {currency}", figure=sum_title(plan, figure), currency=currency)
+    return sum_title(plan, figure)
 
 
 def row_name(key: Key) -> Text:
@@ -95,7 +100,8 @@ def headline(plan: Plan, number: Number = plain) -> Message:
     elif "revenue" in first:
         sentences.append(say("Revenue from first-years: {revenue}.", **values))
     if "margin" in first:
-        sentences.append(say("Margin: {margin}.", **values))
+        title = sum_title(plan, "margin")
+        sentences.append(say("{figure}: {change}.", figure=title, change=values["margin"]))
     return joined(sentences)
 
 
@@ -111,8 +117,8 @@ def standing(plan: Plan, approval: Approval | None) -> Message:
         return approval_told(approval)
     planning, origin = plan.ground.study.project.planning, plan.forecast.origin
     if earlier := [one for one in planning.approvals if one.origin == origin]:
-        return say("This plan is a draft, unlike the one approved on {date}.", date=earlier[-1].day)
-    return say("This plan is a draft, not yet approved.")
+        return say("This plan has changed since the approval of {date}.", date=earlier[-1].day)
+    return say("Draft for approval.")
 
 
 def span_of(plan: Plan) -> Message:
@@ -195,8 +201,13 @@ def moves_told(factor: str, plan: Plan) -> Message:
 
 def effect_told(response: Response, plan: Plan) -> Message:
     """Of one that is shown."""
-    answer, calendar = usual_answer(response), plan.forecast.calendar
+    answer, calendar, step = usual_answer(response), plan.forecast.calendar, 1.0
+    # One more of a factor that is counted in thousands moves nobody.
+    while not response.logged and 0 < abs(answer) < _LEAST_TOLD:
+        step *= 10
+        answer = math.expm1(response.slope * step)
     values = {
+        "step": with_marks(f"{step:,.0f}"),
         "factor": response.factor,
         "percent": with_marks(f"{abs(100 * answer):.1f}".removesuffix(".0")),
         "when": after(response.lag, calendar),
@@ -208,8 +219,8 @@ def effect_told(response: Response, plan: Plan) -> Message:
         fewer = say("{factor} 10% higher, {percent}% fewer students {when}.", **values)
         more = say("{factor} 10% higher, {percent}% more students {when}.", **values)
     else:
-        fewer = say("{factor} higher by one, {percent}% fewer students {when}.", **values)
-        more = say("{factor} higher by one, {percent}% more students {when}.", **values)
+        fewer = say("{factor} higher by {step}, {percent}% fewer students {when}.", **values)
+        more = say("{factor} higher by {step}, {percent}% more students {when}.", **values)
     source = {
         "measured": say("Past data on {factor!q} show this.", **values),
         "assumed": say("This is the office's own assumption."),

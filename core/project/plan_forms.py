@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from core.errors import InputError
 from core.project.base import Choice
-from core.project.planning import Census, Cohort, Fee, Norms, Places, Teaching, Terms
+from core.project.planning import Budget, Census, Cohort, Fee, Norms, Places, Staff, Teaching, Terms
 from core.text import Message, Text, say
 
 Kind = Literal["text", "whole", "amount", "money", "share", "yes/no", "year"]
@@ -37,6 +37,11 @@ class Form:
     @property
     def fields(self) -> tuple[Field, ...]:
         return self.keys + self.figures
+
+    @property
+    def needed(self) -> set[str]:
+        """The keys that a row cannot do without."""
+        return {key.name for key in self.keys if self.row.model_fields[key.name].is_required()}
 
     def key(self, row: Choice) -> tuple[Any, ...]:
         return tuple(getattr(row, field.name) for field in self.keys)
@@ -92,6 +97,14 @@ _GRANT = Field("grant", say("Grant"), "money", say("What a funded place brings i
 _STUDENT_COST = Field(
     "student_cost", say("Cost per student"), "money", say("In a year, apart from teaching posts.")
 )
+_RATIO = Field(
+    "ratio",
+    say("Students per post"),
+    "amount",
+    say("The student-staff ratio. It gives the posts where there are no teaching hours."),
+)
+_POST_COST = Field("post_cost", say("Cost of a post"), "money", say("In a year."))
+_DEPARTMENT = Field("department", say("Department"), "text")
 
 PROGRAMMES = Form(
     say("Programmes"),
@@ -118,6 +131,12 @@ PROGRAMMES = Form(
         ),
         Field("discount", say("Discount"), "share", say("The average discount on tuition.")),
         _GRANT,
+        Field(
+            "grant_places",
+            say("Places with a grant"),
+            "whole",
+            say("The grant is paid for at most so many students of each intake."),
+        ),
         _STUDENT_COST,
         _RETENTION,
     ),
@@ -130,6 +149,7 @@ STUDENTS = Form(
     (
         Field("students", say("Students"), "whole", say("In the year of the latest intake.")),
         _RETENTION,
+        Field("tuition", say("Tuition"), "money", say("Where it differs between study years.")),
     ),
 )
 CENSUSES = Form(
@@ -143,7 +163,7 @@ HOURS = Form(
     say("Hours"),
     "teaching",
     Teaching,
-    (_PROGRAMME, _STUDY_YEAR, Field("department", say("Department"), "text")),
+    (_PROGRAMME, _STUDY_YEAR, _DEPARTMENT),
     (
         Field("hours_per_group", say("Hours per group"), "amount", say("In a year.")),
         Field(
@@ -162,6 +182,29 @@ PLACES = Form(
     (_PROGRAMME, _YEAR),
     (Field("places", say("Places"), "whole"),),
 )
+STAFF = Form(
+    say("Staff"),
+    "staff",
+    Staff,
+    (_PROGRAMME, _DEPARTMENT),
+    (
+        Field("in_post", say("Staff in post"), "amount", say("In full-time posts.")),
+        _RATIO,
+        _POST_COST,
+    ),
+)
+BUDGETS = Form(
+    say("Budgets"),
+    "budgets",
+    Budget,
+    (_PROGRAMME, _YEAR),
+    (
+        Field(
+            "scholarships", say("Scholarships"), "money", say("In a year, for all its students.")
+        ),
+        Field("overheads", say("Overheads"), "money", say("In a year, for all its students.")),
+    ),
+)
 NORMS = Form(
     say("Norms"),
     "norms",
@@ -177,6 +220,7 @@ NORMS = Form(
             "amount",
             say("A full-time teacher's yearly norm."),
         ),
+        _RATIO,
         Field("post_step", say("Post step"), "amount", say("Posts are rounded up to this.")),
         _LENGTH,
         Field(
@@ -192,8 +236,20 @@ NORMS = Form(
             say("Students keep the fee of their first year. Otherwise all pay the current fee."),
         ),
         _GRANT,
-        Field("post_cost", say("Cost of a post"), "money", say("In a year, with all overheads.")),
+        Field(
+            "grant_beside_fee",
+            say("Grant beside the fee"),
+            "yes/no",
+            say("Paying students bring the grant too, as they do where no place is funded."),
+        ),
+        _POST_COST,
         _STUDENT_COST,
+        Field(
+            "overhead_rate",
+            say("Overhead rate"),
+            "share",
+            say("On top of the cost of staff and of students."),
+        ),
         Field(
             "shared_groups",
             say("Shared groups"),
@@ -210,4 +266,4 @@ NORMS = Form(
         Field("institution", say("Institution"), "text", say("It heads the exported papers.")),
     ),
 )
-ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, FEES, PLACES)
+ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, STAFF, FEES, BUDGETS, PLACES)

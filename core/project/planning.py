@@ -23,7 +23,7 @@ LARGEST_RISE = 10.0
 FEE = ""
 
 Figure = Literal["intake", "students", "groups", "hours", "posts", "revenue", "cost", "margin"]
-Lever = Literal["intake", "tuition", "retention", "group-size", "places", "factor"]
+Lever = Literal["intake", "tuition", "retention", "group-size", "places", "scholarships", "factor"]
 Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT)]
 Headcount = Annotated[int, Field(ge=0, le=MOST_STUDENTS)]
@@ -31,6 +31,8 @@ GroupSize = Annotated[int, Field(ge=1, le=MOST_STUDENTS)]
 StudyYear = Annotated[int, Field(ge=1, le=LONGEST_PROGRAMME)]
 # Seven semesters are three and a half years.
 Length = Annotated[float, Field(gt=0, le=LONGEST_PROGRAMME)]
+# Students for one post.
+Ratio = Annotated[float, Field(gt=0, le=1000)]
 
 
 class Norms(Choice):
@@ -40,14 +42,19 @@ class Norms(Choice):
     smallest_group: Headcount = 8
     retention: Share = 1.0
     hours_per_post: Annotated[float, Field(gt=0)] | None = None
+    ratio: Ratio | None = None
     post_step: Annotated[float, Field(ge=0.01, le=1)] = 0.25
     years: Length | None = None
     # How much fees grow each year, past the last that is given.
     indexation: Share = 0.0
     fixed_at_entry: bool = False
     grant: Amount | None = None
+    # Those who pay bring the grant too. So they do wherever no place is funded.
+    grant_beside_fee: bool = False
     post_cost: Amount | None = None
     student_cost: Amount | None = None
+    # On top of the cost of staff and of students.
+    overhead_rate: Share = 0.0
     # Streams that differ only in who pays are taught together.
     shared_groups: bool = True
     # Places that a course's smaller funded streams leave empty go to its largest.
@@ -70,6 +77,8 @@ class Terms(Choice):
     paying: Share | None = None
     discount: Share | None = None
     grant: Amount | None = None
+    # Of each intake, for all the streams of the scope together.
+    grant_places: Headcount | None = None
     student_cost: Amount | None = None
     retention: Share | None = None
 
@@ -82,6 +91,8 @@ class Cohort(Choice):
     students: Headcount | None = None
     # The share that goes on to the next study year.
     retention: Share | None = None
+    # Where the fee differs between the study years.
+    tuition: Amount | None = None
 
 
 class Census(Choice):
@@ -118,6 +129,26 @@ class Teaching(Choice):
     hours_per_student: Amount = 0
 
 
+class Staff(Choice):
+    """A department's staff, and whose students they teach. With no name, it is the scope's own."""
+
+    programme: str
+    department: str | None = None
+    in_post: Amount | None = None
+    ratio: Ratio | None = None
+    post_cost: Amount | None = None
+
+
+class Budget(Choice):
+    """A year's amounts, for all the streams of the scope together. They hold until the next."""
+
+    programme: str
+    # None stands for every year.
+    period: int | None = None
+    scholarships: Amount | None = None
+    overheads: Amount | None = None
+
+
 class PlanInputs(Choice):
     norms: Norms = Norms()
     terms: tuple[Terms, ...] = ()
@@ -126,6 +157,8 @@ class PlanInputs(Choice):
     censuses: tuple[Census, ...] = ()
     fees: tuple[Fee, ...] = ()
     places: tuple[Places, ...] = ()
+    staff: tuple[Staff, ...] = ()
+    budgets: tuple[Budget, ...] = ()
     # By a breakdown's `key`: whether it parts the groups, where the user has said so.
     apart: tuple[tuple[str, bool], ...] = ()
 
@@ -213,6 +246,20 @@ class Override(Choice):
     period: int
     value: Amount
     reason: str = Field(min_length=1)
+    # Whose proposal it was. Empty for the office's own.
+    author: str = ""
+
+
+class Proposal(Choice):
+    """The intake that a faculty proposed for a programme or one stream."""
+
+    programme: str
+    period: int
+    intake: Headcount
+    reason: str
+    author: str
+    # The model's figure when the proposal came in.
+    modelled: float
 
 
 class ApprovedLabel(Choice):
@@ -292,6 +339,7 @@ class Planning(Choice):
     assumed: tuple[AssumedEffect, ...] = ()
     bounds: tuple[Bounds, ...] = ()
     overrides: tuple[Override, ...] = ()
+    proposals: tuple[Proposal, ...] = ()
     approvals: tuple[Approval, ...] = ()
 
     def named(self, name: str) -> Scenario:

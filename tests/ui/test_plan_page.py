@@ -243,3 +243,19 @@ def test_the_brief_has_only_proven_factors_and_strands_no_heading(page):
                 + block.layout().lineAt(0).y()
             )
             assert top % height < height - 60, block.text()
+
+
+def test_places_are_shared_out_within_bounds_and_kept_as_a_scenario(page):
+    goal = turn_to(page, page.goal)
+    goal.task.setCurrentIndex(1)
+    goal.task.activated.emit(1)
+    chances = {line[0]: line[2] for line in cells(goal.demand.table)}
+    assert chances["Nursing / Full-time / Funded"] > "9"
+    goal.task.setCurrentIndex(2)
+    goal.task.activated.emit(2)
+    table = goal.sharing.table
+    type_into(table, 0, 6, "30")
+    assert cells(table)[0][3] == "30"
+    assert sum(amounts(line[3:4])[0] for line in cells(table)) == goal.sharing.total.value()
+    goal.sharing.keep.click()
+    assert page.plans.planning.scenarios[-1].places[0].places == 30

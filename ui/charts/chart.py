@@ -8,8 +8,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QHelpEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QGuiApplication,
+    QHelpEvent,
+    QImage,
+    QKeySequence,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from core.text import Text, say
 from ui.charts.axes import Axis
@@ -18,6 +26,9 @@ from ui.widgets.text import as_markup, number
 
 Series = Sequence[float] | np.ndarray | range
 Names = Callable[[int], str]
+
+# A picture has this many times the dots of a screen, which has 96 to the inch.
+_SHARPNESS, _DOTS_PER_METRE = 4, 3780
 
 
 class Chart(pg.PlotWidget):
@@ -187,7 +198,17 @@ class Chart(pg.PlotWidget):
         return "\n".join([axis.text(place), *lines]) if lines else ""
 
     def copy_picture(self) -> None:
-        QGuiApplication.clipboard().setPixmap(self.grab())
+        QGuiApplication.clipboard().setImage(self.picture())
+
+    def picture(self) -> QImage:
+        """At print resolution, and of its size on the screen when it is pasted."""
+        image = QImage(self.size() * _SHARPNESS, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(_SHARPNESS)
+        image.fill(self.theme.surface)
+        QWidget.render(self, image)
+        image.setDotsPerMeterX(_DOTS_PER_METRE * _SHARPNESS)
+        image.setDotsPerMeterY(_DOTS_PER_METRE * _SHARPNESS)
+        return image
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import csv
+import html
 import io
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QMimeData, QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QTableView, QWidget
 
 from core.errors import InputError
 from core.exporting.csv_file import as_text
+from core.exporting.listing import Listing, Style
 from core.text import Text, say
 from ui.widgets.controls import column
-from ui.widgets.table_model import Column, Edit, TableModel
+from ui.widgets.table_model import Column, Edit, Mark, TableModel
 from ui.widgets.text import label
 
 _WIDEST = 340
@@ -85,16 +88,19 @@ class Table(QWidget):
         rows = sorted({r for part in ranges for r in range(part.top(), part.bottom() + 1)})
         places = sorted({c for part in ranges for c in range(part.left(), part.right() + 1)})
         columns = [self.model.columns[place] for place in places]
-        text = io.StringIO()
-        writer = csv.writer(text, dialect="excel-tab")
-        if len(rows) == self.model.rowCount() and len(places) == self.model.columnCount():
-            writer.writerow(as_text(str(column.title)) for column in columns)
+        whole = len(rows) == self.model.rowCount() and len(places) == self.model.columnCount()
         guards = [str if column.numeric else as_text for column in columns]
-        writer.writerows(
+        lines = [[as_text(str(column.title)) for column in columns]] * whole
+        lines += [
             [guard(c.text(row, exact=True)) for c, guard in zip(columns, guards, strict=True)]
             for row in self.model.rows[rows]
-        )
-        QGuiApplication.clipboard().setText(text.getvalue())
+        ]
+        text, copied = io.StringIO(), QMimeData()
+        csv.writer(text, dialect="excel-tab").writerows(lines)
+        copied.setText(text.getvalue())
+        if len(rows) * len(places) > 1:
+            copied.setHtml(_as_html(columns, self.model.rows[rows].tolist(), whole))
+        QGuiApplication.clipboard().setMimeData(copied)
 
     def paste(self) -> None:
         chosen = self.view.selectedIndexes()
@@ -187,3 +193,28 @@ class Table(QWidget):
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(slot)
             view.addAction(action)
+
+
+def listing_columns(listing: Listing) -> list[Column]:
+    def mark(row: int) -> Mark | None:
+        return Mark("strong") if row in listing.strong else None
+
+    def column(place: int, title: Text, style: Style) -> Column:
+        values: list[Any] = [row[place] for row in listing.rows]
+        decimals = None if style in ("text", "prose") else 2 * style.endswith("decimal")
+        return Column(title, values, decimals, signed=style.startswith("signed"), mark=mark)
+
+    return [column(place, *heading) for place, heading in enumerate(listing.columns)]
+
+
+def _as_html(columns: Sequence[Column], rows: Sequence[int], headed: bool) -> str:
+    """Word and PowerPoint make a table of this. Excel takes it too, so text is marked as text."""
+
+    def cell(text: str, numeric: bool, tag: str = "td") -> str:
+        look = "align=right" if numeric else "align=left style=\"mso-number-format:'\\@'\""
+        return f"<{tag} {look}>{html.escape(text if numeric else as_text(text))}</{tag}>"
+
+    lines = [[cell(str(column.title), False, "th") for column in columns]] * headed
+    lines += [[cell(column.text(row), column.numeric) for column in columns] for row in rows]
+    body = "".join(f"<tr>{''.join(line)}</tr>" for line in lines)
+    return f'<meta charset="utf-8"><table border=1 cellspacing=0 cellpadding=3>{body}</table>'

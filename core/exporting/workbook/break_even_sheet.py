@@ -11,16 +11,16 @@ from core.exporting.workbook.cells import (
     PER_STUDENT_COLUMN,
     Cells,
     added,
-    figure_cell,
     norm_cell,
+    runs,
     term_cell,
     times,
 )
-from core.planning.break_even import LARGEST_TRIED, BreakEven
+from core.planning.break_even import LARGEST_TRIED, BreakEven, entrant_of
 from core.planning.wording import EVERYONE
 from core.text import say
 
-BREAK_EVEN = say("Break-even")
+BREAK_EVEN, ENTRANTS = say("Break-even"), say("Entrants")
 _INTAKE, NEEDED_COLUMN, _LEFT, _WORKINGS = 1, 2, 3, 4
 
 
@@ -39,6 +39,7 @@ def write_break_even(book: Book, cells: Cells, found: BreakEven) -> None:
         say("Left by an entrant\nto pay for groups"),
         *(say("Reach\nyear {year}", year=year + 1) for year in range(years)),
         *(say("Cost of a group\nin year {year}", year=year + 1) for year in range(years)),
+        say("Largest group"),
     ]
     sheet.header(TOP, [(say("Programme"), "text"), *((title, "whole") for title in numbers)])
     sheet.freeze(TOP)
@@ -46,42 +47,78 @@ def write_break_even(book: Book, cells: Cells, found: BreakEven) -> None:
     for row, course in enumerate(np.flatnonzero(found.intake > 0).tolist(), start=TOP + 1):
         sheet.cell(row, 0, cells.basis.courses[course] or EVERYONE, "text")
         _write_course(sheet, cells, found, course, row)
+    _write_entrants(book, cells)
+
+
+def _write_entrants(book: Book, cells: Cells) -> None:
+    """A row for each stream keeps a course's formulas short, however many streams it has."""
+    plan, basis, entrant = cells.plan, cells.basis, entrant_of(cells.plan.planned)
+    sheet = Sheet(book, ENTRANTS, say("Working: what one entrant leaves, over the whole course."))
+    years = range(entrant.there.shape[1])
+    titles = [say("Left by an entrant\nto pay for groups")]
+    titles += [say("Reach\nyear {year}", year=year + 1) for year in years]
+    sheet.header(TOP, [(say("Programme"), "text"), *((title, "whole") for title in titles)])
+    rise = f"(1+{norm_cell('overhead_rate')})"
+    for stream, name in enumerate(plan.streams.names):
+        row, relief = TOP + 1 + stream, plan.rates.relief[stream, 0]
+        sheet.cell(row, 0, name or EVERYONE, "text")
+        grants, scholarships, overheads = (
+            cells.account(one, stream, stream, 0)
+            for one in ("grants", "scholarship_budget", "overhead_budget")
+        )
+        yearly = f"({grants}-{times(scholarships, relief)}-{overheads})"
+        rest = f"{yearly}/MAX({cells.full_years(stream, 0)},1)"
+        rest += f"-{term_cell(stream, 'student_cost')}*{rise}"
+        fee = f"{cells.paid(stream, 0)}*(1-{times(term_cell(stream, 'discount'), relief)})"
+        there = [address(row, 2 + year) for year in range(cells.lengths[stream])]
+        for year in range(len(there)):
+            reach = f"{there[year - 1]}*{cells.retention(stream, year - 1, 0)}" if year else "1"
+            sheet.cell(row, 2 + year, Formula(f"={reach}", entrant.there[stream, year]), "percent")
+        parts, course = basis.part_of_year[stream], int(basis.course[stream])
+        paid = added(map(times, there, parts * basis.income.fee_scale[stream]))
+        marking = added(
+            f"{cell}*{_cost_of(cells, course, PER_STUDENT_COLUMN, year)}"
+            for year, cell in enumerate(there)
+        )
+        left = f"={paid}*{fee}+{added(map(times, there, parts))}*({rest})-{marking}"
+        sheet.cell(row, 1, Formula(left, entrant.left[stream]), "whole")
+
+
+def _cost_of(cells: Cells, course: int, column: int, year: int) -> str:
+    """Of a column of hours, with its overheads."""
+    if "posts" not in cells.plan.given:
+        return "0"
+    hours = cells.lessons_of(course, column, year, costed=True)
+    return f"{hours}/{cells.per_post()}*(1+{norm_cell('overhead_rate')})"
 
 
 def _write_course(sheet: Sheet, cells: Cells, found: BreakEven, course: int, row: int) -> None:
     basis, years = cells.basis, found.reaching.shape[1]
     streams = basis.course_streams[course]
-    intake = added(figure_cell("intake", stream, 0) for stream in streams)
-    sheet.cell(row, _INTAKE, Formula(f"={intake}", found.intake[course]), "whole")
-    rate = "0"
-    if "posts" in cells.plan.given:
-        rate = f"{norm_cell('post_cost')}/{norm_cell('hours_per_post')}"
+    stretches = runs(streams)
+    intakes = [cells.by_stream("intake", *run, 0) for run in stretches]
+    intake = Formula(f"=SUM({','.join(intakes)})", found.intake[course])
+    sheet.cell(row, _INTAKE, intake, "whole")
 
-    def there(stream: int, year: int) -> str:
-        mix = f"{figure_cell('intake', stream, 0)}/MAX({address(row, _INTAKE)},1E-9)"
-        going_on = (cells.retention(stream, before, 0) for before in range(year))
-        return "*".join([mix if len(streams) > 1 else "1", *going_on])
+    def average(column: int) -> str:
+        spans = (span(TOP + 1 + a, TOP + 1 + b, column, ENTRANTS) for a, b in stretches)
+        products = (f"SUMPRODUCT({n},{own})" for n, own in zip(intakes, spans, strict=True))
+        return f"={added(products)}/MAX({address(row, _INTAKE)},1E-9)"
 
     # Every whole number up to the largest, from the rows of another sheet.
-    tried = f"ROW({span(0, LARGEST_TRIED - 1, 0, ASSUMPTIONS)})"
-    marking, groups = [], []
+    tried, groups = f"ROW({span(0, LARGEST_TRIED - 1, 0, ASSUMPTIONS)})", []
+    size = address(row, _WORKINGS + 2 * years)
+    result = Formula(f"={cells.group_size(course, 0)}", cells.plan.rates.group_sizes[course, 0])
+    sheet.cell(row, _WORKINGS + 2 * years, result, "whole", "muted")
     for year in range(years):
         reach, cost = address(row, _WORKINGS + year), address(row, _WORKINGS + years + year)
-        share = added(there(stream, year) for stream in streams if year < cells.lengths[stream])
-        result = Formula(f"={share}", found.reaching[course, year])
+        result = Formula(average(2 + year), found.reaching[course, year])
         sheet.cell(row, _WORKINGS + year, result, "percent", "muted")
-        hours = cells.lessons_of(course, PER_GROUP_COLUMN, year)
-        result = Formula(f"={hours}*{rate}", found.group_costs[course, year])
+        hours = _cost_of(cells, course, PER_GROUP_COLUMN, year)
+        result = Formula(f"={hours}", found.group_costs[course, year])
         sheet.cell(row, _WORKINGS + years + year, result, "whole", "muted")
-        marking.append(f"{reach}*{cells.lessons_of(course, PER_STUDENT_COLUMN, year)}")
-        groups.append(f"{cost}*ROUNDUP(ROUND({tried}*{reach}/{cells.group_size(course, 0)},9),0)")
-    earned = added(
-        added(times(there(s, y), basis.part_of_year[s, y]) for y in range(cells.lengths[s]))
-        + f"*({cells.income(s, 0)}-{term_cell(s, 'student_cost')})"
-        for s in streams
-    )
-    left = Formula(f"={earned}-{added(marking)}*{rate}", found.left[course])
-    sheet.cell(row, _LEFT, left, "whole")
+        groups.append(f"{cost}*ROUNDUP(ROUND({tried}*{reach}/{size},9),0)")
+    sheet.cell(row, _LEFT, Formula(average(1), found.left[course]), "whole")
     covered = f"ROUND({address(row, _LEFT)}*{tried}-{added(groups)},2)>=0"
     needed = found.needed[course]
     result = Formula(

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
+from typing import Literal
 
 import numpy as np
 
 from core.exporting.sheet import TOP, address, span
 from core.planning.plan import Plan
 from core.planning.scenarios import ratios
+from core.planning.statement import ITEMS, Item
 from core.project.plan_forms import NORMS, PROGRAMMES
 from core.project.planning import Figure
 from core.text import Message, say
@@ -27,7 +29,7 @@ PLACES: Mapping[Figure, tuple[Message, int]] = {
     "margin": (say("Margin"), 1),
 }
 ASSUMPTIONS, FEES, TEACHING = say("Assumptions"), say("Fees"), say("Teaching")
-SHARES, SUBTOTALS = say("Shares"), say("Subtotals")
+SHARES, SUBTOTALS, ACCOUNTS = say("Shares"), say("Subtotals"), say("Accounts")
 # The row that stands for a figure's total, which lies between the header and the first row.
 TOTAL = -1
 TERMS_TOP = TOP + len(NORMS.fields) + 2
@@ -36,6 +38,9 @@ TERMS = tuple(field for field in PROGRAMMES.fields if field.name not in ("tuitio
 RETENTION_COLUMN = 2
 # On the Teaching sheet.
 PER_GROUP_COLUMN, PER_STUDENT_COLUMN, HOURS_COLUMN = 3, 4, 5
+# The blocks of the Accounts sheet, each with a column for every period.
+Account = Item | Literal["scholarship_budget", "overhead_budget"]
+ACCOUNT_NAMES: tuple[Account, ...] = (*ITEMS, "scholarship_budget", "overhead_budget")
 # The figures that have no row for each stream on their own sheet.
 SHARED_OUT: tuple[Figure, ...] = ("students", "groups", "hours", "posts")
 
@@ -128,11 +133,25 @@ class Cells:
     def change_column(self, step: int) -> int:
         return 1 + len(self.fee_steps) + step
 
-    def income_column(self, step: int) -> int:
+    def paid_column(self, step: int) -> int:
         return self.fee_column(step) + len(self.fee_steps) + self.steps * self.fees_change
 
-    def income(self, stream: int, step: int) -> str:
-        return address(TOP + 1 + stream, self.income_column(step), FEES)
+    def paid(self, stream: int, step: int) -> str:
+        """The average student's fee, before any discount."""
+        return address(TOP + 1 + stream, self.paid_column(step), FEES)
+
+    def account_column(self, name: Account, step: int) -> int:
+        return 1 + ACCOUNT_NAMES.index(name) * self.steps + step
+
+    def account(self, name: Account, first: int, last: int, step: int) -> str:
+        return span(TOP + 1 + first, TOP + 1 + last, self.account_column(name, step), ACCOUNTS)
+
+    def per_post(self) -> str:
+        return norm_cell("hours_per_post") if self.basis.inputs.norms.hours_per_post else "1"
+
+    def post_cost(self, department: int) -> str:
+        """It stands after the posts and their ranges."""
+        return address(TOP + 2 + department, 1 + 3 * self.steps, PLACES["posts"][0], fixed=True)
 
     def share_column(self, figure: Figure, step: int) -> int:
         return 1 + len(self.labels) + self.shared.index(figure) * self.steps + step
@@ -152,13 +171,36 @@ class Cells:
         before = "posts" in self.plan.given and figure == "hours"
         return HOURS_COLUMN + self.steps * (1 + before) + 1 + step
 
-    def lessons_of(self, course: int, column: int, year: int | None = None) -> str:
-        """The sum of a column of the Teaching sheet, over a course or one of its years."""
+    @cached_property
+    def post_cost_column(self) -> int:
+        """The last of the Teaching sheet."""
+        shares = ("posts" in self.plan.given) + self.hours_overridden
+        return HOURS_COLUMN + self.steps * (1 + shares) + 1
+
+    def lessons_of(
+        self, course: int, column: int, year: int | None = None, costed: bool = False
+    ) -> str:
+        """The sum of a column of the Teaching sheet, over a course or one of its years.
+
+        If `costed`, each row is multiplied by the cost of its department's post.
+        """
         years = self.basis.course_years.shape[1]
         low, high = (0, years) if year is None else (year, year + 1)
         first, stop = self._lesson_keys.searchsorted([course * years + low, course * years + high])
         rows = TOP + 1 + int(first), TOP + int(stop)
-        return f"SUM({span(*rows, column, TEACHING)})" if stop > first else "0"
+        if stop == first:
+            return "0"
+        own, costs = (span(*rows, at, TEACHING) for at in (column, self.post_cost_column))
+        return f"SUMPRODUCT({own},{costs})" if costed else f"SUM({own})"
+
+    def share_of_course(self, stream: int, step: int) -> str:
+        """As a factor that follows an amount. Empty where the stream is the whole course."""
+        rows = self.basis.course_streams[int(self.basis.course[stream])]
+        if len(rows) == 1:
+            return ""
+        ranges = (self.by_stream("students", *run, step) for run in runs(rows))
+        together, own = f"SUM({','.join(ranges)})", self.by_stream("students", stream, stream, step)
+        return f"*IF({together}=0,1/{len(rows)},{own}/{together})"
 
     def of_department(self, department: int, step: int) -> str:
         """By its number, since SUMIF would read * and ? in a name as wildcards."""

@@ -12,19 +12,17 @@ import numpy as np
 
 from core.exporting.csv_file import Value
 from core.exporting.report import figure_style, last_heading
-from core.exporting.sheet import TOP, Book, Formula, Sheet, span
+from core.exporting.sheet import TOP, Book, Formula, Sheet, address, span
 from core.exporting.workbook.cells import (
     PLACES,
     Cells,
-    added,
     figure_cell,
     norm_cell,
-    term_cell,
-    times,
 )
 from core.forecasting.forecast import TOTAL
 from core.planning.groundwork.basis import Key
 from core.planning.plan import Plan
+from core.planning.statement import PARTS, staff_gap
 from core.planning.wording import EVERYONE, title_of
 from core.project.planning import Figure
 from core.text import Message, Text, joined, say
@@ -134,37 +132,52 @@ def _load(book: Book, cells: Cells) -> None:
 
 
 def _staffing(book: Book, cells: Cells) -> None:
-    norm, size = norm_cell("hours_per_post"), norm_cell("post_step")
+    plan, lessons, size = cells.plan, cells.basis.lessons, norm_cell("post_step")
 
     def formula(row: int, step: int) -> str:
-        return f"ROUNDUP(ROUND({figure_cell('hours', row, step)}/{norm}/{size},9),0)*{size}"
+        by_hours = "hours" in plan.given
+        hours = figure_cell("hours", row, step) if by_hours else cells.of_department(row, step)
+        return f"ROUNDUP(ROUND({hours}/{cells.per_post()}/{size},9),0)*{size}"
 
-    hint = say("Posts: hours over the yearly norm, rounded up.")
-    _figure(book, cells.plan, "posts", hint, [_names(cells.plan, "posts", _DEPARTMENT)], formula)
+    gap, usual = staff_gap(plan), cells.basis.inputs.norms.post_cost
+    costs: list[Value | Formula] = [
+        Formula(f"={norm_cell('post_cost')}", usual or 0) if cost == (usual or 0) else cost
+        for cost in np.nan_to_num(lessons.post_cost).tolist()
+    ]
+    after: list[Side] = [(say("Cost of a post"), ("whole", "input"), costs)]
+    if gap:
+        after.append((say("Staff in post"), ("decimal", "input"), lessons.in_post.tolist()))
+    for step, label in enumerate(plan.labels if gap else ()):
+        gaps: list[Value | Formula] = [
+            Formula(
+                f"={figure_cell('posts', row, step)}-{address(TOP + 2 + row, 2 + 3 * cells.steps)}",
+                posts - lessons.in_post[row],
+            )
+            if np.isfinite(lessons.in_post[row])
+            else None
+            for row, posts in enumerate(plan.figures["posts"].planned[:, step].tolist())
+        ]
+        after.append((say("{period}\nto hire", period=label), ("signed decimal",), gaps))
+    hint = say("Posts: hours over the yearly norm, or students over the ratio, rounded up.")
+    _figure(book, plan, "posts", hint, [_names(plan, "posts", _DEPARTMENT)], formula, after)
+
+
+def _summed(book: Book, cells: Cells, figure: Figure, hint: Message) -> None:
+    def formula(row: int, step: int) -> str:
+        parts = PARTS[figure].items()
+        return "".join(f"{'+-'[n < 0]}{cells.account(i, row, row, step)}" for i, n in parts)[1:]
+
+    _figure(book, cells.plan, figure, hint, [_names(cells.plan, figure)], formula)
 
 
 def _revenue(book: Book, cells: Cells) -> None:
-    def formula(row: int, step: int) -> str:
-        if not cells.basis.inputs.norms.fixed_at_entry:
-            return f"{cells.full_years(row, step)}*{cells.income(row, step)}"
-        return added(
-            times(f"{cells.students(row, year, step)}*{cells.income(row, step - year)}", part)
-            for year, part in enumerate(cells.basis.part_of_year[row, : cells.lengths[row]])
-        )
-
-    hint = say("Fees of paying students, less discounts, and the grant for funded places.")
-    _figure(book, cells.plan, "revenue", hint, [_names(cells.plan, "revenue")], formula)
+    _summed(
+        book, cells, "revenue", say("Gross fees, less discounts and scholarships, plus grants.")
+    )
 
 
 def _cost(book: Book, cells: Cells) -> None:
-    def formula(row: int, step: int) -> str:
-        cost = f"{cells.full_years(row, step)}*{term_cell(row, 'student_cost')}"
-        if "posts" not in cells.plan.given:
-            return cost
-        return f"{cost}+{cells.by_stream('posts', row, row, step)}*{norm_cell('post_cost')}"
-
-    hint = say("The cost for each student, and the programme's share of the posts that teach it.")
-    _figure(book, cells.plan, "cost", hint, [_names(cells.plan, "cost")], formula)
+    _summed(book, cells, "cost", say("The cost of staff and of students, and the overheads."))
 
 
 def _margin(book: Book, cells: Cells) -> None:
@@ -191,6 +204,7 @@ def _figure(
     hint: Message,
     sides: Sequence[Side],
     formula: Callable[[int, int], str] | None,
+    after: Sequence[Side] = (),
 ) -> Sheet:
     (name, first), figures, steps = PLACES[figure], plan.figures[figure], len(plan.periods)
     sheet = Sheet(book, name, joined([hint, RANGES]), title_of(plan, figure))
@@ -203,17 +217,21 @@ def _figure(
     headings = [(title, looks[0]) for title, looks, _ in sides]
     numbers: list[Text] = [*plan.labels, *range_headings(plan)]
     headings += [(title, style) for title in numbers]
+    placed = [*enumerate(sides), *enumerate(after, start=len(headings))]
+    headings += [(title, looks[0]) for title, looks, _ in after]
     sheet.header(TOP, headings + [(say("Overridden;\nthe model had"), "text")] * bool(decided))
     sheet.freeze(TOP, below=1)
     # On paper, the first period's range is enough, and leaves the type large.
-    sheet.print_columns(first + steps + 2)
+    sheet.print_columns(len(headings) if len(after) > 1 else first + steps + 2)
 
     def summed(column: int, result: float) -> Formula:
         return Formula(f"=SUM({span(TOP + 2, TOP + 1 + len(figures.keys), column)})", result)
 
-    for column, (_, looks, values) in enumerate(sides):
-        counts = [value for value in values if isinstance(value, int | float)]
-        total = summed(column, sum(counts)) if looks[0] == "whole" else "" if column else TOTAL
+    for column, (_, looks, values) in placed:
+        counts = [v.result if isinstance(v, Formula) else v for v in values]
+        counted = float(np.nansum([v for v in counts if isinstance(v, int | float)]))
+        adds = looks[0].endswith("decimal") or (looks[0] == "whole" and column < first)
+        total = summed(column, counted) if adds else "" if column else TOTAL
         sheet.cell(TOP + 1, column, total, looks[0], "total")
         for row, value in enumerate(values, start=TOP + 2):
             sheet.cell(row, column, value, *looks[: 1 if isinstance(value, Formula) else None])

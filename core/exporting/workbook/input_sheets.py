@@ -21,7 +21,6 @@ from core.exporting.workbook.cells import (
     term_cell,
 )
 from core.planning.groundwork.fees import PAST
-from core.planning.load import income_per_student
 from core.planning.plan import TITLES
 from core.planning.wording import EVERYONE
 from core.project.plan_forms import NORMS
@@ -37,14 +36,17 @@ _STYLES = {
     "yes/no": "plain",
 }
 # These shaped the intake and the rows in the app, and no formula reads them.
-_FIXED = ("years", "cap", "intake_yield", "smallest_group", "fixed_at_entry", "shared_groups")
+_FIXED = (
+    *("years", "cap", "intake_yield", "smallest_group", "ratio"),
+    *("fixed_at_entry", "shared_groups", "quotas_return", "grant_beside_fee"),
+)
 
 
 def write_inputs(book: Book, cells: Cells) -> None:
     _assumptions(book, cells)
     if "revenue" in cells.plan.given:
         _fees(book, cells)
-    if "hours" in cells.plan.given:
+    if cells.basis.lessons.departments:
         _teaching(book, cells)
 
 
@@ -67,6 +69,7 @@ def _assumptions(book: Book, cells: Cells) -> None:
     sheet.header(TERMS_TOP, [(field.title, _STYLES[field.kind]) for field in TERMS])
     caps = np.where(np.isnan(basis.given["cap"]), ground.admission.caps[:, 0], basis.given["cap"])
     used = {**basis.terms, "cap": caps, "intake_yield": ground.yields}
+    used["grant_places"] = basis.income.grant_places
     for stream, name in enumerate(basis.streams.names):
         row = TERMS_TOP + 1 + stream
         sheet.cell(row, 0, name or EVERYONE, "text")
@@ -84,24 +87,20 @@ def _assumptions(book: Book, cells: Cells) -> None:
 
 def _fees(book: Book, cells: Cells) -> None:
     plan, fees = cells.plan, cells.plan.ground.fees
-    hint = say(
-        "A black fee is the one before it, indexed. The income from a student allows for who pays, "
-        "the discount and the grant."
-    )
+    hint = say("A black fee is the one before it, indexed. What is paid allows for who pays.")
     sheet, label = Sheet(book, FEES, hint), plan.forecast.calendar.label
     years = [label(plan.periods.start + step) for step in cells.fee_steps]
     changes = plan.labels if cells.fees_change else []
     headings = [
         *(say("{period}\nfee", period=year) for year in years),
         *(say("{period}\nscenario", period=year) for year in changes),
-        *(say("{period}\nincome", period=year) for year in years),
+        *(say("{period}\npaid", period=year) for year in years),
     ]
     sheet.header(TOP, [(say("Programme"), "text"), *((title, "whole") for title in headings)])
     sheet.freeze(TOP)
-    income = income_per_student(cells.basis, plan.rates.fees)
+    paid = plan.rates.fees * cells.basis.terms["paying"][:, None]
     for stream, name in enumerate(plan.streams.names):
         row = TOP + 1 + stream
-        paying, discount, grant = (term_cell(stream, n) for n in ("paying", "discount", "grant"))
         sheet.cell(row, 0, name or EVERYONE, "text")
         for step in cells.fee_steps:
             column, amount = cells.fee_column(step), fees.amounts[stream, PAST + step]
@@ -115,14 +114,16 @@ def _fees(book: Book, cells: Cells) -> None:
                 change = plan.levers.fee_ratio[stream, step] - 1
                 sheet.cell(row, cells.change_column(step), change, "signed percent", "input")
                 fee = f"{fee}*(1+{address(row, cells.change_column(step))})"
-            text = f"={paying}*{fee}*(1-{discount})+(1-{paying})*{grant}"
-            result = Formula(text, income[stream, PAST + step])
-            sheet.cell(row, cells.income_column(step), result, "whole")
+            result = Formula(f"={term_cell(stream, 'paying')}*{fee}", paid[stream, PAST + step])
+            sheet.cell(row, cells.paid_column(step), result, "whole")
 
 
 def _teaching(book: Book, cells: Cells) -> None:
     plan, lessons, steps = cells.plan, cells.basis.lessons, range(cells.steps)
-    hint = say("Hours per group times groups, plus hours per student times students.")
+    hint = say(
+        "Hours per group times groups, plus hours per student times students. Under a ratio, each "
+        "student brings a share of one post's hours, which count as 1 where no norm is given."
+    )
     sheet, number = Sheet(book, TEACHING, hint), HOURS_COLUMN + cells.steps
     wanted: dict[Figure, bool] = {"posts": "posts" in plan.given, "hours": cells.hours_overridden}
     shares = {
@@ -141,23 +142,28 @@ def _teaching(book: Book, cells: Cells) -> None:
             for figure in shares
             for label in plan.labels
         ),
+        *[say("Cost of a post")] * ("posts" in plan.given),
     ]
     texts = [(say("Programme"), "text"), (say("Department"), "text")]
     sheet.header(TOP, [*texts, *((title, "whole") for title in numbers)])
     sheet.freeze(TOP, 3)
     sheet.print_columns(number)
     hours, counts = plan.planned.lesson_hours[..., 0], np.bincount(lessons.department)
+    costs = np.nan_to_num(lessons.post_cost)
     keys = zip(
         *(a.tolist() for a in (lessons.course, lessons.year, lessons.department)), strict=True
     )
     for line, (course, year, department) in enumerate(keys):
         row = TOP + 1 + line
         sheet.cell(row, 0, cells.basis.courses[course] or EVERYONE, "text")
-        sheet.cell(row, 1, lessons.departments[department], "text")
+        sheet.cell(row, 1, lessons.departments[department] or EVERYONE, "text")
         sheet.cell(row, 2, year + 1, "whole")
         sheet.cell(row, PER_GROUP_COLUMN, lessons.per_group[line], "plain", "input")
         sheet.cell(row, PER_STUDENT_COLUMN, lessons.per_student[line], "plain", "input")
         sheet.cell(row, number, department + 1, "whole", "muted")
+        if "posts" in plan.given:
+            cost = Formula(f"={cells.post_cost(department)}", costs[department])
+            sheet.cell(row, cells.post_cost_column, cost, "whole", "muted")
         per_group, per_student = (
             address(row, column, fixed=True) for column in (PER_GROUP_COLUMN, PER_STUDENT_COLUMN)
         )
@@ -167,8 +173,9 @@ def _teaching(book: Book, cells: Cells) -> None:
                 f"={per_group}*{groups}+{per_student}*{cells.course_students(course, year, step)}"
             )
             sheet.cell(row, HOURS_COLUMN + step, Formula(text, hours[line, step]), "whole")
-            taught = figure_cell("hours", department, step)
-            taught = cells.of_department(department, step) if cells.hours_overridden else taught
+            taught = cells.of_department(department, step)
+            if "hours" in plan.given and not cells.hours_overridden:
+                taught = figure_cell("hours", department, step)
             own = address(row, HOURS_COLUMN + step)
             part = f"IF({taught}=0,1/{counts[department]},{own}/{taught})"
             for figure, values in shares.items():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from core.exporting.report import Report, Subtotals, figure_style, last_heading
 from core.exporting.sheet import TOP, Book, Formula, Sheet, address, span
-from core.exporting.workbook.cells import SHARES, SUBTOTALS, Cells, added, figure_cell, runs
+from core.exporting.workbook.cells import SHARES, SUBTOTALS, Cells, figure_cell, runs
 from core.exporting.workbook.figure_sheets import RANGES, range_headings
 from core.importing.understood import title_of as label_title
 from core.planning.plan import TITLES
@@ -97,9 +97,4 @@ def _share(cells: Cells, figure: Figure, stream: int, step: int) -> str:
         whole = f"SUM({figure_cell('groups', cells.first_groups[course], step)}:{last})"
     else:
         whole = cells.lessons_of(course, cells.lesson_column(figure, step))
-    rows, column = cells.basis.course_streams[course], cells.share_column("students", step)
-    if len(rows) == 1:
-        return whole
-    together = added(address(TOP + 1 + row, column) for row in rows)
-    own = address(TOP + 1 + stream, column)
-    return f"{whole}*IF({together}=0,1/{len(rows)},{own}/{together})"
+    return whole + cells.share_of_course(stream, step)

@@ -54,7 +54,8 @@ def write_summary(book: Book, report: Report) -> None:
     row = TOP + 2 + len(plan.given)
     follows = say(
         "Four times in five, the outcome lies within the range. The planned figures and the charts "
-        "follow changes in this workbook, and the sentences do not."
+        "follow changes in this workbook, and the sentences do not. To see the workings, "
+        "right-click a sheet's tab and choose Unhide."
     )
     sheet.paragraph(row, width, joined([last_year_told(plan), follows]), "muted")
     for title, lines in _sections(report):

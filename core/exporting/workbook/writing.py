@@ -8,16 +8,26 @@ from core.evaluation.trust import verdict
 from core.exporting import listings
 from core.exporting.listing import Listing
 from core.exporting.report import Report
-from core.exporting.sheet import TOP, Book, Sheet, writing
-from core.exporting.workbook.break_even_sheet import write_break_even
-from core.exporting.workbook.cells import Cells
+from core.exporting.sheet import TOP, Book, Sheet, sheet_name, writing
+from core.exporting.workbook.break_even_sheet import BREAK_EVEN, write_break_even
+from core.exporting.workbook.cells import ASSUMPTIONS, FEES, PLACES, SUBTOTALS, Cells
 from core.exporting.workbook.figure_sheets import write_figures
 from core.exporting.workbook.input_sheets import write_inputs
+from core.exporting.workbook.money_sheets import STATEMENT, write_accounts, write_statement
 from core.exporting.workbook.subtotal_sheets import write_shares, write_subtotals
 from core.exporting.workbook.summary import write_history, write_summary
+from core.planning.statement import statement_lines
 from core.planning.wording import approval_told, assumptions, outcome_told
 from core.progress import Progress
 from core.text import Text, joined, say
+
+MOST_SHOWN = 10
+_MOST_WANTED = (
+    *(say("Summary"), STATEMENT, SUBTOTALS),
+    *(PLACES[figure][0] for figure in ("intake", "students", "groups", "posts")),
+    *(ASSUMPTIONS, say("Notes"), say("Scenarios"), say("Overrides"), say("Plan against actual")),
+    *(PLACES["hours"][0], BREAK_EVEN, FEES, say("Risks"), say("Accuracy")),
+)
 
 
 def write_workbook(path: Path, report: Report, progress: Progress) -> None:
@@ -25,6 +35,8 @@ def write_workbook(path: Path, report: Report, progress: Progress) -> None:
     with writing(path) as book:
         write_summary(book, report)
         progress.step(0.1, say("Writing the plan"))
+        if money := bool(statement_lines(plan)):
+            write_statement(book, cells)
         if report.subtotals:
             write_subtotals(book, report, cells)
         write_figures(book, cells)
@@ -39,7 +51,11 @@ def write_workbook(path: Path, report: Report, progress: Progress) -> None:
             _scenarios(book, report)
         if held := report.review:
             told = [approval_told(held.approval), outcome_told(held, plan.forecast.calendar)]
-            _add(book, joined(told), listings.plan_against_actual(report, held))
+            table = listings.plan_against_actual(report, held)
+            sheet = _add(book, joined(told), table)
+            if (nearer := listings.nearer(held, report.study.project.planning.proposals)).rows:
+                sheet.put(TOP + len(table.rows) + 2, 0, nearer.title, "heading")
+                sheet.listing(TOP + len(table.rows) + 3, nearer)
         _add(book, say("What a reader of this plan should know."), listings.notes(report))
         hint = say("The baseline, before any yield, cap, scenario or override.")
         _add(book, hint, listings.forecasts(report))
@@ -52,9 +68,20 @@ def write_workbook(path: Path, report: Report, progress: Progress) -> None:
         progress.step(0.6)
         write_inputs(book, cells)
         write_shares(book, cells)
+        if money:
+            write_accounts(book, cells)
         _add(book, say("What this plan was made from."), listings.settings(report))
         write_history(book, plan)
+        _hide_workings(book)
         progress.step(0.75, say("Saving {name}", name=path.name))
+
+
+def _hide_workings(book: Book) -> None:
+    """The most wanted sheets stay in sight. Excel neither shows nor prints the others."""
+    names = {sheet.name for sheet in book.sheets}
+    shown = [name for name in map(sheet_name, _MOST_WANTED) if name in names][:MOST_SHOWN]
+    for sheet in (sheet for sheet in book.sheets if sheet.name not in shown):
+        sheet.page.hide()
 
 
 def _add(book: Book, hint: Text, listing: Listing) -> Sheet:

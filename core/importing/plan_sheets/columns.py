@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
-from core.importing.plan_sheets.finding import HINTS, Header, year_of
+from core.importing.plan_sheets.finding import (
+    HINTS,
+    STUDENT_WORDS,
+    Header,
+    fields_of,
+    study_year_of,
+    year_of,
+)
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for
 from core.importing.plan_sheets.naming import Names
-from core.importing.plan_sheets.prices import pays
+from core.importing.plan_sheets.prices import fee_heading, pays
+from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import CENSUSES, Field
+from core.project.plan_forms import BUDGETS, CENSUSES, PROGRAMMES, STUDENTS, Field
 from core.text import say
 
 _IGNORE = "ignore"
@@ -32,26 +40,43 @@ class Input:
     only: str = ""
     # The year of a fee or a count, where the sheet has several.
     year: int | None = None
+    study_year: int | None = None
+
+
+def title_over(sheet: Sheet, header: Header) -> Heading:
+    above = [row for row in sheet.between(0, header.row)[-4:] if len(sheet.filled(row)) == 1]
+    lines = (sheet.text(r, c) for r in above for c in sheet.filled(r))
+    return read_heading(" ".join([*lines, sheet.name]), ())
+
+
+def across_heading(sheet: Sheet, header: Header) -> Heading:
+    """What stands under "Year 1" and "Year 2": students, unless the title speaks of fees alone."""
+    title, (students, _, tuition) = title_over(sheet, header), STUDENTS.figures
+    fees = fee_heading(title.text) and not STUDENT_WORDS.within(title.text)
+    field = tuition if fees and header.form is STUDENTS else students
+    return _with_title(replace(read_heading("", ()), field=field), title)
 
 
 def inputs_of(
     inquiry: Inquiry, sheet: Sheet, header: Header, names: Names, planned: int
 ) -> list[Input]:
     """`planned` is the first year that will be planned."""
-    above = [row for row in sheet.between(0, header.row)[-4:] if len(sheet.filled(row)) == 1]
-    lines = (sheet.text(r, c) for r in above for c in sheet.filled(r))
-    title = read_heading(" ".join([*lines, sheet.name]), ())
+    title, fields = title_over(sheet, header), fields_of(header.form)
     rivals = defaultdict[tuple[Field, str], list[tuple[int, Heading]]](list)
-    for column, heading in header.figures.items():
-        if not any(sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)):
+    for column, heading in _with_grant_places(header.figures, names).items():
+        texts = [sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)]
+        if not any(texts):
             continue
+        heading = as_rate_or_amount(_with_title(heading, title), texts, fields)
         only = names.qualifier(heading.rest) if heading.rest and heading.field else None
         if heading.field and heading.field.name == "cap":
             heading, only = _places_heading(heading, only, title, names)
+        elif heading.field and heading.field.name in ("grant", "grant_places"):
+            only = only or names.named_in(title.text)
         if heading.field is None:
             hinted = HINTS.within(heading.text) or not _is_harmless(sheet, header, column)
             place = sheet.place(header.row, column)
-            field = asked_field(inquiry, heading, place, header.form.figures) if hinted else None
+            field = asked_field(inquiry, heading, place, fields) if hinted else None
             heading = replace(heading, field=field, rest="")
         elif only or (heading.field.name == "tuition" and pays(heading.rest)):
             heading = replace(heading, rest="")
@@ -59,9 +84,17 @@ def inputs_of(
             rivals[heading.field, only or ""].append((column, _with_title(heading, title)))
     inputs = []
     for (field, only), own in rivals.items():
+        stages = [study_year_of(words_for("tuition").split(h.text)[1]) for _, h in own]
+        if field.name == "tuition" and len(set(stages) - {None}) == len(own) > 1:
+            inputs += [Input((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)]
+            continue
         years = {heading.year for _, heading in own}
         if len(years) == len(own) > 1 and None not in years and not any(h.rest for _, h in own):
-            if field.name in ("tuition", "cap") or header.form is CENSUSES:
+            if (
+                field.name in ("tuition", "cap")
+                or field in BUDGETS.figures
+                or header.form is CENSUSES
+            ):
                 inputs += [Input((column,), h, only, h.year) for column, h in own]
                 continue
             own = [min(own, key=lambda one: abs((one[1].year or 0) - planned + 0.1))]
@@ -71,6 +104,20 @@ def inputs_of(
             columns = tuple(column for column, _ in chosen)
             inputs.append(Input(columns, heading, only, heading.year if dated else None))
     return inputs
+
+
+def _with_grant_places(figures: Mapping[int, Heading], names: Names) -> Mapping[int, Heading]:
+    """Funded places beside a grant limit the grant, where the intake has no funded streams."""
+    held = {heading.field.name for heading in figures.values() if heading.field}
+    if "grant" not in held or names.has_funded_streams:
+        return figures
+    field = next(one for one in PROGRAMMES.figures if one.name == "grant_places")
+    return {
+        column: replace(h, field=field, rest="")
+        if h.field and h.field.name == "cap" and pays(h.text) is False
+        else h
+        for column, h in figures.items()
+    }
 
 
 def _places_heading(

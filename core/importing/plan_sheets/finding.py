@@ -15,7 +15,17 @@ from core.importing.parsing.dates import is_calendar_period, read_period, split_
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for
-from core.project.plan_forms import CENSUSES, HOURS, NORMS, PROGRAMMES, STUDENTS, Form
+from core.project.plan_forms import (
+    BUDGETS,
+    CENSUSES,
+    HOURS,
+    NORMS,
+    PROGRAMMES,
+    STAFF,
+    STUDENTS,
+    Field,
+    Form,
+)
 from core.project.planning import LONGEST_PROGRAMME
 from core.project.sources import Table
 
@@ -30,7 +40,8 @@ SHEET_NAMES, HINTS = listed("plan_sheet"), listed("plan_hint")
 _ORDINAL = re.compile(r"(?<!\d)(\d\d?)(?!\d)(?:st|nd|rd|th|-?й|-?[eè]r?e|ème|er|[.ºo°])?|第")
 CHINESE_DIGITS = str.maketrans("一二两三四五六七八", "122345678")
 # Among norms, these are for all programmes.
-NORM_FIELDS = (*NORMS.fields, *(f for f in PROGRAMMES.figures if f not in NORMS.fields))
+NORM_FIELDS = tuple(dict.fromkeys((*NORMS.fields, *PROGRAMMES.figures, *BUDGETS.figures)))
+_SALARY = words_for("salary")
 STUDENT_WORDS = words_for("students")
 _YEAR_WORDS = listed("plan_study_year", "year")
 
@@ -81,6 +92,11 @@ def inputs_in(sheet: Sheet, table: Table) -> tuple[Sheet, Header | None] | None:
         return sheet, header
     across = len(rows) == 2 and _are_inputs(list(texts.values())) and norm_cells(turned)
     return (turned, None) if across else None
+
+
+def fields_of(form: Form) -> tuple[Field, ...]:
+    """Staff and budgets may stand in any table of programmes or faculties."""
+    return form.figures + (STAFF.figures + BUDGETS.figures) * (form is PROGRAMMES)
 
 
 def _are_inputs(texts: Sequence[str]) -> bool:
@@ -165,12 +181,18 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     if form is None:
         return None
     wanted = [key.name for key in form.keys] + ["semester"] * ("study_year" not in keys)
+    headings = {column: read_heading(text, fields_of(form)) for column, text in texts.items()}
+    # Beside anything but staff, a salary is what graduates earn.
+    if staffed := any(heading.field in STAFF.figures for heading in headings.values()):
+        wanted.append("department")
+        paid = (c for c, h in headings.items() if not h.field and _SALARY.within(h.text))
+        headings |= {c: replace(headings[c], field=STAFF.figures[2], rest="") for c in paid}
     keys = {name: column for name, column in keys.items() if name in wanted}
     figures, labels = {}, {}
     for column, text in texts.items():
         if column in across or column in (*keys.values(), *idle):
             continue
-        heading = read_heading(text, form.figures)
+        heading = headings[column]
         understood = heading.field is not None and not heading.rest
         if not cells[column] and not text:
             continue
@@ -195,7 +217,7 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
         or bool(across)
         or (bool(figures) and SHEET_NAMES.are(sheet.name))
     )
-    if not labels or not likely or (history and form is PROGRAMMES):
+    if not (labels or (staffed and keys)) or not likely or (history and form is PROGRAMMES):
         return None
     return Header(form, row, stop, figures, labels, keys, across)
 

@@ -12,7 +12,7 @@ from core.importing.parsing.words import Words, fold, listed, tidy
 from core.project.plan_forms import Field
 from core.text.languages import spellings
 
-Span = Literal["year", "semester", "term", "month"]
+Span = Literal["year", "semester", "term", "month", "course", "credit"]
 
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[-/–] ?(?:\d{4}|\d\d))?(?!\d)")
 _NOUGHTS = re.compile(r"(?<![\d.,])['’]?(?:1[ ,.]?)?000s?(?![\d.,])")
@@ -26,6 +26,8 @@ _SPANS: tuple[tuple[Words, Span], ...] = (
     (listed("unit_semester"), "semester"),
     (listed("unit_term"), "term"),
     (listed("unit_month"), "month"),
+    (listed("unit_course"), "course"),
+    (listed("unit_credit"), "credit"),
 )
 _DROPOUT = listed("plan_dropout")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -71,6 +72,22 @@ class Names:
             if len(found := named or alike) == 1:
                 return self.streams.key(label, found[0])
         return None
+
+    @cached_property
+    def has_funded_streams(self) -> bool:
+        return any(pays(member) is False for member in set(self.streams.members("funding")))
+
+    def named_in(self, title: str) -> str | None:
+        """The one member of a breakdown that a title names."""
+        words = f" {' '.join(re.findall(r'[^ ,.:;()]+', fold(title)))} "
+        found = [
+            self.streams.key(label, member)
+            for label in self._labels
+            if label.part and label.kind not in ("programme", "faculty")
+            for member in label.distinct
+            if f" {fold(member)} " in words
+        ]
+        return found[0] if len(found) == 1 else None
 
     def known(self, cells: Sequence[str]) -> bool:
         return any(self.scope(cell) for cell in set(cells) if cell)

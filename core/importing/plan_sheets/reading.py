@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from core.data.arrays import Floats
+from core.data.panel import Variable
 from core.data.scopes import ALL, Scopes
 from core.data.streams import PARTING
 from core.errors import InputError, Place
@@ -25,17 +27,17 @@ from core.importing.plan_sheets.finding import (
     norm_cells,
     year_of,
 )
-from core.importing.plan_sheets.headings import read_heading
+from core.importing.plan_sheets.headings import Heading, read_heading
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
 from core.importing.plan_sheets.rows import Line, lines_of, names_programmes
-from core.importing.plan_sheets.titles import fee_unit, institution_in, others_than_named
-from core.importing.plan_sheets.units import figures, times_a_year
+from core.importing.plan_sheets.titles import institution_in, others_than_named, unit_of
+from core.importing.plan_sheets.units import as_rate_or_amount, figures, times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import FEES, HOURS, NORMS, PROGRAMMES, ROW_FORMS, Form
+from core.project.plan_forms import BUDGETS, FEES, HOURS, NORMS, PROGRAMMES, ROW_FORMS, Form
 from core.project.plan_updates import with_sheets
-from core.project.planning import PlanInputs, Terms
+from core.project.planning import Budget, PlanInputs, Terms
 from core.project.scopes import all_streams
 from core.project.sources import LABEL_ROLES, Source, Table
 from core.project.study import Study
@@ -55,11 +57,17 @@ class _Found:
     money: Currencies
     # Streams by the last few periods.
     intakes: Floats
+    # The first year that will be planned.
+    planned: int
     tables: dict[str, dict[tuple[Any, ...], Any]]
     norms: dict[str, Any] = field(default_factory=dict)
     # As a title suggests it.
     institution: str = ""
     spellings: dict[str, str] = field(default_factory=dict)
+    # By form and key, the rows whose tuition is for a whole course, and where that is said.
+    course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[Heading, Place]] = field(
+        default_factory=dict
+    )
 
     @property
     def inquiry(self) -> Inquiry:
@@ -79,8 +87,8 @@ def with_plan_sheets(
         intakes[: len(recent)] = np.nan_to_num(recent) * (
             name not in project.recipe.holding("stage")
         )
-    found = _Found(names, Currencies(inquiry), intakes, {form.name: {} for form in ROW_FORMS})
     planned, sources, scales = max(latest, default=0) + 1, [], dict[str, float]()
+    found = _Found(names, Currencies(inquiry), intakes, planned, {f.name: {} for f in ROW_FORMS})
     for source, sheets in books:
         named = {sheet.name: sheet for sheet in sheets}
         for table in (table for table in source.tables if table.used):
@@ -88,10 +96,15 @@ def with_plan_sheets(
             if table.role == "counts":
                 _read_beside_counts(found, named[table.sheet], table)
         for table in (table for table in source.tables if table.role == "inputs"):
-            if not _read_inputs(found, named[table.sheet], table, planned):
+            if not _read_inputs(found, named[table.sheet], table):
                 source = source.with_table(table, table.but(role="unrelated"))
         sources.append(source)
-    _ask_who_pays(found, study, books[0][0])
+    first = next(
+        (Place(t.sheet, t.top, t.left) for s in sources for t in s.tables), Place("", 0, 0)
+    )
+    _by_the_year(found)
+    _ask_who_pays(found, study, first)
+    _ask_about_grant_places(found, first)
     rows: dict[str, Any] = {name: list(table.values()) for name, table in found.tables.items()}
     given = {name: value for name, value in found.norms.items() if value is not None}
     hints = {"currency": found.money.main, "institution": found.institution}
@@ -100,7 +113,7 @@ def with_plan_sheets(
     return study.deciding(project.but(sources=sources, planning=planning))
 
 
-def _read_inputs(found: _Found, sheet: Sheet, table: Table, planned: int) -> bool:
+def _read_inputs(found: _Found, sheet: Sheet, table: Table) -> bool:
     """Whether it was about this university's programmes."""
     if not (parts := inputs_in(sheet, table)):
         return False
@@ -110,7 +123,7 @@ def _read_inputs(found: _Found, sheet: Sheet, table: Table, planned: int) -> boo
         return True
     if not names_programmes(sheet, header, found.names):
         return False
-    inputs = inputs_of(found.inquiry, sheet, header, found.names, planned)
+    inputs = inputs_of(found.inquiry, sheet, header, found.names, found.planned)
     inputs = [one for one in inputs if _holds(found, sheet, header, one)]
     _read_table(found, sheet, header, inputs)
     return True
@@ -163,7 +176,7 @@ def _read_table(found: _Found, sheet: Sheet, header: Header, inputs: Sequence[In
                 "{name!q} has no intake history. If it is a misspelling, mend it.", name=scope
             )
             found.inquiry.note(text, place)
-        for key in {"programme", "department"} & values.keys():
+        for key in (key for key in ("programme", "department") if values.get(key)):
             spelling = fold(values[key]) if key == "programme" else f"{key} {fold(values[key])}"
             values[key] = found.spellings.setdefault(spelling, values[key])
         row, table = _built(form, values, place), found.tables[form.name]
@@ -178,6 +191,8 @@ def _read_table(found: _Found, sheet: Sheet, header: Header, inputs: Sequence[In
             sums = {name: (getattr(earlier, name) or 0) + getattr(row, name) for name in adds}
             row = earlier.but(**{name: getattr(row, name) for name in given} | sums)
         table[form.key(row)] = row
+        if line.course_fee:
+            found.course_fees[form, form.key(row)] = line.course_fee, place
 
 
 def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[Line]) -> Iterator[Line]:
@@ -214,6 +229,7 @@ def _read_norms(found: _Found, sheet: Sheet) -> None:
         first, *rest = sheet.filled(row)
         column = next((c for c in rest if read_number(sheet.text(row, c))), None)
         place = sheet.place(row, first)
+        heading = as_rate_or_amount(heading, [sheet.text(row, c) for c in rest], NORM_FIELDS)
         # A cap among the norms may be each programme's, or all of theirs together.
         if heading.field is None or heading.rest or heading.field.name == "cap":
             said = column is None and any(is_answer(sheet.text(row, c)) for c in rest)
@@ -231,9 +247,10 @@ def _read_norms(found: _Found, sheet: Sheet) -> None:
                 found.norms |= own
                 _built(NORMS, found.norms, sheet.place(*cell))
             else:
-                terms = found.tables[PROGRAMMES.name]
-                everyone = dict(terms.get((ALL,), Terms(programme=ALL))) | own
-                terms[ALL,] = _built(PROGRAMMES, everyone, sheet.place(*cell))
+                form = BUDGETS if heading.field in BUDGETS.figures else PROGRAMMES
+                blank, table = form.build({"programme": ALL}), found.tables[form.name]
+                everyone = dict(table.get(form.key(blank), blank)) | own
+                table[form.key(blank)] = _built(form, everyone, sheet.place(*cell))
 
 
 def _read_beside_counts(found: _Found, sheet: Sheet, table: Table) -> None:
@@ -266,10 +283,15 @@ def _read_prices(found: _Found, study: Study, sheet: Sheet, table: Table) -> dic
     for variable in panel.variables:
         if variable.cells is None or variable.categories or sheet.title not in panel.sheets:
             continue
-        unit = fee_unit(variable.name, sheet, table)
-        if unit is None or not _lies_in(variable.cells, panel.sheets.index(sheet.title), table):
+        if not _lies_in(variable.cells, panel.sheets.index(sheet.title), table):
             continue
         place, name = sheet.place(table.top, table.left), variable.name
+        spent = read_heading(name, BUDGETS.figures)
+        if spent.field and not spent.rest and panel.calendar.numbered:
+            _read_budget(found, study, variable, unit_of(spent, sheet, table) or spent, place)
+            continue
+        if (unit := unit_of(fee_heading(name), sheet, table)) is None:
+            continue
         chosen = name == (study.project.planning.price_list or likely_price_list(study))
         yearly = panel.calendar.numbered and (chosen or unit.span == "semester")
         scales[name] = unit.scale * (times_a_year(found.inquiry, unit, place) if yearly else 1)
@@ -286,12 +308,72 @@ def _read_prices(found: _Found, study: Study, sheet: Sheet, table: Table) -> dic
     return {name: scale for name, scale in scales.items() if scale != 1}
 
 
+def _read_budget(
+    found: _Found, study: Study, variable: Variable, unit: Heading, place: Place
+) -> None:
+    """From the latest intake's year on. A figure that several streams share counts once."""
+    panel, streams, table = study.panel, found.names.streams, found.tables[BUDGETS.name]
+    amounts = panel.per_unit(variable.name) * unit.scale
+    if unit.field is None or unit.percent or not np.nanmax(amounts, initial=0) > 100:
+        return
+    amounts *= found.money.rate(unit.currency, place)
+    keys = [ALL, *(streams.key(one, member) for one in streams.labels for member in one.distinct)]
+    scopes = {tuple(r for r in streams.rows(key) if r < len(amounts)): key for key in keys[::-1]}
+    known = panel.periods_with(variable.name)
+    for period in [p for p in known if p >= found.planned - 1] or known[-1:]:
+        at, sharing = period - panel.start, defaultdict[object, list[int]](list)
+        for row in np.flatnonzero(amounts[:, at] >= 0).tolist():
+            cell = (
+                variable.cells[row, at]
+                if variable.cells is not None and not variable.shared
+                else ()
+            )
+            sharing[tuple(cell)].append(row)
+        for rows in sharing.values():
+            own = (
+                [scopes[key]]
+                if (key := tuple(rows)) in scopes
+                else [streams.names[r] for r in rows]
+            )
+            for scope in own:
+                earlier = table.get((scope, period), Budget(programme=scope, period=period))
+                values = dict(earlier) | {unit.field.name: amounts[rows[0], at] / len(own)}
+                table[scope, period] = _built(BUDGETS, values, place)
+
+
+def _by_the_year(found: _Found) -> None:
+    """Divides each fee for a whole course by the course's length."""
+    streams, terms = found.names.streams, found.tables[PROGRAMMES.name].values()
+    lengths = np.full(len(streams.names), found.norms.get("years") or np.nan)
+    for row in sorted((one for one in terms if one.years), key=lambda r: streams.rank(r.programme)):
+        lengths[streams.rows(row.programme)] = row.years
+    for (form, key), (heading, place) in found.course_fees.items():
+        row = found.tables[form.name][key]
+        years = getattr(row, "years", None) or lengths[streams.rows(row.programme)].max(initial=0)
+        share = 1 / years if years > 0 else times_a_year(found.inquiry, heading, place)
+        found.tables[form.name][key] = row.but(tuition=round(row.tuition * share, 6))
+
+
+def _ask_about_grant_places(found: _Found, place: Place) -> None:
+    """Where the intake has no funded streams, only the office knows whether they pay as well."""
+    streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
+    funded = [row for row in terms.values() if row.grant_places is not None and row.paying is None]
+    if not funded or found.names.has_funded_streams or found.norms.get("grant_beside_fee"):
+        return
+    asked = say("Do the students on places with a grant pay tuition as well?")
+    choices = {"yes": say("They pay"), "no": say("Their places are funded")}
+    if found.inquiry.choose("grant places pay", asked, place, choices, "plan") == "no":
+        for row in funded:
+            intake = max(found.intakes[streams.rows(row.programme), -1].sum(), 1)
+            terms[row.programme,] = row.but(paying=max(1 - row.grant_places / intake, 0))
+
+
 def _lies_in(cells: Any, sheet: int, table: Table) -> bool:
     rows = cells[..., 1][cells[..., 0] == sheet]
     return bool(((rows >= table.body) & (rows < table.bottom)).any())
 
 
-def _ask_who_pays(found: _Found, study: Study, source: Source) -> None:
+def _ask_who_pays(found: _Found, study: Study, place: Place) -> None:
     """A funding whose name does not say, where there is a fee to pay."""
     streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
     priced = likely_price_list(study) or any(row.tuition for row in terms.values())
@@ -306,7 +388,6 @@ def _ask_who_pays(found: _Found, study: Study, source: Source) -> None:
         for member in (one for one in label.distinct if not known or pays(one) is None):
             asked = say("Do the students under {name!q} pay tuition?", name=member)
             choices = {"yes": say("They pay"), "no": say("Their places are funded")}
-            place = Place(source.tables[0].sheet, source.tables[0].top, source.tables[0].left)
             paying, scope = pays(member), streams.key(label, member)
             if paying is None and _has_own_fee(found, scope):
                 paying = True

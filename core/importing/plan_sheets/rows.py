@@ -8,24 +8,38 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from core.data.scopes import ALL
 from core.data.streams import stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.words import fold, tidy
-from core.importing.plan_sheets.columns import Input
+from core.importing.plan_sheets.columns import Input, across_heading
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import Header
-from core.importing.plan_sheets.headings import read_heading
+from core.importing.plan_sheets.headings import Heading, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
 from core.importing.plan_sheets.units import cell_value, figures, is_amount
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import CENSUSES, FEES, HOURS, PLACES, PROGRAMMES, STUDENTS, Form
+from core.project.plan_forms import (
+    BUDGETS,
+    CENSUSES,
+    FEES,
+    HOURS,
+    PLACES,
+    PROGRAMMES,
+    ROW_FORMS,
+    STAFF,
+    STUDENTS,
+    Field,
+    Form,
+)
 from core.text import say
 
 # A discount in money, until it is made a share of its row's fee.
 _REDUCTION = "reduction"
+_CREDITS, _CREDIT_COUNT = words_for("credits"), Field("credits", say("Credits"), "amount")
 _BREAKDOWNS = ("form", "funding", "level", "sex", "origin", "campus")
 
 
@@ -37,12 +51,14 @@ class Line:
     column: int
     # The members of any breakdown that the sheet has and the intake does not.
     finer: str = ""
+    # Its tuition is still that of the whole course, as this heading says.
+    course_fee: Heading | None = None
 
 
 def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
     """A list of rooms has a capacity too."""
     rows = sheet.between(header.row + 1, header.stop)
-    return any(
+    return not header.labels or any(
         _is_programme(heading) or names.known([tidy(sheet.code(row, column)) for row in rows])
         for column, heading in header.labels.items()
     )
@@ -52,8 +68,7 @@ def lines_of(
     money: Currencies, sheet: Sheet, header: Header, inputs: Sequence[Input], names: Names
 ) -> Iterator[Line]:
     inquiry = money.inquiry
-    students = STUDENTS.figures[0]
-    counts = replace(read_heading("", ()), field=students)
+    counts, first = across_heading(sheet, header), _first_column(header)
     inputs = [*inputs, *(Input((column,), counts) for column in header.across)]
     numeric = [column for one in inputs for column in one.columns]
     every = sheet.between(header.row + 1, header.stop)
@@ -69,10 +84,8 @@ def lines_of(
     merged = defaultdict[tuple[Any, ...], dict[str, Any]](dict)
     for one in inputs:
         assert one.heading.field is not None
-        place, name = sheet.place(header.row, one.columns[0]), one.heading.field.name
-        read = [
-            figures(inquiry, sheet, one.heading, place, [(r, c) for r in rows]) for c in one.columns
-        ]
+        field, name = one.heading.field, one.heading.field.name
+        read = [_yearly(inquiry, sheet, header, one, rows, column) for column in one.columns]
         if is_amount(one.heading, read[0]):
             name = _REDUCTION
         if one.heading.field.kind == "money" or name == _REDUCTION:
@@ -86,20 +99,48 @@ def lines_of(
         form = FEES if one.year and name == "tuition" else header.form
         form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
         form = STUDENTS if name == "retention" and form is CENSUSES else form
+        form = next((own for own in (STAFF, BUDGETS) if field in own.figures), form)
+        if one.study_year:
+            form, extra = STUDENTS, ("study_year", one.study_year)
         for row, parts in zip(rows, zip(*read, strict=True), strict=True):
             if known := [value for value in parts if value is not None]:
                 merged[row, one.only, extra, form.name][name] = sum(known)
-    forms = {form.name: form for form in (header.form, FEES, STUDENTS, PLACES)}
+    forms = {form.name: form for form in ROW_FORMS}
+    whole = next((one.heading for one in inputs if one.heading.span == "course"), None)
     for (row, only, extra, name), values in sorted(merged.items(), key=lambda item: item[0][0]):
         (scope, finer), own = scopes[row], {**keys[row], **dict([extra] if extra else [])}
         own = {key.name: own.get(key.name) for key in forms[name].keys} | values
         own["programme"] = stream_name([scope, only])
+        if not header.labels:
+            own["programme"] = names.scope(own["department"] or "") or ALL
         if (amount := own.pop(_REDUCTION, None)) is not None:
             if not own.get("tuition"):
                 text = say("This discount is an amount, so its row needs the tuition too.")
-                raise UnreadableError(Problem(text, sheet.place(row, min(header.labels))))
+                raise UnreadableError(Problem(text, sheet.place(row, first)))
             own["discount"] = amount / own["tuition"]
-        yield Line(forms[name], own, row, min(header.labels), finer)
+        yield Line(forms[name], own, row, first, finer, whole if own.get("tuition") else None)
+
+
+def _first_column(header: Header) -> int:
+    return min(header.labels or header.keys.values())
+
+
+def _yearly(
+    inquiry: Inquiry, sheet: Sheet, header: Header, one: Input, rows: Sequence[int], column: int
+) -> list[Any]:
+    """A fee for a credit takes its row's credits. One for the course waits for the lengths."""
+    heading, place = one.heading, sheet.place(header.row, one.columns[0])
+    credits = [c for c, h in header.figures.items() if _CREDITS.within(h.text)]
+    by_row = heading.span == "credit" and credits
+    if by_row or (heading.span == "course" and heading.field and heading.field.name == "tuition"):
+        heading = replace(heading, span="year")
+    values = figures(inquiry, sheet, heading, place, [(row, column) for row in rows])
+    if not by_row:
+        return values
+    counts = (cell_value(sheet, _CREDIT_COUNT, row, credits[0]) for row in rows)
+    return [
+        fee * count if fee and count else None for fee, count in zip(values, counts, strict=True)
+    ]
 
 
 def _is_programme(heading: str) -> bool:
@@ -150,7 +191,7 @@ def _scopes(
             if filled and (column >= filled[0] or (whole and column == main)):
                 above[column] = cells[column][row]
         name = "" if main is None else above[main]
-        if not any(above.values()) and any(names.streams.names):
+        if order and not any(above.values()) and any(names.streams.names):
             place = sheet.place(row, min(header.labels))
             raise UnreadableError(Problem(say("Programme is missing."), place))
         found = names.scope(name) if name else ""
@@ -166,8 +207,10 @@ def _scopes(
 def _keys(
     inquiry: Inquiry, sheet: Sheet, header: Header, rows: Sequence[int]
 ) -> dict[int, dict[str, Any]]:
-    fields = {key.name: key for key in header.form.keys}
-    above: dict[str, Any] = {"department": str(say("All departments"))}
+    fields = {key.name: key for key in (*STAFF.keys, *header.form.keys)}
+    above: dict[str, Any] = (
+        {"department": str(say("All departments"))} if header.form is HOURS else {}
+    )
     if header.form is HOURS and not {"study_year", "semester"} & header.keys.keys() and rows:
         asked = say("{sheet!q} has hours but no study years. What are they?", sheet=sheet.title)
         choices = {"yearly": say("The hours of each study year"), "ignore": say("Leave them out")}
@@ -185,7 +228,7 @@ def _keys(
                 continue
             value = None if EVERYONE.are(text) else cell_value(sheet, fields[name], row, column)
             # Beside a programme's name, hours with no study year are for each of its years.
-            if text or (named and name == "study_year" and header.form is HOURS):
+            if text or (named and name == ("study_year" if header.form is HOURS else "department")):
                 above[name] = value
         keys[row] = dict(above)
     return keys

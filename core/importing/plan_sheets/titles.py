@@ -11,7 +11,6 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.words import fold, listed, tidy
 from core.importing.plan_sheets.headings import Heading, read_heading
-from core.importing.plan_sheets.prices import fee_heading
 from core.project.sources import Table
 
 _INSTITUTION = listed("institution")
@@ -25,9 +24,8 @@ def titles_of(sheet: Sheet, table: Table) -> Iterator[str]:
         yield from (tidy(sheet.text(row, column)) for column in sheet.filled(row)[:_TITLE_ROWS])
 
 
-def fee_unit(name: str, sheet: Sheet, table: Table) -> Heading | None:
-    """From the column's heading, or where the table holds nothing but fees, from its title."""
-    own = fee_heading(name)
+def unit_of(own: Heading | None, sheet: Sheet, table: Table) -> Heading | None:
+    """From the column's heading, or where the table holds nothing else, from its title."""
     names = {column.name for column in table.having("value")}
     if own is None or len(names) > 1:
         return own

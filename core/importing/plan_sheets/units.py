@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from core.errors import Place
@@ -17,23 +19,43 @@ from core.project.plan_forms import Field
 from core.text import say, say_count
 
 # Shares that are seldom large, so that a bare 1 is one per cent.
-_SMALL_SHARES = ("discount", "indexation")
+_SMALL_SHARES = ("discount", "indexation", "overhead_rate")
 # So large a share of leavers under a heading in per cent may be a fraction of one per cent.
 _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
+# A ratio, written either way round.
+_ONE_TO = re.compile(r"1 ?: ?(\d+[.,]?\d*)|(\d+[.,]?\d*) ?: ?1")
+_RATES = {"scholarships": "discount", "overheads": "overhead_rate"}
 
 
-def times_a_year(inquiry: Inquiry, heading: Heading, place: Place) -> int:
+def as_rate_or_amount(heading: Heading, texts: Sequence[str], fields: Sequence[Field]) -> Heading:
+    """Scholarships and overheads come as either. A small bare number could be anything."""
+    if heading.field is None or heading.field.name not in _RATES:
+        return heading
+    largest = max((figure.value for text in texts if (figure := read_number(text))), default=0)
+    in_money = heading.currency or heading.scale > 1 or largest > 100
+    if heading.percent or any("%" in text for text in texts) or (largest < 1 and not in_money):
+        rate = next((one for one in fields if one.name == _RATES[heading.field.name]), None)
+        return replace(heading, field=rate)
+    return heading if in_money else replace(heading, field=None)
+
+
+def times_a_year(inquiry: Inquiry, heading: Heading, place: Place) -> float:
     """How many of the heading's spans make a year of study."""
+    if heading.span == "course":
+        asked = say("{heading!q} is for the whole course. How long is that?", heading=heading.text)
+        years = {str(n): say_count("{count} year", "{count} years", n) for n in range(1, 7)}
+        key = f"{place.sheet} {heading.text} years"
+        return 1 / int(inquiry.choose(key, asked, place, years, "plan"))
     if heading.span in ("year", "semester"):
         return 1 if heading.span == "year" else 2
     if heading.span == "month" and (heading.field is None or heading.field.name != "tuition"):
         return 12
-    counts = (12, 10, 9) if heading.span == "month" else (2, 3, 4)
+    counts = {"month": (12, 10, 9), "credit": (60, 30, 40, 120)}.get(heading.span, (2, 3, 4))
     choices = {str(n): say_count("{count} in a year", "{count} in a year", n) for n in counts}
     asked = say(
-        "{heading!q} is not for a whole year. How many such periods does a year of study have?",
+        "{heading!q} is not for a whole year. How many of these does a year of study have?",
         heading=heading.text,
     )
     return int(
@@ -61,6 +83,8 @@ def figures(
             for value, is_bare in zip(values, bare, strict=True)
         ]
         return [round(1 - v, 9) if heading.inverse and v is not None else v for v in values]
+    if field.name == "ratio":
+        return [1 / value if value and value < 1 else value for value in values]
     scale = heading.scale
     if field.name == "years":
         scale /= times_a_year(inquiry, heading, place)
@@ -92,6 +116,8 @@ def cell_value(sheet: Sheet, field: Field, row: int, column: int, decimals: bool
         return year_of(text)
     elif isinstance(cell, float):
         return cell
+    elif field.name == "ratio" and (pair := _ONE_TO.fullmatch(text)):
+        return float((pair[1] or pair[2]).replace(",", "."))
     elif figure := read_number(text):
         # No fee, headcount or number of hours has three decimals.
         return round(figure.value * 1000, 6) if figure.doubtful and not decimals else figure.value

@@ -14,11 +14,12 @@ from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
 from core.data.streams import stream_name
 from core.planning.groundwork.courses import is_taught_apart
+from core.planning.groundwork.income import IncomeTerms, given_tuition, income_terms
 from core.planning.groundwork.inputs import given_terms, widest_first
+from core.planning.groundwork.lessons import Lessons, lessons_of
 from core.planning.groundwork.retention import Retention, retention_of
 from core.planning.groundwork.rounding import whole_students, whole_together
 from core.project.planning import (
-    LONGEST_PROGRAMME,
     MOST_STUDENTS,
     Census,
     Cohort,
@@ -36,19 +37,6 @@ class Key(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
-    """What each department teaches each course in each study year, in the order of the courses."""
-
-    departments: tuple[str, ...]
-    course: Ints
-    # From 0.
-    year: Ints
-    department: Ints
-    per_group: Floats
-    per_student: Floats
-
-
-@dataclass(frozen=True, eq=False)
 class Basis:
     inputs: PlanInputs
     streams: Scopes
@@ -63,6 +51,7 @@ class Basis:
     counted: Bools
     retention: Retention
     lessons: Lessons
+    income: IncomeTerms
 
     @cached_property
     def part_of_year(self) -> Floats:
@@ -127,6 +116,7 @@ def basis_of(
     given = given_terms(inputs.terms, streams)
     given["paying"] = _paying(inputs, streams, given["paying"])
     given["years"] = lengths_of(inputs, streams, given["years"])
+    given["tuition"] = given_tuition(inputs, streams)
     given = {name: values[likes] for name, values in given.items()}
     usual = {"paying": 1, "intake_yield": 1, "years": 1}
     terms = {
@@ -144,9 +134,19 @@ def basis_of(
     names = _course_names(streams, inputs)
     courses = {name: place for place, name in enumerate(dict.fromkeys(names))}
     course = np.array([courses[name] for name in names])
-    lessons = _lessons(inputs.teaching, streams, likes, course, held)
+    lessons = lessons_of(inputs, streams, likes, course, held)
     return Basis(
-        inputs, streams, given, terms, tuple(courses), course, students, counted, retention, lessons
+        inputs,
+        streams,
+        given,
+        terms,
+        tuple(courses),
+        course,
+        students,
+        counted,
+        retention,
+        lessons,
+        income_terms(inputs, streams, terms, past[:, 0], likes),
     )
 
 
@@ -235,43 +235,3 @@ def _shared_out(
         shares = weights[rows, year] if weights[rows, year].any() else np.ones(len(rows))
         students[rows, year] = whole_together(left * shares / shares.sum())
     return students
-
-
-def _lessons(
-    teaching: Sequence[Teaching], streams: Scopes, likes: Ints, course: Ints, held: Bools
-) -> Lessons:
-    """For a study year and a department, the narrowest scope's hours hold."""
-    departments = {name: n for n, name in enumerate(dict.fromkeys(t.department for t in teaching))}
-    ranked = sorted(dict.fromkeys(line.programme for line in teaching), key=streams.rank)
-    scopes = {name: place for place, name in enumerate(ranked)}
-    # Lines for the same scope, study year and department add up. They come out widest first.
-    shape = len(scopes), LONGEST_PROGRAMME + 1, len(departments)
-    codes = [
-        (scopes[t.programme] * shape[1] + (t.study_year or 0)) * shape[2]
-        + departments[t.department]
-        for t in teaching
-    ]
-    distinct, of_line = np.unique(np.array(codes, np.int64), return_inverse=True)
-    per_group = np.bincount(of_line, [line.hours_per_group for line in teaching])
-    per_student = np.bincount(of_line, [line.hours_per_student for line in teaching])
-    rest, department = np.divmod(distinct, max(shape[2], 1))
-    scope, study_year = np.divmod(rest, shape[1])
-
-    opened = np.flatnonzero(likes != np.arange(len(likes)))
-    reached = [streams.rows(name) for name in ranked]
-    if len(opened):
-        reached = [np.flatnonzero(np.isin(likes, rows)) for rows in reached]
-    line = np.repeat(np.arange(len(scope)), [len(reached[own]) for own in scope.tolist()])
-    stream = np.concatenate([opened[:0], *(reached[own] for own in scope.tolist())])
-    wanted = study_year[line, None]
-    pair, year = np.nonzero(
-        held[stream] & ((wanted == 0) | (wanted == np.arange(held.shape[1]) + 1))
-    )
-    line, courses = line[pair], course[stream[pair]]
-    cells = (courses * held.shape[1] + year) * shape[2] + department[line]
-    last = len(cells) - 1 - np.unique(cells[::-1], return_index=True)[1]
-    line = line[last]
-    used, department_of = np.unique(department[line], return_inverse=True)
-    names = tuple(np.array(list(departments), dtype=object)[used])
-    hours = per_group[line].astype(float), per_student[line].astype(float)
-    return Lessons(names, courses[last], year[last], department_of, *hours)

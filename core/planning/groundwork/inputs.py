@@ -11,9 +11,9 @@ from core.data.arrays import Floats
 from core.data.periods import Calendar
 from core.data.scopes import Scopes
 from core.project.plan_forms import ROW_FORMS, Form
-from core.project.planning import Census, Cohort, Fee, PlanInputs, Teaching, Terms
+from core.project.planning import Budget, Census, Cohort, Fee, PlanInputs, Staff, Teaching, Terms
 
-Row = TypeVar("Row", Terms, Cohort, Census, Fee, Teaching)
+Row = TypeVar("Row", Terms, Cohort, Census, Fee, Teaching, Staff, Budget)
 
 
 def inputs_in_force(inputs: PlanInputs, streams: Scopes, calendar: Calendar) -> PlanInputs:
@@ -25,7 +25,7 @@ def inputs_in_force(inputs: PlanInputs, streams: Scopes, calendar: Calendar) -> 
     # Students move up once a period, and money and hours are yearly, so those need yearly data.
     yearly = dict.fromkeys(("years", "grant", "student_cost"))
     terms = tuple(own.but(**yearly, tuition=None) for own in inputs.terms)
-    return PlanInputs(norms=inputs.norms.but(**yearly), terms=terms, apart=inputs.apart)
+    return PlanInputs(norms=inputs.norms.but(**yearly, ratio=None), terms=terms, apart=inputs.apart)
 
 
 def widest_first(rows: Iterable[Row], streams: Scopes) -> list[Row]:
@@ -46,6 +46,20 @@ def given_terms(terms: Sequence[Terms], streams: Scopes) -> dict[str, Floats]:
         np.maximum.at(latest, rows, np.where(np.isnan(own[source]), -1, source))
         values[:, column] = np.append(own, np.nan)[latest]
     return dict(zip(fields, values.T, strict=True))
+
+
+def split_among(amounts: Iterable[tuple[str, float]], streams: Scopes, weights: Floats) -> Floats:
+    """Each scope's amount by stream. A wider scope's other streams share what the narrower leave.
+
+    NaN where no scope reaches.
+    """
+    shares = np.full(len(weights), np.nan)
+    for scope, amount in sorted(amounts, key=lambda one: streams.rank(one[0]), reverse=True):
+        rows = streams.rows(scope)
+        left, free = max(amount - np.nansum(shares[rows]), 0), rows[np.isnan(shares[rows])]
+        own = weights[free] if weights[free].any() else np.ones(len(free))
+        shares[free] = left * own / own.sum()
+    return shares
 
 
 def _renamed(form: Form, rows: Sequence[Any], streams: Scopes) -> Sequence[Any]:

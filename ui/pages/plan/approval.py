@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
 
 from core.data.arrays import Floats, Ints
 from core.errors import InputError
-from core.exporting.listings import NEEDED
+from core.exporting.listings import NEEDED, nearer
 from core.planning.approval import Review, approval_of, approve, planned_periods, review
 from core.planning.plan import TITLES, Plan, sums
 from core.planning.wording import outcome_told, standing
@@ -21,7 +21,7 @@ from ui.pages.plan.base import Plans, Tab, breakdown_choices, breakdown_chosen
 from ui.pages.plan.folding import FoldingTable
 from ui.widgets.controls import Folded, Picker, button, column, holder, row
 from ui.widgets.form_dialog import FormDialog
-from ui.widgets.table import Table
+from ui.widgets.table import Table, listing_columns
 from ui.widgets.table_model import Column, Mark
 from ui.widgets.text import label, number
 
@@ -52,7 +52,9 @@ class ApprovalTab(Tab):
         rivals = Folded(
             say("Against the model and the last figure"), column(label(detail, "hint"), self.rivals)
         )
-        left = column((self.totals, 1), label(hint, "hint"), rivals)
+        self.nearer = Table(say("Whose figure was nearer"), stretch=0)
+        self._deans = Folded(say("Whose figure was nearer"), column(self.nearer))
+        left = column((self.totals, 1), label(hint, "hint"), rivals, self._deans)
         right = column(row(self.figure, (self.by, 1), None), (self.parts, 1))
         self._tables = holder(row((left, 1), (right, 1)))
         top = row(self.which, self.period, (self._standing, 1), self.approve)
@@ -65,6 +67,8 @@ class ApprovalTab(Tab):
         self.approve.setEnabled(plan is not None)
         own = approval_of(plan) if plan else None
         told = standing(plan, own) if plan else ""
+        if plan and approvals and not any(one.origin == plan.forecast.origin for one in approvals):
+            told = say("The plan for {period} awaits approval.", period=plan.labels[0])
         self._standing.setText(str(told))
         titles = [
             (_title(one, calendar.label(one.origin + 1)), n) for n, one in enumerate(approvals)
@@ -85,6 +89,9 @@ class ApprovalTab(Tab):
         self.verdict.setText(str(outcome_told(held, calendar, number)))
         self.figure.offer((TITLES[figure], figure) for figure in held.approved)
         self.by.offer(breakdown_choices(held.streams))
+        judged = nearer(held, self.plans.planning.proposals)
+        self._deans.setVisible(bool(judged.rows))
+        self.nearer.show_columns(listing_columns(judged))
         self._draw_totals(held)
         self._draw_parts()
 

@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from core.data.scopes import Scopes
 from core.planning.plan import Plan
-from core.planning.wording import against_baseline, span_of, title_of
+from core.planning.wording import against_baseline, title_of
 from core.project.planning import Figure
 from core.text import say
 from ui.charts.chart import Chart
 from ui.charts.plan import draw_range, draw_scenarios
 from ui.pages.plan.base import decimals_of, scope_choices
-from ui.pages.plan.folding import MOST_PERIODS
 from ui.widgets.controls import Picker, column, row
 from ui.widgets.table import Table
 from ui.widgets.table_model import Column
@@ -71,17 +70,12 @@ class Comparison(QWidget):
         self._ahead = list(plans[0].given[: plans[0].given.index(figure)])
         self._rest.start(_REST_MS)
         decimals, labels = decimals_of(plans[0], figure), plans[0].labels
-        # Large amounts leave room for fewer periods.
-        shown = MOST_PERIODS - 2 * bool(np.abs(totals).max() >= 1e6)
-        changes = np.append(np.nan, (totals - totals[0]).sum(axis=1)[1:])
-        heading = say("Against the baseline,\n{span}", span=span_of(plans[0]))
+        changes = np.append(np.nan, (totals - totals[0])[1:, -1])
+        heading = say("Against the baseline,\n{span}", span=labels[-1])
         self.totals.show_columns(
             [
                 Column(say("Scenario"), [plan.title for plan in plans]),
-                *(
-                    Column(text, totals[:, step], decimals)
-                    for step, text in enumerate(labels[:shown])
-                ),
+                *(Column(text, totals[:, step], decimals) for step, text in enumerate(labels)),
                 Column(heading, changes, decimals, signed=True),
             ]
         )

@@ -9,17 +9,30 @@ import numpy as np
 
 from core.errors import InputError
 from core.planning.groundwork.fees import PAST, Fees, fees_of, listed_fees, price_list, price_scale
-from core.planning.groundwork.inputs import given_terms, inputs_in_force
+from core.planning.groundwork.income import given_tuition
+from core.planning.groundwork.inputs import inputs_in_force
 from core.planning.plan import sums
 from core.project.corrections import with_corrections
 from core.project.planning import LARGEST_AMOUNT, Fee
 from core.project.scopes import all_streams
 from core.project.sources import Correction
+from core.project.study import Study
 from core.text import say
 from ui.pages.plan.base import Plans, breakdown_chosen
 from ui.pages.plan.folding import MOST_PERIODS, FoldingTable
 from ui.widgets.table_model import Column, Edit, Mark
 from ui.widgets.text import typed_number
+
+
+def coming_fees(study: Study) -> tuple[range, Fees]:
+    """The periods that are shown, and every stream's fees up to their end."""
+    panel, recipe, streams = study.panel, study.project.recipe, all_streams(study)
+    counted = [p for name in recipe.targets[-1:] for p in panel.periods_with(name)]
+    first = max(counted, default=panel.periods[-1]) + 1
+    periods = range(first, first + min(recipe.horizon, MOST_PERIODS))
+    inputs = inputs_in_force(study.project.planning.inputs, streams, panel.calendar)
+    listed, tuition = listed_fees(study, streams.names, periods), given_tuition(inputs, streams)
+    return periods, fees_of(listed, inputs, streams, tuition, periods)
 
 
 class FeeTable(FoldingTable):
@@ -29,17 +42,9 @@ class FeeTable(FoldingTable):
 
     def draw(self) -> None:
         study = self._plans.session.study
-        panel, recipe, streams = study.panel, study.project.recipe, all_streams(study)
-        counted = [p for name in recipe.targets[-1:] for p in panel.periods_with(name)]
-        first = max(counted, default=panel.periods[-1]) + 1
-        periods = range(first, first + min(recipe.horizon, MOST_PERIODS))
-        inputs = inputs_in_force(study.project.planning.inputs, streams, panel.calendar)
-        tuition = given_terms(inputs.terms, streams)["tuition"]
-        fees = fees_of(
-            listed_fees(study, streams.names, periods), inputs, streams, tuition, periods
-        )
+        panel, streams, (periods, fees) = study.panel, all_streams(study), coming_fees(study)
         self.arrange(streams, breakdown_chosen(streams, self._by()))
-        self._years = range(first - 1, periods.stop)
+        self._years = range(periods.start - 1, periods.stop)
         columns = [
             Column(
                 panel.calendar.label(year),

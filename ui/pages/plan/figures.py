@@ -13,8 +13,10 @@ from core.data.arrays import Floats
 from core.errors import InputError
 from core.exporting.report import last_heading, last_year_told
 from core.planning.groundwork.basis import Key
+from core.planning.movement import movement_told
 from core.planning.notes import notes_on
 from core.planning.plan import TITLES, Plan
+from core.planning.proposals import split_total
 from core.planning.subtotals import Line, LineFigures, line_figures, own_rows
 from core.planning.watch import watch_list
 from core.planning.wording import title_of
@@ -57,6 +59,7 @@ class FiguresTab(Tab):
         # What to watch needs most of the futures, so the table is shown first.
         self._later = QTimer(self, singleShot=True, interval=1)
         self._later.timeout.connect(self._draw_notes)
+        self.table.picked.connect(lambda _: self._later.start())
         how = label(say("To override a figure, type over it. Delete undoes that."), "hint", False)
         top = row(self.figure, self.by, self.period, None, how)
         content = column(top, (row((self.chart, 1), (self.notes, 1)), 4), (self.table, 5))
@@ -78,8 +81,13 @@ class FiguresTab(Tab):
         if not (plan := self.plans.get()):
             return
         self.notes.clear()
+        line = self.table.lines[min(self.table.current_row or 0, len(self.table.lines) - 1)]
+        if line.path:
+            self._list(line.name, [movement_told(plan, line.streams)])
         watched = watch_list(plan, number) or [say("Nothing needs watching.")]
         self._list(say("What to watch"), watched)
+        if not line.path:
+            self._list(say("What moved"), [movement_told(plan, line.streams)])
         self._list(say("What to keep in mind"), notes_on(plan))
 
     def _list(self, title: Text, lines: Sequence[Text]) -> None:
@@ -115,7 +123,7 @@ class FiguresTab(Tab):
     def _plan_column(self, plan: Plan, figure: Figure, shown: LineFigures, step: int) -> Column:
         keys, lines = plan.figures[figure].keys, self.table.lines
         reasons = {
-            Key(o.name, o.study_year): o.reason
+            Key(o.name, o.study_year): f"{o.author}: {o.reason}" if o.author else o.reason
             for o in plan.overrides
             if (o.figure, o.period) == (figure, plan.periods[step])
         }
@@ -152,9 +160,14 @@ class FiguresTab(Tab):
         figure: Figure = self.figure.value
         typed: dict[tuple[Key, int], float | None] = {}
         for edit in edits:
-            value, own = typed_figure(edit.text, plan, figure), self.table.lines[edit.row].row
-            if own is not None:
-                typed[plan.figures[figure].keys[own], self._periods[edit.column]] = value
+            value, line = typed_figure(edit.text, plan, figure), self.table.lines[edit.row]
+            keys, period = plan.figures[figure].keys, self._periods[edit.column]
+            if line.row is not None:
+                typed[keys[line.row], period] = value
+            elif figure == "intake":
+                shares = None if value is None else split_total(plan, line.streams, period, value)
+                for at, stream in enumerate(line.streams.tolist()):
+                    typed[keys[stream], period] = None if shares is None else float(shares[at])
             elif value is not None:
                 raise InputError(say("This is a sum. Unfold it, and override one of its rows."))
         override(self, self.plans, figure, typed)

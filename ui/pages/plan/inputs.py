@@ -17,10 +17,11 @@ from core.importing.understood import title_of
 from core.planning.groundwork.admission import enrolled_variable, takes_yield
 from core.planning.groundwork.basis import lengths_of
 from core.planning.groundwork.courses import is_taught_apart
-from core.planning.groundwork.fees import price_list
+from core.planning.groundwork.fees import PAST, price_list
 from core.planning.groundwork.inputs import given_terms
 from core.planning.wording import EVERYONE
 from core.project.plan_forms import (
+    BUDGETS,
     CENSUSES,
     FEES,
     HOURS,
@@ -28,6 +29,7 @@ from core.project.plan_forms import (
     PLACES,
     PROGRAMMES,
     ROW_FORMS,
+    STAFF,
     STUDENTS,
     Field,
     Form,
@@ -37,7 +39,7 @@ from core.project.scopes import all_streams
 from core.project.study import Study
 from core.text import say
 from ui.pages.plan.base import Plans, Tab, breakdown_choices
-from ui.pages.plan.fees import FeeTable
+from ui.pages.plan.fees import FeeTable, coming_fees
 from ui.widgets.controls import Picker, column, row
 from ui.widgets.table import Table
 from ui.widgets.table_model import Column, Edit, Mark
@@ -50,11 +52,13 @@ _HINTS = {
     STUDENTS: say("A programme's length gives its rows. Empty cells follow from past intakes."),
     CENSUSES: say("Paste counts of several years, and retention is estimated from them."),
     HOURS: say("Type into the last row, or paste rows from Excel. To remove a row, clear it."),
+    STAFF: say("Name the faculty or programme whose students they teach, or a department."),
+    BUDGETS: say("An amount holds until a later year has another. With no year, it always holds."),
     PLACES: say("Places that are decided for a year. The forecast uses them, so Run again."),
     FEES: say("A fee typed in any row holds for all that lie under it. Funded places pay none."),
 }
 # So few figures fit beside the programmes' names, on a small screen.
-_MONEY = ("tuition", "paying", "discount", "grant", "student_cost")
+_MONEY = ("tuition", "paying", "discount", "grant", "grant_places", "student_cost")
 _VIEWS: Sequence[tuple[Any, tuple[Form, bool | None]]] = (
     (NORMS.title, (NORMS, None)),
     (say("Programmes: size"), (PROGRAMMES, False)),
@@ -169,7 +173,7 @@ class InputsTab(Tab):
         values = [line.get(field.name) for line in lines]
         if text:
             values = ["" if value is None else str(value) or EVERYONE for value in values]
-        needed = field.name in _needed(self._form)
+        needed = field.name in self._form.needed
 
         def mark(place: int) -> Mark | None:
             lacking = needed and lines[place] and field.name not in lines[place]
@@ -177,13 +181,35 @@ class InputsTab(Tab):
                 Mark("problem", say("This row counts once this is filled in.")) if lacking else None
             )
 
+        if field.name == "tuition" and self._form is PROGRAMMES:
+            return self._tuition_column(field, values)
         share = field.kind == "share"
         decimals = int(any(round(100 * (value or 0), 6) % 1 for value in values)) if share else None
         return Column(field.title, values, decimals, share, editable=True, mark=mark, tip=field.tip)
 
+    def _tuition_column(self, field: Field, typed: Sequence[float | None]) -> Column:
+        """Where none is typed for the row, the coming year's fee from wherever it was given."""
+        study = self.session.study
+        streams, fees = all_streams(study), coming_fees(study)[1]
+
+        def in_force(line: Line) -> float | None:
+            if "programme" not in line:
+                return None
+            rows = streams.rows(line["programme"])
+            own = fees.amounts[rows, PAST][fees.priced[rows]]
+            return float(own.max()) if len(own) else None
+
+        def mark(place: int) -> Mark | None:
+            tip = say("The highest of its fees in the table {name!q}.", name=FEES.title)
+            return Mark("muted", tip) if typed[place] is None else None
+
+        pairs = zip(typed, self._lines, strict=True)
+        values = [in_force(line) if own is None else own for own, line in pairs]
+        return Column(field.title, values, editable=True, mark=mark, tip=field.tip)
+
     def _edit(self, edits: list[Edit]) -> None:
         form, fields, names = self._form, self._fields, Names(all_streams(self.session.study))
-        lines, keys, needed = list(self._lines), [key.name for key in form.keys], _needed(form)
+        lines, keys, needed = list(self._lines), [key.name for key in form.keys], form.needed
         places = {tuple(map(line.get, keys)): place for place, line in enumerate(lines)}
         listed = {fold(name): name for line in lines if (name := line.get("programme"))}
         for place, own in groupby(edits, lambda edit: edit.row):
@@ -235,11 +261,6 @@ class InputsTab(Tab):
         self.draw()
 
 
-def _needed(form: Form) -> set[str]:
-    """Hours with no study year are for each one."""
-    return {key.name for key in form.keys} - ({"study_year"} if form is HOURS else set())
-
-
 def _blanks(form: Form, study: Study) -> list[Line]:
     """An empty row for every programme, or for each of its study years."""
     streams, inputs = all_streams(study), study.project.planning.inputs
@@ -280,7 +301,7 @@ def _typed(field: Field, text: str) -> str | float | None:
         return text == "yes" if text else None
     value = typed_number(text)
     # As in a per cent cell of Excel, 92 is 92%. So is 1, for a share that is seldom large.
-    least = 1 if field.name in ("discount", "indexation") else math.nextafter(1, 2)
+    least = 1 if field.name in ("discount", "indexation", "overhead_rate") else math.nextafter(1, 2)
     in_per_cent = field.kind == "share" and value and value >= least and "%" not in text
     return value / 100 if value and in_per_cent else value
 

@@ -42,6 +42,7 @@ _SHOWN_FIRST: dict[Lever, Figure] = {
     "tuition": "revenue",
     "retention": "students",
     "group-size": "groups",
+    "scholarships": "revenue",
 }
 
 
@@ -142,7 +143,9 @@ class ScenariosTab(Tab):
         return self.plans.planning.named(name) if name else Scenario(name=self._free_name)
 
     def _levers(self, plan: Plan) -> Iterator[tuple[Text, tuple[Lever, str]]]:
-        idle = () if np.isfinite(plan.levers.places).any() else ("places",)
+        idle = [] if np.isfinite(plan.levers.places).any() else ["places"]
+        relieved = plan.basis.terms["discount"].any() or plan.planned.budgets[0].any()
+        idle += [] if relieved else ["scholarships"]
         yield from ((title, (lever, "")) for lever, title in LEVERS.items() if lever not in idle)
         recipe, fees = self.session.recipe, (FEE, plan.ground.price_list)
         effects = [r for r in plan.levers.effects if r.factor not in fees]
@@ -166,6 +169,7 @@ class ScenariosTab(Tab):
             "intake": say("First-years, up to any cap. Later study years follow."),
             "retention": say("The share that goes on: 5% more than 80% is 84%."),
             "group-size": say("The largest group, in whole students."),
+            "scholarships": say("Discounts and scholarships. The same students are taken to come."),
             "places": say("More places bring students only where there is demand for them."),
         }.get(
             lever, say("The data show no effect, so a move changes nothing unless you assume one.")

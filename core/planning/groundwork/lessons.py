@@ -1,0 +1,146 @@
+"""Who teaches whom: the load that each course brings each department, from hours or a ratio."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from core.data.arrays import Bools, Floats, Ints
+from core.data.scopes import ALL, Scopes
+from core.planning.groundwork.inputs import widest_first
+from core.project.planning import LONGEST_PROGRAMME, PlanInputs, Staff, Teaching
+
+
+@dataclass(frozen=True, eq=False)
+class Lessons:
+    """What each department teaches each course in each study year, in the order of the courses."""
+
+    departments: tuple[str, ...]
+    course: Ints
+    # From 0.
+    year: Ints
+    department: Ints
+    per_group: Floats
+    per_student: Floats
+    # The hours that make a post; None where posts cannot be worked out.
+    per_post: float | None = None
+    # False where ratios alone give the load, which is then counted in posts.
+    in_hours: bool = False
+    # For each department. NaN where it is not given.
+    in_post: Floats = field(default_factory=lambda: np.zeros(0))
+    post_cost: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @property
+    def hourly_cost(self) -> Floats:
+        """For each lesson."""
+        return np.nan_to_num(self.post_cost)[self.department] / (self.per_post or np.inf)
+
+
+def lessons_of(
+    inputs: PlanInputs, streams: Scopes, likes: Ints, course: Ints, held: Bools
+) -> Lessons:
+    """A course's posts come from its hours, where it has some and the norm is given.
+
+    Otherwise they come from its ratio: each student then brings that share of a post's hours.
+    """
+    norms, lessons = inputs.norms, _taught(inputs.teaching, streams, likes, course, held)
+    per_post, in_hours = norms.hours_per_post, bool(lessons.departments)
+    # One stream speaks for its course, and a programme that is yet to open takes after another.
+    first = np.unique(course, return_index=True)[1]
+    without = first[~np.isin(course[first], lessons.course if per_post else ())]
+    without = without[likes[without] == without]
+    if by_ratio := list(_by_ratio(inputs, streams, without, per_post or 1.0)):
+        teaching = [*(inputs.teaching if per_post else ()), *by_ratio]
+        lessons = _taught(teaching, streams, likes, course, held)
+        per_post, in_hours = per_post or 1.0, in_hours and bool(per_post)
+    in_post, costs = np.full((2, len(lessons.departments)), np.nan)
+    costs[:] = np.nan if norms.post_cost is None else norms.post_cost
+    position = {name: place for place, name in enumerate(lessons.departments)}
+    for row in widest_first(inputs.staff, streams):
+        place = position.get(_name(row))
+        if place is not None and row.in_post is not None:
+            in_post[place] = np.nan_to_num(in_post[place]) + row.in_post
+        if row.post_cost is not None and place is not None:
+            costs[place] = row.post_cost
+        elif row.post_cost is not None and not row.department:
+            # A faculty's salary holds for the departments that teach no one else.
+            inside = np.isin(lessons.course, course[streams.rows(row.programme)])
+            costs[np.setdiff1d(lessons.department[inside], lessons.department[~inside])] = (
+                row.post_cost
+            )
+    return replace(lessons, per_post=per_post, in_hours=in_hours, in_post=in_post, post_cost=costs)
+
+
+def _name(staff: Staff) -> str:
+    return staff.department or staff.programme
+
+
+def _by_ratio(
+    inputs: PlanInputs, streams: Scopes, wanted: Ints, per_post: float
+) -> Iterator[Teaching]:
+    """The narrowest scope's staff teach a stream. Its departments share the students as they are
+    staffed for them, or evenly.
+    """
+    staffs, usual = defaultdict[str, list[tuple[Staff, float]]](list), inputs.norms.ratio
+    staffs[ALL] = []
+    for row in widest_first(inputs.staff, streams):
+        if ratio := row.ratio or (usual if row.in_post is not None else None):
+            staffs[row.programme].append((row, ratio))
+    if usual and not staffs[ALL]:
+        staffs[ALL] = [(Staff(programme=ALL), usual)]
+    scopes, owner = list(staffs), np.zeros(len(streams.names), np.int64)
+    for place, scope in enumerate(scopes):
+        owner[streams.rows(scope)] = place
+    for stream in wanted.tolist():
+        own = staffs[scopes[owner[stream]]]
+        sizes = [(row.in_post or 0) * ratio for row, ratio in own]
+        for (row, ratio), size in zip(own, sizes, strict=True):
+            share = size / sum(sizes) if all(sizes) else 1 / len(own)
+            yield Teaching(
+                programme=streams.names[stream],
+                department=_name(row),
+                hours_per_student=per_post * share / ratio,
+            )
+
+
+def _taught(
+    teaching: Sequence[Teaching], streams: Scopes, likes: Ints, course: Ints, held: Bools
+) -> Lessons:
+    """For a study year and a department, the narrowest scope's hours hold."""
+    departments = {name: n for n, name in enumerate(dict.fromkeys(t.department for t in teaching))}
+    ranked = sorted(dict.fromkeys(line.programme for line in teaching), key=streams.rank)
+    scopes = {name: place for place, name in enumerate(ranked)}
+    # Lines for the same scope, study year and department add up. They come out widest first.
+    shape = len(scopes), LONGEST_PROGRAMME + 1, len(departments)
+    codes = [
+        (scopes[t.programme] * shape[1] + (t.study_year or 0)) * shape[2]
+        + departments[t.department]
+        for t in teaching
+    ]
+    distinct, of_line = np.unique(np.array(codes, np.int64), return_inverse=True)
+    per_group = np.bincount(of_line, [line.hours_per_group for line in teaching])
+    per_student = np.bincount(of_line, [line.hours_per_student for line in teaching])
+    rest, department = np.divmod(distinct, max(shape[2], 1))
+    scope, study_year = np.divmod(rest, shape[1])
+
+    opened = np.flatnonzero(likes != np.arange(len(likes)))
+    reached = [streams.rows(name) for name in ranked]
+    if len(opened):
+        reached = [np.flatnonzero(np.isin(likes, rows)) for rows in reached]
+    line = np.repeat(np.arange(len(scope)), [len(reached[own]) for own in scope.tolist()])
+    stream = np.concatenate([opened[:0], *(reached[own] for own in scope.tolist())])
+    wanted = study_year[line, None]
+    pair, year = np.nonzero(
+        held[stream] & ((wanted == 0) | (wanted == np.arange(held.shape[1]) + 1))
+    )
+    line, courses = line[pair], course[stream[pair]]
+    cells = (courses * held.shape[1] + year) * shape[2] + department[line]
+    last = len(cells) - 1 - np.unique(cells[::-1], return_index=True)[1]
+    line = line[last]
+    used, department_of = np.unique(department[line], return_inverse=True)
+    names = tuple(np.array(list(departments), dtype=object)[used])
+    hours = per_group[line].astype(float), per_student[line].astype(float)
+    return Lessons(names, courses[last], year[last], department_of, *hours)

@@ -1,0 +1,101 @@
+"""Which programmes moved the intake of some part of the university, and through what."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from core.data.arrays import Floats, Ints
+from core.data.snapshot import FILLED
+from core.planning.groundwork.streams import taken
+from core.planning.plan import Plan
+from core.planning.wording import signed
+from core.text import Message, Text, joined, say
+
+_MOST_NAMED = 3
+_PLACES = say("places")
+
+
+def movement_told(plan: Plan, rows: Ints) -> Message:
+    """Last year against the one before it, and the first planned year against last year."""
+    (last, before), label = plan.ground.past[:, :2].T, plan.forecast.calendar.label
+    planned, origin = plan.planned.intake[:, 0, 0], plan.forecast.origin
+    past = say(
+        "{period}: {intake:,.0f}, {change} on the year before.",
+        period=label(origin),
+        intake=last[rows].sum(),
+        change=signed((last - before)[rows].sum()),
+    )
+    coming = say(
+        "Planned for {period}: {intake:,.0f}, {change}.",
+        period=plan.labels[0],
+        intake=planned[rows].sum(),
+        change=signed((planned - last)[rows].sum()),
+    )
+    return joined(
+        [
+            *([past, _movers(plan, rows, last - before, past_causes(plan))] * bool(before.any())),
+            coming,
+            _movers(plan, rows, planned - last, _planned_causes(plan)),
+        ]
+    )
+
+
+def past_causes(plan: Plan) -> Mapping[Text, Floats]:
+    """For each stream, its change split among the links of its funnel by their logarithms.
+
+    A stream that was full in both years moved with its places, whoever applied.
+    """
+    ground, panel = plan.ground, plan.ground.study.panel
+    now = plan.forecast.origin - panel.start
+
+    def two_years(values: Floats) -> Floats:
+        return taken(values[:, [now, max(now - 1, 0)]], ground.in_panel, np.nan)
+
+    intake = ground.past[:, :2]
+    stages = {n: two_years(panel.per_unit(n)) for n in ground.study.project.recipe.holding("stage")}
+    names = sorted((n for n in stages if np.nansum(stages[n])), key=lambda n: -np.nansum(stages[n]))
+    links: list[Text] = [say("applications"), say("offer rate")] if names[1:] else [*names]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logs = np.array(
+            [np.log(s[:, 0] / s[:, 1]) for s in (*(stages[n] for n in names[:2]), intake)]
+        )
+        shares = np.diff(logs, axis=0, prepend=0) / logs[-1]
+    change, full = intake[:, 0] - intake[:, 1], np.zeros(len(intake), dtype=bool)
+    if panel.places is not None:
+        places = two_years(panel.places)
+        full = (intake >= FILLED[0] * places).all(axis=1) & (places[:, 0] != places[:, 1])
+    parts = np.where(np.isfinite(shares).all(axis=0) & ~full, shares, 0) * change
+    funnel = dict(zip([*links, say("yield")], parts, strict=True)) if names else {}
+    return funnel | {_PLACES: change * full}
+
+
+def _planned_causes(plan: Plan) -> Mapping[Text, Floats]:
+    ground, panel = plan.ground, plan.ground.study.panel
+    last, modelled = ground.past[:, 0], plan.modelled.intake[:, 0, 0]
+    usual, places = ground.admission.admitted(ground.demand)[:, 0, 0], ground.places[:, 0]
+    had = np.full(len(last), np.nan)
+    if panel.places is not None:
+        had = taken(panel.places[:, plan.forecast.origin - panel.start], ground.in_panel, np.nan)
+    held = (usual >= FILLED[0] * places) & (places != had)
+    return {
+        _PLACES: (usual - last) * held,
+        say("demand"): (usual - last) * ~held,
+        say("scenario"): modelled - usual,
+        say("override"): plan.planned.intake[:, 0, 0] - modelled,
+    }
+
+
+def _movers(plan: Plan, rows: Ints, change: Floats, causes: Mapping[Text, Floats]) -> Text:
+    names, own = np.unique(np.array(plan.streams.members("programme"))[rows], return_inverse=True)
+    moves, told = np.bincount(own, change[rows]), []
+    parts = np.array([np.bincount(own, values[rows]) for values in causes.values()]) * np.sign(
+        moves
+    )
+    for at in (at for at in (-np.abs(moves)).argsort(kind="stable")[:_MOST_NAMED] if moves[at]):
+        move = f"{names[at]} {signed(moves[at])}".strip()
+        cause = list(causes)[parts[:, at].argmax()]
+        explained = parts[:, at].max() >= abs(moves[at]) / len(causes)
+        told.append(say("{move} ({cause})", move=move, cause=cause) if explained else move)
+    return say("Most moved: {moves}.", moves=joined(told, ", ")) if told else ""

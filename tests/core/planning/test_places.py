@@ -1,0 +1,168 @@
+"""Places hold their own streams, act as a lever, and are shared out as well as can be."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core import api
+from core.errors import InputError
+from core.importing.opening import open_study
+from core.planning.demand import demand_of
+from core.planning.sharing import Contenders, best_places, contenders_of, pro_rata, share_out
+from core.project.planning import Bounds
+from tests.offices import write_xlsx
+from tests.plans import plan_of
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+YEARS = range(2015, 2027)
+
+
+def mixed(folder, coming, more=()):
+    """Funded places always fill, with five applicants for each. Art has none."""
+    random, rows = np.random.default_rng(0), []
+    for year in YEARS:
+        for name, places in (("Law", 60), ("Physics", 30)):
+            rows.append([year, name, "State-funded", places, 5 * places + year % 7, places])
+        for name, paying in (("Law", 200), ("Physics", 20), ("Art", 90)):
+            came = int(random.poisson(paying))
+            rows.append([year, name, "Fee-paying", None, 3 * came + year % 5, came])
+    head = ["Year", "Programme", "Funding", "Places", "Applications", "Enrolled"]
+    sheets = {
+        "Intake": [head, *rows],
+        "Next": [["Programme", "Places 2027"], *coming],
+        **dict(more),
+    }
+    return write_xlsx(folder / "mixed.xlsx", sheets)
+
+
+def intakes(table):
+    rows = table[(table.figure == "intake") & (table.level == "programme")]
+    return dict(zip(rows.name, rows.plan, strict=True))
+
+
+def test_coming_places_move_the_funded_streams_and_leave_those_who_pay(tmp_path):
+    planned = intakes(
+        api.plan(mixed(tmp_path, [["Law", 100], ["Physics", 20], ["Art", 0]]), horizon=1)
+    )
+    assert planned["Law / State-funded"] == pytest.approx(100, abs=6)
+    assert planned["Physics / State-funded"] == 20
+    usual = intakes(api.plan(mixed(tmp_path, [["Law", 60], ["Physics", 30]]), horizon=1))
+    for name in ("Law / Fee-paying", "Art / Fee-paying"):
+        assert planned[name] == usual[name] > 80
+
+
+def test_places_for_a_stream_that_never_had_any_hold_it(tmp_path):
+    planned = intakes(api.plan(mixed(tmp_path, [["Law", 60], ["Art", 70]]), horizon=1))
+    assert planned["Art / Fee-paying"] == 70
+
+
+def test_places_are_a_lever_that_moves_only_streams_with_places(tmp_path):
+    path = mixed(tmp_path, [["Law", 60], ["Physics", 30]])
+    before, after = (
+        intakes(api.plan(path, horizon=1, what_if=change)) for change in ([], ["places=+10%"])
+    )
+    assert (after["Law / State-funded"], after["Physics / State-funded"]) == (66, 33)
+    assert after["Law / Fee-paying"] == before["Law / Fee-paying"]
+
+
+def test_demand_is_told_from_applications(tmp_path):
+    plan = plan_of(open_study(mixed(tmp_path, [["Law", 60], ["Physics", 30]])).study)
+    demand = demand_of(plan)
+    assert [plan.streams.names[row] for row in demand.rows] == [
+        "Law / State-funded",
+        "Physics / State-funded",
+    ]
+    assert demand.turned_away.tolist() == [243, 123]
+    assert (demand.chance_of_filling > 0.9).all()
+
+
+def test_origin_and_sex_share_their_groups_and_form_does_not(tmp_path):
+    def groups(heading, members):
+        rows = [[year, "Law", one, 10 + year % 2] for year in YEARS for one in members]
+        sheets = {"Intake": [["Year", "Programme", heading, "Enrolled"], *rows]}
+        table = api.plan(write_xlsx(tmp_path / f"{heading}.xlsx", sheets), horizon=1)
+        return table[(table.figure == "groups") & (table.level == "total")].plan.item()
+
+    assert groups("Sex", ["Men", "Women"]) == groups("Nationality", ["Irish", "Other"]) == 1
+    assert groups("Form", ["Full-time", "Part-time"]) == 2
+
+
+def contenders(seed, streams):
+    random = np.random.default_rng(seed)
+    return Contenders(
+        rows=np.arange(streams),
+        today=random.integers(2, 9, streams).astype(float),
+        demand=random.uniform(1, 9, (streams, 1)) * random.lognormal(0, 0.3, (streams, 40)),
+        admits=np.ones((streams, 40)),
+        floors=random.integers(0, 3, streams),
+        ceilings=random.integers(8, 13, streams),
+        group_sizes=random.integers(2, 4, streams),
+        left=random.uniform(5, 10, streams),
+        group_costs=random.uniform(0, 9, streams),
+    )
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(
+    st.integers(0, 999), st.integers(9, 20), st.sampled_from(["intake", "margin"]), st.booleans()
+)
+def test_no_other_sharing_does_better(seed, total, aim, whole):
+    streams = contenders(seed, 3)
+
+    def worth(places):
+        places = np.array(places, dtype=float)
+        brought = streams.intake(places) if aim == "intake" else streams.margin(places, whole)
+        return brought.sum(axis=0).mean()
+
+    steps = streams.group_sizes if whole else (1, 1, 1)
+    allowed = [
+        [n for n in range(low, high + 1) if n % step == 0]
+        for low, high, step in zip(streams.floors, streams.ceilings, steps, strict=True)
+    ]
+    ways = [way for way in itertools.product(*allowed) if sum(way) <= total]
+    fullest = [way for way in ways if sum(way) == max(map(sum, ways))]
+    best = best_places(streams, total, aim, whole)
+    assert tuple(best) in fullest
+    assert worth(best) == pytest.approx(max(map(worth, fullest)), abs=1e-3)
+    assert pro_rata(streams, total).sum() == total
+
+
+def simulated(folder, seed):
+    """Its places were set long ago. Also returns each programme's true demand."""
+    random = np.random.default_rng(seed)
+    places = random.integers(4, 16, 12) * 10
+    demand, rows = places * random.uniform(0.5, 1.7, 12), []
+    for year, (at, name) in itertools.product(YEARS, enumerate("ABCDEFGHIJKL")):
+        wanted = int(random.poisson(demand[at]))
+        applied = int(random.poisson(3 * wanted))
+        rows.append([year, f"{name}ology", int(places[at]), applied, min(wanted, int(places[at]))])
+    sheets = {"Intake": [["Year", "Programme", "Places", "Applications", "Enrolled"], *rows]}
+    return open_study(write_xlsx(folder / f"{seed}.xlsx", sheets)).study, demand
+
+
+def test_the_proposal_fills_more_of_the_true_demand_than_todays_places(tmp_path):
+    study, demand = simulated(tmp_path, 1)
+    plan = plan_of(study)
+    today = contenders_of(plan).today
+    sharing = share_out(plan, int(today.sum()))
+    had, got = (np.minimum(demand, own).sum() for own in (today, sharing.proposed.places))
+    assert got - had > 0.5 * (min(demand.sum(), today.sum()) - had) > 0
+    assert sharing.today.beaten > 0.9
+    assert sharing.beyond_history.tolist() == (sharing.proposed.places > 1.1 * today).tolist()
+
+    bounds = [Bounds(programme="Aology", floor=7, ceiling=7)]
+    fixed = study.deciding(study.project.but(planning=study.project.planning.but(bounds=bounds)))
+    plan = replace(plan, ground=replace(plan.ground, study=fixed))
+    assert share_out(plan, 900).proposed.places[0] == 7
+    with pytest.raises(InputError, match="allow from 95"):
+        share_out(plan, 10)
+
+
+def test_the_plan_is_built_on_the_places_that_were_shared_out(tmp_path):
+    table = api.plan(mixed(tmp_path, [["Law", 60], ["Physics", 30]]), horizon=1, share_places=120)
+    assert table[(table.figure == "places") & (table.level == "programme")].plan.sum() == 120
