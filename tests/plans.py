@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import openpyxl
 
 from core import pipeline
 from core.importing.opening import open_study
@@ -106,3 +107,65 @@ def college(folder, sheets=None, **planning):
     recipe = study.project.recipe.but(model="last-value", horizon=2, max_lag=1)
     project = study.project.but(recipe=recipe, planning=study.project.planning.but(**planning))
     return Study(project, study.imported)
+
+
+def finance_sheets():
+    """Fees by origin, grants on limited places, scholarships by faculty, staff by department."""
+    sizes = [
+        ("Arts", "English", 80, 10),
+        ("Arts", "History", 50, 20),
+        ("Health", "Medicine", 100, 10),
+    ]
+    return {
+        "Admissions": [
+            ["Faculty", "Programme", "Fee status", *range(2019, 2027)],
+            *(
+                [faculty, name, status, *[size] * 8]
+                for faculty, name, *own in sizes
+                for status, size in zip(("Home", "International"), own, strict=True)
+            ),
+        ],
+        "Price list": [
+            ["Programme", "Duration", "Home fee", "International fee"],
+            *(["English", 3, 6000, 13_000], ["History", 3, 6000, 13_000]),
+            ["Medicine", 5, 9000, 20_000],
+        ],
+        "Staff": [
+            ["Faculty", "Department", "Academic FTE", "Average salary", "Students per lecturer"],
+            ["Arts", "Languages", 10, 70_000, 16],
+            ["Arts", "Humanities", 18, 80_000, 20],
+            ["Health", "Clinic", 50, 100_000, 10],
+        ],
+        "Bursaries": [
+            ["Bursaries, EUR"],
+            ["Faculty", 2024, 2025, 2026, 2027],
+            ["Arts", 250_000, 260_000, 280_000, 300_000],
+            ["Health", 400_000, 410_000, 430_000, 450_000],
+        ],
+        "Grants": [
+            ["Subsidised home places"],
+            ["Programme", "Funded places", "Grant per place"],
+            *(["English", 70, 1500], ["History", 60, 1500], ["Medicine", 90, 1500]),
+        ],
+        "Norms": [["Norm", "Value"], ["Retention", 0.9], ["Indexation", "2%"], ["Overheads", 1e6]],
+    }
+
+
+def finance_office(folder):
+    study = college(folder, finance_sheets())
+    return study.deciding(study.project.but(recipe=study.project.recipe.but(horizon=5)))
+
+
+def propose(path, figures, author=None):
+    """Fills in a faculty's workbook as a dean might: with the rows reversed, and some added."""
+    book = openpyxl.load_workbook(path)
+    sheet = book.active
+    header = next(row[0].row for row in sheet if "80%" in str(row[-3].value))
+    rows = {row[0]: list(row) for row in sheet.iter_rows(header + 1, values_only=True)}
+    for name, value in figures.items():
+        rows.setdefault(name, [name, *[None] * (sheet.max_column - 1)])[-2:] = value, f"Why {name}"
+    for at, row in enumerate(reversed(rows.values()), start=header + 1):
+        for column, value in enumerate(row, start=1):
+            sheet.cell(at, column).value = value
+    sheet.cell(header - 2, 2).value = author
+    book.save(path)

@@ -11,7 +11,7 @@ import numpy as np
 from core.data.arrays import Ints
 from core.errors import InputError
 from core.exporting.report import figure_style
-from core.exporting.sheet import TOP, Sheet, writing
+from core.exporting.sheet import TOP, Sheet, address, writing
 from core.importing.files.sheets import Sheet as Cells
 from core.importing.files.workbooks import read_sheets
 from core.importing.parsing.numbers import is_missing, read_number
@@ -148,7 +148,7 @@ def _proposals(
                 say(
                     "{name}, {place}: {text!q} is not a whole number of students.",
                     name=path.name,
-                    place=sheet.place(row, typed or 0),
+                    place=address(row, typed or 0),
                     text=text,
                 )
             )

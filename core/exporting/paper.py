@@ -73,7 +73,7 @@ class Paper:
 def paper_of(report: Report) -> Paper:
     """Sections with nothing to say are left out."""
     plan, labels = report.plan, report.plan.labels
-    span = say("{low} to {high}", low=labels[0], high=labels[-1]) if labels[1:] else labels[0]
+    span = "–".join(dict.fromkeys([labels[0], labels[-1]]))
     grounds = (
         Section(say("Assumptions"), points=list(_assumptions(report))),
         Section(say("Main risks"), points=watch_list(plan)[:_MOST_RISKS]),
@@ -109,8 +109,8 @@ def _decision(plan: Plan) -> Section:
     )
 
 
-def _range(band: Band, at: tuple[int, ...], style: Style = "whole") -> Message:
-    return say("{low} to {high}", low=shown(band.lo80[at], style), high=shown(band.hi80[at], style))
+def _range(band: Band, at: tuple[int, ...], style: Style = "whole") -> str:
+    return f"{shown(band.lo80[at], style)}\u00a0–\u00a0{shown(band.hi80[at], style)}"
 
 
 def _assumptions(report: Report) -> Iterator[Text]:

@@ -195,7 +195,7 @@ class Sheet:
         widths = [self._widths.get(column, _NARROWEST) for column in range(columns)]
         fitting = sum(sum(widths[: end + 1]) <= _ON_ITS_SIDE for end in range(columns))
         self.paragraph(1, fitting, self._hint, "muted")
-        if sum(widths) > _UPRIGHT:
+        if sum(widths) > _UPRIGHT and not self.one_page:
             self.page.set_landscape()
         across = 1 if self.one_page else math.ceil(sum(widths) / _ON_ITS_SIDE)
         self.page.fit_to_pages(across, int(self.one_page))

@@ -29,7 +29,7 @@ from core.planning.plan import Plan
 from core.text import Text, say
 from core.text.languages import current_language
 
-_PAGE, _MARGIN, _WIDTH, _CHART_HEIGHT = (Cm(21), Cm(29.7)), Cm(1.7), Cm(17.6), Cm(4.4)
+_PAGE, _MARGIN, _WIDTH, _CHART_HEIGHT = (Cm(21), Cm(29.7)), Cm(1.7), Cm(17.6), Cm(5.2)
 _GREY, _RULE, _TINT = "5B6776", "D5DAE1", "E8F1F8"
 # Each style's size, and the space before and after it, in points.
 _STYLES = {
@@ -44,6 +44,13 @@ _STYLES = {
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOST_PAST = 12
+# XlsxWriter leaves unsaid what Excel 2007 takes for granted: straight lines, with gaps for blanks.
+_FOR_WORD = (
+    (rb"</c:val>", rb'</c:val><c:smooth val="0"/>'),
+    (rb'<c:pt idx="\d+"><c:v></c:v></c:pt>', b""),
+    (rb"</c:chart>", rb'<c:dispBlanksAs val="gap"/></c:chart>'),
+    (rb"<c:printSettings>", rb'<c:externalData r:id="rId1"/><c:printSettings>'),
+)
 
 
 def write_word(path: Path, paper: Paper) -> None:
@@ -163,7 +170,8 @@ def _chart(document: Document, plan: Plan) -> None:
     content, package = _chart_book(plan), document.part.package
     assert package is not None
     xml = zipfile.ZipFile(io.BytesIO(content)).read("xl/charts/chart1.xml")
-    xml = xml.replace(b"<c:printSettings>", b'<c:externalData r:id="rId1"/><c:printSettings>')
+    for old, new in _FOR_WORD:
+        xml = re.sub(old, new, xml)
     chart = Part(PackURI("/word/charts/chart1.xml"), CONTENT_TYPE.DML_CHART, xml, package)
     data = Part(PackURI("/word/embeddings/intake.xlsx"), CONTENT_TYPE.SML_SHEET, content, package)
     chart.relate_to(data, RELATIONSHIP_TYPE.PACKAGE)
@@ -191,7 +199,7 @@ def _chart_book(plan: Plan) -> bytes:
         (say("80% range"), np.append(before, total.lo80), edge),
         (say("80% range"), np.append(before, total.hi80), edge),
     )
-    content, font = io.BytesIO(), {"size": 8, "color": f"#{_GREY}"}
+    content, font = io.BytesIO(), {"name": "Calibri", "size": 8, "color": f"#{_GREY}"}
     with Workbook(content, {"in_memory": True, "strings_to_formulas": False}) as book:
         sheet, chart = book.add_worksheet("Data"), book.add_chart({"type": "line"})
         sheet.write_column(1, 0, labels)
@@ -202,7 +210,7 @@ def _chart_book(plan: Plan) -> bytes:
                 {"name": ["Data", 0, at], "categories": names, "values": own, "line": line}
             )
         grid = {"visible": True, "line": {"color": f"#{_RULE}"}}
-        chart.set_x_axis({"num_font": font, "line": grid["line"]})
+        chart.set_x_axis({"num_font": {**font, "rotation": 360}, "line": grid["line"]})
         axis = {"num_font": font, "num_format": "#,##0", "line": {"none": True}}
         chart.set_y_axis({**axis, "major_gridlines": grid})
         chart.set_legend({"position": "right", "font": font, "delete_series": [3]})

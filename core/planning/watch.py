@@ -10,14 +10,17 @@ from core.data.arrays import Floats
 from core.planning.break_even import entrant_of
 from core.planning.demand import demand_of
 from core.planning.plan import Plan
+from core.planning.statement import staff_gap
 from core.planning.wording import Number, money, plain, some_of
-from core.text import Message, say, say_count
+from core.text import Message, joined, say, say_count
 
 MOST_LINES = 5
 # A chance below this is not worth a committee's time.
 _LEAST_CHANCE = 0.2
 # The upper end of an 80% range.
 _HIGH = 0.9
+# A gap in staff that is worth a line, as a share of those in post.
+_GAP = 0.02
 # An empty place, or an application beyond the places, is worth this share of a student at most.
 _EMPTY_WEIGHT = 0.1
 
@@ -49,6 +52,18 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                     amount=money(loss.sum(), currency, number),
                 ),
             )
+    if (staff := staff_gap(plan)) and abs(gap := staff.total.point[0]) > _GAP * staff.in_post.sum():
+        values = {"period": period, "posts": number(abs(gap))}
+        cost = np.nan_to_num(basis.lessons.post_cost[staff.rows]) @ staff.gap.point[:, 0]
+        told = (
+            say("Posts to fill for {period}: {posts}.", **values)
+            if gap > 0
+            else say("Staff in post beyond those needed in {period}: {posts}.", **values)
+        )
+        idle = say(
+            "The plan leaves out their cost, {amount}.", amount=money(-cost, currency, number)
+        )
+        yield abs(cost) or abs(gap) * worth, joined([told, idle if gap < 0 > cost else ""])
     if "revenue" in plan.given:
         revenue = plan.figures["revenue"]
         shortfall = revenue.total.point[0] - revenue.total.lo80[0]

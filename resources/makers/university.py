@@ -11,7 +11,7 @@ import numpy as np
 from core.data.streams import stream_name
 from core.exporting.template import INTAKE, PRICES, REGION, Rows, blank_sheets, norm_rows
 from core.project import plan_forms as forms
-from core.project.planning import Norms
+from core.project.planning import MOST_STUDENTS, Norms
 from core.text import Message, say
 from resources.makers.season import SEASON, season_rows
 
@@ -152,13 +152,12 @@ def _simulate(sheets: dict[Message, Rows]) -> None:
             felt = [name for name in own | pulls if name != _FEE or funding == _PAYING]
             pull = np.prod([pulls[name] for name in pulls if name in felt], axis=0)
             enrolled = random.poisson(share * demand * pull)
-            places = 25 * int(np.ceil(1.6 * share * programme.size / 25))
-            if programme.selective and funding == _FUNDED:
-                places = 5 * int(0.6 * share * programme.size / 5)
+            room = (0.6 if programme.selective else 1.3) * share * programme.size
+            places = 5 * int(room / 5) if funding == _FUNDED else None
             sheets[INTAKE] += [
                 [
                     *(programme.name, programme.faculty, form, funding, year),
-                    *(min(int(enrolled[index]), places), places),
+                    *(min(int(enrolled[index]), places or MOST_STUDENTS), places),
                     *(own[name][index + _LEAD] if name in felt else None for name in own),
                 ]
                 for index, year in years

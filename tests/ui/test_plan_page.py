@@ -1,21 +1,28 @@
 from datetime import date
 
+import docx
+import openpyxl
 import pytest
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QTextDocument
 
 from core import pipeline
+from core.exporting.paper import paper_of
 from core.exporting.report import make_report
+from core.planning.goals import Goal, seek
 from core.project.plan_forms import FEES, HOURS, NORMS, PROGRAMMES, STUDENTS
-from core.project.planning import Planning
+from core.project.planning import Planning, Scenario
 from core.project.sources import Correction
-from tests.plans import college, small_study
+from tests.plans import college, propose, small_study
+from tests.tables import read_csv
 from tests.ui.driving import cells, paste_into, row_of, type_into, visible
-from ui.brief import brief_html
+from ui import dialogs
+from ui.pages.forecast.page import ForecastPage
 from ui.pages.plan.approval import ApprovalDialog
 from ui.pages.plan.overrides import ReasonDialog
 from ui.pages.plan.page import PlanPage
 from ui.pages.plan.scenario_dialogs import NameDialog, OpeningDialog
+from ui.paper import ScenarioDialog, paper_html
 from ui.pdf import keep_headings_with_their_text
 
 
@@ -48,8 +55,6 @@ def test_the_table_folds_and_an_override_needs_a_reason(page, qtbot):
     table = page.figures.table
     assert len(cells(table)) == 5
     table.toggle(line_of(table, "Humanities"))
-    type_into(table, line_of(table, "Humanities"), 2, "200")
-    assert "This is a sum" in table.problem.text()
     history = line_of(table, "History")
     modelled = cells(table)[history][2]
     type_into(table, history, 2, "12.5")
@@ -223,13 +228,11 @@ def test_an_approved_plan_outlives_new_data_and_is_compared_with_it(small):
     assert cells(tab.parts)[line_of(tab.parts, "Social")][1:] == ["62", "69", "+7"]
 
 
-def test_the_brief_has_only_proven_factors_and_strands_no_heading(page):
+def test_the_pdf_strands_no_heading(page):
     session = page.session
     report = make_report("example", session.study, session.results, date.today())
-    html = brief_html(report)
-    assert "Intake plan: Simulated University" in html
-    for factor in session.results.main.lags.factors:
-        assert (f">{factor.factor}</td>" in html) == (factor.verdict == "acts")
+    html = paper_html(paper_of(report))
+    assert "Simulated University" in html
     for height in range(700, 1000, 50):
         document = QTextDocument()
         document.setHtml(html)
@@ -250,7 +253,7 @@ def test_places_are_shared_out_within_bounds_and_kept_as_a_scenario(page):
     goal.task.setCurrentIndex(1)
     goal.task.activated.emit(1)
     chances = {line[0]: line[2] for line in cells(goal.demand.table)}
-    assert chances["Nursing / Full-time / Funded"] > "9"
+    assert chances["Nursing / Full-time / Funded"] == "100%"
     goal.task.setCurrentIndex(2)
     goal.task.activated.emit(2)
     table = goal.sharing.table
@@ -259,3 +262,100 @@ def test_places_are_shared_out_within_bounds_and_kept_as_a_scenario(page):
     assert sum(amounts(line[3:4])[0] for line in cells(table)) == goal.sharing.total.value()
     goal.sharing.keep.click()
     assert page.plans.planning.scenarios[-1].places[0].places == 30
+
+
+def test_a_total_typed_for_a_programme_is_split_among_its_streams(small):
+    table = small.figures.table
+    type_into(table, line_of(table, "Law"), 2, "124")
+    dialog = visible(small, ReasonDialog)
+    dialog.reason.setText("A new building")
+    dialog.accept()
+    assert [one.value for one in small.plans.planning.overrides] == [40, 60, 24]
+    small.figures.figure.show_value("revenue")
+    small.figures.draw()
+    type_into(table, line_of(table, "Law"), 2, "200")
+    assert "This is a sum" in table.problem.text()
+
+
+def test_the_deans_answer_and_are_accepted_in_the_window(small, tmp_path, monkeypatch):
+    tab, folder = turn_to(small, small.deans), tmp_path / "деканы"
+    folder.mkdir()
+    monkeypatch.setattr(dialogs, "folder_to_fill", lambda *_: folder)
+    monkeypatch.setattr(dialogs, "files_to_open", lambda *_: sorted(folder.iterdir()))
+    tab.write.click()
+    propose(folder / "2027 Social.xlsx", {"Law": 70})
+    propose(folder / "2027 Health.xlsx", {"Nursing": 45})
+    tab.read.click()
+    assert [line[:3] for line in cells(tab.table)] == [["Nursing", "45", "41"], ["Law", "70", "62"]]
+    assert "the intake is 115, against a forecast of 103" in tab.verdict.text()
+    tab.table.view.selectRow(1)
+    tab.accept.click()
+    assert "an intake of 111" in small.answer.text()
+    tab.accept_all.click()
+    assert "an intake of 115" in small.answer.text()
+
+
+def test_every_surface_gives_one_figure_for_one_thing(page, save_to, finish):
+    plan, window = page.plans.get(), page.window()
+    intake, revenue = (plan.figures[one].total for one in ("intake", "revenue"))
+    told = [f"{value:,.0f}" for value in (intake.point[0], intake.lo80[0], intake.hi80[0])]
+    money = f"{revenue.point[0]:,.0f}"
+    assert "{} ({} to {})".format(*told) in page.answer.text()
+    assert [cells(page.figures.table)[0][at] for at in (2, 5, 6)] == told
+    assert cells(turn_to(page, page.tie_out).bridge)[-1][1] == told[0]
+    statement = turn_to(page, page.income).table
+    assert cells(statement)[row_of(statement, "Revenue")][2] == money
+    assert cells(turn_to(page, page.scenarios).comparison.totals)[0][1] == told[0]
+    for aim, chance in ((intake.lo80[0], 0.9), (intake.point[0], 0.5), (intake.hi80[0], 0.1)):
+        answer = seek(plan.ground, (), Goal("", 2027, aim))
+        assert (answer.baseline, answer.chance) == (
+            intake.point[0],
+            pytest.approx(chance, abs=0.04),
+        )
+    for suffix in (".csv", ".xlsx", ".docx"):
+        page.export(suffix)
+        finish(window)
+    files = {path.suffix: path for path in save_to.iterdir()}
+    row = read_csv(files[".csv"])[0]
+    assert [f"{float(row[name]):,.0f}" for name in ("plan", "lo80", "hi80")] == told
+    book = openpyxl.load_workbook(files[".xlsx"], data_only=True)
+    assert (
+        f"{next(r for r in book['Income statement'].values if r[0] == 'Revenue')[2]:,.0f}" == money
+    )
+    first = [cell.text for cell in docx.Document(files[".docx"]).tables[0].rows[2].cells]
+    assert (first[1], *first[2].split()[::2], first[6]) == (*told, money)
+    forecast = window.go_to(ForecastPage)
+    assert all(one in forecast.answer.text() for one in told)
+
+
+def test_a_table_is_copied_as_a_table_and_a_chart_at_print_resolution(page, qapp):
+    page.figures.table.view.selectAll()
+    page.figures.table.copy()
+    document = QTextDocument()
+    document.setHtml(qapp.clipboard().mimeData().html())
+    (table,) = document.rootFrame().childFrames()
+    assert table.rows() == 1 + len(cells(page.figures.table))
+    page.figures.chart.copy_picture()
+    assert qapp.clipboard().image().dotsPerMeterX() * 0.0254 > 300
+    qapp.clipboard().clear()
+
+
+def test_the_paper_asks_which_scenarios_to_show(small, save_to, finish):
+    small.plans.edit("", scenarios=[Scenario(name="Bold"), Scenario(name="Secret")])
+    small.export(".docx")
+    dialog = visible(small, ScenarioDialog)
+    dialog.boxes["Bold"].click()
+    dialog.accept()
+    finish(small.window())
+    text = " ".join(one.text for one in docx.Document(next(save_to.iterdir())).paragraphs)
+    assert "Bold" in text
+    assert "Secret" not in text
+
+
+def test_inputs_show_the_fee_that_was_read_and_a_row_to_type_in(small):
+    tab = turn_to(small, small.inputs)
+    tab.view.show_value((PROGRAMMES, True))
+    tab.draw()
+    assert cells(tab.table)[row_of(tab.table, "Nursing")][1] == "2,200"
+    last = tab.table.model.index(tab.table.model.rowCount() - 1, 0)
+    assert (last.data(), last.data(Qt.ItemDataRole.EditRole)) == ("Type a new row here", "")

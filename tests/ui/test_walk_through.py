@@ -10,11 +10,11 @@ from PySide6.QtGui import QGuiApplication, QTextDocument
 from PySide6.QtWidgets import QLabel, QTabWidget
 
 from core import pipeline
+from core.exporting.paper import paper_of
 from core.exporting.report import make_report
 from resources.makers.university import PLANTED
 from tests.tables import driven, make_panel, make_study
 from tests.ui.driving import cells, row_of, tick, visible
-from ui.brief import brief_html
 from ui.charts.chart import Chart
 from ui.folders import ROOT
 from ui.pages.factors.derived import DerivedDialog
@@ -23,6 +23,7 @@ from ui.pages.forecast.cases import ExcludedDialog, NewProgrammesDialog
 from ui.pages.forecast.page import ForecastPage
 from ui.pages.models.page import ModelsPage
 from ui.pages.plan.page import PlanPage
+from ui.paper import paper_html
 from ui.theme import DARK, LIGHT, apply_theme
 from ui.widgets.analysts import ForAnalysts
 from ui.window import PAGES
@@ -166,7 +167,9 @@ def test_names_are_never_read_as_markup(window, save_to):
     page = window.go_to(ForecastPage)
     assert shown(page.table.model.index(1, 0).data(Qt.ItemDataRole.ToolTipRole)) == name
     assert f"Actual: {np.sum(y[:, 0]):,.0f}" in page.chart.hover_text(QPointF(2000, 0))
-    assert name in shown(brief_html(make_report("x", study, window.session.results, date.today())))
+    assert name in shown(
+        paper_html(paper_of(make_report("x", study, window.session.results, date.today())))
+    )
 
 
 def test_f1_opens_the_manual_at_the_current_step(window, example, qtbot):

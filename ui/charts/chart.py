@@ -205,7 +205,16 @@ class Chart(pg.PlotWidget):
         image = QImage(self.size() * _SHARPNESS, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_SHARPNESS)
         image.fill(self.theme.surface)
+        # A line's width is in the picture's own dots.
+        pens = [
+            item.opts["pen"] for item in self.scene().items() if isinstance(item, pg.PlotCurveItem)
+        ]
+        widths = {id(pen): (pen, pen.widthF()) for pen in pens if pen is not None}.values()
+        for pen, width in widths:
+            pen.setWidthF(width * _SHARPNESS)
         QWidget.render(self, image)
+        for pen, width in widths:
+            pen.setWidthF(width)
         image.setDotsPerMeterX(_DOTS_PER_METRE * _SHARPNESS)
         image.setDotsPerMeterY(_DOTS_PER_METRE * _SHARPNESS)
         return image

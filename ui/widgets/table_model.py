@@ -45,6 +45,8 @@ class Column:
     wrapped: bool = False
     # A difference, which shows its plus sign too: in all rows, or in these.
     signed: bool | range = False
+    # What its last cell shows while it is empty.
+    prompt: Text = ""
 
     @property
     def heading(self) -> str:
@@ -138,6 +140,8 @@ class TableModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         column, row = self.columns[index.column()], int(self.rows[index.row()])
+        if role == Role.DisplayRole and column.prompt and row == len(column.values) - 1:
+            return column.text(row) or str(column.prompt)
         if role in (Role.DisplayRole, Role.EditRole):
             return column.text(row, exact=role == Role.EditRole)
         if role == Role.TextAlignmentRole:

@@ -26,6 +26,8 @@ _SPANS: tuple[tuple[Words, Span], ...] = (
     (listed("unit_semester"), "semester"),
     (listed("unit_term"), "term"),
     (listed("unit_month"), "month"),
+)
+_WHOLE_SPANS: tuple[tuple[Words, Span], ...] = (
     (listed("unit_course"), "course"),
     (listed("unit_credit"), "credit"),
 )
@@ -62,6 +64,11 @@ def read_heading(text: str, fields: Sequence[Field]) -> Heading:
     plain = unicodedata.normalize("NFKC", text)
     year = _YEAR.search(plain)
     plain = _YEAR.sub(" ", plain).strip()
+    span: Span = "year"
+    # These first, since "for the whole length of study" names no length.
+    for known, length in _WHOLE_SPANS:
+        found, left = known.split(plain)
+        plain, span = (left, length) if found else (plain, span)
     field, name, rest, inverse = None, "", plain, False
     for one in fields:
         for known in (words_for(one.name), *[_DROPOUT] * (one.name == "retention")):
@@ -78,7 +85,6 @@ def read_heading(text: str, fields: Sequence[Field]) -> Heading:
         found, rest = known.split(re.sub(r"(?i)\b([kt])(?=eur\b)", r"k ", rest))
         scale = size if found else scale
     currency, rest = _CURRENCY.split(rest)
-    span: Span = "year"
     for known, length in _SPANS:
         found, rest = known.split(rest)
         span = length if found or known.are(name) else span

@@ -189,6 +189,9 @@ def _course_names(streams: Scopes, inputs: PlanInputs) -> Sequence[str]:
     parts = [label for label in streams.labels if label.part]
     apart = [label.members for label in parts if is_taught_apart(label, streams, inputs)]
     shared = [label.members for label in parts if label.members not in apart]
+    programmes, faculties = streams.members("programme"), streams.members("faculty")
+    if len(set(zip(programmes, faculties, strict=True))) == len(set(programmes)):
+        apart = [members for members in apart if members is not faculties]
     return [
         stream_name(members[row] for members in apart) if any(m[row] for m in shared) else name
         for row, name in enumerate(streams.names)

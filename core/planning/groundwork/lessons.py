@@ -85,9 +85,10 @@ def _by_ratio(
     staffed for them, or evenly.
     """
     staffs, usual = defaultdict[str, list[tuple[Staff, float]]](list), inputs.norms.ratio
-    staffs[ALL] = []
+    staffs[ALL], with_hours = [], {line.department for line in inputs.teaching}
     for row in widest_first(inputs.staff, streams):
-        if ratio := row.ratio or (usual if row.in_post is not None else None):
+        idle = row.in_post is not None and _name(row) not in with_hours
+        if ratio := row.ratio or (usual if idle else None):
             staffs[row.programme].append((row, ratio))
     if usual and not staffs[ALL]:
         staffs[ALL] = [(Staff(programme=ALL), usual)]

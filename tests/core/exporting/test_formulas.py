@@ -10,13 +10,14 @@ import pytest
 
 from core import pipeline
 from core.exporting.plan_files import export_plan
+from core.exporting.sheet import Formula
 from core.exporting.workbook.cells import figure_cell
 from core.planning.approval import approve
 from core.planning.plan import make_plan
-from core.project.planning import Change, Opening, Override, Scenario
+from core.project.planning import Change, Cohort, Opening, Override, Scenario
 from core.project.study import Study
 from core.text.rendering import use_catalogue
-from tests.plans import college, college_sheets
+from tests.plans import college, college_sheets, finance_office
 
 BUSY = Scenario(
     name="Busy",
@@ -85,6 +86,18 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
     }
     for name, own in studies.items():
         export_plan(tmp_path / f"{name}.xlsx", name, own, results)
+    relief = Scenario(name="Less", changes=[Change(lever="scholarships", period=2028, share=-0.2)])
+    finance = finance_office(tmp_path)
+    inputs = finance.project.planning.inputs
+    dearer = Cohort(programme="Medicine / Home", study_year=3, tuition=12_000)
+    inputs = inputs.but(norms=inputs.norms.but(overhead_rate=0.1), cohorts=[dearer])
+    spent = Override(
+        figure="cost", name="Arts / English / Home", period=2027, value=5, reason="Test"
+    )
+    finance = with_planning(
+        finance, inputs=inputs, scenarios=[relief], scenario="Less", overrides=[spent]
+    )
+    export_plan(tmp_path / "finance.xlsx", "finance", finance, pipeline.run(finance))
     use_catalogue(Foreign())
     try:
         export_plan(tmp_path / "foreign.xlsx", "foreign", studies["busy"], results)
@@ -92,12 +105,12 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
         use_catalogue(gettext.NullTranslations())
 
     # Saving with openpyxl drops the stored results, so they can only come from the formulas.
-    for name in ("plain", "busy", "foreign"):
+    for name in ("plain", "busy", "foreign", "finance"):
         openpyxl.load_workbook(tmp_path / f"{name}.xlsx").save(tmp_path / f"bare {name}.xlsx")
     book = openpyxl.load_workbook(tmp_path / "plain.xlsx")
     book["Intake"][figure_cell("intake", 0, 0, here=True)] = MORE.value
     titles = ("Largest group", "Retention", "Indexation", "Grant", "Cost of a post")
-    cells = {row[0].value: row[1] for row in book["Assumptions"]["A5:B18"]}
+    cells = {row[0].value: row[1] for row in book["Assumptions"]["A5:B22"]}
     for title, value in zip(titles, changed.values(), strict=True):
         cells[title].value = value
     # Last year's students were worked out with the retention, and stand there as values.
@@ -110,7 +123,7 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
     book.create_sheet("Overrides", book.sheetnames.index("Risks") + 1)
     book.save(tmp_path / "bare changed.xlsx")
 
-    names = [*studies, "foreign"]
+    names = [*studies, "foreign", "finance"]
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = [
         shutil.which("soffice"),
@@ -151,3 +164,20 @@ def test_the_summary_stands_alone_and_calls_no_estimate_actual(tmp_path):
         "2026\nactual",
         "2026\nestimated",
     )
+
+
+def test_ten_sheets_are_in_sight_and_no_formula_is_too_long_for_excel(tmp_path):
+    sheets, years = college_sheets(), range(2020, 2027)
+    sheets["Intake"] = [["Programme", "Province of origin", *years]]
+    sheets["Intake"] += [["Law", f"Province {n}", *[5 + n % 3] * 7] for n in range(150)]
+    sheets["Programmes"] = [["Programme", "Length", "Tuition"], ["Law", 6, 900]]
+    del sheets["Tuition"]
+    study = college(tmp_path, sheets)
+    export_plan(tmp_path / "plan.xlsx", "wide", study, pipeline.run(study))
+    book = openpyxl.load_workbook(tmp_path / "plan.xlsx")
+    shown = [sheet.title for sheet in book if sheet.sheet_state == "visible"]
+    assert (len(shown), shown[:2]) == (10, ["Summary", "Income statement"])
+    formulas = [c.value for sheet in book for row in sheet for c in row if c.data_type == "f"]
+    assert max(len(getattr(one, "text", one)) for one in formulas) < 8192
+    assert book["Break-even"]["C5"].data_type == book["Break-even"]["D5"].data_type == "f"
+    assert not Formula("=" + "A1+" * 3000 + "1", 1).fits

@@ -163,7 +163,9 @@ def terms_of(result):
 def test_units_in_headings_and_a_year_in_the_title(tmp_path, headings):
     rows = [["2027/28"], [], headings, ["Law", 7, 4.5, 1, 40], ["Art", 6, 3, 1, 30]]
     result = opened(tmp_path, **{"Plan 2027": rows})
-    assert terms_of(result) == {"years": 3.5, "tuition": 9000, "discount": 0.01, "cap": 40}
+    terms, places = terms_of(result), result.study.project.planning.inputs.places
+    assert (terms.pop("cap") if not places else places[0].places) == 40
+    assert terms == {"years": 3.5, "tuition": 9000, "discount": 0.01}
 
 
 @pytest.mark.parametrize(
@@ -175,7 +177,8 @@ def test_units_in_headings_and_a_year_in_the_title(tmp_path, headings):
             "Data tuition=2",
             {"tuition": 9000},
         ),
-        (["Tuition per credit", "Cap"], [50, 40], "Data Tuition per credit=ignore", {"cap": 40}),
+        (["Tuition per credit"], [50], "Data Tuition per credit periods=30", {"tuition": 1500}),
+        (["Tuition per module", "Cap"], [50, 40], "Data Tuition per module=ignore", {"cap": 40}),
         (
             ["Length", "Annual charge"],
             [3, 900],
@@ -219,7 +222,7 @@ def test_inputs_join_by_columns_of_breakdowns_and_by_headings(tmp_path):
     sheets = college_sheets()
     sheets["Programmes"] = [
         ["Faculty", "Programme", "Form", "Length", "Places (funded)", "Dropout, %"],
-        ["Social", "Law", "full-time", 4, 15, None],
+        ["Social", "Law", "full-time", 4, 25, None],
         [None, None, "part-time", 5, None, None],
         ["Health", None, None, 3, None, 12],
     ]
@@ -227,7 +230,7 @@ def test_inputs_join_by_columns_of_breakdowns_and_by_headings(tmp_path):
     assert {t.programme: t.paying for t in terms[:2]} == {"Funded": 0, "Fee-paying": 1}
     assert [(t.programme, t.years, t.cap, t.retention) for t in terms[2:]] == [
         ("Law / Full-time", 4, None, None),
-        ("Law / Full-time / Funded", None, 15, None),
+        ("Law / Full-time / Funded", None, 25, None),
         ("Law / Part-time", 5, None, None),
         ("Health", 3, None, 0.88),
     ]

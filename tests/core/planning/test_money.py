@@ -10,6 +10,7 @@ from core import api, pipeline
 from core.errors import InputError
 from core.exporting.plan_files import plan_rows
 from core.planning.approval import approval_of, approve, review
+from core.planning.demand import demand_of
 from core.planning.effects import assumption
 from core.planning.notes import notes_on
 from core.planning.plan import make_plan
@@ -148,7 +149,8 @@ def test_a_cap_or_a_count_for_a_programme_is_shared_among_its_streams(tmp_path):
     assert first(plan, "intake") == [6, 18, 7, 41]
     assert (plan.futures.intake[:3].sum(axis=0) <= 31).all()
     assert plan.basis.students[:3, 0].tolist() == [30, 45, 18]
-    assert "“Law / Full-time”" in next(str(w) for w in watch_list(plan) if "Full in" in str(w))
+    assert demand_of(plan).places.sum() == 31
+    assert not any("applications" in str(told) for told in watch_list(plan))
 
 
 def test_subtotals_have_levels_of_their_own_and_each_adds_up(study):

@@ -44,7 +44,7 @@ def test_with_no_inputs_it_gives_intake_and_groups_and_says_what_is_missing():
     assert planned(plan, "groups") == [[5, 5], [1, 1]]
     assert not {"hours", "posts", "revenue"} & set(plan.figures)
     told = " ".join(map(str, notes_on(plan)))
-    assert all(word in told for word in ("length", "load", "posts", "revenue"))
+    assert all(word in told for word in ("length", "posts", "revenue"))
 
 
 def test_chances_are_shares_of_the_futures():

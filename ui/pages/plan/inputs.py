@@ -176,6 +176,8 @@ class InputsTab(Tab):
         needed = field.name in self._form.needed
 
         def mark(place: int) -> Mark | None:
+            if not lines[place]:
+                return Mark("muted")
             lacking = needed and lines[place] and field.name not in lines[place]
             return (
                 Mark("problem", say("This row counts once this is filled in.")) if lacking else None
@@ -185,7 +187,17 @@ class InputsTab(Tab):
             return self._tuition_column(field, values)
         share = field.kind == "share"
         decimals = int(any(round(100 * (value or 0), 6) % 1 for value in values)) if share else None
-        return Column(field.title, values, decimals, share, editable=True, mark=mark, tip=field.tip)
+        prompt = say("Type a new row here") if field is self._form.keys[0] else ""
+        return Column(
+            field.title,
+            values,
+            decimals,
+            share,
+            editable=True,
+            mark=mark,
+            tip=field.tip,
+            prompt=prompt,
+        )
 
     def _tuition_column(self, field: Field, typed: Sequence[float | None]) -> Column:
         """Where none is typed for the row, the coming year's fee from wherever it was given."""

@@ -1,0 +1,145 @@
+"""The paper in Word, and the deans' workbooks."""
+
+import io
+import re
+import zipfile
+from datetime import date
+
+import docx
+import openpyxl
+import pytest
+
+from core import api, pipeline
+from core.errors import InputError
+from core.exporting.deans import read_proposals, write_faculty_books
+from core.exporting.listings import nearer
+from core.exporting.plan_files import export_plan
+from core.importing.opening import open_study
+from core.planning.approval import approve, review
+from core.planning.movement import movement_told
+from core.planning.proposals import appraise, with_accepted
+from core.project.planning import Override, Planning
+from core.text.languages import ENGLISH, LANGUAGES, use_language
+from tests.offices import write_xlsx
+from tests.plans import college, college_sheets, inputs_for, plan_of, propose, small_study
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def planning(study, **changes):
+    return study.deciding(study.project.but(planning=study.project.planning.but(**changes)))
+
+
+def lines(table):
+    return [[cell.text for cell in row.cells] for row in table.rows]
+
+
+def test_the_paper_has_its_parts_and_no_hint_for_the_apps_user(tmp_path):
+    sheets = college_sheets()
+    sheets["Tuition"].append(["Lwa", "Full-time", *[900] * 8])
+    api.plan(write_xlsx(tmp_path / "a.xlsx", sheets), horizon=5, out=tmp_path / "Доклад.docx")
+    paper = docx.Document(tmp_path / "Доклад.docx")
+    assert [one.text for one in paper.paragraphs if one.style.name == "Heading 1"] == [
+        *("Decision asked for", "Assumptions", "Main risks", "From last year"),
+        *("Intake by programme", "Income statement", "Posts by department"),
+    ]
+    text = " ".join(one.text for one in paper.paragraphs)
+    assert all(
+        part in text for part in ("Northern College", "2027–2031", "APPROVED", "Prepared by")
+    )
+    assert not re.search(r"cell [A-Z]|Enter |Lwa", text)
+    assert [line[0] for line in lines(paper.tables[0])] == ["Year", *map(str, range(2026, 2032))]
+    head, law, _, total = lines(paper.tables[2])
+    assert head[:5] == ["Programme", "2026", "Funded", "Fee-paying", "2027 plan"]
+    assert (law[:5], total[4]) == (["Law", "62", "20", "42", "62"], "103")
+    assert 'w:instr="PAGE"' in paper.sections[0].footer._element.xml
+    data = zipfile.ZipFile(tmp_path / "Доклад.docx").read("word/embeddings/intake.xlsx")
+    assert list(openpyxl.load_workbook(io.BytesIO(data)).active.values)[-1][:3] == (
+        "2031",
+        None,
+        103,
+    )
+
+
+def test_users_text_stays_text_in_word_and_russian_has_its_own_block(tmp_path):
+    name, reason = '</w:t><w:fldSimple w:instr="DDE x"/>', "{INCLUDETEXT c:}\x07&amp;"
+    decided = Override(figure="intake", name=name, period=2027, value=90, reason=reason)
+    study = small_study(Planning(inputs=inputs_for(name), overrides=[decided]), (name, "=Art"))
+    use_language(LANGUAGES["ru"])
+    try:
+        export_plan(tmp_path / "paper.docx", name, study, pipeline.run(study))
+    finally:
+        use_language(ENGLISH)
+    paper = docx.Document(tmp_path / "paper.docx")
+    assert paper.paragraphs[0].text.startswith("УТВЕРЖДАЮ")
+    assert paper.paragraphs[1].text == name
+    assert lines(paper.tables[-1])[1][::5] == [name, "{INCLUDETEXT c:} &amp;"]
+    assert not paper.element.xpath("//w:fldSimple | //w:instrText")
+
+
+def test_proposals_come_back_are_accepted_and_are_judged_a_year_later(tmp_path):
+    study = college(tmp_path)
+    plan = plan_of(study)
+    use_language(LANGUAGES["zh"])
+    try:
+        social, health = write_faculty_books(tmp_path, plan)
+    finally:
+        use_language(ENGLISH)
+    propose(social, {"Law": 100, "law / part-time / fee-paying": 20, "Total": 120}, "The dean")
+    propose(health, {"Nursing": "40", "Midwifery": 15})
+    proposals = read_proposals([social, health], plan)
+    assert {(one.programme, one.intake, one.author) for one in proposals} == {
+        *(("Law", 100, "The dean"), ("Law / Part-time / Fee-paying", 20, "The dean")),
+        *(("Nursing", 40, "Health"), ("Midwifery", 15, "Health")),
+    }
+    study = planning(study, proposals=proposals)
+    found = appraise(plan := plan_of(study))
+    chances = dict(zip((one.programme for one in proposals), found.chance, strict=False))
+    assert found.proposed[-1] == 155
+    assert chances["Law"] < 0.05 < 0.5 < chances["Nursing"]
+    assert not any(found.accepted)
+
+    plan = plan_of(planning(study, overrides=with_accepted(plan, proposals)))
+    assert plan.figures["intake"].planned[:, 0].tolist() == [32, 48, 20, 40]
+    assert (plan.overrides[1].author, plan.overrides[1].reason) == ("The dean", "Why Law")
+    assert sum(appraise(plan).accepted) == 3
+
+    sheets = college_sheets()
+    for row, came in zip(sheets["Intake"][2:], (2027, 20, 33, 19, 41), strict=True):
+        row.append(came)
+    held = review(approve(plan, "Senate", date(2026, 9, 1)), college(tmp_path, sheets), 2027)
+    assert {row[0]: (row[3], str(row[4])) for row in nearer(held, proposals).rows} == {
+        "Law": (72, "Model"),
+        "Law / Part-time / Fee-paying": (19, "The dean"),
+        "Nursing": (41, "Model"),
+    }
+    with pytest.raises(InputError, match="is for 2027, and the plan begins in 2028"):
+        read_proposals([social], plan_of(college(tmp_path, sheets)))
+
+
+@pytest.mark.parametrize("typed", ["about 50", 12.5, -3, "+10", "10%"])
+def test_a_proposal_that_is_no_count_is_refused_and_no_answer_is_written_over(tmp_path, typed):
+    plan = plan_of(college(tmp_path))
+    path = write_faculty_books(tmp_path, plan)[1]
+    propose(path, {"Nursing": typed})
+    assert write_faculty_books(tmp_path, plan)[1].name == "2027 Health (2).xlsx"
+    with pytest.raises(InputError, match=r"2027 Health.xlsx, .*J8.* not a whole number"):
+        read_proposals([path], plan)
+
+
+def test_a_dean_is_told_which_programmes_moved_and_through_what(tmp_path):
+    usual = 1000, 500, 100, 200
+    last = {
+        "Law": (1400, 700, 140, 200),
+        "Art": (1000, 350, 70, 200),
+        "Music": (1000, 500, 80, 200),
+        "Dance": (1000, 500, 110, 110),
+    }
+    rows = [["Year", "Programme", "Applications", "Offers", "Enrolled", "Places"]]
+    for name, own in last.items():
+        before = (*usual[:3], 100) if name == "Dance" else usual
+        rows += [[year, name, *(own if year == 2026 else before)] for year in range(2018, 2027)]
+    plan = plan_of(open_study(write_xlsx(tmp_path / "a.xlsx", {"Intake": rows})).study)
+    told = str(movement_told(plan, plan.streams.rows("")))
+    assert "Law +40 (applications), Art −30 (offer rate), Music −20 (yield)." in told
+    assert "Dance +10 (places)" in str(movement_told(plan, plan.streams.rows("Dance")))
