@@ -86,10 +86,14 @@ def _list_planning_sheets_as_tables(document: Document) -> None:
 
 
 def _keep_approved_groups(document: Document) -> None:
-    """Every breakdown but the funding parted the groups."""
-    for approval in document["decisions"]["planning"]["approvals"]:
-        labels = (one for one in approval.get("labels", ()) if one["kind"] != "funding")
-        approval["inputs"]["apart"] = [[one["name"] or one["kind"], True] for one in labels]
+    """Every breakdown but the funding parted the groups. It still does where they were decided."""
+    planning = document["decisions"]["planning"]
+    decided = [(approval["inputs"], approval) for approval in planning["approvals"]]
+    if any(one["figure"] == "groups" for one in planning["overrides"]):
+        decided.append((planning["inputs"], document["data"]))
+    for inputs, labelled in decided:
+        labels = (one for one in labelled.get("labels", ()) if one["kind"] != "funding")
+        inputs["apart"] = [[one["name"] or one["kind"], True] for one in labels]
 
 
 def _drop_headcounts(document: Document) -> None:

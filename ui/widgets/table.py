@@ -154,7 +154,12 @@ class Table(QWidget):
         rows = self.model.rows[:: max(len(self.model.rows) // _SAMPLED_ROWS, 1)]
         for place, shown in enumerate(self.model.columns[:100]):
             longest = max((shown.text(row) for row in rows), key=len, default="")
-            width = max(map(metrics.horizontalAdvance, [longest, *shown.heading.split("\n")]))
+            width = max(
+                map(
+                    metrics.horizontalAdvance,
+                    [longest, str(shown.prompt), *shown.heading.split("\n")],
+                )
+            )
             header.resizeSection(place, min(int(1.1 * width) + 24, _WIDEST))
             if place == self._stretch:
                 header.setSectionResizeMode(place, header.ResizeMode.Stretch)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError
 from core.planning.demand import demand_of
-from core.planning.plan import Plan
 from core.planning.sharing import MOST_PLACES, Sharing, as_scenario, contenders_of, share_out
 from core.planning.wording import sharing_told
 from core.project.planning import Bounds
@@ -93,7 +92,7 @@ class SharingView(QWidget):
             self.sharing = None
             self.verdict.setText(str(error))
         self.keep.setEnabled(self.sharing is not None)
-        self.ways.show_columns(_ways(self.sharing, plan) if self.sharing else [])
+        self.ways.show_columns(_ways(self.sharing) if self.sharing else [])
         shared, nothing = self.sharing, np.full(len(streams.rows), np.nan)
         ceilings = np.where(streams.ceilings < MOST_PLACES, streams.ceilings, np.nan)
         self.table.show_columns(
@@ -107,7 +106,12 @@ class SharingView(QWidget):
                     0,
                     mark=lambda _: Mark("strong"),
                 ),
-                Column(say("Expected intake"), shared.proposed.intake if shared else nothing, 0),
+                Column(
+                    say("Expected intake"),
+                    shared.proposed.intake if shared else nothing,
+                    0,
+                    wrapped=True,
+                ),
                 Column(say("At least"), streams.floors.astype(float), 0, editable=True),
                 Column(say("At most"), ceilings, 0, editable=True),
                 Column(say("Fixed"), (streams.floors == streams.ceilings).tolist(), editable=True),
@@ -149,7 +153,7 @@ class SharingView(QWidget):
             self._plans.session.notice.emit(say("{name!q} is now on the Scenarios tab.", name=name))
 
 
-def _ways(sharing: Sharing, plan: Plan) -> list[Column]:
+def _ways(sharing: Sharing) -> list[Column]:
     ways = {
         say("Proposed"): sharing.proposed,
         say("Today"): sharing.today,
@@ -160,11 +164,11 @@ def _ways(sharing: Sharing, plan: Plan) -> list[Column]:
     margin = Column(say("Margin"), [one.margin for one in shares], 0, tip=tip)
     beaten = [None if one is sharing.proposed else one.beaten for one in shares]
     return [
-        Column(say("Share"), list(ways)),
+        Column(say("Ways of sharing"), list(ways)),
         Column(say("Places"), [one.places.sum() for one in shares], 0),
         Column(say("Expected intake"), [one.intake.sum() for one in shares], 0),
         Column(say("Likely to stay empty"), [one.empty for one in shares], 0),
-        *[margin] * ("revenue" in plan.given),
+        *[margin] * any(one.margin for one in shares),
         Column(say("Chance that the proposal does better"), beaten, percent=True),
     ]
 
