@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -12,9 +13,13 @@ from core.data.arrays import Floats, Ints
 from core.data.streams import Label
 from core.text import Message, say
 
+# What a stage counts. Empty where its heading does not say.
+StageKind = Literal["applications", "offers", "acceptances", "entrants", ""]
+
+WEEKS = 52
 # A season that ends this near the usual day has had its end moved. Further off, its readings
 # just stopped early or went on late.
-_MOVED_DAYS = 21
+MOVED_DAYS = 21
 # With this share of the count usually in, what is missing cannot move a plan.
 _NEARLY_ALL = 0.98
 
@@ -24,7 +29,8 @@ class SeasonCounts:
     # The year of the intake.
     year: int
     days: Ints
-    # Stages by units by days: the count to date. NaN until a unit's first reading.
+    # Stages by units by days: the count to date. NaN before a unit's first reading, and after its
+    # last if its rows stop early.
     counts: Floats
 
     def at(self, day: float) -> Floats:
@@ -52,6 +58,15 @@ class Applications:
     seasons: tuple[SeasonCounts, ...]
     # False where the source only numbers its weeks. Week 1 is then put at 1 January.
     dated: bool = True
+    # One for each stage.
+    kinds: tuple[StageKind, ...] = ()
+    # Where the bulk of the latest season's readings end, if that is before the last of them.
+    bulk_ends: int | None = None
+
+    @property
+    def today(self) -> int:
+        """The day that the counts are proposed to stand at."""
+        return self.bulk_ends or int(self.seasons[-1].days[-1])
 
     def until(self, day: int, year: int | None = None) -> Applications:
         """What was known on that day of the season `year`, or of the latest that had begun."""
@@ -61,7 +76,8 @@ class Applications:
     def name_of(self, year: int, day: int) -> Message:
         if self.dated:
             return say("{day}", day=date.fromordinal(day))
-        return say("week {week}", week=(day - new_year(year)) // 7 + 1)
+        weeks, days = divmod(day - new_year(year), 7)
+        return say("week {week}", week=weeks + 1 + (WEEKS + (days > 0) if weeks < 0 else 0))
 
     @property
     def finished(self) -> tuple[SeasonCounts, ...]:
@@ -69,11 +85,19 @@ class Applications:
         *past, latest = self.seasons
         if not past:
             return self.seasons
-        left = usual_end(past, latest.year) - latest.days[-1]
-        by_then = sum(np.nansum(s.at(end_of(s, past) - left), axis=1) for s in past)
-        final = sum(np.nansum(s.counts[..., -1], axis=1) for s in past)
-        done = np.all(np.abs(by_then - final) <= (1 - _NEARLY_ALL) * final)
+        left = usual_end(past, latest.year) - self.today
+        final = np.array([s.counts[..., -1] for s in past])
+        to_come = final - np.nan_to_num([s.at(end_of(s, past) - left) for s in past])
+        to_come, final = (np.nansum(counts, axis=(0, 2)) for counts in (to_come, final))
+        done = np.all(np.abs(to_come) <= (1 - _NEARLY_ALL) * final)
         return self.seasons if left <= 0 or done else tuple(past)
+
+
+def in_funnel_order(sizes: Mapping[str, float], kind: Callable[[str], StageKind]) -> list[str]:
+    """The stages by their kinds where each has its own, and otherwise from the largest down."""
+    ranks = {name: get_args(StageKind).index(kind(name)) for name in sizes}
+    named = all(map(kind, sizes)) and len(set(ranks.values())) == len(sizes)
+    return sorted(sizes, key=lambda name: (0 if named else -sizes[name], ranks[name]))
 
 
 def new_year(year: int) -> int:
@@ -89,4 +113,15 @@ def usual_end(past: Sequence[SeasonCounts], year: int) -> int:
 
 def end_of(season: SeasonCounts, past: Sequence[SeasonCounts]) -> int:
     usual, last = usual_end(past, season.year), int(season.days[-1])
-    return last if abs(last - usual) <= _MOVED_DAYS else usual
+    return last if abs(last - usual) <= MOVED_DAYS else usual
+
+
+def tallied(
+    year: int, cells: tuple[Ints, Ints], days: Ints, steps: Ints, shape: tuple[int, int], read: Ints
+) -> SeasonCounts:
+    """The counts on the days `read`, from steps of 1 or -1, each in a cell: a stage and a unit."""
+    column, size = read.searchsorted(days).clip(max=len(read) - 1), (*shape, len(read))
+    moved = np.bincount(np.ravel_multi_index((*cells, column), size), steps, int(np.prod(size)))
+    moved = moved.reshape(size)
+    begun = (moved > 0).any(axis=0).cumsum(axis=1) > 0
+    return SeasonCounts(year, read, np.where(begun, moved.cumsum(axis=2), np.nan))

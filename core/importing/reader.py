@@ -16,11 +16,11 @@ from core.importing.checks.renames import with_renames
 from core.importing.choices import with_first_choices, with_who_pays
 from core.importing.files.sheets import Sheet
 from core.importing.options import GUESS, Roles
-from core.importing.panel.applicants import Roster
+from core.importing.panel.applicants import Roster, dated_stages
 from core.importing.panel.assembly import assemble
 from core.importing.panel.records import Origin, stack
 from core.importing.panel.tables import Counted, read_tables
-from core.importing.parsing.dates import split_period
+from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.words import same_name
 from core.importing.plan_sheets.reading import with_plan_sheets
 from core.importing.privacy import without_people
@@ -65,7 +65,7 @@ def first_book(source: Source, sheets: tuple[Sheet, ...], roles: Roles = GUESS) 
 
 def tables_of(books: Sequence[Book]) -> Tables:
     """Each source's used tables, read by its layout."""
-    counts, factors, seasons, rosters, unused = [], [], [], [], []
+    counting, factors, seasons, unused = [], [], [], []
     inquiry = Inquiry([one for book in books for one in book.source.decisions])
     for book in books:
         source = book.source
@@ -74,9 +74,7 @@ def tables_of(books: Sequence[Book]) -> Tables:
         used = [origin for origin in origins if origin.table.used]
         if not used and not (len(books) > 1 and any(t.role == "inputs" for t in source.tables)):
             raise InputError(_no_table(source))
-        own = [origin for origin in used if origin.table.role in ("counts", "applicants")]
-        rosters += [Roster(origin) for origin in own if origin.table.role == "applicants"]
-        counts += [read_tables(own, rosters)] if own else []
+        counting.append([one for one in used if one.table.role in ("counts", "applicants")])
         # The arithmetic of a table of factors is not worth a question or a note.
         factors += [
             read_tables([replace(origin, inquiry=Inquiry())])
@@ -87,24 +85,40 @@ def tables_of(books: Sequence[Book]) -> Tables:
         unused += [
             o for o in origins if o.table.role in ("view", "unrelated") and o.table.has_periods
         ]
-    applications: Applications | None
-    if seasons:
-        applications, finals = read_seasons(seasons)
-        counts = counts or [Counted(finals)]
-    elif applications := count_by_day(rosters):
-        counts = [_without_open_season(counted, applications) for counted in counts]
-    if not counts:
+    rosters = [Roster(o) for own in counting for o in own if o.table.role == "applicants"]
+    applications, finals = read_seasons(seasons) if seasons else (count_by_day(rosters), None)
+    exports = {roster.origin: len(dated_stages(roster)) for roster in rosters}
+    tabled = any(origin.table.role == "counts" for own in counting for origin in own)
+    # Beside a yearly table, an export with the dates of its stages gives only the season.
+    counting = [[o for o in own if not (tabled and exports.get(o, 0) > 1)] for own in counting]
+    counts = [read_tables(own, rosters) for own in counting if own]
+    if applications and not seasons:
+        counts = _without_counted_seasons(counts, [o for o in exports if exports[o]], applications)
+    if not (counts := counts or ([Counted(finals)] if finals is not None else [])):
         raise InputError(say("No table holds the counts. Say which one does."))
     return Tables(tuple(counts), tuple(factors), applications, tuple(unused), inquiry)
 
 
-def _without_open_season(counts: Counted, applications: Applications) -> Counted:
-    """A list's latest year is no intake yet, if its dates show that the season is still on."""
-    records = counts.records
-    listed = np.array([origin.table.role == "applicants" for origin in records.origins])
-    open_ = {str(season.year) for season in applications.seasons[len(applications.finished) :]}
-    unfinished = records.periods.where(lambda text: split_period(text)[0][:4] in open_)
-    return replace(counts, records=records.take(~(unfinished & listed[records.places[:, 0]])))
+def _without_counted_seasons(
+    counts: list[Counted], exports: list[Origin], applications: Applications
+) -> list[Counted]:
+    """An export adds a year only if its season is over, and is after the tables' years."""
+    listed = [
+        np.array([o in exports for o in c.records.origins])[c.records.places[:, 0]] for c in counts
+    ]
+    tabled = [c.records.periods.take(~own).present for c, own in zip(counts, listed, strict=True)]
+    last = max((_year(text) for texts in tabled for text in texts), default=0)
+    years = {season.year for season in applications.finished if season.year > last}
+    return [
+        replace(c, records=c.records.take(kept))
+        for c, own in zip(counts, listed, strict=True)
+        if (kept := ~own | c.records.periods.where(lambda text: _year(text) in years)).any()
+    ]
+
+
+def _year(period: str) -> int:
+    stamp = read_period(split_period(period)[0])
+    return stamp.year if stamp else 0
 
 
 def read_books(

@@ -7,16 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.data.season_days import funnel_of
 from core.importing.layout.body import Body
-from core.importing.layout.contents import Content
+from core.importing.layout.contents import Content, content_of
 from core.importing.layout.headers import Heading
 from core.importing.layout.keys import Candidate, Rows, find_key
 from core.importing.layout.labels import count_distinct, decides
 from core.importing.layout.period_columns import join_periods
 from core.importing.options import Roles
 from core.importing.parsing import words
-from core.importing.parsing.measures import STAGES, counts_people, measure_of
-from core.importing.parsing.stages import is_answer, stage_of
+from core.importing.parsing.days import is_day, read_day, without_clock
+from core.importing.parsing.measures import counts_people
+from core.importing.parsing.stages import is_answer, is_leaving, kind_of_stage, stage_of
 from core.project.sources import Role
 
 # A status, a form of study or a faculty has no more members than this.
@@ -32,15 +34,19 @@ def list_roles(
 ) -> dict[Heading, Role] | None:
     """None unless the rows are applicants. No column that could name a person is read as text."""
     body = body.sample
-    dates = [h for h, content in contents.items() if content == "dates"]
-    left = [h for h in dates if words.WITHDRAWN.within(h.name)]
-    applied = [h for h in dates if measure_of(h.name) == "applicants" and h not in left]
+    dates = [h for h in contents if holds_dates(body, h.index, h.name)]
+    contents = {h: "dates" if h in dates else content for h, content in contents.items()}
+    left = [h for h in dates if is_leaving(h.name)]
+    applied = [h for h in dates if kind_of_stage(h.name) == "applications" and h not in left]
     applied += [h for h in dates if words.names_period(h.name)]
     years = [h for h in periods if h not in dates]
     periods = years or applied[:1] or _fullest(body, periods)
     headings = [h for h, c in contents.items() if h not in (*periods, *left) and c != "empty"]
     columns = {h: Candidate(h.index, h.name, body.labels(h.index)) for h in headings}
     stages = [h for h in headings if _shows_stages(columns[h], contents[h], given)]
+    if not set(stages) & set(dates) and (chain := _funnel(body, dates, left, applied)):
+        applied, stages = chain[:1], stages + chain[1:]
+        periods = years or applied
     headings = [h for h in headings if h in stages or h not in dates]
     own = [h for h in headings if h not in stages and _is_personal(columns[h], contents[h])]
     labels = [h for h in headings if h not in (*stages, *own) and contents[h] == "text"]
@@ -73,6 +79,28 @@ def list_roles(
     roles |= dict.fromkeys(applied[:1], "date")
     roles |= dict.fromkeys(left[:1], "withdrawal")
     return roles | dict.fromkeys(periods, "period")
+
+
+def holds_dates(body: Body, column: int, heading: str) -> bool:
+    """Also where some are placeholders, or all have lost their format and become numbers."""
+    if content_of(body, column) == "dates":
+        return True
+    named = words.DATE.within(heading) or kind_of_stage(heading) or is_leaving(heading)
+    if not named or words.TO_DATE.within(heading):
+        return False
+    texts = list(filter(is_day, map(without_clock, set(body.sample.cells(column)))))
+    return len(texts) > 1 and all(map(read_day, texts))
+
+
+def _funnel(
+    body: Body, dates: list[Heading], left: list[Heading], applied: list[Heading]
+) -> list[Heading]:
+    """The dates of applying and of the later stages, where their headings do not say so."""
+    days = {}
+    for heading in (h for h in dates if h not in left and not words.BIRTHS.within(h.name)):
+        stamps = map(read_day, map(without_clock, body.cells(heading.index)))
+        days[heading] = np.array([stamp.moment.toordinal() if stamp else 0 for stamp in stamps])
+    return funnel_of(days, applied[0] if applied else None) if len(days) > 2 else []
 
 
 def _are_people(
@@ -122,7 +150,7 @@ def _numbers_people(column: Candidate) -> bool:
 
 
 def _shows_stages(column: Candidate, content: Content, given: Roles) -> bool:
-    staged = measure_of(column.name) in STAGES[1:]
+    staged = kind_of_stage(column.name) not in ("", "applications")
     if content == "dates":
         return staged
     if len(column.members) > _FEW:

@@ -9,17 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from core.data.arrays import Bools, Ints
+from core.data.season_days import first_month
 from core.importing.layout.body import Body, body_of
-from core.importing.layout.contents import content_of
 from core.importing.layout.labels import Labels, combined, constant, factorize, firsts, spelled
+from core.importing.layout.lists import holds_dates
 from core.importing.panel.melting import COUNT, row_labels, row_periods
 from core.importing.panel.records import Dimension, Origin, Records
 from core.importing.parsing import words
-from core.importing.parsing.dates import read_period
-from core.importing.parsing.days import without_clock
-from core.importing.parsing.measures import STAGES, Measure, measure_of
-from core.importing.parsing.numbers import is_missing
-from core.importing.parsing.stages import is_answer, is_yes, stage_of
+from core.importing.parsing.days import is_day, read_day, without_clock
+from core.importing.parsing.measures import STAGES, Measure
+from core.importing.parsing.stages import is_answer, is_yes, kind_of_stage, stage_of
 from core.importing.problems import Problem, UnreadableError
 from core.project.sources import Column
 from core.text import say
@@ -51,7 +50,7 @@ class Roster:
         return words.called(stage, (column.name for column in self.origin.table.columns))
 
     def is_dated(self, column: Column) -> bool:
-        return content_of(self.body, column.index) == "dates"
+        return holds_dates(self.body, column.index, column.name)
 
     @cached_property
     def periods(self) -> Labels:
@@ -78,7 +77,8 @@ class Roster:
             raise UnreadableError(
                 Problem(say("This applicant has no year or date. Add it."), place)
             )
-        return listed
+        dated = any(map(self.is_dated, self.origin.table.having("period")))
+        return listed & self.periods.where(is_day) if dated else listed
 
     @cached_property
     def groups(self) -> Ints:
@@ -142,7 +142,7 @@ def dated_stages(roster: Roster) -> list[tuple[str, Column, bool]]:
     applied = [c for c in table.having("date", "period") if roster.is_dated(c)][:1]
     later = [column for column in table.having("stage") if roster.is_dated(column)]
     later.sort(key=lambda column: -np.count_nonzero(roster.dates(column.index).codes))
-    offers = [column for column in later[:-1] if measure_of(column.name) == "admits"][:1]
+    offers = [column for column in later[:-1] if kind_of_stage(column.name) == "offers"][:1]
     stages = [(column.name, column, column not in offers) for column in later]
     return [(roster.name_of("applicants"), column, False) for column in applied] + stages
 
@@ -169,7 +169,7 @@ def _stages(roster: Roster) -> Iterator[tuple[str, Bools]]:
 
 
 def _has_date(roster: Roster, column: Column) -> Bools:
-    return roster.dates(column.index).where(lambda date: not is_missing(date))
+    return roster.dates(column.index).where(is_day)
 
 
 def _reached(origin: Origin, body: Body, column: Column) -> Ints:
@@ -197,17 +197,13 @@ def _reached(origin: Origin, body: Body, column: Column) -> Ints:
 
 def _years(periods: Labels) -> Labels:
     """Dates are gathered into years. A season across New Year is named by the year of its end."""
-    stamps = [read_period(text) for text in periods.members]
-    months = np.array([s.moment.month if s and s.kind == "date" else 0 for s in stamps])
+    stamps = [read_day(text) for text in periods.members]
+    months = np.array([s.moment.month if s else 0 for s in stamps])
     if not months.any():
         return periods
-    sizes = np.bincount(months[periods.codes], minlength=13)[1:]
-    quiet = sizes <= 0.1 * sizes.mean()
-    # The season begins after the quietest month.
-    crosses = quiet.any() and not (quiet[0] or quiet[-1])
-    begins = int(sizes.argmin()) + 1 if crosses else 12
+    begins = first_month(np.bincount(months[periods.codes], minlength=13)[1:])
     years = [
-        str(stamp.year + (month > begins)) if stamp and month else text
+        str(stamp.year + (month >= begins)) if stamp and month else text
         for text, stamp, month in zip(periods.members, stamps, months.tolist(), strict=True)
     ]
     return spelled(years, periods.codes)

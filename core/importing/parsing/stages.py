@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from core.data.applications import StageKind
 from core.importing.parsing import words
-from core.importing.parsing.measures import Measure
+from core.importing.parsing.measures import Measure, measure_of
 from core.importing.parsing.words import listed
 
 _NEGATION = listed("negation")
@@ -15,6 +16,13 @@ _ENROLLED = listed("enrolled", "new")
 _ACCEPTED = listed("accepted")
 _ADMITTED = listed("admits")
 _OFFER_TAKEN = listed("offer_taken")
+_KINDS: dict[Measure, StageKind] = {
+    "applicants": "applications",
+    "admits": "offers",
+    "accepted": "acceptances",
+    "enrolled": "entrants",
+    "new": "entrants",
+}
 
 
 @lru_cache(maxsize=1 << 12)
@@ -35,6 +43,17 @@ def stage_of(status: str) -> Measure:
     if _ADMITTED.within(status):
         return "admits"
     return "applicants" if words.APPLICANTS.within(status) else ""
+
+
+def kind_of_stage(heading: str) -> StageKind:
+    """What a column of a season's counts or dates is of."""
+    return "acceptances" if _OFFER_TAKEN.within(heading) else _KINDS.get(measure_of(heading), "")
+
+
+def is_leaving(label: str) -> bool:
+    """Whether it names those who withdrew or declined."""
+    left = words.WITHDRAWN.within(label) or _TURNED_DOWN.within(label)
+    return left and not _NEGATION.begin(label)
 
 
 def is_yes(text: str) -> bool:

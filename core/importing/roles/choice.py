@@ -13,7 +13,9 @@ from core.errors import InputError
 from core.importing.files.sheets import Sheet
 from core.importing.layout.drafts import UNNAMED, Draft, as_history, draft_tables
 from core.importing.options import GUESS, Roles
+from core.importing.panel.applicants import Roster, dated_stages
 from core.importing.panel.joining import matching, streams_of
+from core.importing.panel.records import Origin
 from core.importing.panel.targets import likeness
 from core.importing.parsing import words
 from core.importing.parsing.dates import split_period
@@ -132,6 +134,13 @@ def _is_factor(name: str) -> bool:
     return is_measure(name) and not counts_students(name)
 
 
+def _is_export(reading: Trial) -> bool:
+    """Whether it lists applicants with their dates, and so gives the season."""
+    draft = reading.drafts[0]
+    roster = Roster(Origin(reading.source, draft.sheet, draft.table))
+    return draft.table.role == "applicants" and bool(dated_stages(roster))
+
+
 def _all_factors(reading: Trial) -> bool:
     return all(map(_is_factor, reading.variables))
 
@@ -158,6 +167,7 @@ def _main(readings: Sequence[Trial], given: Roles) -> Trial:
             len(reading.streams) > 1,
             # Graduates, or a share of them, are not the students.
             any(map(counts_students, names)) or not any(map(is_measure, names)),
+            not _is_export(reading),
             programmes or any(map(words.PROGRAMME.within, headings)),
             max(map(likeness, told), default=likeness("students")),
             calendar is None or calendar.numbered,
@@ -167,7 +177,7 @@ def _main(readings: Sequence[Trial], given: Roles) -> Trial:
     best = max(readings, key=ranks.__getitem__)
     for other in readings:
         finer = len(_programmes(other)) > 2 * len(_programmes(best))
-        if finer and ranks[other][:7] >= ranks[best][:7] and same_students(best.sums, other.sums):
+        if finer and ranks[other][:8] >= ranks[best][:8] and same_students(best.sums, other.sums):
             best = other if other.calendar == best.calendar and other.is_sound else best
     return best
 
@@ -184,7 +194,7 @@ def _programmes(reading: Trial) -> frozenset[str]:
 
 def _role_in_project(main: Trial, earlier: Panel | None) -> TableRole | None:
     """A file that is added to a project may hold only factors, or its students once more."""
-    if earlier is None:
+    if earlier is None or _is_export(main):
         return None
     if _all_factors(main) or (not main.streams and any(earlier.units)):
         return "factors"
@@ -199,6 +209,8 @@ def _role_in_project(main: Trial, earlier: Panel | None) -> TableRole | None:
 
 def _beside(other: Trial, main: Trial, name: str, may_count: bool) -> list[Table]:
     """The tables of another family. Those whose figures have no name go by their caption."""
+    if may_count and _is_export(other) and main.drafts[0].table.role == "counts":
+        return [draft.table for draft in other.drafts]
     nameless = not any(draft.table.name for draft in other.drafts)
     alike = not nameless and len({draft.table.name for draft in other.drafts}) == 1
     alike = alike and measure_of(other.drafts[0].table.name) == measure_of(name)

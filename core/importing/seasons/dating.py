@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from datetime import date
 
 import numpy as np
 
-from core.data.applications import new_year
 from core.data.arrays import Floats, Ints
+from core.data.season_days import new_years, weeks_as_days
 from core.errors import Place
 from core.importing.layout.labels import Labels
 from core.importing.panel.assembly import period_problem
@@ -20,10 +19,6 @@ from core.importing.parsing.days import days_of
 from core.importing.problems import Problem, UnreadableError
 from core.project.sources import Source
 from core.text import say
-
-# Readings further apart than this are of two seasons.
-_LONGEST_PAUSE = 75
-_WEEKS = 52
 
 
 def dates_of(labels: Labels, source: Source, place: Callable[[int], Place]) -> Ints:
@@ -56,26 +51,13 @@ def number_in(label: str) -> int | None:
     return int(numbers[0]) if len(numbers) == 1 and len(numbers[0]) < 4 else None
 
 
-def numbered_days(labels: Labels, heading: str, years: Ints) -> Ints:
+def numbered_days(labels: Labels, heading: str, years: Ints, counts: Floats) -> tuple[Ints, Ints]:
+    """Each reading's season and day."""
     numbers = np.array([number_in(member) or 0 for member in labels.members])[labels.codes]
     said = f"{heading} {labels[0]}"
     daily = words.DAY.within(said) and not words.WEEK.within(said)
     if words.REMAINING.within(heading):
         numbers = numbers.max() + 1 - numbers
-    elif not daily and len(gaps := np.diff(np.unique(numbers))) and gaps.max() > _WEEKS // 6:
-        # Calendar weeks that cross New Year leave a gap in the summer.
-        numbers = numbers + _WEEKS * (numbers <= np.unique(numbers)[gaps.argmax()])
-    firsts = {year: new_year(year) for year in np.unique(years).tolist()}
-    return np.array([firsts[year] for year in years.tolist()]) + (numbers - 1) * (1 if daily else 7)
-
-
-def years_by_date(days: Ints, counts: Floats) -> Ints:
-    """A season begins after a pause, or where the counts start again. Its end names it."""
-    distinct, at = np.unique(days, return_inverse=True)
-    means = np.bincount(at, np.nan_to_num(counts)) / np.bincount(at)
-    begins = (np.diff(distinct) > _LONGEST_PAUSE) | (means[1:] < means[:-1] / 4)
-    season = np.append(0, np.cumsum(begins))
-    starts = distinct[np.append(True, begins)]
-    # The latest has not ended yet, so each is named by how far its start is from the first's.
-    first = date.fromordinal(int(distinct[season == 0][-1])).year
-    return (first + np.round((starts - starts[0]) / 365.25).astype(np.int64))[season][at]
+    elif not daily:
+        return weeks_as_days(numbers, years, counts)
+    return years, new_years(years) + (numbers - 1) * (1 if daily else 7)

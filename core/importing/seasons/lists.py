@@ -8,17 +8,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.applications import Applications, SeasonCounts
+from core.data.applications import Applications, in_funnel_order, tallied
 from core.data.arrays import Bools, Ints
 from core.importing.layout.labels import firsts, stacked
 from core.importing.panel.applicants import Roster, dated_stages
 from core.importing.panel.joining import streams_of
 from core.importing.panel.records import stack
+from core.importing.parsing.stages import kind_of_stage
 from core.importing.seasons.dating import dates_of, years_of
+from core.project.meaning.logs.today import span_of, with_today, without_false_seasons
+from core.text import say
 
-# A few applicants are entered months early or late. They do not stretch the season.
-_STRAGGLERS, _LATEST_DAYS = 0.002, 30
-_LONGEST_SEASON = 730
 # Past this many figures, the counts are kept by week and not by day.
 _MOST_DAILY = 5_000_000
 
@@ -46,30 +46,30 @@ def count_by_day(rosters: Sequence[Roster]) -> Applications | None:
     events = [one for r, start in zip(rosters, starts, strict=False) for one in _events(r, start)]
     sizes = Counter[str]()
     for one in events:
-        sizes[one.stage] += one.weight * int((years[one.records] == years.min()).sum())
-    stages = sorted(sizes, key=lambda stage: -sizes[stage])
+        sizes[one.stage] += one.weight * len(one.records)
+    stages = in_funnel_order(sizes, kind_of_stage)
     records, days = (np.concatenate([getattr(e, f) for e in events]) for f in ("records", "days"))
     stage = np.concatenate([np.full(len(e.days), stages.index(e.stage)) for e in events])
     weights = np.concatenate([np.full(len(e.days), e.weight) for e in events])
     units, years, shape = units.clip(0)[records], years[records], (len(stages), len(streams.names))
-    spans = {y: _span(days[years == y], y == years.max()) for y in np.unique(years).tolist()}
+    # Those who defer belong to a later year than the season that is under way.
+    current = np.median(years[days >= np.quantile(days, 0.99)])
+    spans = {y: span_of(days[years == y], y >= current) for y in np.unique(years).tolist()}
     daily = np.prod(shape) * sum(last - first for first, last in spans.values()) <= _MOST_DAILY
     seasons = []
     for year, (first, last) in spans.items():
         own, read = years == year, np.arange(last, first - 1, -1 if daily else -7)[::-1]
-        column = read.searchsorted(days[own]).clip(max=len(read) - 1)
-        cells = np.ravel_multi_index((stage[own], units[own], column), (*shape, len(read)))
-        steps = np.bincount(cells, weights[own], np.prod(shape) * len(read)).reshape(*shape, -1)
-        begun = (steps > 0).any(axis=0).cumsum(axis=1) > 0
-        seasons.append(SeasonCounts(year, read, np.where(begun, steps.cumsum(axis=2), np.nan)))
-    return Applications(streams.names, streams.labels, tuple(stages), tuple(seasons))
-
-
-def _span(days: Ints, latest: bool) -> tuple[int, int]:
-    """The latest season runs to the morning of the export."""
-    first, last = np.quantile(days, (_STRAGGLERS, 1 - _STRAGGLERS), method="nearest")
-    last = days[days <= last + _LATEST_DAYS].max() if latest else last
-    return int(max(first, last - _LONGEST_SEASON)), int(last)
+        cells = stage[own], units[own]
+        seasons.append(tallied(year, cells, days[own], weights[own], shape, read))
+    kinds, origin = tuple(map(kind_of_stage, stages)), rosters[0].origin
+    log = Applications(streams.names, streams.labels, tuple(stages), tuple(seasons), kinds=kinds)
+    inquiry, place = origin.inquiry, origin.sheet.place(origin.table.top, origin.table.left)
+    if unused := [
+        c.name for r in rosters for c in r.origin.table.having("ignore") if r.is_dated(c)
+    ]:
+        text = say("These columns of dates were not used: {names}.", names=dict.fromkeys(unused))
+        inquiry.note(text, place)
+    return with_today(without_false_seasons(log, inquiry, place), inquiry, place, listed=True)
 
 
 def _events(roster: Roster, start: int) -> list[_Events]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.data.season_days import LONGEST_PAUSE
 from core.errors import InputError
 from core.importing.layout.columns import describe
 from core.importing.layout.contents import content_of
@@ -44,6 +45,9 @@ def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
     many = len(np.unique(readings.days)) >= _LEAST_READINGS * seasons
     # One stretch of rising figures may be a series that grows.
     shown = (seasons > 1 or sum(map(counts_students, stages)) > 1) and _rise(readings)
+    # Counts that are new in each week do not rise, but they pause between the seasons.
+    pauses = (np.diff(np.unique(readings.days)) > LONGEST_PAUSE).sum()
+    shown = shown or (pauses >= seasons - 1 > 0 and bool(table.having("date")))
     return table if given.date or (many and (said or shown)) else None
 
 
@@ -59,7 +63,7 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
         when = [h for h in headings if given.date and words.same_name(h.name, given.date)]
         when = when or [h for h in headings if content_of(body, h.index) == "dates"]
         # A date that has lost its format is a number.
-        when = when or [h for h in headings if words.DATE.within(h.name)]
+        when = when or [h for h in headings if _names_dates(h.name)]
         when = when or [h for h in headings if _numbers_days(h.name)]
         if not when:
             return None
@@ -75,6 +79,10 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
     undated = any(_numbers_days(column.name) for column in table.having("period"))
     caption = table.caption or (next(filter(None, years_in), "") if undated else "")
     return table.but(role="season", name=draft.measure or UNNAMED, caption=caption)
+
+
+def _names_dates(heading: str) -> bool:
+    return words.DATE.within(heading) and not words.TO_DATE.within(heading)
 
 
 def _numbers_days(heading: str) -> bool:

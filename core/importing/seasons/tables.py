@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.applications import Applications, SeasonCounts
-from core.data.arrays import Bools, Floats, Ints, carry_forward
+from core.data.applications import Applications, SeasonCounts, in_funnel_order
+from core.data.arrays import Bools, Floats, Ints
+from core.data.season_days import are_calendar_years, strays, years_by_date
 from core.errors import InputError
 from core.importing.files.limits import check_cells
 from core.importing.layout.labels import Labels, combined, constant, firsts, spelled
@@ -18,19 +19,12 @@ from core.importing.panel.records import Origin, Records, stack
 from core.importing.panel.totals import rows_of
 from core.importing.panel.values import Cells, read_values
 from core.importing.parsing import words
-from core.importing.parsing.measures import STAGES, is_rate_or_price, measure_of
+from core.importing.parsing.measures import is_rate_or_price, measure_of
+from core.importing.parsing.stages import is_leaving, kind_of_stage
 from core.importing.problems import Problem, UnreadableError
-from core.importing.seasons.dating import (
-    dates_of,
-    number_in,
-    numbered_days,
-    years_by_date,
-    years_of,
-)
+from core.importing.seasons.dating import dates_of, number_in, numbered_days, years_of
+from core.project.meaning.logs.readings import counts_to_date
 from core.text import say
-
-# Withdrawals never take away this share of a count to date.
-_MOST_WITHDRAWN = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +44,7 @@ class Readings:
 
 def readings_of(origin: Origin) -> Readings:
     records, table = melt(origin), origin.table
-    records = records.take(~records.variables.where(is_rate_or_price))
+    records = _without_leavers(records.take(~records.variables.where(_is_no_stage)))
     if not len(records):
         raise InputError(say("The table has a header but no rows of figures."))
     seasons: Labels | None = records.periods
@@ -70,23 +64,27 @@ def readings_of(origin: Origin) -> Readings:
         raise UnreadableError(Problem(say("This count has no date or week. Add it."), place))
     years = None if seasons is None else years_of(seasons, records.period_place)
     dated = years is None or number_in(when[0]) is None
-    days = (
-        dates_of(when, origin.source, records.place)
-        if dated or years is None
-        else numbered_days(when, heading, years)
-    )
+    if dated or years is None:
+        days = dates_of(when, origin.source, records.place)
+    else:
+        years, days = numbered_days(when, heading, years, records.numbers)
     labels = tuple(one for one in records.dimensions if one.role != "date")
-    return Readings(replace(records, dimensions=labels, variables=stages), years, days, dated)
+    records, real = replace(records, dimensions=labels, variables=stages).take(days > 0), days > 0
+    return Readings(records, None if years is None else years[real], days[real], dated)
 
 
 def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
-    """Also the final figures of the finished seasons, as yearly records."""
-    parts = list(map(readings_of, origins))
+    """The counts to date, and the final figures of the finished seasons as yearly records."""
+    parts, origin = list(map(readings_of, origins)), origins[0]
     records, days = stack([one.records for one in parts]), np.concatenate([p.days for p in parts])
-    given = [one.years for one in parts if one.years is not None]
-    years = (
-        np.concatenate(given) if len(given) == len(parts) else years_by_date(days, records.numbers)
-    )
+    years, dated = np.concatenate([p.seasons for p in parts]), all(one.dated for one in parts)
+    told = all(one.years is not None for one in parts)
+    if not told or (dated and are_calendar_years(years, days, records.numbers)):
+        years = years_by_date(days, records.numbers)
+    if dated and (far := strays(years, days)).any():
+        text = say("This date lies far from the rest of its season, so its row was left out.")
+        origin.inquiry.note(text, records.place(int(far.argmax())))
+        records, years, days = records.take(~far), years[~far], days[~far]
     moments = combined(years, days)
     first = firsts(moments)
     named = spelled(list(map(str, range(len(first)))), moments)
@@ -108,11 +106,35 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
         seasons.append(SeasonCounts(year, distinct, counts))
     if not seasons:
         raise InputError(say("The table has a header but no rows of figures."))
-    weekly = _are_new_each_time(seasons, origins[0])
-    seasons = [replace(one, counts=_to_date(one.counts, weekly)) for one in seasons]
-    dated = all(one.dated for one in parts)
-    found = Applications(streams.names, streams.labels, tuple(stages), tuple(seasons), dated)
+    kinds = tuple(map(kind_of_stage, stages))
+    log = Applications(streams.names, streams.labels, tuple(stages), tuple(seasons), dated, kinds)
+    place = origin.sheet.place(origin.table.body, origin.table.left)
+    found = counts_to_date(log, list(map(_says_new, stages)), origin.inquiry, place)
     return found, _finals(found, records, stage, units, years)
+
+
+def _is_no_stage(name: str) -> bool:
+    aim = measure_of(name) == "places" or words.PLANNED.within(name)
+    return aim or is_rate_or_price(name) or is_leaving(name)
+
+
+def _without_leavers(records: Records) -> Records:
+    """Rows of cancelled applications are no stream, and a status that only parts them is none."""
+    for one in records.having("breakdown"):
+        if (left := one.labels.where(is_leaving)).any() and not left.all():
+            text = say("The rows of {names} were left out.", names=one.labels.take(left).present)
+            records.origins[0].inquiry.note(text, records.place(int(left.argmax())))
+            parting = len(one.labels.take(~left).present) > 1
+            kept = tuple(other for other in records.dimensions if other is not one or parting)
+            return replace(records, dimensions=kept).take(~left)
+    return records
+
+
+def _says_new(heading: str) -> bool | None:
+    """None where the heading speaks neither of a count to date nor of one week or day."""
+    if words.TO_DATE.within(heading):
+        return False
+    return words.WEEK.within(heading) or words.DAY.within(heading) or None
 
 
 def _names_week(name: str) -> bool:
@@ -130,12 +152,11 @@ def _numbers(records: Records) -> Floats:
 
 
 def _in_order(records: Records, first: Bools) -> list[str]:
-    """As the `first` season's funnel narrows. Where two are alike in size, their names decide."""
+    """As the `first` season's funnel narrows."""
     names = records.variables
     sums = np.bincount(names.codes, np.nan_to_num(records.numbers) * first, len(names.members))
-    ranks = {name: rank for rank, name in enumerate(STAGES)}
-    sizes = dict(zip(names.members, sums.tolist(), strict=True))
-    return sorted(names.present, key=lambda name: (-sizes[name], ranks.get(measure_of(name), 0)))
+    sizes = {name: sums[names.members.index(name)] for name in names.present}
+    return in_funnel_order(sizes, kind_of_stage)
 
 
 def _check_repeats(records: Records, keys: Ints, numbers: Floats) -> None:
@@ -145,24 +166,6 @@ def _check_repeats(records: Records, keys: Ints, numbers: Floats) -> None:
         other = records.place(int(first[clashes[0]])).cell
         text = say("This day has another count in {cell}. Remove one of them.", cell=other)
         raise UnreadableError(Problem(text, records.place(int(known[clashes[0]]))))
-
-
-def _are_new_each_time(seasons: Sequence[SeasonCounts], origin: Origin) -> bool:
-    totals = [np.nansum(carry_forward(one.counts[0]), axis=0) for one in seasons[:-1] or seasons]
-    if sum(t[-1] for t in totals) >= (1 - _MOST_WITHDRAWN) * sum(t.max() for t in totals):
-        return False
-    asked = say("These counts fall towards each season's end. What does each figure count?")
-    choices = {"new": say("Those who came in that week or day"), "to-date": say("All so far")}
-    place = origin.sheet.place(origin.table.body, origin.table.left)
-    return origin.inquiry.choose("season counts", asked, place, choices, "all") == "new"
-
-
-def _to_date(counts: Floats, weekly: bool) -> Floats:
-    """A count stands until the next reading. A stage with none yet stands at nobody."""
-    flat = counts.reshape(-1, counts.shape[-1])
-    counts = (np.nancumsum(flat, axis=1) if weekly else carry_forward(flat)).reshape(counts.shape)
-    begun = np.isfinite(flat).reshape(counts.shape).any(axis=0).cumsum(axis=1) > 0
-    return np.where(begun, np.nan_to_num(counts), np.nan)
 
 
 def _finals(
