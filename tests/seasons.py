@@ -4,6 +4,13 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from core.data.applications import Applications, SeasonCounts
+from core.data.panel import Panel
+from core.data.periods import Calendar
+from core.project.project import Project
+from core.project.season import SeasonChoices, WantedIntake
+from core.project.study import Study
+
 SIZES = {"Law": 300, "Nursing": 200, "History": 120}
 WEEKS = 12
 HEADER = ["Programme", "Year", "Date", "Applications", "Offers", "Enrolled"]
@@ -44,3 +51,76 @@ def applicant_list(rows):
         top,
         *([9_000_000 + n, *key[:2], *dates] for n, (key, dates) in enumerate(people.items())),
     ]
+
+
+OFFERING_WEEKS, _ALL_WEEKS = 14, 22
+
+
+class Simulation:
+    """Seasons of applicants whose answers take `wait` weeks on average, and whose yield drifts.
+
+    The past ones are played out at once. The latest gets its offers from `offer`.
+    """
+
+    def __init__(self, seed, past=3, wait=2.5, trend=0.0):
+        self.random, self._wait, self._trend = np.random.default_rng(seed), wait, trend
+        self.sizes = np.array([60, 100, 150, 250, 400, 600])
+        self._yields = self.random.uniform(0.3, 0.5, len(self.sizes))
+        self._seasons = []
+        for year in range(2024 - past, 2024):
+            self._begin(year)
+            self.offer_as_usual()
+            self._seasons.append(self._counts(_ALL_WEEKS))
+        self._begin(2024)
+
+    @property
+    def intake(self):
+        return self._new[2].sum(axis=1)
+
+    def offer_as_usual(self):
+        """About as many as would have filled the programme at last year's yield."""
+        share = self._last_offers / self._applicants * self._changes(0.06, 0.08)
+        for week in range(OFFERING_WEEKS):
+            self.offer(week, self.random.binomial(self._new[0, :, week], share.clip(0, 1)))
+
+    def offer(self, week, offers):
+        """They are counted from the next reading on."""
+        self._new[1, :, week + 1] += offers.astype(int)
+        for unit, taken in enumerate(self.random.binomial(offers.astype(int), self._yields)):
+            waits = self.random.gamma(2, self._wait / 2, taken).astype(int)
+            np.add.at(self._new[2, unit], (week + 1 + waits).clip(max=_ALL_WEEKS - 1), 1)
+
+    def study(self, week, wanted=(), risk="even"):
+        """What the office knows at that week's reading."""
+        units = tuple(f"Programme {size}" for size in self.sizes)
+        seasons = (*self._seasons, self._counts(week + 1))
+        kinds = ("applications", "offers", "acceptances")
+        log = Applications(units, (), tuple(map(str.title, kinds)), seasons, kinds=kinds)
+        aims = [WantedIntake(year=2024, unit=u, students=n) for u, n in zip(units, wanted)]  # noqa: B905
+        panel = Panel(
+            units,
+            ("",) * len(units),
+            Calendar(),
+            2023,
+            (),
+            np.ones((len(units), 1), bool),
+            applications=log,
+        )
+        return Study(Project(season=SeasonChoices(wanted=aims, risk=risk)), panel)
+
+    def _begin(self, year):
+        self._year, self._last_offers = year, self.sizes / self._yields
+        self._yields = self._yields * self._changes(0.04, 0.05) * (1 + self._trend)
+        middle = 6 + self.random.normal(0, 0.7)
+        shape = np.exp(-(((np.arange(OFFERING_WEEKS) - middle) / 3.5) ** 2) / 2)
+        self.arrivals, self._applicants = shape / shape.sum(), 8 * self.sizes
+        self._new = np.zeros((3, len(self.sizes), _ALL_WEEKS), int)
+        coming = np.outer(self._applicants * self._changes(0.07, 0.08), self.arrivals)
+        self._new[0, :, :OFFERING_WEEKS] = self.random.poisson(coming)
+
+    def _changes(self, common, own):
+        return self.random.lognormal(0, common) * self.random.lognormal(0, own, len(self.sizes))
+
+    def _counts(self, weeks):
+        days = np.array([day_of(self._year, week, (3, 1)).toordinal() for week in range(weeks)])
+        return SeasonCounts(self._year, days, self._new.cumsum(axis=2)[..., :weeks].astype(float))

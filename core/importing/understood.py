@@ -110,7 +110,7 @@ def details(study: Study) -> Iterator[Message]:
         yield say("Kept apart by {label!q}: {names}.", label=title_of(label), names=label.distinct)
     if seasons := panel.applications:
         latest = seasons.seasons[-1]
-        day = seasons.name_of(latest.year, int(latest.days[-1]))
+        day = seasons.name_of(latest.year, study.project.season.today_in(seasons))
         yield say("Counts within seasons, up to {day}: {names}.", day=day, names=seasons.stages)
     if factors := _factors(panel, study):
         yield say("Factors: {names}.", names=factors)

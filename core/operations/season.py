@@ -14,14 +14,14 @@ from core.exporting.csv_file import Value
 from core.importing.files.sheets import Sheet
 from core.importing.opening import Opened
 from core.importing.options import Roles
-from core.importing.parsing.words import same_name
 from core.operations.outputs import LongTable
+from core.operations.questions import open_questions, refuse_open
 from core.operations.reading import ReadingOption, open_source
 from core.progress import Progress
 from core.project.study import Study
 from core.season.outlook import outlook_on
-from core.season.setting import setting_of
-from core.season.wording import headline
+from core.season.study import season_of
+from core.season.wording import basis_lines, headline
 from core.text import say
 
 SEASON_COLUMNS = ("unit", "season", "so_far", "forecast", "lo80", "hi80", "lo95", "hi95", "target")
@@ -35,12 +35,19 @@ def open_season(source: Path | Sheet, options: Mapping[str, Any], progress: Prog
     """Here the target is a stage, which the yearly table need not have."""
     own = {option.name: str(options.get(option.name) or "") for option in SEASON_OPTIONS}
     roles = Roles(seasonal=True, season=own["season"], date=own["date"])
-    opened = open_source(source, {**options, "target": None}, progress, "season", roles)
+    going_on = {**options, "target": None, "no_questions": True}
+    opened = open_source(source, going_on, progress, "season", roles)
     study, named = opened.study, options.get("target") or []
+    if not options.get("no_questions"):
+        # With no yearly table, the years' figures are only the finals of seasons that are over.
+        tabled = any(t.role == "counts" for one in study.project.sources for t in one.tables)
+        asked = open_questions(study, "forecast")
+        refuse_open([one for one in asked if tabled or one in study.project.questions])
     for stage in [named] if isinstance(named, str) else named[-1:]:
-        stages = setting_of(study).stages
-        if not any(same_name(stage, name) for name in stages):
-            text = say("There is no stage {name!q}. There are: {names}.", name=stage, names=stages)
+        if (known := season_of(study)).stage_named(stage) is None:
+            text = say(
+                "There is no stage {name!q}. There are: {names}.", name=stage, names=known.stages
+            )
             raise InputError(text)
         study = Study(
             study.project.but(season=study.project.season.but(stage=stage)), study.imported
@@ -50,23 +57,22 @@ def open_season(source: Path | Sheet, options: Mapping[str, Any], progress: Prog
 
 def season(study: Study, as_of: object, ends: object, progress: Progress) -> LongTable:
     day = _day(as_of, "--as-of")
-    standing = outlook_on(setting_of(study), day).standing
+    snapshot = outlook_on(season_of(study), day).snapshot
     if ends is not None:
         choices = study.project.season
-        choices = choices.with_dates(choices.dates_of(standing.year).but(ends=_day(ends, "--ends")))
+        choices = choices.with_dates(choices.dates_of(snapshot.year).but(ends=_day(ends, "--ends")))
         study = Study(study.project.but(season=choices), study.imported)
-    setting = setting_of(study)
-    if setting.starts_from_forecast(standing.year):
-        setting = replace(setting, forecast=pipeline.forecast(study, progress)[-1])
-    outlook = outlook_on(setting, day)
-    first = len(setting.subtotals) - len(setting.units)
-    figures = zip(outlook.so_far[first:], *(f[first:] for f in outlook.band.figures), strict=True)
-    rows: list[tuple[Value, ...]] = [
-        (unit, standing.year, *own, outlook.target)
-        for unit, own, running in zip(setting.units, figures, outlook.running, strict=True)
-        if running
-    ]
-    return LongTable(SEASON_COLUMNS, rows, (headline(outlook),))
+    known = season_of(study)
+    if known.starts_from_forecast(snapshot.year):
+        known = replace(known, forecast=pipeline.forecast(study, progress)[-1])
+    outlook = outlook_on(known, day)
+    so_far, rows = outlook.so_far(outlook.counted), list[tuple[Value, ...]]()
+    for unit, at, running in zip(
+        known.units, known.subtotals.streams, outlook.running, strict=True
+    ):
+        figures = (figure[at] for figure in (so_far, *outlook.band.figures))
+        rows += [(unit, snapshot.year, *figures, outlook.target)] if running else []
+    return LongTable(SEASON_COLUMNS, rows, (headline(outlook), *basis_lines(outlook)))
 
 
 def _day(given: object, option: str) -> int | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
+from core.data.applications import Applications
 from core.project.base import Choice
 
 # Which miss the office would rather risk, when it decides how many offers to make.
@@ -17,6 +18,14 @@ class SeasonDates(Choice):
     ends: int | None = None
     # The day on which applications close. Seasons are lined up by it, since a rush precedes it.
     deadline: int | None = None
+
+
+class Today(Choice):
+    """The day that the user says the counts stand at. Both days are ordinals."""
+
+    day: int
+    # The day that was proposed. Newer counts propose another, and then this choice lapses.
+    proposed: int
 
 
 class WantedIntake(Choice):
@@ -46,8 +55,14 @@ class SeasonChoices(Choice):
     dates: tuple[SeasonDates, ...] = ()
     wanted: tuple[WantedIntake, ...] = ()
     risk: Risk = "even"
-    feeds_plan: bool = False
+    feeds_plan: bool = True
     kept: tuple[KeptOutlook, ...] = ()
+    today: Today | None = None
+
+    def today_in(self, applications: Applications) -> int:
+        """The user's day for these counts, or else the proposed one."""
+        proposed = applications.today
+        return self.today.day if self.today and self.today.proposed == proposed else proposed
 
     def dates_of(self, year: int) -> SeasonDates:
         return next((one for one in self.dates if one.year == year), SeasonDates(year=year))

@@ -9,9 +9,8 @@ import numpy as np
 from core.forecasting.forecast import Forecast
 from core.project.season import KeptOutlook
 from core.project.study import Study
-from core.season.links import summed, within
 from core.season.outlook import SeasonOutlook, outlook_on
-from core.season.setting import setting_of
+from core.season.study import SeasonStudy, season_of
 from core.season.yields import SCALE
 from core.text import Text
 
@@ -20,38 +19,39 @@ def latest_outlook(study: Study, forecast: Forecast | None) -> SeasonOutlook | N
     applications = study.imported.applications
     if applications is None or len(applications.seasons) < 2:
         return None
-    return outlook_on(setting_of(study, forecast))
+    return outlook_on(season_of(study, forecast))
+
+
+def season_under_way(study: Study, forecast: Forecast | None = None) -> SeasonStudy | None:
+    """The season of the plan's first year, aimed at the plan's target. None if there is none."""
+    applications = study.imported.applications
+    if applications is None or len(applications.seasons) < 2:
+        return None
+    season = SeasonStudy(study, applications, forecast)
+    return season if season.continues_history(applications.seasons[-1].year) else None
 
 
 def feeding_day(study: Study) -> Text:
     """The day of the counts that the plan is built on. Empty if it is built on none."""
-    applications = study.imported.applications
-    if not study.project.season.feeds_plan or not applications or len(applications.seasons) < 2:
+    if not study.project.season.feeds_plan or not (season := season_under_way(study)):
         return ""
-    latest = applications.seasons[-1]
-    fits = setting_of(study).continues_history(latest.year)
-    return applications.name_of(latest.year, int(latest.days[-1])) if fits else ""
+    return season.applications.name_of(season.applications.seasons[-1].year, season.today)
 
 
 def on_outlook(study: Study, forecast: Forecast) -> Forecast:
-    """The forecast, with the outlook as its first year if the user asked for that.
+    """The forecast, with the outlook as its first year unless the user has turned that off.
 
     Later years move in proportion, since most of a year's surprise lasts.
     """
-    if not feeding_day(study):
+    if not study.project.season.feeds_plan or not (season := season_under_way(study, forecast)):
         return forecast
-    outlook = outlook_on(setting_of(study, forecast))
-    random, streams = np.random.default_rng(0), outlook.streams
-    count, units = len(forecast.paths), outlook.setting.units
-    draws = random.logistic(0, SCALE, (count, 1 + len(units)))
-    futures = (streams.final + draws[:, :1] * streams.common + draws[:, 1:] * streams.own).clip(0)
-    figures = np.where(outlook.running, np.vstack([streams.final, futures]), np.nan).T
-    first, into = forecast.point[:, 0], within(forecast.units, units)
-    # Where the season's streams are finer they are added up, and where coarser, shared out.
-    finer = summed(figures, within(units, forecast.units), len(first))
-    whole = np.append(summed(first, into, len(units)), np.nan)[into]
-    shared = figures[into] * (first / np.where(whole > 0, whole, np.nan))[:, None]
-    point, *_ = new = np.where(np.isfinite(shared), shared, finer).T
+    outlook, first = outlook_on(season), forecast.point[:, 0]
+    figures = np.vstack([outlook.streams.final, _sample_paths(outlook, len(forecast.paths))])
+    shared = season.link_to(forecast.units).from_season(figures.T, first)
+    # Rounded together, the parts of a season's stream still add up to it.
+    sums = np.nancumsum(shared, axis=0).round()
+    whole = np.where(np.isfinite(shared), np.diff(sums, axis=0, prepend=0), np.nan)
+    point, *_ = new = (whole if forecast.count else shared).T
     known = np.isfinite(point)
     ratio = np.where(known & (first > 0), point / np.fmax(first, 1e-9), 1)[:, None]
     points, paths = forecast.point * ratio, forecast.paths * ratio
@@ -61,21 +61,32 @@ def on_outlook(study: Study, forecast: Forecast) -> Forecast:
     return replace(forecast, point=points, paths=paths)
 
 
+def _sample_paths(outlook: SeasonOutlook, count: int) -> Floats:
+    """Paths by streams, whose total has the outlook's own range."""
+    random, streams = np.random.default_rng(0), outlook.streams
+    draws = random.logistic(0, SCALE, (count, 1 + len(streams.final)))
+    errors = draws[:, :1] * streams.common + draws[:, 1:] * streams.own
+    levels = (errors.sum(axis=1).argsort().argsort() + 0.5) / count
+    lacking = SCALE * np.log(levels / (1 - levels)) * outlook.deviation[0] - errors.sum(axis=1)
+    shares = streams.own**2 + streams.common * streams.common.sum()
+    return (streams.final + errors + np.outer(lacking, shares / max(shares.sum(), 1e-9))).clip(0)
+
+
 def with_kept(study: Study, outlook: SeasonOutlook | None) -> Study:
     """Keep an outlook that newer counts have replaced. Of one week, the last is kept."""
     now = study.imported.applications
-    if outlook is None or now is None or now.seasons[-1].days[-1] <= outlook.standing.day:
+    if outlook is None or now is None or now.today <= outlook.snapshot.day:
         return study
-    setting, standing, band = outlook.setting, outlook.standing, outlook.band
+    season, snapshot, band = outlook.season, outlook.snapshot, outlook.band
     kept = KeptOutlook(
-        year=standing.year,
-        day=standing.day,
+        year=snapshot.year,
+        day=snapshot.day,
         target=outlook.target,
-        so_far=outlook.so_far[0],
+        so_far=outlook.so_far(outlook.leading)[0],
         final=band.point[0],
         low=band.lo80[0],
         high=band.hi80[0],
-        streams=tuple(zip(setting.units, outlook.streams.final.tolist(), strict=True)),
+        streams=tuple(zip(season.units, outlook.streams.final.tolist(), strict=True)),
     )
     choices = study.project.season
     others = [one for one in choices.kept if _week(one) != _week(kept)]

@@ -2,30 +2,43 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from core.data.arrays import Ints
+from core.project.meaning.inquiry import MATERIAL
 from core.season.outlook import SeasonOutlook
-from core.text import Message, joined, say, say_count
-
-# A stream needs attention once a miss of the wanted intake, by this share, is likelier than not.
-_MISS = 0.05
+from core.text import Message, Text, joined, say, say_count
 
 OUT_OF_REACH = say(
     "The wanted intake would take more offers than the applicants or the past allow."
 )
+_TITLES = {
+    "applications": say("Applications"),
+    "offers": say("Offers"),
+    "acceptances": say("Acceptances"),
+    "entrants": say("Enrolled"),
+}
+
+
+def stage_title(outlook: SeasonOutlook, stage: int) -> Text:
+    """A counted stage's short name. Its heading may be "Offer date" or "Offers to date"."""
+    applications = outlook.season.applications
+    kind = applications.kinds[stage]
+    alone = kind and applications.kinds.count(kind) == 1
+    return _TITLES[kind] if alone else applications.stages[stage]
 
 
 def headline(outlook: SeasonOutlook, at: int = 0) -> Message:
-    """`at` is the place of a subtotal."""
-    standing, band = outlook.standing, outlook.band
+    """A subtotal's outlook, with its range."""
+    snapshot, band = outlook.snapshot, outlook.band
     values = {
-        "name": outlook.setting.subtotals[at].name,
+        "name": outlook.season.subtotals[at].name,
         "stage": outlook.target,
         "final": band.point[at],
-        "year": str(standing.year),
+        "year": str(snapshot.year),
     }
-    if standing.day >= standing.end and not outlook.deviation[at]:
+    if snapshot.over and not outlook.deviation[at]:
         return say("{name}: the {year} season has ended, with {stage!q} at {final:,.0f}.", **values)
     ends = say(
         "{name}: {stage!q} is heading for about {final:,.0f} in {year}. Four times in five, "
@@ -43,21 +56,68 @@ def headline(outlook: SeasonOutlook, at: int = 0) -> Message:
 
 
 def progress_line(outlook: SeasonOutlook, at: int = 0) -> Message:
-    standing, applications = outlook.standing, outlook.setting.applications
+    snapshot, stage = outlook.snapshot, outlook.leading
+    before = outlook.same_day(stage)[at]
     counted = say(
         "{stage!q} stood at {count:,.0f} on {day}, against {before:,.0f} at this point last year.",
-        stage=applications.stages[outlook.counted],
-        count=outlook.so_far[at],
-        day=applications.name_of(standing.year, standing.day),
-        before=np.nan_to_num(outlook.same_day[at]),
+        stage=stage_title(outlook, stage),
+        count=outlook.so_far(stage)[at],
+        day=outlook.season.applications.name_of(snapshot.year, snapshot.day),
+        before=before,
     )
-    left = standing.end - standing.day
-    days = say_count("{count} day is left.", "{count} days are left.", left)
-    return joined([counted, days if left > 0 else None])
+    return joined([counted if np.isfinite(before) else None, days_left(outlook)])
+
+
+def days_left(outlook: SeasonOutlook) -> Message | None:
+    left = outlook.snapshot.end - outlook.snapshot.day
+    return say_count("{count} day is left.", "{count} days are left.", left) if left > 0 else None
+
+
+def basis_lines(outlook: SeasonOutlook) -> Iterator[Message]:
+    """What the outlook rests on: the day, the programmes that lag it, and the yearly table."""
+    season, snapshot = outlook.season, outlook.snapshot
+    yield progress_line(outlook)
+    yield from filter(None, (late_line(outlook), tie_out_line(outlook)))
+    if (before := season.before_season(snapshot)) is not None:
+        total = np.nansum(before[:, 0])
+        yield say("Before the season, the forecast was {total:,.0f}.", total=total)
+
+
+def late_line(outlook: SeasonOutlook) -> Message | None:
+    season, snapshot = outlook.season, outlook.snapshot
+    lines = [
+        say(
+            "The counts of {names} are those of {day}.",
+            names=[season.units[row] for row in np.flatnonzero(units)],
+            day=season.applications.name_of(snapshot.year, earlier.day),
+        )
+        for units, earlier in snapshot.behind
+    ]
+    return joined(lines) if lines else None
+
+
+def tie_out_line(outlook: SeasonOutlook) -> Message | None:
+    """The latest past season's final count beside the yearly table's, if they count the same."""
+    season, snapshot = outlook.season, outlook.snapshot
+    if outlook.counted != season.intake:
+        return None
+    logged, yearly = snapshot.final[:, outlook.counted], season.past_intakes(snapshot)
+    both = np.isfinite(logged + yearly)
+    for at in np.flatnonzero(both.any(axis=1))[-1:]:
+        count, figure = logged[at, both[at]].sum(), yearly[at, both[at]].sum()
+        if abs(count - figure) > MATERIAL * figure:
+            return say(
+                "The {year} season's counts end at {count:,.0f}, and the yearly table has "
+                "{figure:,.0f}. The outlook allows for such a gap.",
+                year=str(snapshot.past[at].year),
+                count=count,
+                figure=figure,
+            )
+    return None
 
 
 def offers_hint(outlook: SeasonOutlook) -> Message | None:
-    if np.isfinite(outlook.wanted).any():
+    if np.isfinite(outlook.wanted).any() or outlook.snapshot.over:
         return None
     return say("Type an intake under Wanted to see the chance of reaching it.")
 
@@ -74,23 +134,3 @@ def record_line(outlook: SeasonOutlook) -> Message:
         outlook=np.mean([miss.outlook for miss in misses]),
         rule=np.mean([miss.rule_of_three for miss in misses]),
     )
-
-
-def gaps(outlook: SeasonOutlook) -> np.ndarray:
-    """To the wanted intake, or where there is none, to last season's."""
-    goal = np.where(np.isfinite(outlook.wanted), outlook.wanted, outlook.last_final)
-    return outlook.band.point - goal
-
-
-def needs_attention(outlook: SeasonOutlook) -> np.ndarray:
-    gap = np.nan_to_num(gaps(outlook))
-    return np.abs(gap) > np.fmax(_MISS * (outlook.band.point - gap), outlook.deviation / 2)
-
-
-def by_attention(outlook: SeasonOutlook) -> Ints:
-    """The subtotals' places: the total, the streams that are furthest off, then the sums."""
-    first = max(len(outlook.so_far) - len(outlook.running), 1)
-    streams = first + np.flatnonzero(outlook.running[: len(outlook.so_far) - first])
-    off = np.abs(np.nan_to_num(gaps(outlook)))[streams]
-    order = np.lexsort((-off, ~needs_attention(outlook)[streams]))
-    return np.concatenate([[0], streams[order], np.arange(1, first)])

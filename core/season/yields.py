@@ -10,6 +10,8 @@ from core.data.arrays import Floats
 
 # The elasticity that is assumed weighs as much as one year in which every unit moved by a fifth.
 _ASSUMED_CHANGE = 0.2
+# However few pass, an office is as likely to be short of applicants as of places.
+_LEAST_ASSUMED = 0.5
 # Last year counts most for the base, since yields drift.
 _MEMORY = 0.3
 # The spread of a yield from year to year where no past shows it, and how many years that is worth.
@@ -38,10 +40,16 @@ class Yield:
     def expected(self, offers: Floats) -> Floats:
         return np.fmin(self.intake * (offers / self.offers) ** self.elasticity, offers)
 
-    def doubt(self, offers: Floats) -> tuple[Floats, Floats]:
+    @property
+    def variances(self) -> tuple[float, float]:
+        """Of the log intake, apart from the binomial part: each unit's own, and the common one."""
+        return (1 - _COMMON) * self.spread**2, _COMMON * self.spread**2
+
+    def deviations(self, offers: Floats) -> tuple[Floats, Floats]:
         """Standard deviations of the log intake: each unit's own, and the one that all share."""
-        own = (1 - _COMMON) * self.spread**2 + _binomial(offers, self.expected(offers))
-        return np.sqrt(own), np.full(len(own), np.sqrt(_COMMON) * self.spread)
+        own, common = self.variances
+        binomial = _binomial(offers, self.expected(offers))
+        return np.sqrt(own + binomial), np.full(len(offers), np.sqrt(common))
 
 
 def recent_mean(values: Floats, memory: float) -> Floats:
@@ -51,14 +59,16 @@ def recent_mean(values: Floats, memory: float) -> Floats:
         return (np.nan_to_num(values) * weights).sum(axis=0) / weights.sum(axis=0)
 
 
-def elasticity(earlier: Floats, later: Floats) -> float:
+def elasticity(earlier: Floats, later: Floats, selects: bool) -> float:
     """A ridge regression of the later stage's yearly growth on the earlier one's.
 
-    It is shrunk to the yield: a stage that nearly all pass must follow the one before it, while
-    one that selects is held by its places.
+    It is shrunk to 1, since past years that never varied are no evidence that offers do not
+    matter. Where the office `selects`, it is shrunk to the yield: the fewer pass, the more they
+    are held by the places.
     """
     both = np.isfinite(earlier + later)
-    assumed = min(later[both].sum() / earlier[both].sum(), 1) if earlier[both].sum() else 0
+    passing = later[both].sum() / earlier[both].sum() if earlier[both].sum() else 0
+    assumed = float(np.clip(passing, _LEAST_ASSUMED, 1)) if selects else 1
     moved, followed = (
         np.diff(np.log1p(np.where(both, v, np.nan)), axis=0) for v in (earlier, later)
     )
@@ -69,7 +79,7 @@ def elasticity(earlier: Floats, later: Floats) -> float:
     return float(np.clip(above / (np.nansum(weights * moved**2) + _ASSUMED_CHANGE**2), 0, 1))
 
 
-def fit_yield(offers: Floats, intake: Floats) -> Yield:
+def fit_yield(offers: Floats, intake: Floats, selects: bool = False) -> Yield:
     """The spread is that of its own errors, one year ahead, in the years given."""
     both = (offers > 0) & (intake > 0)
     offers, intake = (np.where(both, values, np.nan) for values in (offers, intake))
@@ -77,7 +87,7 @@ def fit_yield(offers: Floats, intake: Floats) -> Yield:
     def base(years: int) -> Yield:
         past = offers[:years], intake[:years]
         usual = [recent_mean(values, _MEMORY) for values in past]
-        return Yield(usual[0], usual[1], elasticity(*past), _SPREAD)
+        return Yield(usual[0], usual[1], elasticity(*past, selects), _SPREAD)
 
     years = range(max(len(offers) - _RECENT, 1), len(offers))
     expected = np.array([base(year).expected(offers[year]) for year in years])

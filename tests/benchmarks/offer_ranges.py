@@ -25,7 +25,7 @@ def score(path):
         model = fit_yield(offers[:year], intake[:year])
         known = (offers[year] > 0) & np.isfinite(model.intake + intake[year] + intake[year - 1])
         made = np.where(known, offers[year], 1)
-        expected, half = model.expected(made), HALF_80 * np.hypot(*model.doubt(made))
+        expected, half = model.expected(made), HALF_80 * np.hypot(*model.deviations(made))
         low, high = (np.round(expected * np.exp(sign * half)) for sign in (-1, 1))
         inside += [*((low <= intake[year]) & (intake[year] <= high))[known]]
         errors += [np.abs(intake[year] - f)[known].sum() for f in (expected, intake[year - 1])]

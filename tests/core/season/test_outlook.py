@@ -17,7 +17,7 @@ from core.project.study import Study
 from core.season.flow import latest_outlook, on_outlook, with_kept
 from core.season.offers import offers_for
 from core.season.outlook import outlook_on
-from core.season.setting import setting_of
+from core.season.study import season_of
 from core.storage.project_file import load_project, save_project
 from tests.offices import opened, write_csv, write_xlsx
 from tests.seasons import HEADER, SIZES, WEEKS, applicant_list, counts, day_of, season_rows
@@ -115,8 +115,8 @@ SHAPES = {
 def test_every_shape_is_recognised_and_gives_the_same_outlook(shape, tmp_path):
     study = opened(write_xlsx(tmp_path / "book.xlsx", SHAPES[shape](ROWS))).study
     outlook = latest_outlook(study, None)
-    rows = [outlook.setting.units.index(name) for name in SIZES]
-    assert outlook.standing.now[-1, rows].tolist() == [counts(p, 2024, 6)[-1] for p in SIZES]
+    rows = [outlook.season.units.index(name) for name in SIZES]
+    assert outlook.snapshot.now[-1, rows].tolist() == [counts(p, 2024, 6)[-1] for p in SIZES]
     assert outlook.streams.final[rows] == pytest.approx(finals(), rel=0.04)
     # The season that is still on is no year of the history.
     target = study.project.recipe.targets[-1]
@@ -212,7 +212,7 @@ def test_offers_follow_the_wanted_intake_and_the_risk(tmp_path):
 
     def offers(students, risk="even"):
         wanted = [WantedIntake(year=2024, unit="Law", students=students)]
-        return offers_for(outlook_on(setting_of(choosing(study, wanted=wanted, risk=risk))))
+        return offers_for(outlook_on(season_of(choosing(study, wanted=wanted, risk=risk))))
 
     even, careful, bold = (offers(300, risk) for risk in ("even", "short", "over"))
     # Half of the offers are taken up.
@@ -260,4 +260,4 @@ def test_places_for_funded_students_alone_are_not_the_wanted_intake(tmp_path):
             intake.append([len(intake), name, "Fee-paying", year, size // 2 - year % 4, paying])
     study = opened(write_xlsx(tmp_path / "a.xlsx", {"Intake": intake, "Weeks": ROWS})).study
     assert study.panel.names == ("Enrolled", "Places")
-    np.testing.assert_array_equal(setting_of(study).wanted(2024), [300, np.nan, np.nan])
+    np.testing.assert_array_equal(season_of(study).wanted(2024), [300, np.nan, np.nan])

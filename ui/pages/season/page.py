@@ -9,22 +9,24 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSlider, QSplitter, QStackedWidget, QTabWidget
 
 from core.errors import InputError
-from core.project.season import WantedIntake
+from core.project.season import Today, WantedIntake
 from core.season import wording
+from core.season.flow import season_under_way
 from core.season.offers import Offers, offers_for
 from core.season.outlook import SeasonOutlook, outlook_on
-from core.season.setting import WHAT_TO_BRING, Setting, setting_of
-from core.season.table import season_columns
-from core.text import joined, say
+from core.season.study import WHAT_TO_BRING, SeasonStudy, season_of
+from core.season.subtotals import Level
+from core.season.table import advice_columns, monday_columns, needs_attention, rows_of
+from core.text import Message, joined, say
 from ui.charts.chart import Chart
-from ui.charts.season import day_name, draw_funnel, draw_season
+from ui.charts.season import day_name, draw_season
 from ui.pages.base import Page, Status
 from ui.pages.data.files import FileActions
 from ui.pages.season.dates import DatesDialog
 from ui.pages.season.record import KeptTab, MissesTab
 from ui.pages.season.report import export_report
 from ui.session import Session
-from ui.widgets.controls import Picker, button, check, column, holder, row
+from ui.widgets.controls import Picker, button, check, column, fold_toggle, holder, row
 from ui.widgets.table import Table
 from ui.widgets.table_model import Column, Edit, Mark
 from ui.widgets.text import label, typed_number
@@ -34,6 +36,12 @@ _RISKS = (
     (say("Offers: even chances"), "even"),
     (say("Offers: rather overshoot"), "over"),
 )
+_LEVELS: tuple[tuple[Message, tuple[Level, ...]], ...] = (
+    (say("By faculty"), ("faculty",)),
+    (say("By programme"), ("faculty", "programme")),
+    (say("With breakdowns"), ("faculty", "programme", "stream", "breakdown")),
+)
+_INDENT = "\u2003"
 
 
 class SeasonPage(Page):
@@ -42,7 +50,7 @@ class SeasonPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.outlook: SeasonOutlook | None = None
-        self._setting: Setting | None = None
+        self._season: SeasonStudy | None = None
         # The readings that can be replayed, each as its day and its season.
         self._readings: list[tuple[int, int]] = []
         self._order = np.arange(0)
@@ -50,15 +58,24 @@ class SeasonPage(Page):
         self.stage = Picker(say("Stage"), lambda name: self._choose(stage=name))
         self.risk = Picker(say("Risk"), lambda risk: self._choose(risk=risk))
         self.risk.setMinimumContentsLength(22)
+        self.today = Picker(say("Today"), self._set_today)
+        self.today.setToolTip(
+            str(say("The day that the counts stand at. Later ones are not used."))
+        )
+        self.level = Picker(say("Rows"), lambda _: self._show())
+        for picker in (self.stage, self.today, self.level):
+            picker.setSizeAdjustPolicy(picker.SizeAdjustPolicy.AdjustToContents)
+        self.advice = fold_toggle(say("Chances and offers"))
+        self.advice.toggled.connect(self._unfold)
         self.feed = check(say("Build the plan on this"), lambda on: self._choose(feeds_plan=on))
         self.slider, self.day = QSlider(Qt.Orientation.Horizontal), label(wrap=False)
         self.slider.setAccessibleName(str(say("Replay a past day")))
         self.slider.setToolTip(self.slider.accessibleName())
         self.slider.valueChanged.connect(self._show)
         self.progress = label(role="hint")
-        self.chart, self.funnel = Chart(say("This season and past ones")), Chart(say("Funnel"))
+        self.chart = Chart(say("This season and past ones"))
         self.misses, self.kept, self.side = MissesTab(), KeptTab(), QTabWidget()
-        self.side.addTab(self.funnel, str(say("Funnel")))
+        self.side.addTab(self.chart, str(say("This season and past ones")))
         self.side.addTab(self.misses, str(say("Past misses")))
         self.side.addTab(self.kept, str(say("Earlier weeks")))
         self.table = Table(say("Outlook"), edit=self._want)
@@ -80,14 +97,24 @@ class SeasonPage(Page):
             self.answer.setText(str(say("During admissions, this step follows each programme.")))
             return
         forecast = session.results.main.forecast if session.results else None
-        self._setting = setting = setting_of(session.study, forecast)
-        self.stage.offer(setting.stages, setting.stages[setting.stage])
-        self.risk.offer(_RISKS, setting.choices.risk)
-        self.feed.setChecked(setting.choices.feeds_plan)
-        self.feed.setEnabled(setting.continues_history(applications.seasons[-1].year))
+        self._season = season = season_of(session.study, forecast)
+        self.stage.offer(season.stages, season.stages[season.stage])
+        self.risk.offer(_RISKS, season.choices.risk)
+        self.feed.setChecked(season.choices.feeds_plan)
+        self.feed.setEnabled(season_under_way(session.study) is not None)
         self.dates.setVisible(applications.dated)
-        self.kept.show_kept(setting)
-        readings = [(day, s.year) for s in applications.seasons[1:] for day in s.days.tolist()]
+        self.kept.show_kept(season)
+        latest, levels = applications.seasons[-1], {one.level for one in season.subtotals.all}
+        days = latest.days[::-1].tolist()
+        self.today.offer(
+            [(day_name(applications, latest.year, d, True), d) for d in days], season.today
+        )
+        offered = [at for at, (_, own) in enumerate(_LEVELS) if levels & {*own[at:]} or at == 1]
+        chosen = self.level.value if self.level.value in offered else 1
+        self.level.offer([(_LEVELS[at][0], at) for at in offered], chosen)
+        self.level.setVisible(len(offered) > 1)
+        seasons = applications.until(season.today).seasons[1:]
+        readings = [(day, one.year) for one in seasons for day in one.days.tolist()]
         if readings != self._readings:
             self._readings = readings
             with QSignalBlocker(self.slider):
@@ -108,15 +135,18 @@ class SeasonPage(Page):
         report.setMenu(self.report_menu)
         for text, ending in ((say("Excel workbook…"), ".xlsx"), (say("PDF…"), ".pdf")):
             self.report_menu.addAction(str(text), partial(self._export, ending))
+        today = label(say("Today"), wrap=False)
+        today.setBuddy(self.today)
         tools = row(
-            self.stage, (self.slider, 1), self.day, self.dates, self.files.refresh_button, report
+            today, self.today, self.dates, self.files.refresh_button, None, self.feed, report
         )
-        charts = row((self.chart, 3), (self.side, 2))
-        choices = row((self.progress, 1), self.risk, self.feed)
+        choices = row(self.stage, self.level, self.advice, self.risk, (self.progress, 1))
+        self.side.setCornerWidget(holder(row(self.slider, self.day)))
+        self.slider.setFixedWidth(200)
         halves = QSplitter(Qt.Orientation.Vertical)
-        halves.addWidget(holder(charts))
         halves.addWidget(holder(column(choices, (self.table, 1))))
-        halves.setSizes([450, 550])
+        halves.addWidget(self.side)
+        halves.setSizes([620, 380])
         halves.setChildrenCollapsible(False)
         self._stack.addWidget(holder(column(tools, (halves, 1))))
         self.set_body(column(self._stack))
@@ -129,23 +159,35 @@ class SeasonPage(Page):
             say("change the season"), season=self.session.project.season.but(**changes)
         )
 
+    def _set_today(self, day: int) -> None:
+        if self._season:
+            proposed = self._season.applications.today
+            self._choose(today=None if day == proposed else Today(day=day, proposed=proposed))
+
+    def _unfold(self, shown: bool) -> None:
+        self._show()
+        bar = self.table.view.horizontalScrollBar()
+        self.table.view.updateGeometries()
+        bar.setValue(bar.maximum() if shown else 0)
+
     def _edit_dates(self) -> None:
-        if self._setting:
-            DatesDialog(self, self.session, self._setting.applications).open()
+        if self._season:
+            DatesDialog(self, self.session, self._season.applications).open()
 
     def _export(self, ending: str) -> None:
         if self.outlook:
             export_report(self, self.session, self.outlook, ending)
 
     def _show(self) -> None:
-        if self._setting is None:
+        if self._season is None:
             return
         day, year = self._readings[self.slider.value()]
-        self.outlook = outlook = outlook_on(self._setting, day, year)
-        self.day.setText(day_name(self._setting.applications, year, day, with_year=True))
-        offers, chosen = offers_for(outlook), self.table.current_row
+        self.outlook = outlook = outlook_on(self._season, day, year)
+        self.day.setText(day_name(self._season.applications, year, day, with_year=True))
+        offers = offers_for(outlook) if self.advice.isChecked() else None
+        chosen = self.table.current_row
         chosen = self._order[chosen] if chosen is not None and chosen < len(self._order) else 0
-        self._order = wording.by_attention(outlook)
+        self._order = rows_of(outlook, _LEVELS[self.level.value][1])
         self.risk.setVisible(offers is not None)
         self.table.show_columns(self._columns(outlook, offers))
         self.misses.show_misses(outlook)
@@ -158,54 +200,57 @@ class SeasonPage(Page):
         if outlook := self.outlook:
             at = int(self._order[place])
             self.answer.setText(str(wording.headline(outlook, at)))
-            lines = wording.progress_line(outlook, at), wording.offers_hint(outlook)
-            self.progress.setText(str(joined(lines)))
+            hint = wording.offers_hint(outlook) if self.advice.isChecked() else None
+            lines = hint or wording.days_left(outlook), wording.late_line(outlook)
+            self.progress.setText(str(joined([*lines, wording.tie_out_line(outlook)])))
             draw_season(self.chart, outlook, at)
-            draw_funnel(self.funnel, outlook, at)
 
     def _columns(self, outlook: SeasonOutlook, offers: Offers | None) -> list[Column]:
-        order, subtotals = self._order, outlook.setting.subtotals
-        first, urgent = len(subtotals) - len(outlook.running), wording.needs_attention(outlook)
+        order, subtotals, urgent = self._order, outlook.season.subtotals, needs_attention(outlook)
 
         def mark(key: str, place: int) -> Mark | None:
             at = order[place]
-            if at < max(first, 1):
+            if subtotals[at].level in ("total", "faculty"):
                 return Mark("strong")
-            if key == "offers" and offers and offers.out_of_reach[at - first]:
+            if key == "offers" and offers and offers.out_of_reach[at]:
                 return Mark("warning", wording.OUT_OF_REACH)
             return Mark("warning") if key == "gap" and urgent[at] else None
 
-        names = Column(
-            say("Programme"), [subtotals[at].name for at in order], mark=partial(mark, "")
-        )
+        def name(at: int) -> str:
+            one = subtotals[at]
+            depth = bool(one.parent) + bool(subtotals[one.parent].parent)
+            return f"{_INDENT * depth}{one.name}"
+
+        advice = advice_columns(outlook, offers) if self.advice.isChecked() else []
+        names = Column(say("Programme"), list(map(name, order)), mark=partial(mark, ""))
         return [names] + [
             Column(
                 one.title,
                 one.values[order],
                 0,
-                percent=one.kind == "percent",
-                signed=one.kind == "signed",
+                percent=one.style == "percent",
+                signed=one.style == "signed",
                 editable=one.key == "wanted",
                 mark=partial(mark, one.key),
                 tip=one.meaning,
             )
-            for one in season_columns(outlook, offers)
+            for one in (*monday_columns(outlook), *advice)
         ]
 
     def _want(self, edits: list[Edit]) -> None:
         """A sum is shared among its streams as the outlook has them."""
         if (outlook := self.outlook) is None:
             return
-        setting, year = outlook.setting, outlook.standing.year
-        wanted = {(one.year, one.unit): one for one in setting.choices.wanted}
+        season, year = outlook.season, outlook.snapshot.year
+        wanted = {(one.year, one.unit): one for one in season.choices.wanted}
         for edit in edits:
-            students, rows = typed_number(edit.text), setting.subtotals[self._order[edit.row]].rows
+            students, rows = typed_number(edit.text), season.subtotals[self._order[edit.row]].rows
             if students is not None and students < 0:
                 raise InputError(say("An intake cannot be below zero."))
             rows = rows[outlook.running[rows]]
             shares = (outlook.streams.final[rows] + 1e-9).cumsum()
             parts = np.diff((shares / shares[-1] * (students or 0)).round(), prepend=0)
-            for unit, part in zip((setting.units[r] for r in rows), parts.tolist(), strict=True):
+            for unit, part in zip((season.units[r] for r in rows), parts.tolist(), strict=True):
                 wanted.pop((year, unit), None)
                 if students is not None:
                     wanted[year, unit] = WantedIntake(year=year, unit=unit, students=part)

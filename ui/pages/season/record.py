@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtWidgets import QWidget
 
 from core.season.outlook import SeasonOutlook
-from core.season.setting import Setting
+from core.season.study import SeasonStudy
 from core.season.wording import record_line
 from core.text import say
 from ui.charts.season import day_name
@@ -42,8 +42,8 @@ class KeptTab(QWidget):
         hint = say("Refresh keeps the total's outlook as it stood, once for each week.")
         self.setLayout(column(label(hint, "hint"), (self.table, 1)))
 
-    def show_kept(self, setting: Setting) -> None:
-        kept, applications = setting.choices.kept[::-1], setting.applications
+    def show_kept(self, season: SeasonStudy) -> None:
+        kept, applications = season.choices.kept[::-1], season.applications
         self.table.show_columns(
             [
                 Column(say("Day"), [day_name(applications, k.year, k.day, True) for k in kept]),

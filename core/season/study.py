@@ -1,0 +1,215 @@
+"""What the rest of a study says about the season: the intakes, the places and the forecast."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.data.applications import Applications
+from core.data.arrays import Floats, carry_forward
+from core.errors import InputError
+from core.forecasting.forecast import Forecast
+from core.importing.parsing.words import same_name
+from core.project.season import SeasonChoices
+from core.project.study import Study
+from core.season.links import Link, link
+from core.season.snapshot import SeasonSnapshot, snapshot_on
+from core.season.subtotals import Subtotals, subtotals_of
+from core.text import say
+
+# With fewer years, a forecast is no better than the mean of the last seasons.
+_LEAST_YEARS = 5
+# A share of the places, by judgement.
+_NEAR_FULL = 0.75
+# A stage whose finals lie this near the yearly figures counts the same students.
+_SAME_STUDENTS = 0.02
+
+WHAT_TO_BRING = say(
+    "To follow a season, add this year's and at least one past year's counts to date, by programme "
+    "and week or day. A list with a row for each applicant and the date of each stage does too."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class SeasonStudy:
+    """A study, with its yearly figures put into the streams of the season."""
+
+    study: Study
+    applications: Applications
+    # The forecast from before the season, where there has been a Run.
+    forecast: Forecast | None = None
+    # The stage to forecast. Empty stands for the intake, or where that is unknown, the last stage.
+    aim: str = ""
+
+    @property
+    def choices(self) -> SeasonChoices:
+        return self.study.project.season
+
+    @property
+    def today(self) -> int:
+        return self.choices.today_in(self.applications)
+
+    @cached_property
+    def units(self) -> tuple[str, ...]:
+        return tuple(map(self.study.register.name_of, self.applications.units))
+
+    @cached_property
+    def intake(self) -> int | None:
+        """The stage that the yearly table's target is: a dated one, one after them, or none."""
+        applications, target = self.applications, self._target
+        if not target or np.isfinite(self._yearly(target)).any(axis=1).mean() <= 0.5:
+            return None
+        for at, name in enumerate(applications.stages):
+            if same_name(name, target):
+                return at
+        if self.study.project.recipe.factor(target).holds == "stage":
+            return self._stage_that_ties
+        # Whatever they are called, those who enrolled are the intake.
+        return len(applications.stages) - (applications.kinds[-1] == "entrants")
+
+    @cached_property
+    def stages(self) -> tuple[str, ...]:
+        """Their names. The intake goes by the yearly table's."""
+        names = list(self.applications.stages)
+        if self.intake is not None:
+            names[self.intake : self.intake + 1] = [self._target]
+        return tuple(names)
+
+    @cached_property
+    def stage(self) -> int:
+        """The one that is forecast."""
+        named = self.stage_named(self.aim)
+        return next(at for at in (named, self.intake, len(self.stages) - 1) if at is not None)
+
+    def stage_named(self, name: str) -> int | None:
+        names = (*enumerate(self.stages), *enumerate(self.applications.stages))
+        return next((at for at, own in names if same_name(own, name)), None)
+
+    @cached_property
+    def subtotals(self) -> Subtotals:
+        labels, of_group = self.applications.labels, self._link
+        known = dict(zip(of_group.other.tolist(), self.study.panel.faculties, strict=True))
+        yearly = [known.get(group, "") for group in of_group.own.tolist()]
+        faculties = next((one.members for one in labels if one.kind == "faculty"), yearly)
+        return subtotals_of(self.units, labels, faculties)
+
+    def snapshot(self, day: int | None = None, year: int | None = None) -> SeasonSnapshot | None:
+        """What was known on that day, or today."""
+        found = snapshot_on(self.applications, self.choices, day or self.today, year)
+        if found is None or len(self.stages) == len(self.applications.stages):
+            return found
+        return found.with_outcome(self.past_intakes(found))
+
+    def past_intakes(self, snapshot: SeasonSnapshot) -> Floats:
+        """Past seasons by units: the yearly table's figures."""
+        panel, stage = self.study.panel, min(self.intake or 0, len(self.applications.stages) - 1)
+        values, intakes = panel.per_unit(self._target), np.full(snapshot.final[:, 0].shape, np.nan)
+        for at, season in enumerate(snapshot.past):
+            if season.year in panel.periods:
+                own = values[:, season.year - panel.start]
+                intakes[at] = self._link.to_season(own, snapshot.final[at, stage])
+        return intakes
+
+    def continues_history(self, year: int) -> bool:
+        """Whether the study forecasts this very stage, and that year is its next."""
+        return self._history[-1:] == [year - 1]
+
+    def starts_from_forecast(self, year: int) -> bool:
+        return self.continues_history(year) and len(self._history) >= _LEAST_YEARS
+
+    def before_season(self, snapshot: SeasonSnapshot) -> Floats | None:
+        """For each unit: the forecast from before the season, and then each of its paths."""
+        if self.forecast is None or not self.starts_from_forecast(snapshot.year):
+            return None
+        return self._forecast_link.to_season(self._first_year, _sizes(snapshot))
+
+    def places(self, snapshot: SeasonSnapshot) -> tuple[Floats, float]:
+        """Each unit's places, or NaN; and how full they have been at most, in one year together."""
+        panel, cap, year = self.study.panel, self.study.project.recipe.cap, snapshot.year
+        if not cap or self.stage != self.intake or year <= panel.start:
+            return np.full(len(self.units), np.nan), 0
+        past = min(year - panel.start, len(panel.periods))
+        places, intake = carry_forward(panel.per_unit(cap)), panel.per_unit(self._target)[:, :past]
+        both = np.isfinite(places[:, :past] + intake)
+        taken, given = (np.where(both, one, 0).sum(axis=0) for one in (intake, places[:, :past]))
+        latest = places[:, min(past, len(panel.periods) - 1)]
+        # Places for funded students alone are no limit for funded and paying ones together.
+        free = self._link.to_season((intake[:, -1] > 0) * np.isnan(latest) * 1.0, _sizes(snapshot))
+        own = np.where(free > 0, np.nan, self._link.to_season(latest, _sizes(snapshot)))
+        return own, float((taken / given.clip(1)).max())
+
+    def wanted(self, snapshot: SeasonSnapshot) -> Floats:
+        """As the user typed it; or else, for the intake, the approved plan's or the places."""
+        places, filled = self.places(snapshot)
+        # Places that are never near full are a ceiling, and not what the office aims at.
+        wanted = places if filled >= _NEAR_FULL else places * np.nan
+        approved = self._approved(snapshot)
+        wanted = np.where(np.isfinite(approved), approved, wanted)
+        typed = {one.unit: one.students for one in self.choices.wanted if one.year == snapshot.year}
+        return np.array(
+            [typed.get(unit, own) for unit, own in zip(self.units, wanted, strict=True)]
+        )
+
+    def link_to(self, units: Sequence[str]) -> Link:
+        return link(self.units, self.applications.labels, units)
+
+    @property
+    def _target(self) -> str:
+        yearly = self.study.panel.calendar.step == "year"
+        return "".join(self.study.project.recipe.targets[-1:]) * yearly
+
+    @cached_property
+    def _history(self) -> list[int]:
+        return self.study.panel.periods_with(self._target) if self.stage == self.intake else []
+
+    @cached_property
+    def _link(self) -> Link:
+        return self.link_to(self.study.panel.units)
+
+    @cached_property
+    def _forecast_link(self) -> Link:
+        return self.link_to(self.forecast.units if self.forecast else ())
+
+    @cached_property
+    def _first_year(self) -> Floats:
+        assert self.forecast is not None
+        return np.column_stack([self.forecast.point[:, 0], self.forecast.paths[..., 0].T])
+
+    @property
+    def _stage_that_ties(self) -> int | None:
+        panel, values = self.study.panel, self._yearly(self._target)
+        for season in (one for one in self.applications.seasons if one.year in panel.periods):
+            total = np.nansum(values[:, season.year - panel.start])
+            gaps = np.abs(np.nansum(season.counts[..., -1], axis=1) - total)
+            if total and gaps.min() <= _SAME_STUDENTS * total:
+                return int(gaps.argmin())
+        return None
+
+    def _approved(self, snapshot: SeasonSnapshot) -> Floats:
+        for approval in reversed(self.study.project.planning.approvals):
+            step, rows = snapshot.year - approval.origin - 1, approval.programmes
+            same = same_name(approval.outcome, self.stages[self.stage])
+            if same and 0 <= step < len(rows[0].planned):
+                names = [self.study.register.name_of(one.name) for one in rows]
+                planned = np.array([one.planned[step] for one in rows], float)
+                return self.link_to(names).to_season(planned, _sizes(snapshot))
+        return np.full(len(self.units), np.nan)
+
+    def _yearly(self, name: str) -> Floats:
+        return self._link.to_season(self.study.panel.per_unit(name), np.ones(len(self.units)))
+
+
+def season_of(study: Study, forecast: Forecast | None = None) -> SeasonStudy:
+    """The season, aimed at the stage that the user chose."""
+    applications = study.imported.applications
+    if applications is None:
+        raise InputError(WHAT_TO_BRING)
+    return SeasonStudy(study, applications, forecast, study.project.season.stage)
+
+
+def _sizes(snapshot: SeasonSnapshot) -> Floats:
+    """Each unit's last final count, by which a coarser table's figure is shared out."""
+    return carry_forward(snapshot.final[:, len(snapshot.past[0].counts) - 1].T)[:, -1]
