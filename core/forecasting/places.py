@@ -16,7 +16,7 @@ from core.models.interface import Fit
 from core.models.regression.fill import RECENT, fill_regression
 
 # Places that the intake usually passes by half are a wish, or are for only some of its students.
-_MOST_OVERBOOKED = 1.5
+MOST_OVERBOOKED = 1.5
 # An 80% range reaches this many mean absolute errors to each side, for normal errors.
 _REACH = 1.6
 # Errors grow with the root of the horizon, as a random walk's do.
@@ -76,7 +76,7 @@ def filling_of(snapshot: Snapshot, fit: Fit) -> Filling | None:
     for slot in range(season):
         places[:, slot::season] = carry_forward(places[:, slot::season])
     regression = fill_regression(snapshot.target, places[:, :past])
-    limited = ~(regression.usual_fill > _MOST_OVERBOOKED)
+    limited = ~(regression.usual_fill > MOST_OVERBOOKED)
     coming = np.where(limited[:, None], places[:, past:], np.nan)
     if np.isnan(coming).all():
         return None

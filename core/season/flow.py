@@ -58,7 +58,12 @@ def on_outlook(study: Study, forecast: Forecast) -> Forecast:
     points[known, 0], paths[:, known, 0] = point[known], new[1:, known]
     if forecast.count:
         points, paths = points.round(), paths.round()
-    return replace(forecast, point=points, paths=paths)
+    if limits := forecast.limits:
+        # The outlook has allowed for the places, and its counts may have passed them already.
+        capacity = limits.capacity.copy()
+        capacity[..., 0] = np.maximum(capacity[..., 0], np.maximum(paths[..., 0], points[:, 0]))
+        limits = replace(limits, capacity=capacity)
+    return replace(forecast, point=points, paths=paths, limits=limits)
 
 
 def _sample_paths(outlook: SeasonOutlook, count: int) -> Floats:
@@ -69,7 +74,8 @@ def _sample_paths(outlook: SeasonOutlook, count: int) -> Floats:
     levels = (errors.sum(axis=1).argsort().argsort() + 0.5) / count
     lacking = SCALE * np.log(levels / (1 - levels)) * outlook.deviation[0] - errors.sum(axis=1)
     shares = streams.own**2 + streams.common * streams.common.sum()
-    return (streams.final + errors + np.outer(lacking, shares / max(shares.sum(), 1e-9))).clip(0)
+    errors += np.outer(lacking, shares / max(shares.sum(), 1e-9))
+    return (streams.final + errors).clip(0, outlook.ceiling)
 
 
 def with_kept(study: Study, outlook: SeasonOutlook | None) -> Study:

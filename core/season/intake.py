@@ -13,9 +13,6 @@ from core.season.snapshot import SeasonSnapshot
 from core.season.study import SeasonStudy
 from core.season.yields import HALF_80, chance_above
 
-# Places that the latest intake passed by more than this are a wish and no limit.
-_OVERBOOKING = 1.05
-
 
 def running_units(snapshot: SeasonSnapshot) -> Bools:
     """Those on offer. One with no applicant yet may be early. With many overdue, it has closed."""
@@ -60,15 +57,15 @@ def gap_to_yearly(season: SeasonStudy, snapshot: SeasonSnapshot) -> tuple[Floats
     return ratio, float(np.sqrt(own)), float(np.sqrt(common))
 
 
-def held_by_places(season: SeasonStudy, snapshot: SeasonSnapshot, found: Estimate) -> Estimate:
-    """No more than the places, as far as the office has kept to them, or than it has already."""
-    places, filled = season.places(snapshot)
-    if np.isnan(places).all():
-        return found
+def ceiling(season: SeasonStudy, snapshot: SeasonSnapshot) -> Floats:
+    """The most that each stream's places let in. Infinite if it has none, or has passed them."""
+    most = season.places(snapshot).most
     counted = np.nan_to_num(snapshot.as_last_read(lambda known: known.now[season.stage]))
-    last = season.past_intakes(snapshot)[-1]
-    limit = np.fmax(places * max(filled, 1), np.fmin(counted, found.final))
-    limit = np.where(np.isnan(places) | (last > _OVERBOOKING * limit), np.inf, limit)
+    return np.where(counted <= most, most, np.inf)
+
+
+def held_by_places(limit: Floats, found: Estimate) -> Estimate:
+    """The estimate, up to each stream's `limit`."""
     # A programme that is sure to fill is in no doubt.
     short = np.sqrt(1 - chance_above(limit, found.final, np.hypot(found.own, found.common)))
     return replace(found.times(short), final=np.fmin(found.final, limit))

@@ -11,6 +11,7 @@ from core.data.arrays import Bools, Floats
 from core.errors import InputError
 from core.forecasting.forecast import INTERVAL_QUANTILES, Band
 from core.season.intake import (
+    ceiling,
     final_figures,
     held_by_places,
     no_wider_than,
@@ -37,6 +38,7 @@ class SeasonOutlook:
     # For each stream. Those that are not running this season end at zero.
     streams: Estimate
     running: Bools
+    ceiling: Floats
     deviation: Floats
     past_misses: tuple[PastMiss, ...]
 
@@ -82,7 +84,8 @@ class SeasonOutlook:
         rises = (np.nan_to_num(snapshot.then - snapshot.final)[:, self.counted] <= 0).all()
         floor = self.so_far(self.counted) if rises and self.counted == self.season.stage else 0
         edges = (point + SCALE * np.log(q / (1 - q)) * self.deviation for q in INTERVAL_QUANTILES)
-        return Band(point, *(np.fmax(edge, np.fmin(floor, point)).round() for edge in edges))
+        most = self.season.subtotals.whole_sums(self.ceiling)
+        return Band(point, *(edge.clip(np.fmin(floor, point), most).round() for edge in edges))
 
     @cached_property
     def wanted(self) -> Floats:
@@ -101,7 +104,7 @@ class SeasonOutlook:
         earlier = self.season.snapshot(self.snapshot.day - 7, self.snapshot.year)
         if earlier is None or earlier.year != self.snapshot.year:
             return self.band.point * np.nan
-        found = held_by_places(self.season, earlier, final_figures(self.season, earlier))
+        found = held_by_places(ceiling(self.season, earlier), final_figures(self.season, earlier))
         return self.band.point - self.season.subtotals.sums(found.final.round())
 
 
@@ -120,6 +123,7 @@ def outlook_on(
         )
     misses = replayed(season, snapshot)
     found = calibrated(final_figures(season, snapshot), misses)
-    found = held_by_places(season, snapshot, found)
+    limit = ceiling(season, snapshot).round()
+    found = held_by_places(limit, found)
     found, deviation = no_wider_than(season, snapshot, replace(found, final=found.final.round()))
-    return SeasonOutlook(season, snapshot, found, running_units(snapshot), deviation, misses)
+    return SeasonOutlook(season, snapshot, found, running_units(snapshot), limit, deviation, misses)

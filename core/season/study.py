@@ -12,7 +12,9 @@ from core.data.applications import Applications
 from core.data.arrays import Floats, carry_forward
 from core.errors import InputError
 from core.forecasting.forecast import Forecast
+from core.forecasting.places import MOST_OVERBOOKED
 from core.importing.parsing.words import same_name
+from core.models.regression.fill import fill_regression
 from core.project.season import SeasonChoices
 from core.project.study import Study
 from core.season.links import Link, link
@@ -31,6 +33,17 @@ WHAT_TO_BRING = say(
     "To follow a season, add this year's and at least one past year's counts to date, by programme "
     "and week or day. A list with a row for each applicant and the date of each stage does too."
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """One figure for each unit; NaN where it has none."""
+
+    given: Floats
+    # The most that they let in, with the overbooking of recent years.
+    most: Floats
+    # Places that are never near full are a ceiling, and not what the office aims at.
+    aimed_at: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,26 +139,32 @@ class SeasonStudy:
             return None
         return self._forecast_link.to_season(self._first_year, _sizes(snapshot))
 
-    def places(self, snapshot: SeasonSnapshot) -> tuple[Floats, float]:
-        """Each unit's places, or NaN; and how full they have been at most, in one year together."""
+    def places(self, snapshot: SeasonSnapshot) -> Places:
+        """The season's places, from the column that the forecast takes them from."""
         panel, cap, year = self.study.panel, self.study.project.recipe.cap, snapshot.year
         if not cap or self.stage != self.intake or year <= panel.start:
-            return np.full(len(self.units), np.nan), 0
+            none = np.full(len(self.units), np.nan)
+            return Places(none, none, False)
         past = min(year - panel.start, len(panel.periods))
         places, intake = carry_forward(panel.per_unit(cap)), panel.per_unit(self._target)[:, :past]
+        fill = fill_regression(intake, places[:, :past])
+        given = places[:, min(past, len(panel.periods) - 1)]
+        most = np.where(fill.usual_fill > MOST_OVERBOOKED, np.nan, given * fill.overbooking)
+
+        def whole(values: Floats) -> Floats:
+            """Places for funded students alone are none for funded and paying ones together."""
+            lacking = (intake[:, -1] > 0) & np.isnan(values)
+            own, free = (self._link.to_season(v, _sizes(snapshot)) for v in (values, lacking * 1.0))
+            return np.where(free > 0, np.nan, own)
+
         both = np.isfinite(places[:, :past] + intake)
-        taken, given = (np.where(both, one, 0).sum(axis=0) for one in (intake, places[:, :past]))
-        latest = places[:, min(past, len(panel.periods) - 1)]
-        # Places for funded students alone are no limit for funded and paying ones together.
-        free = self._link.to_season((intake[:, -1] > 0) * np.isnan(latest) * 1.0, _sizes(snapshot))
-        own = np.where(free > 0, np.nan, self._link.to_season(latest, _sizes(snapshot)))
-        return own, float((taken / given.clip(1)).max())
+        taken, offered = (np.where(both, one, 0).sum(axis=0) for one in (intake, places[:, :past]))
+        return Places(whole(given), whole(most), bool((taken > _NEAR_FULL * offered).any()))
 
     def wanted(self, snapshot: SeasonSnapshot) -> Floats:
         """As the user typed it; or else, for the intake, the approved plan's or the places."""
-        places, filled = self.places(snapshot)
-        # Places that are never near full are a ceiling, and not what the office aims at.
-        wanted = places if filled >= _NEAR_FULL else places * np.nan
+        places = self.places(snapshot)
+        wanted = places.given if places.aimed_at else places.given * np.nan
         approved = self._approved(snapshot)
         wanted = np.where(np.isfinite(approved), approved, wanted)
         typed = {one.unit: one.students for one in self.choices.wanted if one.year == snapshot.year}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
@@ -115,7 +116,10 @@ def _without_short_delivery(log: Applications, inquiry: Inquiry, place: Place) -
         day=log.name_of(latest.year, day),
     )
     choices = {"short": say("No: leave it out"), "complete": say("Yes: it really fell that far")}
-    if inquiry.choose(f"season reading {day}", asked, place, choices, "nothing") == "complete":
+    if (
+        inquiry.choose(f"season reading {date.fromordinal(day)}", asked, place, choices, "nothing")
+        == "complete"
+    ):
         return log
     return replace(log, seasons=(*past, _without(latest, np.outer(fallen, latest.days == day))))
 
@@ -164,7 +168,10 @@ def _up_to_its_rows(
         day=log.name_of(season.year, last),
     )
     choices = {"missing": say("Later counts are missing"), "ended": say("No more came")}
-    if inquiry.choose(f"season rows {last}", asked, place, choices, "nothing") == "ended":
+    if (
+        inquiry.choose(f"season rows {date.fromordinal(last)}", asked, place, choices, "nothing")
+        == "ended"
+    ):
         return season
     days = np.union1d(season.days, [end])
     counts = season.counts[..., season.days.searchsorted(days).clip(max=len(season.days) - 1)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
@@ -100,7 +101,9 @@ def with_today(
         "earlier": say("{day}: the rest was entered ahead", day=then),
         "later": say("{day}: all of it has happened", day=last),
     }
-    choice = inquiry.choose(f"season today {day}", asked, place, choices, "nothing")
+    choice = inquiry.choose(
+        f"season today {date.fromordinal(day)}", asked, place, choices, "nothing"
+    )
     return replace(log, bulk_ends=day) if choice == "earlier" else log
 
 
