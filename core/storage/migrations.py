@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from core.importing.panel.kinds import kind_of_figures
+from core.importing.parsing.stages import kind_of_stage
 from core.importing.plan_sheets.prices import with_payers
 from core.planning.approval import completed, frozen_streams
 from core.project.kinds import NO_INTAKE
@@ -97,6 +98,18 @@ def _drop_headcounts(document: Document) -> None:
     document["decisions"].pop("headcounts", None)
 
 
+def _name_the_seasons_stages(document: Document) -> None:
+    """What each stage counts was read from its name each time."""
+    if applications := document["data"].get("applications"):
+        applications["kinds"] = list(map(kind_of_stage, applications["stages"]))
+
+
+def _follow_coming_seasons(document: Document) -> None:
+    """The plan now follows a season by default. One that has counts keeps its figures."""
+    if not document["data"].get("applications"):
+        document["decisions"].get("season", {}).pop("feeds_plan", None)
+
+
 def _store_what_words_said(document: Document) -> None:
     """Until format 3, the kinds and who pays were read from the names each time."""
     stored = StoredProject.model_validate(document)
@@ -140,6 +153,8 @@ STEPS: dict[int, tuple[Callable[[Document], None], ...]] = {
         _list_planning_sheets_as_tables,
         _keep_approved_groups,
         _drop_headcounts,
+        _name_the_seasons_stages,
+        _follow_coming_seasons,
     ),
 }
 
