@@ -89,16 +89,19 @@ def plan(
     share_places: int | None = None,
     share_for: str = "intake",
     whole_groups: bool = False,
+    no_season: bool = False,
     out: str | PathLike[str] | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
     """Intake, students, groups, teaching load, posts and money, as one long table.
 
     `what_if` is like "tuition=+10%", a list of such, or {"tuition": 0.1}. `out` also writes
-    the plan as a workbook (.xlsx) or as a paper for Word (.docx).
+    the plan as a workbook (.xlsx) or as a paper for Word (.docx). With `no_season`, the plan
+    rests on the forecast though a season is under way.
     """
     opened = _open(data, reading, "plan")
     study = with_what_ifs(with_recipe(opened.study, horizon=horizon), what_if)
+    study = seasons.without_season(study) if no_season else study
     share = None if share_places is None else (share_places, share_for, whole_groups)
     if out is not None and Path(out).suffix.lower() not in (".xlsx", ".docx"):
         raise not_one_of("out", Path(out).suffix, (".xlsx", ".docx"))

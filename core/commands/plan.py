@@ -9,6 +9,7 @@ from core.exporting.csv_file import write_csv
 from core.exporting.plan_files import export_plan
 from core.operations import outputs
 from core.operations.places import AIMS
+from core.operations.season import without_season
 from core.operations.what_if import with_what_ifs
 from core.progress import Progress
 from core.text import say
@@ -30,11 +31,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--share-places", type=int, metavar="N", help=str(told))
     parser.add_argument("--share-for", choices=AIMS, default=AIMS[0], help=str(say("Aim")))
     parser.add_argument("--whole-groups", action="store_true", help=str(say("In whole groups")))
+    told = say("plan on the forecast, though a season is under way")
+    parser.add_argument("--no-season", action="store_true", help=str(told))
 
 
 def run(args: argparse.Namespace, progress: Progress) -> None:
     study = load_study(args, progress.part(0, 0.05), "plan", horizon=args.horizon)
-    study = with_what_ifs(study, args.what_if or ())
+    study = with_what_ifs(without_season(study) if args.no_season else study, args.what_if or ())
     share = (
         None
         if args.share_places is None

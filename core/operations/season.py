@@ -75,6 +75,12 @@ def season(study: Study, as_of: object, ends: object, progress: Progress) -> Lon
     return LongTable(SEASON_COLUMNS, rows, (headline(outlook), *basis_lines(outlook)))
 
 
+def without_season(study: Study) -> Study:
+    """The study with its plan on the forecast from before the season."""
+    project = study.project
+    return study.deciding(project.but(season=project.season.but(feeds_plan=False)))
+
+
 def _day(given: object, option: str) -> int | None:
     try:
         return None if given is None else date.fromisoformat(str(given).strip()[:10]).toordinal()
