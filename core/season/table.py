@@ -32,7 +32,7 @@ class SeasonColumn:
 
 def monday_columns(outlook: SeasonOutlook) -> list[SeasonColumn]:
     """Each stage against the same day last year, then the outlook and its gap."""
-    band, last_year = outlook.band, str(outlook.snapshot.past[-1].year)
+    last_year = str(outlook.snapshot.past[-1].year)
     columns = []
     for stage, heading in enumerate(outlook.season.applications.stages):
         now, then = outlook.so_far(stage), outlook.same_day(stage)
@@ -54,9 +54,7 @@ def monday_columns(outlook: SeasonOutlook) -> list[SeasonColumn]:
     return _telling(
         [
             *columns,
-            SeasonColumn("final", say("Outlook"), band.point, meaning=outlook.target),
-            SeasonColumn("low", say("80%\nfrom"), band.lo80),
-            SeasonColumn("high", say("80%\nto"), band.hi80),
+            SeasonColumn("final", say("Outlook"), outlook.band.point, meaning=outlook.target),
             SeasonColumn("wanted", say("Wanted"), outlook.wanted, meaning=wanted),
             SeasonColumn(
                 "gap",
@@ -70,8 +68,10 @@ def monday_columns(outlook: SeasonOutlook) -> list[SeasonColumn]:
 
 
 def advice_columns(outlook: SeasonOutlook, offers: Offers | None) -> list[SeasonColumn]:
-    """What unfolds from the table: the week's change, the chances and the offers to make."""
+    """What unfolds from the table: the range, the week's change, the chances and the offers to make."""
     columns = [
+        SeasonColumn("low", say("80%\nfrom"), outlook.band.lo80),
+        SeasonColumn("high", say("80%\nto"), outlook.band.hi80),
         SeasonColumn("change", say("Since last\nweek"), outlook.change, "signed"),
         SeasonColumn("chance", say("Chance\nto fill"), outlook.chance, "percent"),
     ]

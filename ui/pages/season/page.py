@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSlider, QSplitter, QStackedWidget, QTabWidget
 
 from core.errors import InputError
+from core.project.questions import Question
 from core.project.season import Today, WantedIntake
 from core.season import wording
 from core.season.flow import season_under_way
@@ -25,6 +27,7 @@ from ui.pages.data.files import FileActions
 from ui.pages.season.dates import DatesDialog
 from ui.pages.season.record import KeptTab, MissesTab
 from ui.pages.season.report import export_report
+from ui.questions import CheckScreen
 from ui.session import Session
 from ui.widgets.controls import Picker, button, check, column, fold_toggle, holder, row
 from ui.widgets.table import Table
@@ -41,6 +44,7 @@ _LEVELS: tuple[tuple[Message, tuple[Level, ...]], ...] = (
     (say("By programme"), ("faculty", "programme")),
     (say("With breakdowns"), ("faculty", "programme", "stream", "breakdown")),
 )
+_LONGEST_ITEM = 120
 _INDENT = "\u2003"
 
 
@@ -67,6 +71,8 @@ class SeasonPage(Page):
             picker.setSizeAdjustPolicy(picker.SizeAdjustPolicy.AdjustToContents)
         self.advice = fold_toggle(say("Chances and offers"))
         self.advice.toggled.connect(self._unfold)
+        self.assumed, self.assumed_menu = QPushButton(), QMenu(self)
+        self.assumed.setMenu(self.assumed_menu)
         self.feed = check(say("Build the plan on this"), lambda on: self._choose(feeds_plan=on))
         self.slider, self.day = QSlider(Qt.Orientation.Horizontal), label(wrap=False)
         self.slider.setAccessibleName(str(say("Replay a past day")))
@@ -104,6 +110,7 @@ class SeasonPage(Page):
         self.feed.setEnabled(season_under_way(session.study) is not None)
         self.dates.setVisible(applications.dated)
         self.kept.show_kept(season)
+        self._list_assumptions()
         latest, levels = applications.seasons[-1], {one.level for one in season.subtotals.all}
         days = latest.days[::-1].tolist()
         self.today.offer(
@@ -138,7 +145,14 @@ class SeasonPage(Page):
         today = label(say("Today"), wrap=False)
         today.setBuddy(self.today)
         tools = row(
-            today, self.today, self.dates, self.files.refresh_button, None, self.feed, report
+            today,
+            self.today,
+            self.dates,
+            self.files.refresh_button,
+            self.assumed,
+            None,
+            self.feed,
+            report,
         )
         choices = row(self.stage, self.level, self.advice, self.risk, (self.progress, 1))
         self.side.setCornerWidget(holder(row(self.slider, self.day)))
@@ -158,6 +172,19 @@ class SeasonPage(Page):
         self.session.edit(
             say("change the season"), season=self.session.project.season.but(**changes)
         )
+
+    def _list_assumptions(self) -> None:
+        """Each doubt about the counts that was settled without waiting opens as a question."""
+        asked = [one for one in self.session.project.questions if one.key.startswith("season ")]
+        self.assumed.setText(str(say("Assumptions: {count}", count=len(asked))))
+        self.assumed.setVisible(bool(asked))
+        self.assumed_menu.clear()
+        for one in asked:
+            text = textwrap.shorten(str(one.message), _LONGEST_ITEM, placeholder="…")
+            self.assumed_menu.addAction(text.replace("&", "&&"), partial(self._ask, one))
+
+    def _ask(self, question: Question) -> None:
+        CheckScreen(self, self.session, also=question).open()
 
     def _set_today(self, day: int) -> None:
         if self._season:
