@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.forecasting.forecast import Forecast
+from core.forecasting.forecast import INTERVAL_QUANTILES, Forecast
 from core.project.season import KeptOutlook
 from core.project.study import Study
 from core.season.outlook import SeasonOutlook, outlook_on
@@ -71,7 +71,10 @@ def _sample_paths(outlook: SeasonOutlook, count: int) -> Floats:
     random, streams = np.random.default_rng(0), outlook.streams
     draws = random.logistic(0, SCALE, (count, 1 + len(streams.final)))
     errors = draws[:, :1] * streams.common + draws[:, 1:] * streams.own
-    levels = (errors.sum(axis=1).argsort().argsort() + 0.5) / count
+    levels = (np.arange(count) + 0.5) / count
+    # The paths at the ends of the ranges lie just there.
+    levels[np.round(np.multiply(INTERVAL_QUANTILES, count - 1)).astype(int)] = INTERVAL_QUANTILES
+    levels = levels[errors.sum(axis=1).argsort().argsort()]
     lacking = SCALE * np.log(levels / (1 - levels)) * outlook.deviation[0] - errors.sum(axis=1)
     shares = streams.own**2 + streams.common * streams.common.sum()
     errors += np.outer(lacking, shares / max(shares.sum(), 1e-9))

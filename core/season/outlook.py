@@ -38,7 +38,9 @@ class SeasonOutlook:
     # For each stream. Those that are not running this season end at zero.
     streams: Estimate
     running: Bools
+    # For each stream: the most that its places let in, and where it would end without them.
     ceiling: Floats
+    demand: Estimate
     deviation: Floats
     past_misses: tuple[PastMiss, ...]
 
@@ -91,12 +93,19 @@ class SeasonOutlook:
     def wanted(self) -> Floats:
         """The wanted intake of each subtotal. NaN where any of its streams has none."""
         own = np.where(self.running, self.season.wanted(self.snapshot), 0)
-        return self.season.subtotals.whole_sums(own).round()
+        on_offer = self.season.subtotals.sums(self.running * 1.0) > 0
+        return np.where(on_offer, self.season.subtotals.whole_sums(own).round(), np.nan)
 
     @cached_property
     def chance(self) -> Floats:
         """The chance of reaching the wanted intake. A few past seasons cannot make it certain."""
-        return chance_above(self.wanted - 0.5, self.band.point, self.deviation).clip(0.01, 0.99)
+        subtotals, demand, wanted = self.season.subtotals, self.demand, self.wanted - 0.5
+        # At its places, what is in doubt is whether enough will come.
+        most = subtotals.whole_sums(self.ceiling)
+        full = self.band.point >= most
+        point = np.where(full, subtotals.sums(demand.final), self.band.point)
+        deviation = np.where(full, subtotals.deviations(demand.own, demand.common), self.deviation)
+        return (chance_above(wanted, point, deviation) * ~(wanted > most)).clip(0.01, 0.99)
 
     @cached_property
     def change(self) -> Floats:
@@ -122,8 +131,10 @@ def outlook_on(
             say("An outlook needs a past season, so the first is of {day}.", day=first)
         )
     misses = replayed(season, snapshot)
-    found = calibrated(final_figures(season, snapshot), misses)
+    demand = calibrated(final_figures(season, snapshot), misses)
     limit = ceiling(season, snapshot).round()
-    found = held_by_places(limit, found)
+    found = held_by_places(limit, demand)
     found, deviation = no_wider_than(season, snapshot, replace(found, final=found.final.round()))
-    return SeasonOutlook(season, snapshot, found, running_units(snapshot), limit, deviation, misses)
+    return SeasonOutlook(
+        season, snapshot, found, running_units(snapshot), limit, demand, deviation, misses
+    )

@@ -48,31 +48,29 @@ def monday_columns(outlook: SeasonOutlook) -> list[SeasonColumn]:
                     "against", say("vs\n{year}", year=last_year), now - then, "signed", against
                 ),
             ]
+    return _telling([*columns, *_outlook_columns(outlook)])
+
+
+def _outlook_columns(outlook: SeasonOutlook) -> list[SeasonColumn]:
     wanted = say("The approved plan's intake or the places, unless you type another.")
     gap = say("The final figure less the wanted one, or where there is none, last season's.")
-    aimed = np.isfinite(outlook.wanted).any()
-    return _telling(
-        [
-            *columns,
-            SeasonColumn("final", say("Outlook"), outlook.band.point, meaning=outlook.target),
-            SeasonColumn("wanted", say("Wanted"), outlook.wanted, meaning=wanted),
-            SeasonColumn(
-                "gap",
-                say("Gap") if aimed else say("Gap to\nlast season"),
-                gaps(outlook),
-                "signed",
-                gap,
-            ),
-        ]
-    )
+    title = say("Gap") if np.isfinite(outlook.wanted).any() else say("Gap to\nlast season")
+    return [
+        SeasonColumn("final", say("Outlook"), outlook.band.point, meaning=outlook.target),
+        SeasonColumn("wanted", say("Wanted"), outlook.wanted, meaning=wanted),
+        SeasonColumn("gap", title, gaps(outlook), "signed", gap),
+    ]
 
 
 def advice_columns(outlook: SeasonOutlook, offers: Offers | None) -> list[SeasonColumn]:
     """What unfolds from the table: the range, the week's change, the chances and the offers to make."""
+    final, wanted, _ = _outlook_columns(outlook)
     columns = [
+        final,
         SeasonColumn("low", say("80%\nfrom"), outlook.band.lo80),
         SeasonColumn("high", say("80%\nto"), outlook.band.hi80),
         SeasonColumn("change", say("Since last\nweek"), outlook.change, "signed"),
+        wanted,
         SeasonColumn("chance", say("Chance\nto fill"), outlook.chance, "percent"),
     ]
     if offers is None:

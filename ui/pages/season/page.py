@@ -70,7 +70,7 @@ class SeasonPage(Page):
         for picker in (self.stage, self.today, self.level):
             picker.setSizeAdjustPolicy(picker.SizeAdjustPolicy.AdjustToContents)
         self.advice = fold_toggle(say("Chances and offers"))
-        self.advice.toggled.connect(self._unfold)
+        self.advice.toggled.connect(self._show)
         self.assumed, self.assumed_menu = QPushButton(), QMenu(self)
         self.assumed.setMenu(self.assumed_menu)
         self.feed = check(say("Build the plan on this"), lambda on: self._choose(feeds_plan=on))
@@ -191,12 +191,6 @@ class SeasonPage(Page):
             proposed = self._season.applications.today
             self._choose(today=None if day == proposed else Today(day=day, proposed=proposed))
 
-    def _unfold(self, shown: bool) -> None:
-        self._show()
-        bar = self.table.view.horizontalScrollBar()
-        self.table.view.updateGeometries()
-        bar.setValue(bar.maximum() if shown else 0)
-
     def _edit_dates(self) -> None:
         if self._season:
             DatesDialog(self, self.session, self._season.applications).open()
@@ -248,7 +242,10 @@ class SeasonPage(Page):
             depth = bool(one.parent) + bool(subtotals[one.parent].parent)
             return f"{_INDENT * depth}{one.name}"
 
-        advice = advice_columns(outlook, offers) if self.advice.isChecked() else []
+        # The chances take the place of the counts, so that the names stay in view.
+        shown = (
+            advice_columns(outlook, offers) if self.advice.isChecked() else monday_columns(outlook)
+        )
         names = Column(say("Programme"), list(map(name, order)), mark=partial(mark, ""))
         return [names] + [
             Column(
@@ -261,7 +258,7 @@ class SeasonPage(Page):
                 mark=partial(mark, one.key),
                 tip=one.meaning,
             )
-            for one in (*monday_columns(outlook), *advice)
+            for one in shown
         ]
 
     def _want(self, edits: list[Edit]) -> None:

@@ -50,8 +50,16 @@ def _write_pdf(path: Path, name: str, outlook: SeasonOutlook) -> None:
 
 def _html(report: SeasonReport) -> str:
     first, *others = map(escaped, report.lines)
+    # The headings keep their own line breaks, which leaves the names more room.
+    head, body = (
+        table_html(report.table)
+        .replace("<table", "<table style=margin-top:8px", 1)
+        .split("</thead>", 1)
+    )
+    table = head.replace("\n", "<br>") + "</thead>" + body
     return (
         f"<body><h2>{escaped(report.title)}</h2><p class=hint>{escaped(report.subtitle)}</p>"
-        f"<p><b>{first}</b></p><p>{' '.join(others)}</p>{table_html(report.table)}"
+        f"<p><b>{first}</b></p><p>{' '.join(others)}</p>"
+        f"<div class=small>{table}</div>"
         f"<p class=hint>{escaped(report.footnote)}</p><p>{PICTURE}</p>"
     )
