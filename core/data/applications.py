@@ -93,11 +93,18 @@ class Applications:
         return self.seasons if left <= 0 or done else tuple(past)
 
 
-def in_funnel_order(sizes: Mapping[str, float], kind: Callable[[str], StageKind]) -> list[str]:
-    """The stages by their kinds where each has its own, and otherwise from the largest down."""
-    ranks = {name: get_args(StageKind).index(kind(name)) for name in sizes}
-    named = all(map(kind, sizes)) and len(set(ranks.values())) == len(sizes)
-    return sorted(sizes, key=lambda name: (0 if named else -sizes[name], ranks[name]))
+def in_funnel_order(
+    sizes: Mapping[str, float], kind_of: Callable[[str], StageKind]
+) -> tuple[tuple[str, ...], tuple[StageKind, ...]]:
+    """The stages and their kinds: by kind where each has its own, or else from the largest down."""
+    ranks = {name: get_args(StageKind).index(kind_of(name)) for name in sizes}
+    named = all(map(kind_of, sizes)) and len(set(ranks.values())) == len(sizes)
+    stages = sorted(sizes, key=lambda name: (0 if named else -sizes[name], ranks[name]))
+    kinds = list(map(kind_of, stages))
+    if kinds.count("offers") == 2 and "acceptances" not in kinds:
+        # "Accepted" may be said of an applicant, but after the offers it is said of an offer.
+        kinds[kinds.index("offers", kinds.index("offers") + 1)] = "acceptances"
+    return tuple(stages), tuple(kinds)
 
 
 def new_year(year: int) -> int:

@@ -47,7 +47,7 @@ def count_by_day(rosters: Sequence[Roster]) -> Applications | None:
     sizes = Counter[str]()
     for one in events:
         sizes[one.stage] += one.weight * len(one.records)
-    stages = in_funnel_order(sizes, kind_of_stage)
+    stages, kinds = in_funnel_order(sizes, kind_of_stage)
     records, days = (np.concatenate([getattr(e, f) for e in events]) for f in ("records", "days"))
     stage = np.concatenate([np.full(len(e.days), stages.index(e.stage)) for e in events])
     weights = np.concatenate([np.full(len(e.days), e.weight) for e in events])
@@ -61,8 +61,8 @@ def count_by_day(rosters: Sequence[Roster]) -> Applications | None:
         own, read = years == year, np.arange(last, first - 1, -1 if daily else -7)[::-1]
         cells = stage[own], units[own]
         seasons.append(tallied(year, cells, days[own], weights[own], shape, read))
-    kinds, origin = tuple(map(kind_of_stage, stages)), rosters[0].origin
-    log = Applications(streams.names, streams.labels, tuple(stages), tuple(seasons), kinds=kinds)
+    origin = rosters[0].origin
+    log = Applications(streams.names, streams.labels, stages, tuple(seasons), kinds=kinds)
     inquiry, place = origin.inquiry, origin.sheet.place(origin.table.top, origin.table.left)
     if unused := [
         c.name for r in rosters for c in r.origin.table.having("ignore") if r.is_dated(c)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.applications import Applications, SeasonCounts, in_funnel_order
-from core.data.arrays import Bools, Floats, Ints
+from core.data.arrays import Floats, Ints
 from core.data.season_days import are_calendar_years, strays, years_by_date
 from core.errors import InputError
 from core.importing.files.limits import check_cells
@@ -92,9 +92,12 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     at = first[np.array([int(m or 0) for m in records.periods.members])[records.periods.codes]]
     years, days = years[at], days[at]
     streams, units = streams_of(records)
-    numbers, stages = _numbers(records), _in_order(records, years == years.min())
-    stage = np.array([stages.index(m) if m in stages else 0 for m in records.variables.members])
-    stage, units = stage[records.variables.codes], units.clip(0)
+    numbers, names = _numbers(records), records.variables
+    sums = np.bincount(names.codes, np.nan_to_num(numbers) * (years == years.min()))
+    sizes = {name: sums[names.members.index(name)] for name in names.present}
+    stages, kinds = in_funnel_order(sizes, kind_of_stage)
+    stage = np.array([stages.index(m) if m in stages else 0 for m in names.members])
+    stage, units = stage[names.codes], units.clip(0)
     _check_repeats(records, combined(stage, units, at), numbers)
     seasons = []
     for year in np.unique(years[np.isfinite(numbers)]).tolist():
@@ -106,8 +109,7 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
         seasons.append(SeasonCounts(year, distinct, counts))
     if not seasons:
         raise InputError(say("The table has a header but no rows of figures."))
-    kinds = tuple(map(kind_of_stage, stages))
-    log = Applications(streams.names, streams.labels, tuple(stages), tuple(seasons), dated, kinds)
+    log = Applications(streams.names, streams.labels, stages, tuple(seasons), dated, kinds)
     place = origin.sheet.place(origin.table.body, origin.table.left)
     found = counts_to_date(log, list(map(_says_new, stages)), origin.inquiry, place)
     return found, _finals(found, records, stage, units, years)
@@ -149,14 +151,6 @@ def _numbers(records: Records) -> Floats:
         text = say("This is not a number of people. Correct it, or leave its column out.")
         raise UnreadableError(Problem(text, records.place(int(wrong.argmax()))))
     return values.numbers
-
-
-def _in_order(records: Records, first: Bools) -> list[str]:
-    """As the `first` season's funnel narrows."""
-    names = records.variables
-    sums = np.bincount(names.codes, np.nan_to_num(records.numbers) * first, len(names.members))
-    sizes = {name: sums[names.members.index(name)] for name in names.present}
-    return in_funnel_order(sizes, kind_of_stage)
 
 
 def _check_repeats(records: Records, keys: Ints, numbers: Floats) -> None:

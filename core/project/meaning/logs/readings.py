@@ -20,6 +20,7 @@ from core.text import say
 _MOST_WITHDRAWN, _MOST_AT_ONCE = 0.5, 0.25
 # A first stage's count to date seldom falls. One that is new each week does so half of the time.
 _OFTEN = 0.3
+_MISSING, _ENDED = say("Later counts are missing"), say("No more came")
 
 
 def counts_to_date(
@@ -37,18 +38,20 @@ def counts_to_date(
     log = _without_short_delivery(replace(log, seasons=tuple(seasons)), inquiry, place)
     today, whole = bulk_of_rows(log.seasons[-1]), list(map(_filled, log.seasons))
     seasons = [_up_to_its_rows(log, whole, at, today, inquiry, place) for at in range(len(whole))]
-    return with_today(replace(log, seasons=tuple(seasons), bulk_ends=today), inquiry, place)
+    log = with_today(replace(log, seasons=tuple(seasons), bulk_ends=today), inquiry, place)
+    return _without_standstill(log, inquiry, place)
 
 
 def _are_new_each_time(
     log: Applications, new: Sequence[bool | None], inquiry: Inquiry, place: Place
 ) -> Bools:
-    """For each stage. Where the heading and the figures agree, nothing waits for the answer."""
+    """For each stage. Where two signs of three agree, nothing waits for the answer."""
     past = [_without_zeros(one).counts[0] for one in log.seasons[:-1] or log.seasons]
     totals = [np.nansum(carry_forward(one), axis=0) for one in past]
     ebbs = sum(t[-1] for t in totals) < (1 - _MOST_WITHDRAWN) * sum(t.max() for t in totals)
     steps = np.concatenate([np.diff(carry_forward(one)).ravel() for one in past])
-    wavers = -steps[steps < 0].sum() > _OFTEN * np.nansum(np.abs(steps))
+    often = (steps < 0).sum() > _OFTEN * np.count_nonzero(np.nan_to_num(steps))
+    wavers = often and -steps[steps < 0].sum() > _OFTEN * np.nansum(np.abs(steps))
     said = np.array([bool(one) for one in new])
     open_ = np.array([one is not False for one in new])
     if not (said.any() or ebbs or (wavers and open_[0])):
@@ -58,7 +61,7 @@ def _are_new_each_time(
         name=log.stages[said.argmax()],
     )
     choices = {"new": say("Those who came in that week or day"), "to-date": say("All so far")}
-    stops: Stops = "nothing" if said[0] and (ebbs or wavers) else "all"
+    stops: Stops = "nothing" if open_[0] and sum((said[0], ebbs, wavers)) > 1 else "all"
     chosen = inquiry.choose("season counts", asked, place, choices, stops) == "new"
     return (open_ if open_.any() else ~open_) & chosen
 
@@ -167,7 +170,7 @@ def _up_to_its_rows(
         names=[log.units[row] or log.stages[0] for row in np.flatnonzero(early)],
         day=log.name_of(season.year, last),
     )
-    choices = {"missing": say("Later counts are missing"), "ended": say("No more came")}
+    choices = {"missing": _MISSING, "ended": _ENDED}
     if (
         inquiry.choose(f"season rows {date.fromordinal(last)}", asked, place, choices, "nothing")
         == "ended"
@@ -177,6 +180,41 @@ def _up_to_its_rows(
     counts = season.counts[..., season.days.searchsorted(days).clip(max=len(season.days) - 1)]
     unknown = early[:, None] & (days > stopped[:, None])
     return SeasonCounts(season.year, days, np.where(unknown, np.nan, counts))
+
+
+def _without_standstill(log: Applications, inquiry: Inquiry, place: Place) -> Applications:
+    """A programme whose counts repeat while the others move may be full, or not kept up."""
+    *past, latest = log.seasons
+    known = latest.until(log.today)
+    if not past or len(known.days) < 3:
+        return log
+    now, moved = known.counts[0, :, -1], (np.abs(np.diff(known.counts)) > 0).any(axis=0)
+    since, lacking = last_known(moved)[:, -1] + 1, np.zeros(len(now))
+    usual = _usual(past, latest.year, log.today)[0]
+    for at in np.unique(since[(since > 0) & (since < len(known.days) - 2)]):
+        then = _usual(past, latest.year, int(known.days[at]))[0]
+        # One that has been slow all along is only expected to go on so.
+        gain = (usual - then) * np.minimum(now / then.clip(1), 1)
+        lacking = np.where(since == at, gain, lacking)
+    still = lacking >= np.maximum(_MOST_AT_ONCE * now, max(SIZEABLE, MATERIAL * np.nansum(now)))
+    if not still.any() or still.all():
+        return log
+    day = int(known.days[since[still].max()])
+    asked = say(
+        "The counts of {names} have not changed since {day}, though in other seasons more came. "
+        "Why?",
+        names=[log.units[row] for row in np.flatnonzero(still)],
+        day=log.name_of(latest.year, day),
+    )
+    key, choices = (
+        f"season standstill {date.fromordinal(day)}",
+        {"ended": _ENDED, "missing": _MISSING},
+    )
+    if inquiry.choose(key, asked, place, choices, "forecast") == "ended":
+        return log
+    unknown = still[:, None] & (np.arange(len(latest.days)) > since[:, None])
+    counts = np.where(unknown, np.nan, latest.counts)
+    return replace(log, seasons=(*past, replace(latest, counts=counts)))
 
 
 def _usual(seasons: Sequence[SeasonCounts], year: int, day: int) -> Floats:

@@ -49,7 +49,9 @@ def without_false_seasons(log: Applications, inquiry: Inquiry, place: Place) -> 
         if not false:
             kept.append(season)
         elif small:
-            text = say("The few rows of {year} make no season yet.", year=str(season.year))
+            text = say(
+                "The few rows of {year} make no season, and were left out.", year=str(season.year)
+            )
             inquiry.note(text, place)
     return replace(log, seasons=tuple(kept or log.seasons))
 
