@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints
+from core.data.arrays import Bools, Floats, Ints
 from core.data.streams import Label
 from core.text import Message, say
 
@@ -43,6 +43,11 @@ class SeasonCounts:
         share = (day - self.days[after - 1]) / (self.days[after] - self.days[after - 1])
         before = np.nan_to_num(self.counts[..., after - 1])
         return before + share * (self.counts[..., after] - before)
+
+    @property
+    def read(self) -> Bools:
+        """Units by days: whether there is a count."""
+        return np.asarray(np.isfinite(self.counts).any(axis=0))
 
     def until(self, day: int) -> SeasonCounts:
         kept = int(self.days.searchsorted(day, side="right"))
@@ -79,6 +84,18 @@ class Applications:
         weeks, days = divmod(day - new_year(year), 7)
         return say("week {week}", week=weeks + 1 + (WEEKS + (days > 0) if weeks < 0 else 0))
 
+    def as_table(self) -> list[list[str]]:
+        """The counts up to today, a week apart, as an office would keep them."""
+        parts = [label for label in self.labels if label.part]
+        rows = [[*(label.name for label in parts), "Year", "Date", *self.stages]]
+        for season in self.until(self.today).seasons:
+            for at in range(len(season.days) - 1, -1, -7):
+                when = [str(season.year), date.fromordinal(int(season.days[at])).isoformat()]
+                for unit in np.flatnonzero(season.read[:, -1]):
+                    counts = (f"{count:.0f}" for count in np.nan_to_num(season.counts[:, unit, at]))
+                    rows.append([*(label.members[unit] for label in parts), *when, *counts])
+        return rows
+
     @property
     def finished(self) -> tuple[SeasonCounts, ...]:
         """Without the latest season, if the past ones still had some way to go at its last day."""
@@ -107,6 +124,16 @@ def in_funnel_order(
     return tuple(stages), tuple(kinds)
 
 
+def tabulated(
+    year: int, shape: tuple[int, int], cells: tuple[Ints, Ints], days: Ints, figures: Floats
+) -> SeasonCounts:
+    """A season from its readings, each in a cell of that `shape`: a stage and a unit."""
+    distinct, column = np.unique(days, return_inverse=True)
+    counts = np.full((*shape, len(distinct)), np.nan)
+    counts[(*cells, column)] = figures
+    return SeasonCounts(year, distinct, counts)
+
+
 def new_year(year: int) -> int:
     return date(year, 1, 1).toordinal()
 
@@ -121,14 +148,3 @@ def usual_end(past: Sequence[SeasonCounts], year: int) -> int:
 def end_of(season: SeasonCounts, past: Sequence[SeasonCounts]) -> int:
     usual, last = usual_end(past, season.year), int(season.days[-1])
     return last if abs(last - usual) <= MOVED_DAYS else usual
-
-
-def tallied(
-    year: int, cells: tuple[Ints, Ints], days: Ints, steps: Ints, shape: tuple[int, int], read: Ints
-) -> SeasonCounts:
-    """The counts on the days `read`, from steps of 1 or -1, each in a cell: a stage and a unit."""
-    column, size = read.searchsorted(days).clip(max=len(read) - 1), (*shape, len(read))
-    moved = np.bincount(np.ravel_multi_index((*cells, column), size), steps, int(np.prod(size)))
-    moved = moved.reshape(size)
-    begun = (moved > 0).any(axis=0).cumsum(axis=1) > 0
-    return SeasonCounts(year, read, np.where(begun, moved.cumsum(axis=2), np.nan))

@@ -12,13 +12,19 @@ from core.data.applications import WEEKS, new_year
 from core.data.arrays import Bools, Floats, Ints
 
 # Readings further apart than this are of two seasons.
-LONGEST_PAUSE = 75
+_LONGEST_PAUSE = 75
 # A count that falls to this share of the one before it has started again.
 _RESTART = 0.25
 # A season starts about a year after the last one did, so a fall before this is no new start.
 _SOONEST_START = 300
 # A reading this far from the rest of its season is dated in the wrong year.
 _HALF_YEAR = 180
+# A rule holds if this share of the rows keep to it, since a few are always mistyped.
+_NEARLY_ALL = 0.95
+# Under this share of the usual, a month is quiet, and falls or steps back are exceptions.
+_RARE = 0.1
+# A count to date rises at this share of its changes, and to this many times its first reading.
+_RISING, _GROWTH = 0.8, 2
 
 Key = TypeVar("Key")
 
@@ -27,7 +33,7 @@ def years_by_date(days: Ints, counts: Floats) -> Ints:
     """Each reading's season, which begins after a pause or a restart and is named by its end."""
     distinct, at = np.unique(days, return_inverse=True)
     means = np.bincount(at, np.nan_to_num(counts)) / np.bincount(at)
-    paused, starts = np.diff(distinct) > LONGEST_PAUSE, [distinct[0]]
+    paused, starts = np.diff(distinct) > _LONGEST_PAUSE, [distinct[0]]
     for before in np.flatnonzero(paused | (means[1:] < _RESTART * means[:-1])):
         day = distinct[before + 1]
         # The first season's log may begin late, if counts follow that show another has begun.
@@ -42,9 +48,26 @@ def years_by_date(days: Ints, counts: Floats) -> Ints:
     return np.where(season > 0, first + ahead + since[season], first)[at]
 
 
+def are_rising(series: Ints, days: Ints, counts: Floats) -> bool:
+    """Whether the readings of each series grow as counts to date do. Zeros are passed over."""
+    order = np.lexsort((days, series))
+    order = order[counts[order] > 0]
+    if not len(order):
+        return False
+    counts, same = counts[order], np.diff(series[order]) == 0
+    changes = np.diff(counts)[same]
+    first, last = counts[np.append(True, ~same)].sum(), counts[np.append(~same, True)].sum()
+    return bool((changes > 0).sum() > _RISING * (changes != 0).sum() and last > _GROWTH * first)
+
+
+def pause_between(seasons: int, days: Ints) -> bool:
+    """Whether the readings stop between that many seasons, as an ordinary series does not."""
+    return bool((np.diff(np.unique(days)) > _LONGEST_PAUSE).sum() >= seasons - 1 > 0)
+
+
 def first_month(applications: Ints) -> int:
     """The month after the quietest, if the season crosses New Year; 13 if it does not."""
-    quiet = applications <= 0.1 * applications.mean()
+    quiet = applications <= _RARE * applications.mean()
     crosses = quiet.any() and not (quiet[0] or quiet[-1])
     return int(applications.argmin()) + 2 if crosses else 13
 
@@ -53,7 +76,7 @@ def are_calendar_years(years: Ints, days: Ints, counts: Floats) -> bool:
     """Whether the years only repeat the dates' own, while seasons run on through New Year."""
     distinct, at = np.unique(days, return_inverse=True)
     own = np.array([date.fromordinal(day).year for day in distinct.tolist()])[at]
-    if np.mean(own == years) < 0.98:
+    if np.mean(own == years) < _NEARLY_ALL:
         return False
     seasons = years_by_date(days, counts)
     crossing = [len(np.unique(own[seasons == one])) == 2 for one in np.unique(seasons)]
@@ -86,18 +109,19 @@ def _first_week(weeks: Ints, counts: Floats) -> int:
     """The calendar week in which seasons begin, or 0 where they do not cross New Year."""
     distinct, at = np.unique(weeks, return_inverse=True)
     gaps, around = np.diff(distinct), distinct[0] + WEEKS - distinct[-1]
-    if not len(gaps) or distinct[0] < 1 or distinct[-1] > WEEKS + 1 or 7 * around > LONGEST_PAUSE:
+    if not len(gaps) or distinct[0] < 1 or distinct[-1] > WEEKS + 1 or 7 * around > _LONGEST_PAUSE:
         return 0
+    # A summer without readings is longer than a month, and than the break at New Year.
     if gaps.max() > max(2 * np.median(gaps), around + 1, 4):
         return int(distinct[gaps.argmax() + 1])
     highest = np.zeros(len(distinct))
     np.fmax.at(highest, at, counts)
     falls = (np.roll(highest, -1) + 1) / (highest + 1)
-    if falls.min() < _RESTART and np.median(falls) >= 1 and np.mean(falls < 0.9) < 0.1:
+    if falls.min() < _RESTART and np.median(falls) >= 1 and np.mean(falls < 1 - _RARE) < _RARE:
         return int(distinct[falls.argmin() + 1]) if falls.argmin() < len(gaps) else 0
     # Counts that are new in each week show no restart, so only the rows' order is left.
     steps = np.diff(weeks)
-    return int(weeks[0]) if weeks[0] > distinct[0] and np.mean(steps < 0) < 0.1 else 0
+    return int(weeks[0]) if weeks[0] > distinct[0] and np.mean(steps < 0) < _RARE else 0
 
 
 def funnel_of(days: Mapping[Key, Ints], first: Key | None) -> list[Key]:
@@ -109,8 +133,8 @@ def funnel_of(days: Mapping[Key, Ints], first: Key | None) -> list[Key]:
 
     def follows(later: Ints, earlier: Ints) -> bool:
         waits = (later - earlier)[later > 0]
-        fewer = 0 < len(waits) < 0.95 * np.count_nonzero(earlier)
-        return fewer and np.mean((waits >= 0) & (waits < 2 * _HALF_YEAR)) > 0.95
+        fewer = 0 < len(waits) < _NEARLY_ALL * np.count_nonzero(earlier)
+        return bool(fewer and np.mean((waits >= 0) & (waits < 2 * _HALF_YEAR)) > _NEARLY_ALL)
 
     chains: dict[Key, list[Key]] = {}
     for key in sorted(days, key=lambda key: np.count_nonzero(days[key])):
@@ -131,7 +155,7 @@ def strays(years: Ints, days: Ints) -> Bools:
             continue
         # A whole delivery after a pause is a census. A lone row there is a slip.
         thin = np.minimum(sizes[1:], sizes[:-1]) < np.median(sizes) / 2
-        apart = gaps > np.fmax(np.where(thin, LONGEST_PAUSE, _HALF_YEAR), 4 * np.median(gaps))
+        apart = gaps > np.fmax(np.where(thin, _LONGEST_PAUSE, _HALF_YEAR), 4 * np.median(gaps))
         stretch = np.append(0, apart.cumsum())
         readings = np.bincount(stretch, sizes)
         found[own] = (readings < readings.max() / 3)[stretch][at]

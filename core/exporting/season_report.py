@@ -58,7 +58,7 @@ def season_report(name: str, outlook: SeasonOutlook, most: int = MOST_ROWS) -> S
 
 def _rows(outlook: SeasonOutlook, most: int) -> tuple[Ints, Message]:
     """By programme where that fits, or else by faculty, or else those that are furthest off."""
-    every, faculties = rows_of(outlook, ("faculty", "programme")), rows_of(outlook, ("faculty",))
+    every, faculties = rows_of(outlook, ("faculty", "programme")), rows_of(outlook, ["faculty"])
     if len(every) <= most:
         return every, say("Those furthest off come first.")
     subtotals = outlook.season.subtotals

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import MAXYEAR
 from itertools import chain, count
-
-import numpy as np
 
 from core.data.applications import Applications
 from core.errors import InputError
@@ -87,33 +86,21 @@ def tables_of(books: Sequence[Book]) -> Tables:
         ]
     rosters = [Roster(o) for own in counting for o in own if o.table.role == "applicants"]
     applications, finals = read_seasons(seasons) if seasons else (count_by_day(rosters), None)
-    exports = {roster.origin: len(dated_stages(roster)) for roster in rosters}
-    tabled = any(origin.table.role == "counts" for own in counting for origin in own)
-    # Beside a yearly table, an export with the dates of its stages gives only the season.
-    counting = [[o for o in own if not (tabled and exports.get(o, 0) > 1)] for own in counting]
+    exports = [roster for roster in rosters if dated_stages(roster)]
+    dated = {roster.origin for roster in exports}
+    counting = [[origin for origin in own if origin not in dated] for own in counting]
     counts = [read_tables(own, rosters) for own in counting if own]
-    if applications and not seasons:
-        counts = _without_counted_seasons(counts, [o for o in exports if exports[o]], applications)
+    # Beside a yearly table, an export with the dates of its stages gives only the season.
+    if own := [r.origin for r in exports if not (counts and len(dated_stages(r)) > 1)]:
+        # It adds a year only if that season is over, and comes after the tables' years.
+        last = max((_year(p) for one in counts for p in one.records.periods.present), default=0)
+        years = range(last + 1, applications.finished[-1].year + 1 if applications else MAXYEAR)
+        records = read_tables(own, rosters).records
+        kept = records.periods.where(lambda period: _year(period) in years)
+        counts += [Counted(records.take(kept))] if kept.any() else []
     if not (counts := counts or ([Counted(finals)] if finals is not None else [])):
         raise InputError(say("No table holds the counts. Say which one does."))
     return Tables(tuple(counts), tuple(factors), applications, tuple(unused), inquiry)
-
-
-def _without_counted_seasons(
-    counts: list[Counted], exports: list[Origin], applications: Applications
-) -> list[Counted]:
-    """An export adds a year only if its season is over, and is after the tables' years."""
-    listed = [
-        np.array([o in exports for o in c.records.origins])[c.records.places[:, 0]] for c in counts
-    ]
-    tabled = [c.records.periods.take(~own).present for c, own in zip(counts, listed, strict=True)]
-    last = max((_year(text) for texts in tabled for text in texts), default=0)
-    years = {season.year for season in applications.finished if season.year > last}
-    return [
-        replace(c, records=c.records.take(kept))
-        for c, own in zip(counts, listed, strict=True)
-        if (kept := ~own | c.records.periods.where(lambda text: _year(text) in years)).any()
-    ]
 
 
 def _year(period: str) -> int:
@@ -134,7 +121,7 @@ def read_books(
         cells.append([sheet.edited(book.source.edits) for sheet in book.sheets])
         inquiry.questions.extend(sheet_notes(book.source, cells[-1]))
         source = book.source.but(sheets=[sheet.name for sheet in book.sheets])
-        sources.append(without_people(source, counts))
+        sources.append(without_people(source, counts, tables.applications))
     project = (earlier.project if earlier else Project()).but(sources=sources)
     study = with_first_choices(project, panel, roles)
     study = with_renames(earlier, study) if earlier else study

@@ -43,7 +43,7 @@ def curves_of(outlook: SeasonOutlook, at: int) -> SeasonCurves:
     def curve(season: SeasonCounts, alike: float) -> Curve:
         name = say("{stage}, {year}", stage=stage_title(outlook, stage), year=str(season.year))
         counts = _summed(season, stage, rows, season is snapshot.latest)
-        return Curve(name, season.days + float(snapshot.day - alike), counts)
+        return Curve(name, season.days.astype(float) + snapshot.day - alike, counts)
 
     past = tuple(map(curve, snapshot.past[-_MOST_PAST:], snapshot.alike[-_MOST_PAST:]))
     latest = curve(snapshot.latest, snapshot.day)

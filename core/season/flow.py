@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.data.arrays import Floats
 from core.forecasting.forecast import INTERVAL_QUANTILES, Forecast
 from core.project.season import KeptOutlook
 from core.project.study import Study

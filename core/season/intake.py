@@ -35,8 +35,8 @@ def final_figures(season: SeasonStudy, snapshot: SeasonSnapshot) -> Estimate:
     level = None if before is None else before[:, 0] / ratio
     found = estimate(snapshot, season.stage, level).times(ratio * running_units(snapshot))
     # Those who are in one count and not in the other come and go by chance too.
-    own = np.sqrt(found.own**2 + (own * found.final) ** 2 + np.abs(1 - 1 / ratio) * found.final)
-    return Estimate(found.final, own, np.hypot(found.common, common * found.final))
+    variance = found.own**2 + (own * found.final) ** 2 + np.abs(1 - 1 / ratio) * found.final
+    return Estimate(found.final, np.sqrt(variance), np.hypot(found.common, common * found.final))
 
 
 def gap_to_yearly(season: SeasonStudy, snapshot: SeasonSnapshot) -> tuple[Floats, float, float]:

@@ -93,7 +93,7 @@ class SeasonOutlook:
     def wanted(self) -> Floats:
         """The wanted intake of each subtotal. NaN where any of its streams has none."""
         own = np.where(self.running, self.season.wanted(self.snapshot), 0)
-        on_offer = self.season.subtotals.sums(self.running * 1.0) > 0
+        on_offer = self.season.subtotals.sums(self.running.astype(float)) > 0
         return np.where(on_offer, self.season.subtotals.whole_sums(own).round(), np.nan)
 
     @cached_property

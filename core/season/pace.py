@@ -67,7 +67,7 @@ def _estimate(snapshot: SeasonSnapshot, stage: int, before_season: Floats | None
     level = usual if before_season is None else np.where(before_season >= 0, before_season, usual)
     lead = _lead(snapshot, stage, level / np.fmax(usual, 1))
     new, level = np.isnan(level), level * lead.news
-    typical = np.median(usual[usual > 0]) if (usual > 0).any() else 1
+    typical = np.full(len(usual), np.median(usual[usual > 0]) if (usual > 0).any() else 1.0)
     if stage and new.any():
         # A new programme has the usual share of its own earlier stage.
         typical = _estimate(snapshot, stage - 1, None).final * lead.passing

@@ -154,7 +154,9 @@ class SeasonStudy:
         def whole(values: Floats) -> Floats:
             """Places for funded students alone are none for funded and paying ones together."""
             lacking = (intake[:, -1] > 0) & np.isnan(values)
-            own, free = (self._link.to_season(v, _sizes(snapshot)) for v in (values, lacking * 1.0))
+            own, free = (
+                self._link.to_season(v, _sizes(snapshot)) for v in (values, lacking.astype(float))
+            )
             return np.where(free > 0, np.nan, own)
 
         both = np.isfinite(places[:, :past] + intake)

@@ -63,7 +63,7 @@ def _outlook_columns(outlook: SeasonOutlook) -> list[SeasonColumn]:
 
 
 def advice_columns(outlook: SeasonOutlook, offers: Offers | None) -> list[SeasonColumn]:
-    """What unfolds from the table: the range, the week's change, the chances and the offers to make."""
+    """What unfolds from the table: the range, the chances and the offers to make."""
     final, wanted, _ = _outlook_columns(outlook)
     columns = [
         final,
@@ -101,7 +101,7 @@ def needs_attention(outlook: SeasonOutlook) -> Bools:
 def rows_of(outlook: SeasonOutlook, levels: Collection[Level]) -> Ints:
     """The subtotals' places, each under its faculty or programme, with those furthest off first."""
     subtotals, off = outlook.season.subtotals, np.abs(np.nan_to_num(gaps(outlook)))
-    running = subtotals.sums(outlook.running * 1.0) > 0
+    running = subtotals.sums(outlook.running.astype(float)) > 0
     under = defaultdict[int, list[int]](list)
     for at in np.lexsort((-off, ~needs_attention(outlook))).tolist():
         if at and running[at] and subtotals[at].level in levels:

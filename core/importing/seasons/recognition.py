@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.season_days import LONGEST_PAUSE
+from core.data.season_days import are_rising, pause_between
 from core.errors import InputError
 from core.importing.layout.columns import describe
 from core.importing.layout.contents import content_of
@@ -19,12 +19,10 @@ from core.importing.panel.records import Origin
 from core.importing.parsing import words
 from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.measures import counts_students
-from core.importing.seasons.tables import Readings, readings_of
+from core.importing.seasons.tables import readings_of
 from core.project.sources import Source, Table
 
 _LEAST_READINGS = 4
-# A count to date rises at this share of its changes, and to this many times its first reading.
-_RISING, _GROWTH = 0.8, 2
 
 
 def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
@@ -40,14 +38,13 @@ def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
     except InputError:
         # The fault is shown when the table is read in earnest.
         return table if said and (table.having("date") or given.date) else None
-    stages = readings.records.variables.present
-    seasons = len(np.unique(readings.seasons))
+    records, seasons = readings.records, len(np.unique(readings.seasons))
     many = len(np.unique(readings.days)) >= _LEAST_READINGS * seasons
     # One stretch of rising figures may be a series that grows.
-    shown = (seasons > 1 or sum(map(counts_students, stages)) > 1) and _rise(readings)
-    # Counts that are new in each week do not rise, but they pause between the seasons.
-    pauses = (np.diff(np.unique(readings.days)) > LONGEST_PAUSE).sum()
-    shown = shown or (pauses >= seasons - 1 > 0 and bool(table.having("date")))
+    shown = seasons > 1 or sum(map(counts_students, records.variables.present)) > 1
+    series = combined(records.streams.codes, records.variables.codes, readings.seasons)
+    shown = shown and are_rising(series, readings.days, records.numbers)
+    shown = shown or (bool(table.having("date")) and pause_between(seasons, readings.days))
     return table if given.date or (many and (said or shown)) else None
 
 
@@ -87,14 +84,3 @@ def _names_dates(heading: str) -> bool:
 
 def _numbers_days(heading: str) -> bool:
     return not counts_students(heading) and (words.WEEK.within(heading) or words.DAY.begin(heading))
-
-
-def _rise(readings: Readings) -> bool:
-    records = readings.records
-    series = combined(records.streams.codes, records.variables.codes, readings.seasons)
-    order = np.lexsort((readings.days, series))
-    order = order[np.isfinite(records.numbers[order])]
-    numbers, same = records.numbers[order], np.diff(series[order]) == 0
-    changes = np.diff(numbers)[same]
-    first, last = numbers[np.append(True, ~same)].sum(), numbers[np.append(~same, True)].sum()
-    return bool((changes > 0).sum() > _RISING * (changes != 0).sum() and last > _GROWTH * first)

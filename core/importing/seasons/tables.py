@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.applications import Applications, SeasonCounts, in_funnel_order
+from core.data.applications import Applications, in_funnel_order, tabulated
 from core.data.arrays import Floats, Ints
 from core.data.season_days import are_calendar_years, strays, years_by_date
 from core.errors import InputError
@@ -51,7 +51,7 @@ def readings_of(origin: Origin) -> Readings:
     heading, stages = "", records.variables
     if own := records.having("date"):
         when, heading = own[0].labels, own[0].name
-    elif stages.where(_names_week).all():
+    elif stages.where(words.NUMBERED_WEEK.within).all():
         when = stages.mapped(lambda name: words.NUMBERED_WEEK.split(name)[0])
         stages = stages.mapped(
             lambda name: name and (words.NUMBERED_WEEK.split(name)[1] or table.name)
@@ -99,17 +99,17 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     stage = np.array([stages.index(m) if m in stages else 0 for m in names.members])
     stage, units = stage[names.codes], units.clip(0)
     _check_repeats(records, combined(stage, units, at), numbers)
-    seasons = []
-    for year in np.unique(years[np.isfinite(numbers)]).tolist():
-        own = (years == year) & np.isfinite(numbers)
-        distinct, column = np.unique(days[own], return_inverse=True)
-        check_cells(len(stages) * len(streams.names) * len(distinct), origins[0].sheet.name)
-        counts = np.full((len(stages), len(streams.names), len(distinct)), np.nan)
-        counts[stage[own], units[own], column] = numbers[own]
-        seasons.append(SeasonCounts(year, distinct, counts))
+    shape, known = (len(stages), len(streams.names)), np.isfinite(numbers)
+    longest = int(np.unique(years[firsts(combined(years, days))], return_counts=True)[1].max())
+    check_cells(shape[0] * shape[1] * longest, origin.sheet.name)
+    seasons = tuple(
+        tabulated(year, shape, (stage[own], units[own]), days[own], numbers[own])
+        for year in np.unique(years[known]).tolist()
+        for own in [known & (years == year)]
+    )
     if not seasons:
         raise InputError(say("The table has a header but no rows of figures."))
-    log = Applications(streams.names, streams.labels, stages, tuple(seasons), dated, kinds)
+    log = Applications(streams.names, streams.labels, stages, seasons, dated, kinds)
     place = origin.sheet.place(origin.table.body, origin.table.left)
     found = counts_to_date(log, list(map(_says_new, stages)), origin.inquiry, place)
     return found, _finals(found, records, stage, units, years)
@@ -137,10 +137,6 @@ def _says_new(heading: str) -> bool | None:
     if words.TO_DATE.within(heading):
         return False
     return words.WEEK.within(heading) or words.DAY.within(heading) or None
-
-
-def _names_week(name: str) -> bool:
-    return words.NUMBERED_WEEK.within(name)
 
 
 def _numbers(records: Records) -> Floats:

@@ -246,7 +246,7 @@ class SeasonPage(Page):
         shown = (
             advice_columns(outlook, offers) if self.advice.isChecked() else monday_columns(outlook)
         )
-        names = Column(say("Programme"), list(map(name, order)), mark=partial(mark, ""))
+        names = Column(say("Programme"), list(map(name, order.tolist())), mark=partial(mark, ""))
         return [names] + [
             Column(
                 one.title,

@@ -71,8 +71,8 @@ def _added_up(season: SeasonCounts, weekly: Bools, latest: bool) -> SeasonCounts
     counts = season.counts
     begun = np.isfinite(counts).cumsum(axis=2) > 0
     sums = np.where(weekly[:, None, None] & begun, np.nancumsum(counts, axis=2), counts)
-    ended = _from_the_end(~np.isfinite(counts).any(axis=0))
-    ended |= latest and _from_the_end(~(counts[weekly] > 0).any(axis=(0, 1)))
+    ended = _from_the_end(~season.read)
+    ended |= latest and _from_the_end(np.nansum(counts[weekly], axis=(0, 1)) == 0)
     return _without(replace(season, counts=sums), ended)
 
 
@@ -131,7 +131,7 @@ def _filled(season: SeasonCounts) -> SeasonCounts:
     """A count stands until the next reading. A stage with none yet stands at nobody."""
     counts = season.counts
     carried = carry_forward(counts.reshape(-1, counts.shape[-1])).reshape(counts.shape)
-    begun = np.isfinite(counts).any(axis=0).cumsum(axis=1) > 0
+    begun = season.read.cumsum(axis=1) > 0
     return replace(season, counts=np.where(begun, np.nan_to_num(carried), np.nan))
 
 
@@ -151,7 +151,7 @@ def _up_to_its_rows(
     end = today if latest else int(season.days[-1])
     if not latest and usual_end(others, season.year) > end + MOVED_DAYS:
         end = usual_end(others, season.year)
-    read = last_known(np.isfinite(log.seasons[at].counts).any(axis=0))[:, -1]
+    read = last_known(log.seasons[at].read)[:, -1]
     stopped, early = season.days[read], np.zeros(len(read), dtype=bool)
     for day in np.unique(stopped[(read >= 0) & (stopped < end)]).tolist():
         then, later = (_usual(others, season.year, one) for one in (day, end))
@@ -188,7 +188,7 @@ def _without_standstill(log: Applications, inquiry: Inquiry, place: Place) -> Ap
     known = latest.until(log.today)
     if not past or len(known.days) < 3:
         return log
-    now, moved = known.counts[0, :, -1], (np.abs(np.diff(known.counts)) > 0).any(axis=0)
+    now, moved = known.counts[0, :, -1], np.nansum(np.abs(np.diff(known.counts)), axis=0) > 0
     since, lacking = last_known(moved)[:, -1] + 1, np.zeros(len(now))
     usual = _usual(past, latest.year, log.today)[0]
     for at in np.unique(since[(since > 0) & (since < len(known.days) - 2)]):

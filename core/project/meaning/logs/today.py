@@ -8,29 +8,23 @@ from datetime import date
 import numpy as np
 
 from core.data.applications import Applications, SeasonCounts, new_year
-from core.data.arrays import Floats, Ints
+from core.data.arrays import Floats
 from core.errors import Place
 from core.project.meaning.inquiry import MATERIAL, SIZEABLE, Inquiry
 from core.text import say
 
 # A few applicants are entered months early or late. They do not stretch the season.
-_STRAGGLERS, _LATEST_DAYS = 0.002, 30
-_LONGEST_SEASON = 730
+STRAGGLERS, LATEST_DAYS = 0.002, 30
 # Those who defer are fewer than this share of a season.
 _DEFERRING = 0.2
 # A log has stopped where it moves at under this share of its usual rate. No slump is as sudden.
 _STILL = 0.25
+# The pace of a season is taken where this share of its counts was in, clear of any strays.
+_BULK = 0.9
 # Dates of the first day of term lie at least this many days after all the others.
 _BEFORE_TERM = 14
 # The usual size of a delivery is that of so many of the latest.
 _RECENT = 8
-
-
-def span_of(days: Ints, latest: bool) -> tuple[int, int]:
-    """A season's first and last day, from the dates in a list of its applicants."""
-    first, last = np.quantile(days, (_STRAGGLERS, 1 - _STRAGGLERS), method="nearest")
-    last = days[days <= last + _LATEST_DAYS].max() if latest else last
-    return int(max(first, min(last - _LONGEST_SEASON, np.median(days)))), int(last)
 
 
 def without_false_seasons(log: Applications, inquiry: Inquiry, place: Place) -> Applications:
@@ -38,14 +32,14 @@ def without_false_seasons(log: Applications, inquiry: Inquiry, place: Place) -> 
     sizes = {one: np.nan_to_num(one.counts).max(axis=(0, 2)).sum() for one in log.seasons}
     largest, kept = max(*sizes.values(), 1), list[SeasonCounts]()
     for season in log.seasons:
-        read, small = np.isfinite(season.counts).any(axis=0), sizes[season] / largest
+        read, small = season.read, sizes[season] / largest
         if kept and season.days[len(season.days) // 2] <= kept[-1].days[-1]:
-            false = small < _DEFERRING and season.days[-1] <= kept[-1].days[-1] + _LATEST_DAYS
+            false = small < _DEFERRING and season.days[-1] <= kept[-1].days[-1] + LATEST_DAYS
         elif kept and season.year <= kept[-1].year + 1:
             running = np.isfinite(kept[-1].counts[0]).any(axis=1).sum()
             false = not small or (read.sum() == 1 and running > 2)
         else:
-            false = small < _STRAGGLERS or (read.sum() == 1 and len(log.units) > 2)
+            false = small < STRAGGLERS or (read.sum() == 1 and len(log.units) > 2)
         if not false:
             kept.append(season)
         elif small:
@@ -58,7 +52,7 @@ def without_false_seasons(log: Applications, inquiry: Inquiry, place: Place) -> 
 
 def bulk_of_rows(season: SeasonCounts) -> int:
     """The last day of a week that has at least half of the usual number of rows."""
-    rows = np.append(0, np.isfinite(season.counts).any(axis=0).sum(axis=0).cumsum())
+    rows = np.append(0, season.read.sum(axis=0).cumsum())
     in_week = rows[1:] - rows[season.days.searchsorted(season.days - 7, side="right")]
     return int(season.days[in_week >= np.median(in_week[-_RECENT:]) / 2][-1])
 
@@ -117,7 +111,7 @@ def _still_from(log: Applications, latest: SeasonCounts, stages: int, astray: fl
         for one in log.seasons[:-1]
     ]
     # A poor season is slow all along, which is no standstill.
-    usual, most = np.mean(past, axis=0), int(own.searchsorted(0.9 * own[-1]))
+    usual, most = np.mean(past, axis=0), int(own.searchsorted(_BULK * own[-1]))
     usual *= min((own[most] + 1) / (usual[most] + 1), 1)
     came, awaited = own[-1] - own, usual[-1] - usual
     lacking = np.where(came <= astray * own[-1], _STILL * awaited - came, -np.inf)
