@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.arrays import Floats
+from core.data.snapshot import FILLED
 from core.forecasting.forecast import INTERVAL_QUANTILES, Forecast
 from core.project.season import KeptOutlook
 from core.project.study import Study
@@ -63,7 +64,10 @@ def on_outlook(study: Study, forecast: Forecast) -> Forecast:
         # The outlook has allowed for the places, and its counts may have passed them already.
         capacity = limits.capacity.copy()
         capacity[..., 0] = np.maximum(capacity[..., 0], np.maximum(paths[..., 0], points[:, 0]))
-        limits = replace(limits, capacity=capacity)
+        # Only a stream that still fills has anyone waiting.
+        full = paths >= FILLED[0] * limits.places
+        demand = np.where(full, np.maximum(limits.demand * ratio, paths), paths)
+        limits = replace(limits, demand=demand, capacity=capacity)
     return replace(forecast, point=points, paths=paths, limits=limits)
 
 
