@@ -35,6 +35,7 @@ CAUSES = (
     say("Earlier intakes, retention and budgets"),
     say("Demand"),
     say("Places"),
+    say("The season's counts"),
     say("Fees"),
     say("Scenario"),
     say("Overrides"),
@@ -157,13 +158,16 @@ def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
     rates = rates_under(Scenario(name=""), basis, frozen, periods)
     same = np.repeat(ground.past[:, :1, None], len(periods), axis=1)
     level = Working(basis, rates, same, periods, basis.students)
-    demand = ground.demand.copy()
+    foreseen = replace(ground, forecast=ground.before_season).demand
+    demand = foreseen.copy()
     for step in (one for one in plan.forecast.contributions if one.factor == PLACES):
         demand[: len(step.amount), :, 0] -= step.amount
     demand = whole_students(demand) if plan.forecast.count else demand
     placed = replace(level, intake=ground.admission.admitted(ground.demand))
     wanted, priced = replace(level, intake=demand.clip(0)), replace(rates, fees=fees)
-    stages = (level, wanted, placed, replace(placed, rates=priced), plan.modelled, plan.planned)
+    capped = replace(level, intake=ground.admission.admitted(foreseen))
+    paid = replace(placed, rates=priced)
+    stages = (level, wanted, capped, placed, paid, plan.modelled, plan.planned)
     last = np.full(len(periods), plan.figures[figure].last.sum())
     totals = [last, *(working.total(figure)[:, 0] for working in stages)]
     steps = map(BridgeStep, CAUSES, np.diff(totals, axis=0).round(6))

@@ -46,6 +46,8 @@ class Groundwork:
 
     study: Study
     forecast: Forecast
+    # The same before the season's counts took the place of its first year.
+    before_season: Forecast
     basis: Basis
     admission: Admission
     # Streams by periods, from the data. NaN where there are none.
@@ -132,7 +134,7 @@ class Groundwork:
 
 
 def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] = ()) -> Groundwork:
-    forecast = on_outlook(study, forecast)
+    before_season, forecast = forecast, on_outlook(study, forecast)
     panel, planning, periods = study.panel, study.project.planning, forecast.periods
     everyone = all_streams(study)
     inputs = inputs_in_force(planning.inputs, everyone, forecast.calendar)
@@ -158,6 +160,7 @@ def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] 
     return Groundwork(
         study=study,
         forecast=forecast,
+        before_season=before_season,
         basis=basis,
         admission=admission_of(streams, inputs.terms, own_places, forecast),
         listed_places=own_places,
