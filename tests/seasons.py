@@ -38,6 +38,44 @@ def season_rows(years=range(2020, 2025), weeks=7, boom=1.0, first=(6, 1)):
     return [HEADER, *rows]
 
 
+def finals(year=2024, boom=1.0):
+    return [counts(programme, year, WEEKS - 1, boom)[-1] for programme in SIZES]
+
+
+def week_of(row, first=(6, 1)):
+    return (date.fromisoformat(row[2]) - day_of(row[1], 0, first)).days // 7 + 1
+
+
+def choosing(study, **choices):
+    return Study(study.project.but(season=study.project.season.but(**choices)), study.imported)
+
+
+def yearly_rows(times=1.0, places=None):
+    """The intakes of 2016 to 2023. With `places`, so many times the usual size, also for 2024."""
+    rows = [["Programme", "Year", "Enrolled", *["Places"] * bool(places)]]
+    for year in range(2016, 2024 + bool(places)):
+        for (name, size), final in zip(SIZES.items(), finals(year), strict=True):
+            given = [round(size * places)] if places else []
+            rows.append([name, year, round(final * times) if year < 2024 else None, *given])
+    return rows
+
+
+def export(boom=1.0, today=date(2024, 6, 10), years=range(2021, 2025)):
+    """A row for each applicant, with dates. A quarter enrol, all on 1 September."""
+    random = np.random.default_rng(0)
+    rows = [["Applicant ID", "Programme", "Year", "Applied", "Offer date", "Enrolled on"]]
+    for year in years:
+        for name, final in zip(SIZES, finals(year, boom if year == 2024 else 1), strict=True):
+            for number in range(4 * final):
+                applied = date(year, 3, 1) + timedelta(int(random.integers(130)))
+                days = [applied, applied + timedelta(int(random.integers(5, 30))), date(year, 9, 1)]
+                days = [
+                    d if number % 2**at == 0 and d <= today else None for at, d in enumerate(days)
+                ]
+                rows += [[7_000_000 + len(rows), name, year, *days]] * (applied <= today)
+    return rows
+
+
 def applicant_list(rows):
     """The same seasons, with a row for each applicant."""
     people = {}
@@ -96,7 +134,8 @@ class Simulation:
         seasons = (*self._seasons, self._counts(week + 1))
         kinds = ("applications", "offers", "acceptances")
         log = Applications(units, (), tuple(map(str.title, kinds)), seasons, kinds=kinds)
-        aims = [WantedIntake(year=2024, unit=u, students=n) for u, n in zip(units, wanted)]  # noqa: B905
+        pairs = zip(units, wanted, strict=False)
+        aims = [WantedIntake(year=2024, unit=unit, students=count) for unit, count in pairs]
         panel = Panel(
             units,
             ("",) * len(units),

@@ -29,7 +29,14 @@ _RISING, _GROWTH = 0.8, 2
 Key = TypeVar("Key")
 
 
-def years_by_date(days: Ints, counts: Floats) -> Ints:
+def seasons_of(years: Ints | None, days: Ints, counts: Floats, dated: bool) -> Ints:
+    """Each reading's season: its year if that names one, and otherwise as its date shows."""
+    if years is None or (dated and _are_calendar_years(years, days, counts)):
+        return _years_by_date(days, counts)
+    return years
+
+
+def _years_by_date(days: Ints, counts: Floats) -> Ints:
     """Each reading's season, which begins after a pause or a restart and is named by its end."""
     distinct, at = np.unique(days, return_inverse=True)
     means = np.bincount(at, np.nan_to_num(counts)) / np.bincount(at)
@@ -72,13 +79,13 @@ def first_month(applications: Ints) -> int:
     return int(applications.argmin()) + 2 if crosses else 13
 
 
-def are_calendar_years(years: Ints, days: Ints, counts: Floats) -> bool:
+def _are_calendar_years(years: Ints, days: Ints, counts: Floats) -> bool:
     """Whether the years only repeat the dates' own, while seasons run on through New Year."""
     distinct, at = np.unique(days, return_inverse=True)
     own = np.array([date.fromordinal(day).year for day in distinct.tolist()])[at]
     if np.mean(own == years) < _NEARLY_ALL:
         return False
-    seasons = years_by_date(days, counts)
+    seasons = _years_by_date(days, counts)
     crossing = [len(np.unique(own[seasons == one])) == 2 for one in np.unique(seasons)]
     return len(crossing) > 1 and 2 * sum(crossing) >= len(crossing)
 

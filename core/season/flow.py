@@ -29,7 +29,7 @@ def season_under_way(study: Study, forecast: Forecast | None = None) -> SeasonSt
     applications = study.imported.applications
     if applications is None or len(applications.seasons) < 2:
         return None
-    season = SeasonStudy(study, applications, forecast)
+    season = SeasonStudy(study, applications, forecast, "".join(study.project.recipe.targets[-1:]))
     return season if season.continues_history(applications.seasons[-1].year) else None
 
 

@@ -54,7 +54,7 @@ class SeasonStudy:
     applications: Applications
     # The forecast from before the season, where there has been a Run.
     forecast: Forecast | None = None
-    # The stage to forecast. Empty stands for the intake, or where that is unknown, the last stage.
+    # The stage to forecast. Empty stands for the last, which is the intake where that is known.
     aim: str = ""
 
     @property
@@ -95,7 +95,7 @@ class SeasonStudy:
     def stage(self) -> int:
         """The one that is forecast."""
         named = self.stage_named(self.aim)
-        return next(at for at in (named, self.intake, len(self.stages) - 1) if at is not None)
+        return len(self.stages) - 1 if named is None else named
 
     def stage_named(self, name: str) -> int | None:
         names = (*enumerate(self.stages), *enumerate(self.applications.stages))

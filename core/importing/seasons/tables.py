@@ -9,7 +9,7 @@ import numpy as np
 
 from core.data.applications import Applications, in_funnel_order, tabulated
 from core.data.arrays import Floats, Ints
-from core.data.season_days import are_calendar_years, strays, years_by_date
+from core.data.season_days import seasons_of, strays
 from core.errors import InputError
 from core.importing.files.limits import check_cells
 from core.importing.layout.labels import Labels, combined, constant, firsts, spelled
@@ -39,7 +39,7 @@ class Readings:
 
     @property
     def seasons(self) -> Ints:
-        return years_by_date(self.days, self.records.numbers) if self.years is None else self.years
+        return seasons_of(self.years, self.days, self.records.numbers, self.dated)
 
 
 def readings_of(origin: Origin) -> Readings:
@@ -77,10 +77,9 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     """The counts to date, and the final figures of the finished seasons as yearly records."""
     parts, origin = list(map(readings_of, origins)), origins[0]
     records, days = stack([one.records for one in parts]), np.concatenate([p.days for p in parts])
-    years, dated = np.concatenate([p.seasons for p in parts]), all(one.dated for one in parts)
-    told = all(one.years is not None for one in parts)
-    if not told or (dated and are_calendar_years(years, days, records.numbers)):
-        years = years_by_date(days, records.numbers)
+    given, dated = [p.years for p in parts if p.years is not None], all(p.dated for p in parts)
+    told = np.concatenate(given) if len(given) == len(parts) else None
+    years = seasons_of(told, days, records.numbers, dated)
     if dated and (far := strays(years, days)).any():
         text = say("This date lies far from the rest of its season, so its row was left out.")
         origin.inquiry.note(text, records.place(int(far.argmax())))

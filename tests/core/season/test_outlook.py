@@ -1,5 +1,6 @@
-"""Counts within seasons: reading them, the outlook, and the offers."""
+"""Counts within seasons: their shapes, and the outlook."""
 
+import warnings
 from datetime import date, timedelta
 
 import numpy as np
@@ -8,19 +9,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import api, pipeline
+from core import api
 from core.commands.parser import run_command
 from core.errors import InputError
 from core.importing.review import read_sources
-from core.project.season import SeasonDates, WantedIntake
-from core.project.study import Study
-from core.season.flow import latest_outlook, on_outlook, with_kept
-from core.season.offers import offers_for
-from core.season.outlook import outlook_on
+from core.project.season import SeasonDates
+from core.season.flow import latest_outlook, with_kept
 from core.season.study import season_of
 from core.storage.project_file import load_project, save_project
 from tests.offices import opened, write_csv, write_xlsx
-from tests.seasons import HEADER, SIZES, WEEKS, applicant_list, counts, day_of, season_rows
+from tests.seasons import (
+    HEADER,
+    SIZES,
+    WEEKS,
+    applicant_list,
+    choosing,
+    counts,
+    day_of,
+    finals,
+    season_rows,
+    week_of,
+)
 
 ROWS = season_rows()
 RANGES = ["so_far", "forecast", "lo80", "hi80", "lo95", "hi95"]
@@ -32,14 +41,6 @@ def outlook_of(tmp_path):
         return api.season(write_xlsx(tmp_path / "book.xlsx", rows), **options).set_index("unit")
 
     return outlook
-
-
-def finals(year=2024, boom=1.0):
-    return [counts(programme, year, WEEKS - 1, boom)[-1] for programme in SIZES]
-
-
-def choosing(study, **choices):
-    return Study(study.project.but(season=study.project.season.but(**choices)), study.imported)
 
 
 def test_the_command_writes_the_latest_seasons_outlook(tmp_path, capsys):
@@ -63,10 +64,6 @@ def test_the_counts_take_over_from_last_season_as_they_earn_it(outlook_of):
     ]
     assert misses[0] > misses[1] > misses[2] > misses[3] == 0
     assert misses[2] < misses[0] / 3
-
-
-def week_of(row):
-    return (date.fromisoformat(row[2]) - day_of(row[1], 0)).days // 7 + 1
 
 
 def by_week_across(rows):
@@ -140,15 +137,6 @@ def test_a_season_across_new_year_with_irregular_readings(outlook_of):
     assert found.forecast.tolist() == pytest.approx(finals(), rel=0.04)
 
 
-def test_counts_for_each_week_are_asked_about(outlook_of):
-    before = {(row[0], row[1], week_of(row) + 1): row[3] for row in ROWS[1:]}
-    rows = [[*r[:3], r[3] - before.get((r[0], r[1], week_of(r)), 0)] for r in ROWS[1:]]
-    with pytest.raises(InputError, match="season counts=new"):
-        outlook_of([HEADER[:4], *rows])
-    found = outlook_of([HEADER[:4], *rows], answer="season counts=new")
-    assert found.so_far["Law"] == counts("Law", 2024, 6)[0]
-
-
 def test_one_past_season_and_a_new_programme_are_enough(outlook_of):
     rows = season_rows(years=range(2023, 2025), weeks=9)
     rows += [["Robotics", *row[1:]] for row in rows if row[:2] == ["Nursing", 2024]]
@@ -197,44 +185,21 @@ def test_a_deadline_that_moved_is_no_slump(tmp_path):
 def test_nothing_after_the_date_changes_the_outlook(year, week, seed, tmp_path):
     day, random = day_of(year, week).isoformat(), np.random.default_rng(seed)
 
-    def outlook(noise):
-        rows = [[*r[:3], *(n + noise() * (r[2] > day) for n in r[3:])] for r in ROWS[1:]]
+    def outlook(noise, more):
+        rows = [
+            [*r[:3], *(n + 9 * week_of(r) * (r[2] > day) * more for n in r[3:])] for r in ROWS[1:]
+        ]
         years = range(2020, 2024)
         yearly = [[p, *(SIZES[p] + y % 7 + noise() * (y >= year) for y in years)] for p in SIZES]
         sheets = {"Counts to date": [HEADER, *rows], "Intake": [["Programme", *years], *yearly]}
-        return api.season(write_xlsx(tmp_path / "a.xlsx", sheets), as_of=day)
+        book = write_xlsx(tmp_path / "a.xlsx", sheets)
+        # Noise may look like a fault in the log, and that is no part of the outlook.
+        with warnings.catch_warnings(action="ignore"):
+            return api.season(book, as_of=day, no_questions=True)
 
-    pd.testing.assert_frame_equal(outlook(lambda: 0), outlook(lambda: int(random.integers(900))))
-
-
-def test_offers_follow_the_wanted_intake_and_the_risk(tmp_path):
-    study = opened(write_csv(tmp_path / "a.csv", season_rows(weeks=5))).study
-
-    def offers(students, risk="even"):
-        wanted = [WantedIntake(year=2024, unit="Law", students=students)]
-        return offers_for(outlook_on(season_of(choosing(study, wanted=wanted, risk=risk))))
-
-    even, careful, bold = (offers(300, risk) for risk in ("even", "short", "over"))
-    # Half of the offers are taken up.
-    assert even.made[0] + even.to_make[0] == pytest.approx(600, rel=0.06)
-    assert careful.to_make[0] < even.to_make[0] < bold.to_make[0]
-    assert careful.overshoot[0] < even.overshoot[0] < bold.overshoot[0]
-    assert careful.shortfall[0] > even.shortfall[0] > bold.shortfall[0]
-    assert (offers(50).to_make[0], offers(50).overshoot[0].round(2)) == (0, 1)
-    assert offers(3000).out_of_reach[0]
-    assert np.isnan(even.to_make[1])
-
-
-def test_the_plan_can_rest_on_the_outlook(tmp_path):
-    study = opened(write_csv(tmp_path / "a.csv", season_rows(weeks=10, boom=1.3))).study
-    study = Study(
-        study.project.but(recipe=study.project.recipe.but(model="last-value")), study.imported
+    pd.testing.assert_frame_equal(
+        outlook(lambda: 0, 0), outlook(lambda: int(random.integers(900)), 1 + seed)
     )
-    (forecast,) = pipeline.forecast(study)
-    assert on_outlook(study, forecast) is forecast
-    fed = on_outlook(choosing(study, feeds_plan=True), forecast)
-    assert fed.point == pytest.approx(np.array([finals(boom=1.3)] * 3).T, rel=0.04)
-    assert fed.paths[:, 0, 0].std() < forecast.paths[:, 0, 1].std() + 20
 
 
 def test_refresh_keeps_each_weeks_outlook_and_the_project_holds_it(tmp_path):
@@ -260,4 +225,5 @@ def test_places_for_funded_students_alone_are_not_the_wanted_intake(tmp_path):
             intake.append([len(intake), name, "Fee-paying", year, size // 2 - year % 4, paying])
     study = opened(write_xlsx(tmp_path / "a.xlsx", {"Intake": intake, "Weeks": ROWS})).study
     assert study.panel.names == ("Enrolled", "Places")
-    np.testing.assert_array_equal(season_of(study).wanted(2024), [300, np.nan, np.nan])
+    season = season_of(study)
+    np.testing.assert_array_equal(season.wanted(season.snapshot()), [300, np.nan, np.nan])

@@ -1,0 +1,122 @@
+"""One outlook of the intake: from every stage, the yearly table, the places and the forecast."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core import api, pipeline
+from core.planning.plan import make_plan
+from core.planning.tie_out import bridge
+from core.project.study import Study
+from core.season.curves import curves_of
+from core.season.flow import latest_outlook
+from core.season.outlook import outlook_on
+from core.season.pace import estimate
+from core.season.study import season_of
+from core.season.wording import tie_out_line
+from tests.offices import opened, write_xlsx
+from tests.seasons import SIZES, Simulation, choosing, export, finals, season_rows, yearly_rows
+
+
+@pytest.fixture
+def study_of(tmp_path):
+    def study(log, yearly):
+        found = opened(write_xlsx(tmp_path / "a.xlsx", {"Season": log, "Intake": yearly})).study
+        recipe = found.project.recipe.but(model="last-value")
+        return Study(found.project.but(recipe=recipe), found.imported)
+
+    return study
+
+
+def test_before_anyone_has_enrolled_the_outlook_follows_the_offers(study_of):
+    outlook = latest_outlook(study_of(export(boom=0.5), yearly_rows()), None)
+    assert (outlook.target, outlook.so_far(2)[0]) == ("Enrolled", 0)
+    assert outlook.band.point[0] == pytest.approx(sum(finals(boom=0.5)), rel=0.15)
+    curves = curves_of(outlook, 0)
+    assert str(curves.latest.name) == "Offers, 2024"
+    assert [line[-1] for line in curves.fan.figures] == [f[0] for f in outlook.band.figures]
+
+
+def test_a_steady_gap_to_the_yearly_table_is_carried_on(study_of):
+    outlook = latest_outlook(study_of(season_rows(weeks=11, boom=0.5), yearly_rows(1.3)), None)
+    assert outlook.band.point[0] == pytest.approx(1.3 * sum(finals(boom=0.5)), rel=0.04)
+    assert f"counts end at {sum(finals(2023))}," in str(tie_out_line(outlook))
+
+
+def test_a_log_that_is_finer_than_the_yearly_table_adds_up_to_it(study_of):
+    top, *rows = season_rows()
+    halves = [
+        [form, *r[:3], *(n // 2 for n in r[3:])]
+        for r in rows
+        for form in ("Full-time", "Part-time")
+    ]
+    outlook = latest_outlook(study_of([["Mode", *top], *halves], yearly_rows(1.2)), None)
+    assert len(outlook.running) == 6
+    assert outlook.band.point[0] == pytest.approx(1.2 * sum(finals()), rel=0.04)
+
+
+def test_the_places_hold_a_boom(study_of):
+    outlook = latest_outlook(
+        study_of(season_rows(weeks=6, boom=1.6), yearly_rows(places=1.1)), None
+    )
+    assert outlook.streams.final.tolist() == [round(1.1 * size) for size in SIZES.values()]
+    assert outlook.band.hi95[0] == outlook.band.point[0]
+    assert outlook.chance[0] > 0.8
+
+
+def test_the_range_is_no_wider_than_the_forecasts_unless_the_counts_contradict_it(study_of):
+    def widths(boom):
+        study = study_of(season_rows(weeks=3, boom=boom), yearly_rows())
+        (forecast,) = pipeline.forecast(study)
+        before, band = forecast.group_band, latest_outlook(study, forecast).band
+        return band.hi80[0] - band.lo80[0], (before.hi80 - before.lo80)[0, 0]
+
+    (usual, before), (contradicted, _) = widths(1), widths(1.8)
+    assert 0 < usual <= before < contradicted
+
+
+def test_the_plan_follows_the_season_unless_that_is_turned_off(study_of, tmp_path):
+    study = study_of(season_rows(weeks=10, boom=0.6), yearly_rows())
+    (forecast,) = pipeline.forecast(study)
+    band = latest_outlook(study, forecast).band
+    # The stage that the page shows is no choice about the plan.
+    plan = make_plan(choosing(study, stage="Offers"), forecast, ())
+    intake = plan.figures["intake"].total
+    assert [f[0] for f in intake.figures[:3]] == [f[0] for f in band.figures[:3]]
+    assert intake.point == pytest.approx([sum(finals(boom=0.6))] * 3, rel=0.05)
+    steps = {str(step.cause): step.change[0] for step in bridge(plan, "intake")}
+    assert steps == {"The season's counts": band.point[0] - sum(finals(2023))}
+
+    plain = api.plan(tmp_path / "a.xlsx", no_season=True)
+    first = plain[(plain.figure == "intake") & (plain.name == "Total")].plan.iloc[0]
+    assert first == pytest.approx(sum(finals()), rel=0.05)
+    assert "season's outlook" not in " ".join(plain.attrs["notes"])
+
+
+@pytest.mark.parametrize("past", [1, 3])
+def test_the_ranges_hold_about_four_final_counts_in_five(past):
+    streams, totals = [], []
+    for seed in range(40):
+        office = Simulation(seed, past)
+        office.offer_as_usual()
+        for week in (5, 9, 13):
+            outlook = outlook_on(season_of(office.study(week)))
+            band, own = outlook.band, outlook.season.subtotals.streams
+            final = outlook.season.subtotals.sums(office.intake.astype(float))
+            inside = (band.lo80 <= final) & (final <= band.hi80)
+            streams += [*inside[own]]
+            totals += [inside[0]]
+    assert 0.75 < np.mean(streams) < 0.9
+    assert 0.75 < np.mean(totals) < 0.9
+
+
+def test_one_past_season_shows_less_of_the_curve_than_four_that_agree():
+    office = Simulation(0, past=1)
+    office.offer_as_usual()
+    season = season_of(office.study(9))
+    last, now = season.applications.seasons
+    alike = [replace(last, year=last.year - n, days=last.days - 365 * n) for n in (3, 2, 1, 0)]
+    longer = replace(season, applications=replace(season.applications, seasons=(*alike, now)))
+    one, four = (estimate(each.snapshot(), 0).common.sum() for each in (season, longer))
+    assert one > 1.3 * four
