@@ -70,7 +70,7 @@ def test_the_monday_table_has_each_stage_that_has_begun_against_last_year(tmp_pa
 
 def test_the_report_is_by_faculty_where_the_programmes_do_not_fit(tmp_path):
     rows = [
-        [faculty, f"{row[0]} {n}", *row[1:3], *(count * (n + 7) for count in row[3:])]
+        [faculty, f"{row[0]} {n}", *row[1:3], *(count * (1, 7, 53)[n] for count in row[3:])]
         for row in season_rows(years=range(2022, 2025))[1:]
         for n, faculty in enumerate(("Arts", "=Science", "Health"))
     ]

@@ -62,11 +62,11 @@ class SeasonPage(Page):
         self.stage = Picker(say("Stage"), lambda name: self._choose(stage=name))
         self.risk = Picker(say("Risk"), lambda risk: self._choose(risk=risk))
         self.risk.setMinimumContentsLength(22)
-        self.today = Picker(say("Today"), self._set_today)
+        self.today = Picker(say("Today is"), self._set_today)
         self.today.setToolTip(
             str(say("The day that the counts stand at. Later ones are not used."))
         )
-        self.level = Picker(say("Rows"), lambda _: self._show())
+        self.level = Picker(say("Rows shown"), lambda _: self._show())
         for picker in (self.stage, self.today, self.level):
             picker.setSizeAdjustPolicy(picker.SizeAdjustPolicy.AdjustToContents)
         self.advice = fold_toggle(say("Chances and offers"))
@@ -142,7 +142,7 @@ class SeasonPage(Page):
         report.setMenu(self.report_menu)
         for text, ending in ((say("Excel workbook…"), ".xlsx"), (say("PDF…"), ".pdf")):
             self.report_menu.addAction(str(text), partial(self._export, ending))
-        today = label(say("Today"), wrap=False)
+        today = label(say("Today is"), wrap=False)
         today.setBuddy(self.today)
         tools = row(
             today,
