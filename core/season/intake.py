@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.arrays import Bools, Floats
+from core.forecasting.forecast import Band
 from core.project.meaning.inquiry import SIZEABLE
 from core.season.pace import Estimate, estimate, pooled_shares
 from core.season.snapshot import SeasonSnapshot
@@ -76,7 +77,7 @@ def no_wider_than(
 ) -> tuple[Estimate, Floats]:
     """The streams with ranges no wider than before the season, and each subtotal's deviation.
 
-    An outlook outside the forecast's 80% range contradicts it, and may be in as much doubt as
+    An outlook outside the forecast's 95% range contradicts it, and may be in as much doubt as
     it is far from the forecast.
     """
     subtotals, before = season.subtotals, season.before_season(snapshot)
@@ -96,7 +97,7 @@ def no_wider_than(
 
 def _widest(before: Floats, final: Floats) -> Floats:
     """The deviation that the forecast allows each row. NaN where it has none."""
-    low, high = np.quantile(before[:, 1:], (0.1, 0.9), axis=1, method="nearest")
-    half = np.floor((high - low) / 2)
-    contradicted = (final < low) | (final > high)
+    band = Band.around(before[:, 0], before[:, 1:].T)
+    half = np.floor((band.hi80 - band.lo80) / 2)
+    contradicted = (final < band.lo95) | (final > band.hi95)
     return np.where(contradicted, np.fmax(half, np.abs(final - before[:, 0])), half) / HALF_80
