@@ -16,8 +16,8 @@ from core.season.outlook import SeasonOutlook
 from core.season.table import gaps, monday_columns, rows_of
 from core.text import Message, say, say_count
 
-# As many as fit on the page with the chart.
-MOST_ROWS = 30
+# As many as fit on the page with the chart. The stages nearest to the intake are kept.
+MOST_ROWS, _MOST_STAGES = 30, 4
 # The chart's height in the workbook, as rows of 20 pixels.
 _CHART_ROWS = 13
 
@@ -37,6 +37,8 @@ def season_report(name: str, outlook: SeasonOutlook, most: int = MOST_ROWS) -> S
     subtotals, snapshot = outlook.season.subtotals, outlook.snapshot
     shown, footnote = _rows(outlook, most)
     columns = [one for one in monday_columns(outlook) if np.isfinite(one.values[shown]).any()]
+    stages = [at for at, one in enumerate(columns) if one.key == "so far"]
+    columns = columns[min(stages[-_MOST_STAGES:], default=0) :]
     rows = [[subtotals[at].name, *(_cell(one.values[at]) for one in columns)] for at in shown]
     levels = [subtotals[at].level for at in shown]
     strong = ("total", "faculty") if "programme" in levels else ("total",)

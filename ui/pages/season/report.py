@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -16,6 +17,8 @@ from ui.pdf import PICTURE, escaped, fits_one_page, table_html, write_pdf
 from ui.session import Session
 
 _KINDS = {".xlsx": say("Excel workbook"), ".pdf": say("PDF report")}
+# In pixels. The last is seven points, the least that prints legibly.
+_TYPE_SIZES = (10, 9)
 
 
 def export_report(parent: QWidget, session: Session, outlook: SeasonOutlook, ending: str) -> None:
@@ -40,26 +43,21 @@ def export_report(parent: QWidget, session: Session, outlook: SeasonOutlook, end
 
 
 def _write_pdf(path: Path, name: str, outlook: SeasonOutlook) -> None:
-    """Long names take two lines, and then fewer rows fit on the page."""
-    for most in range(MOST_ROWS, 1, -2):
+    """Many stages need smaller type, and long names take two lines, so that fewer rows fit."""
+    for most, pixels in product(range(MOST_ROWS, 1, -2), _TYPE_SIZES):
         report = season_report(name, outlook, most)
-        if fits_one_page(html := _html(report)):
+        if fits_one_page(html := _html(report, pixels), any_width=pixels == _TYPE_SIZES[-1]):
             break
     write_pdf(path, report.title, html, lambda chart: draw_season(chart, outlook, 0))
 
 
-def _html(report: SeasonReport) -> str:
+def _html(report: SeasonReport, pixels: int) -> str:
     first, *others = map(escaped, report.lines)
     # The headings keep their own line breaks, which leaves the names more room.
-    head, body = (
-        table_html(report.table)
-        .replace("<table", "<table style=margin-top:8px", 1)
-        .split("</thead>", 1)
-    )
-    table = head.replace("\n", "<br>") + "</thead>" + body
+    table = table_html(report.table).replace("\n", "<br>")
     return (
         f"<body><h2>{escaped(report.title)}</h2><p class=hint>{escaped(report.subtitle)}</p>"
-        f"<p><b>{first}</b></p><p>{' '.join(others)}</p>"
-        f"<div class=small>{table}</div>"
+        f"<p><b>{first}</b></p><p style=margin-bottom:10px>{' '.join(others)}</p>"
+        f"<div style=font-size:{pixels}px>{table}</div>"
         f"<p class=hint>{escaped(report.footnote)}</p><p>{PICTURE}</p>"
     )
