@@ -54,7 +54,6 @@ td {{ border-bottom: 1px solid {LIGHT.border}; }}
 .bare {{ border-bottom: none; }}
 .words {{ padding-left: 12px; }}
 .strong {{ font-weight: bold; background-color: {LIGHT.stripe}; }}
-.small {{ font-size: 9px; }}
 .hint {{ color: {LIGHT.muted}; }}
 """
 
@@ -74,21 +73,13 @@ def write_pdf(path: Path, title: Text, body: str, draw: Callable[[Chart], None])
 def set_pages(
     device: QPdfWriter | QPrinter, title: Text, body: str, draw: Callable[[Chart], None]
 ) -> None:
-    device.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    device.setPageMargins(QMarginsF(14, 12, 14, 8), QPageLayout.Unit.Millimeter)
-    scale, document, font = device.logicalDpiX() / _DOTS, QTextDocument(), QFont()
-    font.setPixelSize(11)
-    document.setDefaultFont(font)
-    document.setUseDesignMetrics(True)
-    document.setDefaultStyleSheet(_STYLE)
-    document.setHtml(body)
+    document, scale = _document(device, body), device.logicalDpiX() / _DOTS
     document.addResource(document.ResourceType.ImageResource, QUrl("chart"), _picture(title, draw))
-    page = QSizeF(device.width() / scale, device.height() / scale - _FOOTER)
-    document.setPageSize(page)
+    page = document.pageSize()
     keep_headings_with_their_text(document)
     with QPainter(device) as painter:
         painter.scale(scale, scale)
-        painter.setFont(font)
+        painter.setFont(document.defaultFont())
         for place in range(document.pageCount()):
             if place:
                 device.newPage()
@@ -101,6 +92,32 @@ def set_pages(
             painter.drawText(
                 QRectF(0, page.height(), page.width(), _FOOTER), corner, str(numbering)
             )
+
+
+def fits_one_page(body: str, any_width: bool) -> bool:
+    """Whether it takes only one page, and unless `any_width` will do, is no wider than that."""
+    content = QBuffer()
+    document = _document(QPdfWriter(content), body)
+    # Qt makes a table of full width a pixel or two wider than the page.
+    narrow = any_width or document.size().width() < 1.01 * document.pageSize().width()
+    return narrow and document.pageCount() == 1
+
+
+def _document(device: QPdfWriter | QPrinter, body: str) -> QTextDocument:
+    device.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    device.setPageMargins(QMarginsF(14, 12, 14, 8), QPageLayout.Unit.Millimeter)
+    scale, document, font = device.logicalDpiX() / _DOTS, QTextDocument(), QFont()
+    font.setPixelSize(11)
+    document.setDefaultFont(font)
+    document.setUseDesignMetrics(True)
+    document.setDefaultStyleSheet(_STYLE)
+    # By default a narrow column breaks a name in the middle of a word.
+    wrapping = document.defaultTextOption()
+    wrapping.setWrapMode(wrapping.WrapMode.WordWrap)
+    document.setDefaultTextOption(wrapping)
+    document.setHtml(body)
+    document.setPageSize(QSizeF(device.width() / scale, device.height() / scale - _FOOTER))
+    return document
 
 
 def keep_headings_with_their_text(document: QTextDocument) -> None:
