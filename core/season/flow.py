@@ -16,6 +16,9 @@ from core.season.study import SeasonStudy, season_of
 from core.season.yields import SCALE
 from core.text import Text
 
+# With half of the streams full, a thousandth of what is to be moved is left after so many.
+_ROUNDS = 10
+
 
 def latest_outlook(study: Study, forecast: Forecast | None) -> SeasonOutlook | None:
     applications = study.imported.applications
@@ -80,10 +83,13 @@ def _sample_paths(outlook: SeasonOutlook, count: int) -> Floats:
     # The paths at the ends of the ranges lie just there.
     levels[np.round(np.multiply(INTERVAL_QUANTILES, count - 1)).astype(int)] = INTERVAL_QUANTILES
     levels = levels[errors.sum(axis=1).argsort().argsort()]
-    lacking = SCALE * np.log(levels / (1 - levels)) * outlook.deviation[0] - errors.sum(axis=1)
-    shares = streams.own**2 + streams.common * streams.common.sum()
-    errors += np.outer(lacking, shares / max(shares.sum(), 1e-9))
-    return (streams.final + errors).clip(0, outlook.ceiling)
+    totals = streams.final.sum() + SCALE * np.log(levels / (1 - levels)) * outlook.deviation[0]
+    paths, shares = streams.final + errors, streams.own**2 + streams.common * streams.common.sum()
+    # What a stream at its places cannot take goes to the others in the next round.
+    for _ in range(_ROUNDS):
+        paths += np.outer(totals - paths.sum(axis=1), shares / max(shares.sum(), 1e-9))
+        paths = paths.clip(0, outlook.ceiling)
+    return paths
 
 
 def with_kept(study: Study, outlook: SeasonOutlook | None) -> Study:

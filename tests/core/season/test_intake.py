@@ -65,6 +65,14 @@ def test_the_places_hold_a_boom(study_of):
     assert outlook.chance[0] > 0.8
 
 
+def test_the_plan_has_the_outlooks_range_where_places_cut_some_paths(study_of):
+    study = study_of(season_rows(weeks=5, boom=1.15), yearly_rows(places=1.15))
+    (forecast,) = pipeline.forecast(study)
+    band = latest_outlook(study, forecast).band
+    intake = make_plan(study, forecast, ()).figures["intake"].total
+    assert (intake.lo80[0], intake.hi80[0]) == pytest.approx((band.lo80[0], band.hi80[0]), abs=1)
+
+
 def test_the_range_is_no_wider_than_the_forecasts_unless_the_counts_contradict_it(study_of):
     def widths(boom):
         study = study_of(season_rows(weeks=3, boom=boom), yearly_rows())
