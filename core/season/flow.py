@@ -52,6 +52,8 @@ def on_outlook(study: Study, forecast: Forecast) -> Forecast:
         return forecast
     outlook, first = outlook_on(season), forecast.point[:, 0]
     figures = np.vstack([outlook.streams.final, _sample_paths(outlook, len(forecast.paths))])
+    # A programme with no rows this season may only be missing from the log, and keeps its forecast.
+    figures = np.where(outlook.running, figures, np.nan)
     shared = season.link_to(forecast.units).from_season(figures.T, first)
     # Rounded together, the parts of a season's stream still add up to it.
     sums = np.nancumsum(shared, axis=0).round()

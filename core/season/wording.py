@@ -84,6 +84,7 @@ def basis_lines(outlook: SeasonOutlook) -> Iterator[Message]:
 
 
 def late_line(outlook: SeasonOutlook) -> Message | None:
+    """The programmes whose counts are older than the rest, or that have none."""
     season, snapshot = outlook.season, outlook.snapshot
     lines = [
         say(
@@ -93,6 +94,11 @@ def late_line(outlook: SeasonOutlook) -> Message | None:
         )
         for units, earlier in snapshot.behind
     ]
+    if len(absent := np.flatnonzero(~outlook.running & (snapshot.final[-1, 0] > 0))):
+        names = [season.units[row] for row in absent]
+        lines.append(
+            say("With no counts this season, and not in the outlook: {names}.", names=names)
+        )
     return joined(lines) if lines else None
 
 

@@ -14,7 +14,7 @@ from core.season.flow import latest_outlook
 from core.season.outlook import outlook_on
 from core.season.pace import estimate
 from core.season.study import season_of
-from core.season.wording import tie_out_line
+from core.season.wording import late_line, tie_out_line
 from tests.offices import opened, write_xlsx
 from tests.seasons import SIZES, Simulation, choosing, export, finals, season_rows, yearly_rows
 
@@ -100,6 +100,13 @@ def test_the_plan_follows_the_season_unless_that_is_turned_off(study_of, tmp_pat
     first = plain[(plain.figure == "intake") & (plain.name == "Total")].plan.iloc[0]
     assert first == pytest.approx(sum(finals()), rel=0.05)
     assert "season's outlook" not in " ".join(plain.attrs["notes"])
+
+
+def test_a_programme_that_is_missing_from_the_log_is_named_and_keeps_its_forecast(study_of):
+    study = study_of([row for row in season_rows() if row[:2] != ["Law", 2024]], yearly_rows())
+    (forecast,) = pipeline.forecast(study)
+    assert "not in the outlook: “Law”" in str(late_line(latest_outlook(study, forecast)))
+    assert make_plan(study, forecast, ()).figures["intake"].planned[0, 0] == finals(2023)[0]
 
 
 @pytest.mark.parametrize("past", [1, 3])
