@@ -13,6 +13,7 @@ from core import pipeline
 from core.data.statuses import Status
 from core.importing.review import read_sources
 from core.planning.approval import review
+from core.season.flow import latest_outlook
 from core.storage.project_file import load_project, save_project
 from tests.core.storage.test_project_file import assert_same
 
@@ -213,3 +214,12 @@ def test_a_plan_approved_in_format_2_keeps_each_streams_figures_and_who_pays():
     approved = review(senate, study, 2027).approved
     assert approved["revenue"] == pytest.approx([51800, 206910, 140000, 51800, 0])
     assert approved["margin"] == pytest.approx([11975.971731, 94434.028269, 81000, -51600, 0])
+
+
+def test_a_saved_season_keeps_its_stages_and_its_plan_and_other_projects_will_follow_one(tmp_path):
+    study = opened("format-2-season")
+    assert study.imported.applications.kinds == ("applications", "offers", "entrants")
+    assert not study.project.season.feeds_plan
+    assert opened("format-2-university").project.season.feeds_plan
+    before, after = (latest_outlook(one, None) for one in (study, refreshed(study, tmp_path)))
+    assert before.band.point.tolist() == after.band.point.tolist()
