@@ -23,6 +23,7 @@ from ui.pages.forecast.cases import ExcludedDialog, NewProgrammesDialog
 from ui.pages.forecast.page import ForecastPage
 from ui.pages.models.page import ModelsPage
 from ui.pages.plan.page import PlanPage
+from ui.pages.season.page import SeasonPage
 from ui.theme import DARK, LIGHT, apply_theme
 from ui.widgets.analysts import ForAnalysts
 from ui.window import PAGES
@@ -54,13 +55,14 @@ def test_from_the_example_to_an_exported_plan_and_back(window, finish, save_to, 
     assert acting == {str(factor): lag for factor, (lag, _) in PLANTED.items()}
     assert "less than repeating last year" in window.go_to(ModelsPage).answer.text()
     total = cells(window.go_to(ForecastPage).table)[0][2]
+    outlook = f"{window.go_to(SeasonPage).outlook.band.point[0]:,.0f}"
     page = window.go_to(PlanPage)
-    assert f"an intake of {total}" in page.answer.text()
+    assert f"an intake of {outlook}" in page.answer.text()
     for export in page.exports:
         export.click()
         finish(window)
     summary = openpyxl.load_workbook(save_to / "example plan.xlsx", data_only=True)["Summary"]
-    assert f"{ {row[0]: row[2] for row in summary.values}['Intake']:,.0f}" == total
+    assert f"{ {row[0]: row[2] for row in summary.values}['Intake']:,.0f}" == outlook
     assert (save_to / "example plan.pdf").read_bytes().startswith(b"%PDF")
     assert (save_to / "example plan.csv").exists()
 
