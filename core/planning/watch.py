@@ -54,7 +54,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
             )
     if (staff := staff_gap(plan)) and abs(gap := staff.total.point[0]) > _GAP * staff.in_post.sum():
         values = {"period": period, "posts": number(abs(gap))}
-        cost = np.nan_to_num(basis.lessons.post_cost[staff.rows]) @ staff.gap.point[:, 0]
+        cost = float(np.nan_to_num(basis.lessons.post_cost[staff.rows]) @ staff.gap.point[:, 0])
         told = (
             say("Posts to fill for {period}: {posts}.", **values)
             if gap > 0
