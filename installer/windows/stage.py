@@ -25,6 +25,7 @@ _UNUSED = """
     DLLs/_test* DLLs/_tkinter* vcamp140.dll vccorlib140.dll
     **/*.pdb **/*.lib **/*.pyi **/*.h **/*.hpp **/*.pyx **/*.pxd **/__pycache__
 """
+# Qt's virtual keyboard must go in any case: it is under the GPL.
 _UNUSED_IN_PACKAGES = """
     bin **/tests */include torch/bin torch/share *.dist-info/licenses *.dist-info/direct_url.json
     pyqtgraph/examples statsmodels/datasets/*/src
@@ -33,6 +34,7 @@ _UNUSED_IN_PACKAGES = """
     PySide6/*Qml* PySide6/*Quick* PySide6/*Labs* PySide6/*Designer* PySide6/*Sql* PySide6/*Help*
     PySide6/plugins/designer PySide6/plugins/qml* PySide6/plugins/sqldrivers PySide6/plugins/tls
     PySide6/plugins/imageformats/qpdf.dll
+    PySide6/plugins/platforminputcontexts PySide6/*VirtualKeyboard*
     *6/msvcp140*.dll *6/vcruntime140*.dll *6/concrt140.dll *6/vc*140.dll
 """
 

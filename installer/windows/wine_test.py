@@ -12,6 +12,7 @@ import sys
 import time
 from pathlib import Path
 
+import docx
 import pandas as pd
 
 from core.commands.parser import run_command
@@ -46,6 +47,7 @@ class Trial:
         began = time.monotonic()
         pc.check("it installs silently", pc.wine(self.setup, "/S")[0] == 0)
         _timed("to install", began)
+        pc.check("it has no virtual keyboard", not list(self.program.rglob("*irtual[Kk]eyboard*")))
         pc.check("it is listed in Apps", "Intake Planner" in pc.wine("reg", "query", _APPS)[1])
 
     def work(self) -> None:
@@ -114,6 +116,11 @@ class Trial:
             status = pc.wine("cmd", "/c", *command, theirs, example)[0]
             pc.check(f"intake-planner runs {model} from a terminal", status == 0)
             self._agree(model, pd.read_csv(ours), pd.read_csv(theirs))
+        paper = self.plans / "План приёма.docx"
+        command = ["intake-planner", "plan", "--language", "ru", "--out"]
+        pc.check("it writes the paper", pc.wine("cmd", "/c", *command, paper, example)[0] == 0)
+        block = docx.Document(str(paper)).paragraphs[0].text
+        pc.check("the paper is in Russian", block.startswith(str(say("APPROVED"))))
 
     def upgrade(self) -> None:
         pc, stale = self.pc, self.program / "planner-files" / "stale.txt"
