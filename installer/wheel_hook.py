@@ -14,10 +14,8 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _ENTRY_POINTS = {"installer/package.py": "__init__.py", "installer/launcher.py": "__main__.py"}
-# Just before the name in `from core... import`, or in a module's name in quotation marks.
-_OWN_MODULE = re.compile(
-    r'(^ *from (?=(?:core|ui|main)[. ]\S* ?import )|"(?=(?:core|ui)\.[\w{]))', re.M
-)
+# Just before the name in `from core... import`.
+_OWN_MODULE = re.compile(r"(^ *from (?=(?:core|ui|main)[. ]\S* ?import ))", re.M)
 
 
 class WheelHook(BuildHookInterface):  # type: ignore[type-arg]

@@ -20,8 +20,13 @@ from core.progress import Progress
 from core.text import Message
 from core.text.languages import Language, use_language
 
+# Installed, the core lies inside another package.
+_CORE = InputError.__module__.removesuffix(".errors")
 # Loaded while the user is still choosing a file, so that the first Run does not wait for them.
-WARM_UP = ("core.importing.reader", "core.pipeline", "scipy.special", "core.lags.search")
+WARM_UP = (
+    *(f"{_CORE}.{name}" for name in ("importing.reader", "pipeline")),
+    *("scipy.special", f"{_CORE}.lags.search"),
+)
 
 
 @dataclass(frozen=True)

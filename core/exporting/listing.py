@@ -9,7 +9,7 @@ from typing import Literal
 
 from core.exporting.csv_file import Value
 from core.text import Message, Text
-from core.text.rendering import with_marks
+from core.text.message import with_marks
 
 Style = Literal["text", "prose", "plain", "whole", "decimal", "percent", "signed", "signed decimal"]
 

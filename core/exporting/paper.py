@@ -29,7 +29,7 @@ from core.planning.wording import (
 )
 from core.project.planning import Figure
 from core.text import Message, Text, joined, say
-from core.text.rendering import with_marks
+from core.text.message import with_marks
 
 # As much as a reader takes in. The workbook has the rest.
 _MOST_ROWS, _MOST_PERIODS, _MOST_RISKS, _MOST_ASSUMPTIONS = 60, 5, 3, 4

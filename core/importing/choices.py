@@ -11,6 +11,7 @@ from core.importing.panel.parts import given_split, guess_split
 from core.importing.panel.targets import candidates, guess_cap, named_targets
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_students, measure_of
+from core.importing.parsing.words import listed
 from core.importing.plan_sheets.headings import scale_of_count
 from core.importing.plan_sheets.prices import with_payers
 from core.project.factors import Factor
@@ -92,7 +93,16 @@ def _guessed(factor: Factor, variable: Variable, panel: Panel) -> Factor:
     if measure_of(factor.name) == "births":
         # More of the cohort that intake is drawn from never means fewer students.
         factor = factor.but(group="macroeconomic", sign=1)
+    steps = [_step_of(category) for category in variable.categories]
+    if factor.kind == "category" and all(steps):
+        order = [category for _, category in sorted(zip(steps, variable.categories, strict=True))]
+        factor = factor.but(kind="ordered", encoding="ordinal", order=order)
     return factor.but(holds=holds, lever=factor.lever or holds == "price", used=holds != "wanted")
+
+
+def _step_of(category: str) -> int:
+    """From 1 for "very low" to 5 for "very high", and 0 for a word that is on no scale."""
+    return next((step for step in (1, 5, 2, 3, 4) if listed(f"step_{step}").are(category)), 0)
 
 
 def _first_split(panel: Panel, given: Roles) -> Split | None:

@@ -49,7 +49,7 @@ class Model:
 
     def forecaster(self) -> Forecaster:
         module, function = self.code.split(":")
-        return getattr(importlib.import_module(f"core.{module}"), function)
+        return getattr(importlib.import_module(f"..{module}", __package__), function)
 
     def settings(self, recipe: Recipe) -> dict[str, Value]:
         changed = {s.name: s.value for s in recipe.settings if s.model == self.name}

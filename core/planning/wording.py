@@ -18,7 +18,7 @@ from core.planning.sharing import Sharing
 from core.planning.statement import sum_title
 from core.project.planning import FEE, Approval, Change, Figure, Lever, Move, Opening
 from core.text import Message, Text, joined, say, say_count
-from core.text.rendering import with_marks
+from core.text.message import with_marks
 
 Number = Callable[[float], str]
 

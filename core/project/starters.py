@@ -39,7 +39,6 @@ STARTER_TITLES = (
     say("Prestige score"),
     say("State accreditation"),
 )
-_LADDERS = ((say("No"), say("Yes")), (say("Low"), say("Medium"), say("High")))
 
 
 def is_starter(name: str) -> bool:
@@ -57,12 +56,11 @@ def first_settings(variable: Variable) -> Factor:
     if not variable.categories:
         switch = np.isin(variable.values[np.isfinite(variable.values)], (0, 1)).all()
         return factor.but(kind="yes/no" if switch else "number")
-    spelt = (ladder for steps in _LADDERS for ladder in zip(*map(spellings, steps), strict=True))
-    for ladder in ([step.casefold() for step in steps] for steps in spelt):
-        if all(category.casefold() in ladder for category in variable.categories):
-            order = sorted(variable.categories, key=lambda c: ladder.index(c.casefold()))
-            kind = "yes/no" if len(ladder) == 2 else "ordered"
-            return factor.but(kind=kind, encoding="ordinal", order=order)
+    for no, yes in zip(spellings(say("No")), spellings(say("Yes")), strict=True):
+        answers = [no.casefold(), yes.casefold()]
+        if all(category.casefold() in answers for category in variable.categories):
+            order = sorted(variable.categories, key=lambda c: answers.index(c.casefold()))
+            return factor.but(kind="yes/no", encoding="ordinal", order=order)
     return factor.but(kind="category")
 
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from core.text.message import Message
-from core.text.rendering import use_catalogue, use_marks
+from core.text.message import Message, use_catalogue, use_marks
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 

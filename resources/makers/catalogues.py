@@ -109,7 +109,8 @@ def problems(write: bool = False) -> Iterator[str]:
 
 
 def _fields(sentence: str) -> set[tuple[str | None, ...]]:
-    return {tuple(field) for _, *field in Formatter().parse(sentence) if field[0] is not None}
+    parsed = Formatter().parse(sentence.replace("!y}", "}"))
+    return {tuple(field) for _, *field in parsed if field[0] is not None}
 
 
 if __name__ == "__main__":

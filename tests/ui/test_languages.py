@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from core.exporting.plan_files import export_plan
 from core.text.languages import LANGUAGES
-from core.text.rendering import use_catalogue
+from core.text.message import use_catalogue
 from ui import dialogs
 from ui.charts.chart import Chart
 from ui.folders import RESOURCES

@@ -16,7 +16,7 @@ from core.planning.approval import approve
 from core.planning.plan import make_plan
 from core.project.planning import Change, Cohort, Opening, Override, Scenario
 from core.project.study import Study
-from core.text.rendering import use_catalogue
+from core.text.message import use_catalogue
 from tests.plans import college, college_sheets, finance_office
 
 BUSY = Scenario(

@@ -13,7 +13,7 @@ from core.project.plan_forms import NORMS, ROW_FORMS
 from core.project.plan_updates import with_inputs, with_sheets
 from core.project.planning import Cohort, Norms, PlanInputs, Planning, Teaching, Terms
 from core.project.study import Study
-from core.text.rendering import use_catalogue
+from core.text.message import use_catalogue
 from resources.makers.workbooks import write_example
 from tests.plans import college, college_sheets, inputs_for, plan_of, small_study
 from ui.folders import RESOURCES

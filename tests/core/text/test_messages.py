@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from core.errors import InputError
 from core.text import Message, say, say_count
-from core.text.rendering import use_catalogue
+from core.text.message import use_catalogue
 
 NESTED = say_count(
     "{place}: {count} row of {names} holds {size:,.1f}.",

@@ -7,7 +7,7 @@ import math
 from core.errors import InputError
 from core.lags.result import FactorLag
 from core.project.factors import Factor
-from core.text import say, say_count
+from core.text import joined, say, say_count
 from ui.pages.base import Page, Status
 from ui.pages.factors.derived import DerivedDialog
 from ui.pages.factors.form import CHOICE_LABELS, FactorForm
@@ -165,8 +165,10 @@ class FactorsPage(Page):
         factor = self.session.recipe.factor(self._name)
         self._heading.setText(factor.name)
         found = self._found().get(factor.name)
-        self.reason.setText(str(found.reason if found else ""))
-        self.reason.setVisible(bool(found) and not self.analysts.unfolded)
+        order = say("In order: {steps}.", steps=" < ".join(factor.order))
+        told = str(joined([found and found.reason, order if factor.kind == "ordered" else ""]))
+        self.reason.setText(told)
+        self.reason.setVisible(bool(told) and not self.analysts.unfolded)
         self._remove.setVisible(factor.derivation is not None)
         self.form.show_factor(factor)
         self.preview.show_factor(self.session.study, factor)
