@@ -79,7 +79,10 @@ def _estimate(snapshot: SeasonSnapshot, stage: int, before_season: Floats | None
     variance = _LEVEL**2 + 2 / np.fmax(level, 1)
     noise = _TIMING**2 * (1 - done) ** 2 / done + (1 - done) / np.fmax(expected, 1e-9)
     weight = variance / (variance + noise)
-    pace = level * common_pace ** (1 / (1 + (1 - all_done) ** 2 / all_done)) * own_pace**weight
+    # The common pace is partly put down to timing, but never more of it than timing can explain.
+    odds, lag = (1 - all_done) ** 2 / all_done, np.log(common_pace)
+    timing = np.clip(lag * odds / (1 + odds), -_TIMING * odds**0.5, _TIMING * odds**0.5)
+    pace = level * np.exp(lag - timing) * own_pace**weight
     pickup = count + level - expected
     # A season that has been slow or quick so far does not turn quite usual for the rest.
     carried = count + (level - expected) * np.sqrt(pace / np.fmax(level, 1e-9))
