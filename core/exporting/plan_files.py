@@ -115,7 +115,7 @@ def _own_rows(plan: Plan, figure: Figure) -> Iterator[tuple[Value, ...]]:
 
 
 def _subtotal_rows(plan: Plan, figure: Figure) -> Iterator[tuple[Value, ...]]:
-    for own in subtotals_of(plan, figure):
+    for own in subtotals_of(plan, figure, every=True):
         modelled = sums(plan.modelled.by_stream(figure), own.parts)[..., 0]
         level = _level(own.label, plan)
         for step, label in enumerate(plan.labels):

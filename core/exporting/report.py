@@ -96,10 +96,10 @@ def make_report(
     return Report(name, day, study, results, plans[planning.scenario], tuple(plans.values()))
 
 
-def subtotals_of(plan: Plan, figure: Figure) -> Iterator[Subtotals]:
-    """A programme that is one of the figure's own rows gets no subtotal beside it."""
+def subtotals_of(plan: Plan, figure: Figure, every: bool = False) -> Iterator[Subtotals]:
+    """A programme that is one of the figure's own rows gets a subtotal only with `every`."""
     figures = plan.figures[figure]
-    own = set() if figure in ("hours", "posts") else {key.name for key in figures.keys}
+    own = set() if every or figure in ("hours", "posts") else {key.name for key in figures.keys}
     for label in breakdowns(plan.streams):
         parts = {
             name: rows

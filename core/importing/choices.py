@@ -13,31 +13,52 @@ from core.importing.parsing import words
 from core.importing.parsing.measures import counts_students, measure_of
 from core.importing.plan_sheets.headings import scale_of_count
 from core.importing.plan_sheets.prices import with_payers
+from core.importing.roles.rolls import entry_years, guess_spread, with_roll
 from core.project.factors import Factor
 from core.project.kinds import HEADCOUNTS, NO_INTAKE, FigureKind
 from core.project.project import Project
 from core.project.scopes import all_streams
-from core.project.sources import Programme
+from core.project.sources import Programme, Table
 from core.project.splits import Split, split
+from core.project.spreads import Spread, spread
 from core.project.starters import fit_recipe
 from core.project.study import Study
 
 
 def with_first_choices(project: Project, imported: Panel, given: Roles) -> Study:
-    by = project.split if project.recipe.targets else _first_split(imported, given)
-    return with_split(project, imported, by if by and by.fits(imported) else None, given.targets)
+    by = project.split if project.recipe.targets else _first_split(project, imported, given)
+    by = by if by and by.fits(imported) else None
+    if not project.recipe.targets:
+        found = likely_spread(project.but(split=by), imported)
+        # A column that is asked for by name stays as it is.
+        named = found and any(words.same_name(found.count, name) for name in given.targets)
+        project = project.but(spread=None if named or given.parts else found)
+    return with_split(project, imported, by, given.targets)
+
+
+def likely_spread(project: Project, imported: Panel) -> Spread | None:
+    return guess_spread(split(imported, project.split), _tables(project))
+
+
+def _tables(project: Project) -> list[Table]:
+    return [table for source in project.sources for table in source.tables]
 
 
 def with_split(
     project: Project, imported: Panel, by: Split | None, targets: tuple[str, ...] = ()
 ) -> Study:
     """With the choices that follow from the columns and streams that this gives."""
-    panel = split(imported, by)
+    panel = spread(split(imported, by), project.spread)
     recipe = fit_recipe(project.recipe, panel)
     known = {factor.name for factor in project.recipe.factors}
     for variable in panel.variables:
         if variable.name not in known:
             recipe = recipe.with_factor(_guessed(recipe.factor(variable.name), variable, panel))
+    if set(panel.names) - known:
+        guessed = with_roll(recipe.factors, panel, _tables(project))
+        recipe = recipe.but(
+            factors=[recipe.factor(f.name) if f.name in known else f for f in guessed]
+        )
     if not recipe.targets:
         likely = likely_targets(project.but(recipe=recipe), panel)
         chosen = named_targets(panel, targets) or (likely if len(likely) == 1 else [])
@@ -56,7 +77,11 @@ def with_who_pays(study: Study) -> Study:
 
 def likely_targets(project: Project, panel: Panel) -> list[str]:
     """Of the columns that may be an intake, those in the tables of counts come first."""
-    unfit = project.recipe.holding(*NO_INTAKE, "wanted", "places")
+    recipe = project.recipe
+    if first := [f.name for f in recipe.factors if f.study_year == 1 and f.holds == "entrants"]:
+        return first
+    unfit = recipe.holding(*NO_INTAKE, "wanted", "places", "returning")
+    unfit += [name for name in recipe.holding("students") if not recipe.factor(name).used]
     factors = [t for source in project.sources for t in source.tables if t.role == "factors"]
 
     def is_beside(variable: Variable) -> bool:
@@ -95,12 +120,12 @@ def _guessed(factor: Factor, variable: Variable, panel: Panel) -> Factor:
     return factor.but(holds=holds, lever=factor.lever or holds == "price", used=holds != "wanted")
 
 
-def _first_split(panel: Panel, given: Roles) -> Split | None:
+def _first_split(project: Project, panel: Panel, given: Roles) -> Split | None:
     """A column that is asked for by name stays as it is."""
     if given.parts:
         return given_split(panel, given.parts)
     named = any(words.same_name(name, t) for name in panel.names for t in given.targets)
-    return None if named else guess_split(panel)
+    return None if named else guess_split(panel) or entry_years(panel, _tables(project))
 
 
 def _with_codes(project: Project, panel: Panel) -> Project:

@@ -153,6 +153,11 @@ def purpose(study: Study, name: str) -> Message | str:
         return say("What is forecast")
     if name == recipe.cap:
         return say("Places")
+    factor = recipe.factor(name)
+    if factor.holds == "students" and factor.study_year:
+        return say("The students of study year {year}", year=factor.study_year)
+    if factor.holds in ("students", "returning") and not factor.used:
+        return say("The students on the books")
     if name not in _factors(study.streams, study):
         return ""
     return say("A factor for later years") if recipe.factor(name).is_outcome else say("Factor")

@@ -33,6 +33,7 @@ from core.planning.watch import watch_list
 from core.planning.wording import against_baseline, assumptions, headline
 from core.progress import Progress
 from core.project.kinds import NO_INTAKE
+from core.project.spreads import column_name
 from core.project.study import Study
 from core.results import Results
 from core.text import Text, say
@@ -49,17 +50,30 @@ class LongTable:
 
 def read(study: Study) -> LongTable:
     """Every column as the file has it, whatever its status and also where it is part of a count."""
-    whole = Study(study.project.but(split=None), study.imported)
+    whole = Study(study.project.but(split=None, spread=None), study.imported)
     recipe, split = study.project.recipe, study.project.split
     kinds: dict[str, str] = {factor.name: factor.holds for factor in recipe.factors}
     for count in split.counts if split else ():
-        kinds |= dict.fromkeys((*count.columns, *count.copies), kinds[count.name])
+        kinds |= dict.fromkeys((*count.columns, *count.copies), kinds.get(count.name, "students"))
     for name in recipe.targets[-1:]:
-        kinds |= dict.fromkeys(study.columns_of(name), "target")
-    return LongTable(
-        (*tables.VALUE_COLUMNS, "kind"),
-        ((*row, kinds.get(str(row[2]), "factor")) for row in tables.value_rows(whole.figures)),
+        kinds |= dict.fromkeys((name, *study.columns_of(name)), "target")
+    by, figures = study.project.spread, whole.figures
+    label = next((one for one in figures.labels if by and one.key == by.label), None)
+    # Where a breakdown holds the study years, its rows differ in kind.
+    of_rows = (
+        {
+            (unit, column): kinds.get(column_name(label, member), "students")
+            for unit, member in zip(figures.units, label.members, strict=True)
+            for column in study.columns_of(by.count)
+        }
+        if by and label
+        else {}
     )
+    rows = (
+        (*row, of_rows.get((str(row[0]), str(row[2]))) or kinds.get(str(row[2]), "factor"))
+        for row in tables.value_rows(figures)
+    )
+    return LongTable((*tables.VALUE_COLUMNS, "kind"), rows)
 
 
 def lags(

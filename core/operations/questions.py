@@ -10,12 +10,13 @@ import numpy as np
 
 from core import pipeline
 from core.errors import InputError
+from core.importing.choices import with_kind
 from core.importing.options import GUESS
 from core.importing.reader import Book, read_books, tables_of
 from core.importing.review import books_of
 from core.importing.telling import read_to_total
 from core.planning.plan import TITLES, Plan, make_plan
-from core.planning.questions import input_questions
+from core.planning.questions import ALL_STUDENTS, ENTRANTS, input_questions
 from core.planning.tie_out import standing_plan
 from core.progress import SILENT, Progress
 from core.project.meaning.answering import answered, check_choice
@@ -88,9 +89,13 @@ def with_answer(study: Study, question: Question, choice: str, books: Sequence[B
         books = books or books_of(study.project.sources, study)
         books = [Book(b.source.with_answer(question.key, choice), b.sheets) for b in books]
         return read_books(books, tables_of(books), study)
+    if (question.key, choice) == (ALL_STUDENTS, ENTRANTS):
+        return with_kind(study, study.project.recipe.targets[-1], "entrants")
     mend = next((one.mend for one in input_questions(study) if one.question == question), None)
     if mend and (planning := mend(choice)):
-        return study.deciding(study.project.but(planning=planning))
+        study = study.deciding(study.project.but(planning=planning))
+        # The length mends the inputs, and also says what the column counts.
+        return answered(study, question, "all") if question.key == ALL_STUDENTS else study
     return answered(study, question, choice)
 
 

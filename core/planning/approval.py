@@ -13,11 +13,15 @@ from core.data.scopes import Scopes
 from core.data.statuses import Status
 from core.data.streams import Label
 from core.planning.groundwork.basis import basis_of
+from core.planning.groundwork.cohorts import Cohorts, held_years
 from core.planning.groundwork.fees import PAST, fees_of, listed_fees
-from core.planning.groundwork.inputs import inputs_in_force
+from core.planning.groundwork.groundwork import stated_lengths
+from core.planning.groundwork.inputs import given_terms, inputs_in_force
+from core.planning.groundwork.retention import fixed_retention, given_rates
 from core.planning.groundwork.streams import rows_in, taken
 from core.planning.load import Working, applicable, figures_given
 from core.planning.plan import Plan
+from core.planning.released import released_cohorts
 from core.planning.scenarios import rates_under
 from core.project.plan_forms import FEES, HOURS, PROGRAMMES
 from core.project.planning import (
@@ -91,18 +95,24 @@ def approve(plan: Plan, name: str, day: date) -> Approval:
         ),
         overrides=plan.overrides,
     )
+    basis = plan.basis
+    approval = _with_cohorts(approval, basis.terms["years"], basis.students, basis.retention.rates)
     return _with_figures(approval, plan.planned, plan.given)
 
 
 def completed(approval: Approval) -> Approval:
     """One that was saved without its figures, with those that its rules give."""
-    working = _worked_out(approval, frozen_streams(approval), approval.inputs)
+    streams = frozen_streams(approval)
+    own = released_cohorts(approval, streams, _table(approval, "past", len(streams.names)))
+    years = np.nan_to_num(own.years, nan=1)
+    approval = _with_cohorts(approval, years, own.students, own.retention.rates)
+    working = _worked_out(approval, streams, approval.inputs)
     if working.basis.terms["paying"].min() == 1:
         # Those formats paid no grant for a student who pays.
         inputs = approval.inputs
         terms = [row.but(grant=None) for row in inputs.terms]
         approval = approval.but(inputs=inputs.but(norms=inputs.norms.but(grant=None), terms=terms))
-        working = _worked_out(approval, frozen_streams(approval), approval.inputs)
+        working = _worked_out(approval, streams, approval.inputs)
     return _with_figures(approval, working, figures_given(working.basis, working.rates.fees))
 
 
@@ -111,7 +121,7 @@ def approval_of(plan: Plan) -> Approval | None:
     for approval in reversed(plan.ground.study.project.planning.approvals):
         names = tuple(programme.name for programme in approval.programmes)
         if planned_periods(approval) == plan.periods and names == plan.streams.names:
-            same = tuple(one.figure for one in approval.figures) == plan.given
+            same = [one.figure for one in approval.figures] == _stored(plan.given)
             pairs = ((np.array(f.rows), plan.figures[f.figure].planned) for f in approval.figures)
             if same and all(a.shape == b.shape and np.allclose(a, b, 1e-9) for a, b in pairs):
                 return approval
@@ -203,8 +213,30 @@ def latest_review(study: Study) -> Review | None:
     return None
 
 
+def _stored(given: Sequence[Figure]) -> list[Figure]:
+    """Graduates are among the rows of students already."""
+    return [figure for figure in given if figure != "graduates"]
+
+
+def _with_cohorts(approval: Approval, years: Floats, students: Floats, rates: Floats) -> Approval:
+    rows = zip(approval.programmes, years.tolist(), students.tolist(), rates.tolist(), strict=True)
+    return approval.but(programmes=[p.but(years=y, students=s, retention=r) for p, y, s, r in rows])
+
+
+def _cohorts(approval: Approval, streams: Scopes, inputs: PlanInputs) -> Cohorts:
+    """As approved. A stream that the plan did not have has no students, and its given rates."""
+    years, known = stated_lengths(inputs, streams), len(approval.programmes)
+    years[:known] = [programme.years for programme in approval.programmes]
+    shape, stored = held_years(years).shape, len(approval.programmes[0].students)
+    rates = given_rates(inputs, streams, given_terms(inputs.terms, streams)["retention"])
+    rates = np.nan_to_num(rates[:, : shape[1]], nan=inputs.norms.retention)
+    rates[:known, :stored] = _table(approval, "retention", known)
+    students = np.pad(_table(approval, "students", shape[0]), ((0, 0), (0, shape[1] - stored)))
+    return Cohorts(years, students, np.zeros(shape, dtype=bool), fixed_retention(rates))
+
+
 def _with_figures(approval: Approval, working: Working, given: Sequence[Figure]) -> Approval:
-    figures = [_frozen(working, figure) for figure in given]
+    figures = [_frozen(working, figure) for figure in _stored(given)]
     return approval.but(figures=figures, paying=working.basis.terms["paying"].tolist())
 
 
@@ -241,8 +273,8 @@ def _worked_out(approval: Approval, streams: Scopes, inputs: PlanInputs) -> Work
     periods, count, known = planned_periods(approval), len(streams.names), len(approval.programmes)
     models = [programme.like or programme.name for programme in approval.programmes]
     likes = rows_in(streams.names, [*models, *streams.names[known:]])
-    past = _table(approval, "past", count)
-    basis = basis_of(streams, past, inputs, approval.origin, approval.since, likes)
+    latest = _table(approval, "past", count)[:, 0]
+    basis = basis_of(streams, inputs, latest, _cohorts(approval, streams, inputs), likes)
     paying = np.append(approval.paying, basis.terms["paying"][len(approval.paying) :])
     basis = replace(basis, terms={**basis.terms, "paying": paying})
     listed = np.full((count, PAST + len(periods)), np.nan)

@@ -13,7 +13,7 @@ from core.planning.groundwork.basis import Basis, Key
 from core.planning.groundwork.fees import PAST
 from core.planning.groundwork.income import budgeted
 from core.planning.groundwork.rounding import whole_students
-from core.project.planning import Figure, Override
+from core.project.planning import DERIVED, Figure, Override
 
 # Few enough for their futures to stay in the processor's cache.
 _LESSONS_AT_ONCE = 200
@@ -41,13 +41,15 @@ def figures_given(basis: Basis, fees: Floats) -> tuple[Figure, ...]:
     overheads = any(budget.overheads for budget in basis.inputs.budgets)
     cost = bool(lessons.hourly_cost.any() or terms["student_cost"].any() or overheads)
     wanted: dict[Figure, bool] = {
+        "graduates": basis.students.shape[1] > 1,
+        "groups": True,
         "hours": hours,
         "posts": posts,
         "revenue": revenue,
         "cost": cost,
         "margin": revenue and cost,
     }
-    return "intake", "students", "groups", *(figure for figure in wanted if wanted[figure])
+    return "intake", "students", *(figure for figure in wanted if wanted[figure])
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,8 @@ class Working:
             going_on = self.rates.retention[:, :-1, step, None]
             if self.shocks is not None:
                 # Transfers may lift a rate over 100%, but chance alone does not.
-                going_on = (going_on + self.shocks[:, :-1, step]).clip(0, np.maximum(going_on, 1))
+                most = np.inf if self.basis.retention.transfers else np.maximum(going_on, 1)
+                going_on = (going_on + self.shocks[:, :-1, step]).clip(0, most)
             students[:, 1:, step] = whole_students(before[:, :-1] * (going_on * held[:, 1:]))
             students[:, 0, step] = self.intake[:, step]
             for one in self.overrides:
@@ -109,6 +112,11 @@ class Working:
     @cached_property
     def enrolled(self) -> Floats:
         return self.students.sum(axis=1)
+
+    @cached_property
+    def graduates(self) -> Floats:
+        """Those in their last study year, who are due to finish at the period's end."""
+        return self.students[np.arange(len(self.before)), self.basis.last_years]
 
     @cached_property
     def course_students(self) -> Floats:
@@ -267,6 +275,6 @@ def applicable(
     renamed = (
         one if one.figure in ("hours", "posts") else one.but(name=basis.streams.present(one.name))
         for one in overrides
-        if one.figure in figures and one.figure != "margin" and one.period in periods
+        if one.figure in figures and one.figure not in DERIVED and one.period in periods
     )
     return tuple(one for one in renamed if Key(one.name, one.study_year) in rows[one.figure])

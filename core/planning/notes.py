@@ -12,6 +12,7 @@ from core.planning.effects import baseline_values
 from core.planning.groundwork.admission import before_enrolment, takes_yield
 from core.planning.groundwork.basis import Key
 from core.planning.groundwork.fees import PAST, price_scale
+from core.planning.groundwork.groundwork import counts_all_students
 from core.planning.plan import Plan
 from core.planning.questions import input_questions
 from core.planning.wording import row_name, some_of
@@ -36,7 +37,13 @@ def plan_notes(plan: Plan) -> Iterator[Message]:
         yield say("The intake is the season's outlook, from the counts up to {day}.", day=day)
     years = basis.students.shape[1]
     guessed = ground.estimated[:, :years] & ~basis.counted & (basis.part_of_year > 0)
-    if guessed.any():
+    if counts_all_students(study, plan.forecast.target):
+        yield say(
+            "{name!q} counts all students, so the intake is only an estimate from the programmes' "
+            "length. Add a column of entrants to forecast it.",
+            name=plan.forecast.target,
+        )
+    elif guessed.any():
         yield say(
             "An intake that is not counted was estimated for {names}.",
             names=_names(plan, guessed.sum(axis=1) > 0),
@@ -45,7 +52,7 @@ def plan_notes(plan: Plan) -> Iterator[Message]:
     closed &= (ground.likes == np.arange(len(closed))) & plan.planned.enrolled[:, 0, 0].astype(bool)
     if closed.any():
         yield say("Closed, and taught out: {names}.", names=_names(plan, closed))
-    if (basis.retention.source >= 0).any():
+    if basis.retention.estimated.any():
         yield say("Retention is estimated from past counts, and its doubt is in the ranges.")
     typed = np.isfinite(basis.given["intake_yield"]).any()
     if typed and not takes_yield(study, plan.forecast.target):
@@ -86,7 +93,7 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
         yield say("Students by study year, teaching load, posts and money need yearly data.")
         return
     basis, given, ground = plan.basis, plan.given, plan.ground
-    norms, running = basis.inputs.norms, plan.planned.enrolled[..., 0].any(axis=1)
+    running = plan.planned.enrolled[..., 0].any(axis=1)
     if before_enrolment(ground.study, plan.forecast.target) and (ground.yields == 1).all():
         yield say("Every applicant is counted as enrolling: enter each programme's yield.")
     if basis.students.shape[1] == 1:
@@ -95,7 +102,7 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
         yield say(
             "No length is given, so only first-years count in {names}.", names=_names(plan, short)
         )
-    if basis.students.shape[1] > 1 and norms.retention == 1 and basis.retention.usual[:, 0].all():
+    if plan.rests_on_nobody_leaving():
         yield say("No student is taken to leave. Enter the retention, or students by year.")
     if not basis.lessons.departments:
         yield say("Enter the students per post, or teaching hours and their norm, to get posts.")

@@ -26,6 +26,7 @@ BASELINE = say("Baseline")
 TITLES: Mapping[Figure, Message] = {
     "intake": say("Intake"),
     "students": say("Students"),
+    "graduates": say("Graduates"),
     "groups": say("Groups"),
     "hours": say("Teaching hours"),
     "posts": say("Posts"),
@@ -205,7 +206,18 @@ class Plan:
 
     def fractional(self, figure: Figure) -> bool:
         """Whether it is shown with decimals."""
-        return figure == "posts" or (figure in ("intake", "students") and not self.forecast.count)
+        return figure == "posts" or (
+            figure in ("intake", "students", "graduates") and not self.forecast.count
+        )
+
+    def rests_on_nobody_leaving(self, figure: Figure = "students") -> bool:
+        """Whether the figure takes it that nobody leaves, since nothing shows the retention."""
+        return figure != "intake" and self.ground.nobody_leaves
+
+    def with_assumption(self, title: Message, figure: Figure) -> Message:
+        """The figure's title, which says so if it rests on nobody leaving."""
+        assumed = self.rests_on_nobody_leaving(figure)
+        return say("{figure}, if nobody leaves", figure=title) if assumed else title
 
     def before(self, override: Override) -> float:
         """The model's figure, which the override took the place of."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats
 from core.planning.groundwork.fees import PAST
+from core.planning.groundwork.groundwork import counts_all_students
 from core.planning.plan import TITLES, Plan
 from core.planning.tie_out import ROLL, TYPED, TieOut, standing_plan, tie_out
 from core.project.meaning.inquiry import MATERIAL, Inquiry
@@ -37,6 +38,8 @@ _RESTS_ON: dict[Figure, Message] = {
     "groups": say("It rests on the largest group size."),
     "revenue": say("It rests on the fees, who pays them, and the discounts."),
 }
+# The key of a question, and its answer that changes the kind of the target.
+ALL_STUDENTS, ENTRANTS = "all students", "entrants"
 _RIGHT = say("It is right")
 
 
@@ -52,8 +55,8 @@ def input_questions(study: Study) -> tuple[InputQuestion, ...]:
     plan = standing_plan(study)
     if plan is None:
         return ()
-    found = [*_missing(plan), *_unpaid_posts(plan), *_out_of_line(plan), *_fee_units(plan)]
-    found += _scholarship_units(plan)
+    found = [*_no_entrants(plan), *_missing(plan), *_unpaid_posts(plan), *_out_of_line(plan)]
+    found += [*_fee_units(plan), *_scholarship_units(plan)]
     # A gap that another question may explain is not asked about twice.
     inquiry = Inquiry(study.project.decisions)
     if all(inquiry.answer_to(one.question) for one in found):
@@ -72,6 +75,35 @@ def _question(
 
 def _field(form: Form, name: str) -> Field:
     return next(field for field in form.fields if field.name == name)
+
+
+def _no_entrants(plan: Plan) -> Iterator[InputQuestion]:
+    """All students are never taken for the intake, which then has to come from the length."""
+    study, name = plan.ground.study, plan.forecast.target
+    if not counts_all_students(study, name):
+        return
+    asked = say(
+        "{name!q} seems to count all students, and no column counts the entrants. A plan needs "
+        "the entrants, or else the programmes' length. What does it count?",
+        name=name,
+    )
+    known = np.isfinite(plan.basis.given["years"]).any()
+    choices = {
+        ENTRANTS: say("Only each year's entrants"),
+        "all": say("All students: estimate the entrants from the length")
+        if known
+        else say("All students: plan them as one study year"),
+    }
+    planning = study.project.planning
+
+    def mend(choice: str) -> Planning | None:
+        if (years := figure_in(choice)) is None:
+            return None
+        norms = NORMS.build(dict(planning.inputs.norms) | {"years": years})
+        return planning.but(inputs=planning.inputs.but(norms=norms))
+
+    typed = say("All students, in programmes of so many years")
+    yield InputQuestion(_question(ALL_STUDENTS, asked, choices, "all", typed), mend)
 
 
 def _missing(plan: Plan) -> Iterator[InputQuestion]:

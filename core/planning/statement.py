@@ -60,7 +60,8 @@ def statement_lines(plan: Plan) -> list[StatementLine]:
         if any(one.figure == figure for one in plan.overrides):
             own.append(StatementLine(OVERRIDDEN, figure, None, False))
         lines += [one for one in own if one.by_stream(plan.planned).any()]
-        lines.append(StatementLine(sum_title(plan, figure), figure, None, True))
+        title = plan.with_assumption(sum_title(plan, figure), figure)
+        lines.append(StatementLine(title, figure, None, True))
     return lines
 
 

@@ -139,6 +139,7 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     if counts and whole and figure in ("intake", "students"):
         return float(sum(c.students or 0 for c in counts)), ROLL
     names = project.recipe.holding(_STATED_BY[figure]) if figure in _STATED_BY else []
+    names = [name for name in names if not project.recipe.factor(name).study_year]
     for name in (name for name in names if name not in project.recipe.targets):
         variable = study.imported.variable(name) if name in study.imported.names else None
         if variable and variable.cells is not None and origin in study.imported.periods:
@@ -147,6 +148,9 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
             once = np.unique(variable.cells[:, column], axis=0, return_index=True)[1]
             if total := np.nansum(variable.values[once, column]):
                 return float(total), name
+    on_books = plan.ground.roll.students[:, -1]
+    if figure == "students" and np.isfinite(on_books[plan.ground.past[:, 0] > 0]).all():
+        return float(np.nansum(on_books)), TITLES["students"]
     return np.nan, ""
 
 

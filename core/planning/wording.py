@@ -57,9 +57,10 @@ def money(value: float, currency: str, number: Number = plain, sign: bool = Fals
 
 def title_of(plan: Plan, figure: Figure) -> Message:
     currency = plan.basis.inputs.norms.currency
+    title = sum_title(plan, figure)
     if figure in MONEY and currency:
-        return say("{figure}, {currency}", figure=sum_title(plan, figure), currency=currency)
-    return sum_title(plan, figure)
+        title = say("{figure}, {currency}", figure=title, currency=currency)
+    return plan.with_assumption(title, figure)
 
 
 def row_name(key: Key) -> Text:
@@ -102,6 +103,10 @@ def headline(plan: Plan, number: Number = plain) -> Message:
     if "margin" in first:
         title = sum_title(plan, "margin")
         sentences.append(say("{figure}: {change}.", figure=title, change=values["margin"]))
+    if plan.rests_on_nobody_leaving():
+        return say(
+            "{intake} If nobody leaves: {rest}", intake=sentences[0], rest=joined(sentences[1:])
+        )
     return joined(sentences)
 
 

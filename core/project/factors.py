@@ -34,6 +34,8 @@ class Factor(Choice):
     name: str
     used: bool = True
     holds: FigureKind = "factor"
+    # Where it counts the students of one study year. Otherwise 0.
+    study_year: int = Field(default=0, ge=0)
     kind: Kind = "number"
     group: Group = "other"
     gaps: GapRule = "line"

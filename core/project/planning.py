@@ -22,8 +22,12 @@ LARGEST_RISE = 10.0
 # In an assumed effect, the factor that stands for the fee, whether or not a column holds it.
 FEE = ""
 
-Figure = Literal["intake", "students", "groups", "hours", "posts", "revenue", "cost", "margin"]
+Figure = Literal[
+    "intake", "students", "graduates", "groups", "hours", "posts", "revenue", "cost", "margin"
+]
 Lever = Literal["intake", "tuition", "retention", "group-size", "places", "scholarships", "factor"]
+# These only follow from other figures, and cannot be overridden.
+DERIVED: tuple[Figure, ...] = ("graduates", "margin")
 Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT)]
 Headcount = Annotated[int, Field(ge=0, le=MOST_STUDENTS)]
@@ -281,6 +285,10 @@ class ApprovedProgramme(Choice):
     fees: tuple[float, ...] = ()
     # Where a scenario opened it: the stream whose inputs it takes.
     like: str = ""
+    # Its length, and for each study year the students at the origin and the share who go on.
+    years: float = 1
+    students: tuple[float, ...] = ()
+    retention: tuple[float, ...] = ()
 
 
 class ApprovedFigure(Choice):

@@ -10,6 +10,7 @@ from core.project.recipe import Recipe
 from core.project.season import SeasonChoices
 from core.project.sources import Correction, Programme, Source, StatusMark
 from core.project.splits import Split
+from core.project.spreads import Spread
 
 
 class Project(Choice):
@@ -18,6 +19,7 @@ class Project(Choice):
     questions: tuple[Question, ...] = ()
     ledger: Ledger | None = None
     split: Split | None = None
+    spread: Spread | None = None
     corrections: tuple[Correction, ...] = ()
     marks: tuple[StatusMark, ...] = ()
     # The answers to questions about the figures. Those about a file are kept with its source.

@@ -17,6 +17,7 @@ from core.project.questions import Question
 from core.project.recipe import Recipe
 from core.project.register import Register
 from core.project.splits import split
+from core.project.spreads import spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +28,8 @@ class Study:
 
     @cached_property
     def streams(self) -> Panel:
-        """The sources' figures, with columns that are parts of one count made a breakdown."""
-        return split(self.imported, self.project.split)
+        """The sources' figures, with parts of a count as a breakdown and study years as columns."""
+        return spread(split(self.imported, self.project.split), self.project.spread)
 
     def deciding(self, project: Project) -> Study:
         """For a project that differs in nothing that the figures or their statuses rest on."""
@@ -41,6 +42,8 @@ class Study:
     def columns_of(self, name: str) -> tuple[str, ...]:
         """The sources' columns that add up to that variable."""
         counts = self.project.split.counts if self.project.split else ()
+        if self.project.spread and name not in (*self.imported.names, *(c.name for c in counts)):
+            name = self.project.spread.count
         return next((count.columns for count in counts if count.name == name), (name,))
 
     @cached_property

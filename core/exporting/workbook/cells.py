@@ -21,6 +21,7 @@ from core.text import Message, say
 PLACES: Mapping[Figure, tuple[Message, int]] = {
     "intake": (say("Intake"), 3),
     "students": (say("Students"), 4),
+    "graduates": (say("Graduates"), 1),
     "groups": (say("Groups"), 2),
     "hours": (say("Load"), 1),
     "posts": (say("Staffing"), 1),

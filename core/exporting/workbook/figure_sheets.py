@@ -38,6 +38,7 @@ def write_figures(book: Book, cells: Cells) -> None:
     writers = {
         "intake": _intake,
         "students": _students,
+        "graduates": _graduates,
         "groups": _groups,
         "hours": _load,
         "posts": _staffing,
@@ -111,6 +112,16 @@ def _students(book: Book, cells: Cells) -> None:
 
     hint = say("Each study year is the one below it a year earlier, less those who leave.")
     _figure(book, plan, "students", hint, sides, formula)
+
+
+def _graduates(book: Book, cells: Cells) -> None:
+    """Hidden, since the sheet of students shows the same rows."""
+
+    def formula(row: int, step: int) -> str:
+        return cells.students(row, cells.lengths[row] - 1, step)
+
+    hint, sides = say("Those in their last study year."), [_names(cells.plan, "graduates")]
+    _figure(book, cells.plan, "graduates", hint, sides, formula).page.hide()
 
 
 def _groups(book: Book, cells: Cells) -> None:

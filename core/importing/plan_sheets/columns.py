@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
+from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.finding import (
     HINTS,
     STUDENT_WORDS,
     Header,
     fields_of,
-    study_year_of,
     year_of,
 )
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for

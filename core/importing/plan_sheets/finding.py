@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
 from core.importing.parsing.numbers import read_number
+from core.importing.parsing.study_years import GROUP, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.headings import Heading, read_heading, words_for
 from core.project.plan_forms import (
@@ -37,13 +37,10 @@ MOST_NORMS = 40
 # Beside other figures, a column of these looks like lengths in any language.
 _USUAL_LENGTHS = set("23456")
 SHEET_NAMES, HINTS = listed("plan_sheet"), listed("plan_hint")
-_ORDINAL = re.compile(r"(?<!\d)(\d\d?)(?!\d)(?:st|nd|rd|th|-?й|-?[eè]r?e|ème|er|[.ºo°])?|第")
-CHINESE_DIGITS = str.maketrans("一二两三四五六七八", "122345678")
 # Among norms, these are for all programmes.
 NORM_FIELDS = tuple(dict.fromkeys((*NORMS.fields, *PROGRAMMES.figures, *BUDGETS.figures)))
 _SALARY = words_for("salary")
 STUDENT_WORDS = words_for("students")
-_YEAR_WORDS = listed("plan_study_year", "year")
 
 
 @dataclass(frozen=True)
@@ -126,16 +123,6 @@ def year_of(text: str) -> int | None:
     return stamp.year if stamp else None
 
 
-def study_year_of(text: str) -> int | None:
-    """As in "Year 2", "2nd year" or "2 курс"."""
-    text = fold(text).translate(CHINESE_DIGITS)
-    numbers = [int(found[1]) for found in _ORDINAL.finditer(text) if found[1]]
-    rest = _ORDINAL.sub(" ", text).strip()
-    if len(numbers) == 1 and (_YEAR_WORDS.are(rest) or rest == "大"):
-        return numbers[0] if 0 < numbers[0] <= LONGEST_PROGRAMME else None
-    return None
-
-
 def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Header | None:
     below = sheet.between(row + 1, stop)[:_SAMPLE]
     cells = {c: [text for one in below if (text := sheet.text(one, c))] for c in texts}
@@ -158,6 +145,8 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
         elif "study_year" in titled or words_for("study_year").are(text):
             if not words_for("years").are(text):
                 keys["study_year"] = column
+        elif len(set(cells[column])) > 1 and mostly(column, study_year_of) and not _is_input(text):
+            keys["study_year"] = column
         elif words.names_period(text) and not (words_for("years").are(text) or HINTS.within(text)):
             small = mostly(column, lambda cell: cell.isdecimal() and int(cell) <= LONGEST_PROGRAMME)
             if small and words.YEAR.are(text):
@@ -226,6 +215,7 @@ def is_label(heading: str) -> bool:
     """Whether it heads names or codes, even if they are written in digits."""
     named = fold(heading) == fold(str(PROGRAMMES.keys[0].title))
     known = (words.names_labels(heading) and not HINTS.within(heading)) or words.SERIAL.are(heading)
+    known = known or GROUP.are(heading)
     return named or known or kind_of(heading, ()) not in ("other", "faculty")
 
 

@@ -20,6 +20,7 @@ from core.importing.parsing.stages import is_answer
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.columns import LIMIT, Input, asked_field, inputs_of
 from core.importing.plan_sheets.currencies import Currencies
+from core.importing.plan_sheets.dating import dated
 from core.importing.plan_sheets.finding import (
     NORM_FIELDS,
     Header,
@@ -96,7 +97,7 @@ def with_plan_sheets(
             if table.role == "counts":
                 _read_beside_counts(found, named[table.sheet], table)
         for table in (table for table in source.tables if table.role == "inputs"):
-            if not _read_inputs(found, named[table.sheet], table):
+            if not _read_inputs(found, study, named[table.sheet], table):
                 source = source.with_table(table, table.but(role="unrelated"))
         sources.append(source)
     first = next(
@@ -113,7 +114,7 @@ def with_plan_sheets(
     return study.deciding(project.but(sources=sources, planning=planning))
 
 
-def _read_inputs(found: _Found, sheet: Sheet, table: Table) -> bool:
+def _read_inputs(found: _Found, study: Study, sheet: Sheet, table: Table) -> bool:
     """Whether it was about this university's programmes."""
     if not (parts := inputs_in(sheet, table)):
         return False
@@ -125,7 +126,8 @@ def _read_inputs(found: _Found, sheet: Sheet, table: Table) -> bool:
         return False
     inputs = inputs_of(found.inquiry, sheet, header, found.names, found.planned)
     inputs = [one for one in inputs if _holds(found, sheet, header, one)]
-    _read_table(found, sheet, header, inputs)
+    lines = list(lines_of(found.money, sheet, header, inputs, found.names))
+    _read_table(found, sheet, dated(lines, sheet, header, study, found.names.streams))
     return True
 
 
@@ -161,8 +163,7 @@ def _codes(study: Study, streams: Scopes) -> dict[str, str]:
     return {entry.code: programmes.get(entry.name, entry.name) for entry in coded}
 
 
-def _read_table(found: _Found, sheet: Sheet, header: Header, inputs: Sequence[Input]) -> None:
-    lines = list(lines_of(found.money, sheet, header, inputs, found.names))
+def _read_table(found: _Found, sheet: Sheet, lines: Sequence[Line]) -> None:
     for line in _one_breakdown(found.inquiry, sheet, lines):
         form, values, place = line.form, dict(line.values), sheet.place(line.row, line.column)
         scope = values["programme"]

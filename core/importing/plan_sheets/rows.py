@@ -176,10 +176,12 @@ def _scopes(
     main = next(iter([*programmes, *(c for c in headed if names.known(texts[c])), *spoken]), None)
     main = next((c for c in headed if not labels[c]), None) if main is None else main
     used = {c: label for c, label in labels.items() if label and c != main and c not in programmes}
+    # Whatever else tells rows of students apart, such as their group, they add up.
     finer = [
         c
         for c, heading in header.labels.items()
-        if c != main and c not in used and kind_of(heading, set(texts[c])) in _BREAKDOWNS
+        if c != main and c not in used
+        if header.form in (STUDENTS, CENSUSES) or kind_of(heading, set(texts[c])) in _BREAKDOWNS
     ]
     order = sorted([*used, *finer, *([] if main is None else [main])])
     scopes, above = {}, dict.fromkeys(order, "")

@@ -11,7 +11,8 @@ from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.numbers import is_missing, read_number
-from core.importing.plan_sheets.finding import CHINESE_DIGITS, study_year_of, year_of
+from core.importing.parsing.study_years import CHINESE_DIGITS, study_year_of
+from core.importing.plan_sheets.finding import year_of
 from core.importing.plan_sheets.headings import Heading, read_heading
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
@@ -121,8 +122,8 @@ def cell_value(sheet: Sheet, field: Field, row: int, column: int, decimals: bool
     elif figure := read_number(text):
         # No fee, headcount or number of hours has three decimals.
         return round(figure.value * 1000, 6) if figure.doubtful and not decimals else figure.value
-    elif field.name == "study_year" and study_year_of(text):
-        return study_year_of(text)
+    elif field.name == "study_year" and (study_year := study_year_of(text, bare=True)):
+        return study_year
     elif field.name == "years" and (length := _length(text.translate(CHINESE_DIGITS))):
         return length
     if is_missing(text):

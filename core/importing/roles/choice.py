@@ -23,6 +23,7 @@ from core.importing.parsing.measures import counts_people, counts_students, is_m
 from core.importing.plan_sheets.choice import input_tables, norm_tables
 from core.importing.roles.families import find_families, named
 from core.importing.roles.readings import Sums, Trial, overlap, same_students
+from core.importing.roles.rolls import with_groups_summed
 from core.importing.seasons.recognition import season_table
 from core.project.sources import Source, Table, TableRole
 from core.text import say
@@ -41,7 +42,7 @@ def find_tables(
     inputs = input_tables(free, has_history=bool(earlier or chosen))
     drafts = [draft for draft in drafts if draft not in inputs]
     drafts = as_history(drafts, given, earlier.units if earlier else ())
-    drafts = [_planned_if_called_so(draft, drafts) for draft in drafts]
+    drafts = [with_groups_summed(_planned_if_called_so(draft, drafts)) for draft in drafts]
     seasons = {
         d: table for d in drafts if not d.sheet.hidden and (table := season_table(source, d, given))
     }

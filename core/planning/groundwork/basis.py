@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,20 +11,15 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
-from core.data.streams import stream_name
-from core.planning.groundwork.courses import is_taught_apart
+from core.planning.groundwork.cohorts import Cohorts
+from core.planning.groundwork.courses import courses_of
 from core.planning.groundwork.income import IncomeTerms, given_tuition, income_terms
 from core.planning.groundwork.inputs import given_terms, widest_first
 from core.planning.groundwork.lessons import Lessons, lessons_of
-from core.planning.groundwork.retention import Retention, retention_of
-from core.planning.groundwork.rounding import whole_students, whole_together
+from core.planning.groundwork.retention import Retention
 from core.project.planning import (
-    MOST_STUDENTS,
-    Census,
-    Cohort,
     Figure,
     PlanInputs,
-    Teaching,
 )
 
 
@@ -57,6 +51,11 @@ class Basis:
     def part_of_year(self) -> Floats:
         """Streams by study years: 1, or less in a short last year, and 0 beyond it."""
         return (self.terms["years"][:, None] - np.arange(self.students.shape[1])).clip(0, 1)
+
+    @cached_property
+    def last_years(self) -> Ints:
+        """Each stream's last study year, from 0."""
+        return (self.part_of_year > 0).sum(axis=1) - 1
 
     @cached_property
     def course_years(self) -> Bools:
@@ -99,78 +98,27 @@ class Basis:
 
 
 def basis_of(
-    streams: Scopes,
-    past: Floats,
-    inputs: PlanInputs,
-    origin: int,
-    since: int = 0,
-    likes: Ints | None = None,
+    streams: Scopes, inputs: PlanInputs, intake: Floats, cohorts: Cohorts, likes: Ints
 ) -> Basis:
-    """`past` has each stream's intakes, the latest first.
+    """`intake` is each stream's latest.
 
-    The students of `inputs.cohorts` were counted `since` years before the origin. Each stream takes
-    its inputs from its row in `likes`, which is another only for a programme that is yet to open.
+    Each stream takes its inputs from its row in `likes`: another only if it is yet to open.
     """
-    norms = inputs.norms
-    likes = np.arange(len(past)) if likes is None else likes
+    norms, cohorts = inputs.norms, cohorts.opening(likes)
     given = given_terms(inputs.terms, streams)
     given["paying"] = _paying(inputs, streams, given["paying"])
-    given["years"] = lengths_of(inputs, streams, given["years"])
     given["tuition"] = given_tuition(inputs, streams)
-    given = {name: values[likes] for name, values in given.items()}
+    given = {name: values[likes] for name, values in given.items()} | {"years": cohorts.years}
     usual = {"paying": 1, "intake_yield": 1, "years": 1}
     terms = {
         name: np.nan_to_num(values, nan=usual.get(name) or getattr(norms, name, None) or 0)
         for name, values in given.items()
     }
-    held = np.arange(np.ceil(terms["years"].max())) < terms["years"][:, None]
-    retention = retention_of(inputs, streams, given["retention"], held.shape[1], likes)
-    counts = defaultdict[int, list[Cohort | Census]](list)
-    for census in inputs.censuses:
-        counts[origin - census.period].append(census)
-    counts[since] += inputs.cohorts
-    opened = (likes == np.arange(len(past)))[:, None]
-    students, counted = _students(streams, past, retention.rates, held & opened, counts)
-    names = _course_names(streams, inputs)
-    courses = {name: place for place, name in enumerate(dict.fromkeys(names))}
-    course = np.array([courses[name] for name in names])
-    lessons = lessons_of(inputs, streams, likes, course, held)
-    return Basis(
-        inputs,
-        streams,
-        given,
-        terms,
-        tuple(courses),
-        course,
-        students,
-        counted,
-        retention,
-        lessons,
-        income_terms(inputs, streams, terms, past[:, 0], likes),
-    )
-
-
-def lengths_of(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:
-    """Where none is given, the last study year that any input has for the stream, or NaN."""
-    highest: dict[str, int] = {}
-    rows: tuple[Cohort | Teaching, ...] = (*inputs.cohorts, *inputs.teaching)
-    for row in rows:
-        highest[row.programme] = max(highest.get(row.programme, 0), row.study_year or 0)
-    # Rows for the very stream outweigh its length, but those for a whole faculty do not.
-    least = np.array([highest.get(name, 0) for name in streams.names])
-    for census in inputs.censuses:
-        if census.students:
-            highest[census.programme] = max(highest.get(census.programme, 0), census.study_year)
-    spoken, own = np.zeros(len(given)), np.zeros(len(given))
-    programmes = {*streams.names, *streams.members("programme")}
-    for scope, year in highest.items():
-        into, rows_of = own if scope in programmes else spoken, streams.rows(scope)
-        into[rows_of] = np.maximum(into[rows_of], year)
-    guessed = np.where(own > 0, own, spoken)
-    if inputs.norms.years:
-        guessed = np.where(own > np.ceil(inputs.norms.years), own, inputs.norms.years)
-    years = np.where(np.isfinite(given), given, guessed)
-    return np.where(least > np.ceil(years), least, np.where(years > 0, years, np.nan))
+    courses, course = courses_of(streams, inputs)
+    lessons = lessons_of(inputs, streams, likes, course, cohorts.held)
+    standing = cohorts.students, cohorts.counted, cohorts.retention
+    income = income_terms(inputs, streams, terms, intake, likes)
+    return Basis(inputs, streams, given, terms, courses, course, *standing, lessons, income)
 
 
 def _paying(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:
@@ -183,58 +131,3 @@ def _paying(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:
         if terms.paying is not None and len(rows) and members[rows[0]] in terms.programme:
             paying[rows] = terms.paying
     return paying
-
-
-def _course_names(streams: Scopes, inputs: PlanInputs) -> Sequence[str]:
-    parts = [label for label in streams.labels if label.part]
-    apart = [label.members for label in parts if is_taught_apart(label, streams, inputs)]
-    shared = [label.members for label in parts if label.members not in apart]
-    programmes, faculties = streams.members("programme"), streams.members("faculty")
-    if len(set(zip(programmes, faculties, strict=True))) == len(set(programmes)):
-        apart = [members for members in apart if members is not faculties]
-    return [
-        stream_name(members[row] for members in apart) if any(m[row] for m in shared) else name
-        for row, name in enumerate(streams.names)
-    ]
-
-
-def _students(
-    streams: Scopes,
-    past: Floats,
-    retention: Floats,
-    held: Bools,
-    counts: Mapping[int, Iterable[Cohort | Census]],
-) -> tuple[Floats, Bools]:
-    """The latest count of each cohort, moved up to the origin. Else its intake less leavers."""
-    years = held.shape[1]
-    stayed = np.cumprod(np.pad(retention, ((0, 0), (1, 0)), constant_values=1), axis=1)[:, :years]
-    students = np.round(past[:, :years] * stayed).clip(0, MOST_STUDENTS)
-    counted = np.zeros(held.shape, dtype=bool)
-    for age in sorted((age for age in counts if 0 <= age < years), reverse=True):
-        weights = np.pad(past, ((0, 0), (0, years)))[:, age : age + years]
-        then = _shared_out(counts[age], streams, weights, held)
-        for _ in range(age):
-            moved = whole_students(then * retention)
-            then = np.pad(moved, ((0, 0), (1, 0)), constant_values=np.nan)[:, :years]
-        students = np.where(np.isfinite(then), then, students)
-        counted = np.isfinite(then) & (age == 0)
-    return students * held, counted
-
-
-def _shared_out(
-    counts: Iterable[Cohort | Census], streams: Scopes, weights: Floats, held: Bools
-) -> Floats:
-    """A count for several streams is split among them as their intake was."""
-    students = np.full(held.shape, np.nan)
-    for count in sorted(counts, key=lambda one: streams.rank(one.programme), reverse=True):
-        rows, year = streams.rows(count.programme), count.study_year - 1
-        if count.students is None or year >= held.shape[1]:
-            continue
-        if len(rows) == 1:
-            students[rows[0], year] = count.students
-            continue
-        left = max(count.students - np.nansum(students[rows, year]), 0)
-        rows = rows[np.isnan(students[rows, year]) & held[rows, year]]
-        shares = weights[rows, year] if weights[rows, year].any() else np.ones(len(rows))
-        students[rows, year] = whole_together(left * shares / shares.sum())
-    return students

@@ -19,16 +19,20 @@ from core.planning.groundwork.admission import (
     recent_yields,
     takes_yield,
 )
-from core.planning.groundwork.basis import Basis, basis_of, lengths_of
+from core.planning.groundwork.basis import Basis, basis_of
+from core.planning.groundwork.cohorts import cohorts_of, held_years
 from core.planning.groundwork.fees import Fees, fee_factors, fees_of, listed_fees, price_list
 from core.planning.groundwork.history import PastIntake, past_intake
 from core.planning.groundwork.inputs import given_terms, inputs_in_force, widest_first
+from core.planning.groundwork.lengths import last_study_years, lengths_of
+from core.planning.groundwork.rolls import Roll, bare_roll, counts_in, with_columns
 from core.planning.groundwork.rounding import whole_together
 from core.planning.groundwork.streams import (
     rows_in,
     taken,
     with_openings,
 )
+from core.project.meaning.inquiry import MATERIAL
 from core.project.planning import LONGEST_PROGRAMME, Opening, PlanInputs
 from core.project.scopes import all_streams, streams_named
 from core.project.study import Study
@@ -59,6 +63,7 @@ class Groundwork:
     # For the panel's streams, and where each of the plan's is among them.
     history: PastIntake
     in_panel: Ints
+    roll: Roll
     # How many years before the origin the current students were counted.
     since: int
     likes: Ints
@@ -116,6 +121,14 @@ class Groundwork:
         return places
 
     @cached_property
+    def nobody_leaves(self) -> bool:
+        """Whether retention is neither given nor shown, for a material share of students."""
+        basis = self.basis
+        unknown = (basis.retention.usual[:, :-1] & (basis.part_of_year[:, 1:] > 0)).any(axis=1)
+        sizes = basis.students.sum(axis=1)
+        return basis.inputs.norms.retention == 1 and sizes[unknown].sum() > MATERIAL * sizes.sum()
+
+    @cached_property
     def retention_shocks(self) -> Floats | None:
         return self.basis.retention.shocks(len(self.periods), self.futures)
 
@@ -140,18 +153,23 @@ def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] 
     inputs = inputs_in_force(planning.inputs, everyone, forecast.calendar)
     given = given_terms(inputs.terms, everyone)
     enrolled = enrolled_variable(study, forecast.target)
-    yields, usual_yield, history = _intake(study, forecast, enrolled, given["intake_yield"])
-    lengths = np.nan_to_num(lengths_of(inputs, everyone, given["years"]), nan=1)
-    names = _taught(forecast, inputs, everyone, history.values, lengths)
+    since = max(forecast.origin - planning.counted, 0) if planning.counted is not None else 0
+    lengths, counts = stated_lengths(inputs, everyone), counts_in(inputs, forecast.origin, since)
+    typed = given["intake_yield"]
+    if counts_all_students(study, forecast.target):
+        typed = _entrants_among_all(lengths, given["retention"], inputs.norms.retention)
+    yields, usual_yield, history = _intake(study, forecast, enrolled, typed)
+    on_books = roll_of(study, everyone, history, forecast.origin).returning[:, -1] > 0
+    names = _taught(forecast, inputs, everyone, history.values, lengths, on_books)
     faculties = dict(zip(forecast.units, forecast.faculties, strict=True))
     running = [row < len(forecast.units) for row in range(len(names))]
     streams, likes, opened = with_openings(
         streams_named(study, names, faculties), openings, running
     )
     in_panel = rows_in(panel.units, streams.names)
-    since = max(forecast.origin - planning.counted, 0) if planning.counted is not None else 0
-    past = _latest_first(history.values, in_panel)
-    basis = basis_of(streams, past, inputs, forecast.origin, since, np.array(likes))
+    roll = roll_of(study, streams, history, forecast.origin)
+    cohorts, roll = cohorts_of(roll, counts, inputs, streams)
+    basis = basis_of(streams, inputs, roll.intakes[:, -1], cohorts, np.array(likes))
     places = listed_places(study, history.values[:, -1], periods)
     own_places = taken(places, in_panel, np.nan)
     models = tuple(streams.names[row] for row in likes)
@@ -169,10 +187,37 @@ def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] 
         yields=own_yields,
         history=history,
         in_panel=in_panel,
+        roll=roll,
         since=since,
         likes=np.array(likes),
         openings=opened,
     )
+
+
+def roll_of(study: Study, streams: Scopes, history: PastIntake, origin: int) -> Roll:
+    """What the data, without the planning inputs, says of these streams' students."""
+    rows = rows_in(study.panel.units, streams.names)
+    roll = bare_roll(taken(history.values, rows, 0), ~taken(history.estimated, rows, False))
+    return with_columns(roll, study, streams, origin)
+
+
+def stated_lengths(inputs: PlanInputs, streams: Scopes) -> Floats:
+    """Each stream's length by the planning inputs alone, or NaN."""
+    counted = last_study_years({0: [*inputs.cohorts, *inputs.censuses]}, None, streams)
+    return lengths_of(inputs, streams, given_terms(inputs.terms, streams)["years"], counted)
+
+
+def counts_all_students(study: Study, target: str) -> bool:
+    """Whether all students are forecast, and no column holds the entrants."""
+    everyone = target in study.project.recipe.holding("students") and study.panel.calendar.numbered
+    return everyone and not enrolled_variable(study, target)
+
+
+def _entrants_among_all(lengths: Floats, retention: Floats, norm: float) -> Floats:
+    """The share of each stream's students who are new, were its intake steady."""
+    held = held_years(lengths)
+    rates = np.nan_to_num(retention, nan=norm)[:, None]
+    return 1 / (held * rates ** np.arange(held.shape[1])).sum(axis=1)
 
 
 def _intake(
@@ -184,7 +229,7 @@ def _intake(
     if enrolled:
         own, usual = recent_yields(target[:, :now], panel.per_unit(enrolled)[:, :now])
         yields = np.append(own, np.full(len(typed) - len(own), usual))
-    if takes_yield(study, forecast.target):
+    if takes_yield(study, forecast.target) or counts_all_students(study, forecast.target):
         yields = np.where(np.isfinite(typed), typed, yields)
     guide = target * yields[: len(target), None]
     by_yield = np.where((yields[: len(target)] == 1)[:, None], target, np.nan)
@@ -194,11 +239,17 @@ def _intake(
 
 
 def _taught(
-    forecast: Forecast, inputs: PlanInputs, everyone: Scopes, past: Floats, lengths: Floats
+    forecast: Forecast,
+    inputs: PlanInputs,
+    everyone: Scopes,
+    past: Floats,
+    lengths: Floats,
+    on_books: Bools,
 ) -> list[str]:
     """A programme that has closed stays in the plan until its last students have left."""
     recent = past[:, : -LONGEST_PROGRAMME - 1 : -1] > 0
-    staying = (recent & (np.arange(LONGEST_PROGRAMME) < lengths[: len(past), None])).any(axis=1)
+    staying = (recent & held_years(lengths[: len(past)], LONGEST_PROGRAMME)).any(axis=1)
+    staying |= on_books[: len(past)]
     names = dict.fromkeys([*forecast.units, *(everyone.names[n] for n in np.flatnonzero(staying))])
     latest = [census for census in inputs.censuses if census.period == forecast.origin]
     counted = [c.programme for c in inputs.cohorts if c.students]

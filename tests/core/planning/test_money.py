@@ -169,10 +169,9 @@ def test_retention_comes_from_history_with_its_doubt(tmp_path):
     counts = [["Programme", "Year", "Year 1", "Year 2"]]
     for name, size, stayed in (("Law", 62, (40, 56, 44, 52)), ("Nursing", 41, (41, 38, 40, 41))):
         counts += [[name, 2022 + n, size, second] for n, second in enumerate((50, *stayed))]
-    plan = plan_of(college(tmp_path, college_sheets() | {"Students": counts}))
-    overall = (192 + 160) / (248 + 164)
-    pooled = [(192 + 36 * overall) / (248 + 36), (160 + 36 * overall) / (164 + 36)]
-    assert plan.basis.retention.rates[[0, 3], 0] == pytest.approx(pooled)
+    plan = plan_of(college(tmp_path, college_sheets(Retention=1) | {"Students": counts}))
+    law, nursing = plan.basis.retention.rates[[0, 3], 0]
+    assert 40 / 62 < law < 56 / 62 < nursing < 1
     # A second year follows from a first that is known, so its range is retention's alone.
     band = plan.figures["students"].band
     assert band.lo80[3, 0] < band.point[3, 0] < band.hi80[3, 0]

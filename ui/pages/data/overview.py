@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from core.importing import understood
-from core.importing.choices import with_kind, with_split
+from core.importing.choices import likely_spread, with_kind, with_split
 from core.importing.layout.drawing import with_column_role, with_table_role
 from core.importing.panel.parts import guess_split
 from core.importing.understood import COLUMN_ROLES, TABLE_ROLES, ColumnUse
@@ -58,7 +58,10 @@ class OverviewTab(QWidget):
         self.tree.itemClicked.connect(lambda item, place: self.offer(item) if place == 1 else None)
         self.tree.itemActivated.connect(self.offer)
         self.ledger = LedgerBox(session, files)
-        self.setLayout(column(self.details, self.parts, (self.tree, 3), (self.ledger, 2)))
+        self.roll = check("", self._spread)
+        self.setLayout(
+            column(self.details, self.parts, self.roll, (self.tree, 3), (self.ledger, 2))
+        )
 
     def refresh(self) -> None:
         study = self._session.study
@@ -69,6 +72,14 @@ class OverviewTab(QWidget):
             text = say("The columns {names} are parts of one count", names=split.members)
             self.parts.setText(str(text).replace("&", "&&"))
             self.parts.setChecked(study.project.split is not None)
+        by = study.project.spread or likely_spread(study.project, study.imported)
+        self.roll.setVisible(by is not None)
+        if by:
+            text = say(
+                "The rows count all students, and only {name!q} is the intake", name=by.first
+            )
+            self.roll.setText(str(text).replace("&", "&&"))
+            self.roll.setChecked(study.project.spread is not None)
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.clear()
         self._choices = []
@@ -167,6 +178,13 @@ class OverviewTab(QWidget):
         by = guess_split(study.imported) if wanted else None
         project = study.project.but(recipe=study.project.recipe.but(targets=(), cap=""))
         self._session.replace(with_split(project, study.imported, by), say("change a role"))
+
+    def _spread(self, wanted: bool) -> None:
+        study = self._session.study
+        by = likely_spread(study.project, study.imported) if wanted else None
+        project = study.project.but(spread=by, recipe=study.project.recipe.but(targets=(), cap=""))
+        changed = with_split(project, study.imported, project.split)
+        self._session.replace(changed, say("change a role"))
 
 
 def _roles_for(table: Table, use: ColumnUse) -> Iterator[Role]:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from core.evaluation.trust import verdict
 from core.models.catalogue import MODELS, model_named
+from core.planning.track_record import students_verdict
 from core.text import say
 from ui.pages.base import AfterRun, Page
 from ui.pages.models.attention import AttentionTab
@@ -72,7 +73,8 @@ class ModelsPage(Page):
             say("For analysts: compare the models, look inside them, or choose another"),
             column(choice, (self.live, 1), (self._after_run[1], 1)),
         )
-        self.set_body(column(row(self._target, None), (self.analysts, 1)))
+        self.students = label()
+        self.set_body(column(self.students, row(self._target, None), (self.analysts, 1)))
         for signal in (self.tabs.currentChanged, self.plain_tabs.currentChanged):
             signal.connect(self.refresh)
         self.analysts.switched.connect(self.refresh)
@@ -84,6 +86,13 @@ class ModelsPage(Page):
         self.model.offer(offered, chosen)
         self._summary.setText(str(model_named(chosen).summary))
         outlook = self._target.outlook(self._after_run[self.analysts.unfolded].results())
+        results, told = self.session.results, None
+        if results and outlook is results.main:
+            told = students_verdict(
+                self.session.study, results.main.forecast, results.main.backtest
+            )
+        self.students.setText(str(told or ""))
+        self.students.setVisible(told is not None)
         if not outlook:
             self.answer.setText(
                 str(say("Run tests each model on past years, as if they were the future."))

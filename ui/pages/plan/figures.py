@@ -20,15 +20,16 @@ from core.planning.proposals import split_total
 from core.planning.subtotals import Line, LineFigures, line_figures, own_rows
 from core.planning.watch import watch_list
 from core.planning.wording import title_of
-from core.project.planning import Figure
+from core.project.planning import DERIVED, Figure
 from core.text import Text, say
 from ui.charts.chart import Chart
 from ui.charts.plan import draw_plan
 from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab, breakdown_choices, breakdown_chosen, decimals_of
+from ui.pages.plan.flow import FlowView
 from ui.pages.plan.folding import FoldingTable, periods_around
 from ui.pages.plan.overrides import override, typed_figure
-from ui.widgets.controls import Picker, column, row
+from ui.widgets.controls import Picker, button, column, holder, row
 from ui.widgets.table_model import Column, Edit, Mark
 from ui.widgets.text import label, number
 
@@ -61,14 +62,28 @@ class FiguresTab(Tab):
         self._later.timeout.connect(self._draw_notes)
         self.table.picked.connect(lambda _: self._later.start())
         how = label(say("To override a figure, type over it. Delete undoes that."), "hint", False)
-        top = row(self.figure, self.by, self.period, None, how)
-        content = column(top, (row((self.chart, 1), (self.notes, 1)), 4), (self.table, 5))
+        self.flow, self.show_flow = FlowView(plans), button(say("Flow of students"), self.draw)
+        self.show_flow.setCheckable(True)
+        self._choices = holder(row(self.figure, self.by, self.period, None, how))
+        self._figures = holder(column((row((self.chart, 1), (self.notes, 1)), 4), (self.table, 5)))
+        self._flow_choices = holder(row(self.flow.scope, None))
+        self.flow.hide()
+        self._flow_choices.hide()
+        top = row((self._choices, 1), (self._flow_choices, 1), self.show_flow)
+        content = column(top, (self._figures, 1), (self.flow, 1))
         self._after_run = AfterRun(self.session, content)
         self.setLayout(column(self._after_run))
 
     def draw(self) -> None:
         self._after_run.results()
         if not (plan := self.plans.get()):
+            return
+        self.show_flow.setVisible("graduates" in plan.given)
+        flowing = self.show_flow.isChecked() and "graduates" in plan.given
+        for part in (self._choices, self._figures, self._flow_choices, self.flow):
+            part.setVisible(flowing == (part in (self._flow_choices, self.flow)))
+        if flowing:
+            self.flow.draw()
             return
         self.figure.offer((TITLES[figure], figure) for figure in plan.given)
         self.period.offer(
@@ -145,7 +160,7 @@ class FiguresTab(Tab):
         title = say("{period}\nplan", period=plan.labels[step])
         decimals = _decimals(plan, figure, shown)
         return Column(
-            title, shown.band.point[:, step], decimals, editable=figure != "margin", mark=mark
+            title, shown.band.point[:, step], decimals, editable=figure not in DERIVED, mark=mark
         )
 
     def _choose(self, place: int) -> None:

@@ -15,10 +15,9 @@ from core.importing.parsing.words import fold
 from core.importing.plan_sheets.naming import Names
 from core.importing.understood import title_of
 from core.planning.groundwork.admission import enrolled_variable, takes_yield
-from core.planning.groundwork.basis import lengths_of
 from core.planning.groundwork.courses import is_taught_apart
 from core.planning.groundwork.fees import PAST, price_list
-from core.planning.groundwork.inputs import given_terms
+from core.planning.groundwork.groundwork import stated_lengths
 from core.planning.wording import EVERYONE
 from core.project.plan_forms import (
     BUDGETS,
@@ -280,7 +279,7 @@ def _blanks(form: Form, study: Study) -> list[Line]:
         return [{"programme": name} for name in dict.fromkeys(streams.members("programme"))]
     if form is not STUDENTS:
         return []
-    years = lengths_of(inputs, streams, given_terms(inputs.terms, streams)["years"])
+    years = stated_lengths(inputs, streams)
     lengths: dict[str, int] = {}
     for name, own in zip(streams.members("programme"), np.nan_to_num(years, nan=1), strict=True):
         lengths[name] = max(lengths.get(name, 1), math.ceil(own))

@@ -1,0 +1,46 @@
+"""Study years as offices write them: 2, II, Yr 2, second year, 2 курс, 二年级, Sophomore."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+
+from core.importing.parsing.words import Words, entries, fold, listed
+from core.project.planning import LONGEST_PROGRAMME
+
+CHINESE_DIGITS = str.maketrans("一二两三四五六七八", "122345678")
+STUDY_YEAR, GROUP = listed("plan_study_year"), listed("group")
+_NUMBER = re.compile(r"(?<!\d)(\d\d?)(?!\d)(?:st|nd|rd|th|-?[ыои]?й|-?[eè]r?e|ème|er|[.ºo°])?|第")
+_ROMAN = "i ii iii iv v vi vii viii"
+_YEAR_WORDS, _COUNTED = listed("plan_study_year", "year"), listed("students", "enrolled", "value")
+
+
+@lru_cache(maxsize=1 << 12)
+def study_year_of(text: str, bare: bool = False) -> int | None:
+    """The study year that a text names, if any. With `bare`, a number alone names one."""
+    text = fold(text).translate(CHINESE_DIGITS)
+    for year, name in _in_order("study_year_names"):
+        if name.are(text):
+            return year
+    for year, ordinal in _in_order("ordinals", _ROMAN):
+        found, rest = ordinal.split(text)
+        text = f"{year} {rest}" if found else text
+    numbers = [int(found[1]) for found in _NUMBER.finditer(text) if found[1]]
+    rest = " ".join(_NUMBER.sub(" ", text).split()).strip(" -")
+    if len(numbers) == 1 and (_YEAR_WORDS.are(rest) or rest in ("大", "y") or (bare and not rest)):
+        return numbers[0] if 0 < numbers[0] <= LONGEST_PROGRAMME else None
+    return None
+
+
+def study_year_counted(heading: str) -> int | None:
+    """The study year whose students a heading counts, as in "Year 2 students"."""
+    return study_year_of(heading) or study_year_of(_COUNTED.split(heading)[1])
+
+
+@cache
+def _in_order(key: str, *more: str) -> list[tuple[int, Words]]:
+    lists = [entry.split() for entry in (*entries(key), *more)]
+    return [
+        (place + 1, Words(" ".join(own[place] for own in lists if place < len(own))))
+        for place in range(max(map(len, lists)))
+    ]

@@ -1,0 +1,55 @@
+"""When the students of a table with no column of years were counted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.data.scopes import Scopes
+from core.importing.files.sheets import Sheet
+from core.importing.plan_sheets.finding import Header
+from core.importing.plan_sheets.headings import read_heading
+from core.importing.plan_sheets.rows import Line
+from core.project.plan_forms import CENSUSES, STUDENTS
+from core.project.study import Study
+
+
+def dated(
+    lines: Sequence[Line], sheet: Sheet, header: Header, study: Study, streams: Scopes
+) -> Sequence[Line]:
+    """The lines, as counts of an earlier year if a heading, the title or the sheet names one."""
+    panel, targets = study.panel, study.project.recipe.targets
+    if header.form is not STUDENTS or not targets or panel.calendar.step != "year":
+        return lines
+    above = sheet.between(0, header.row + 1)[::-1]
+    titles = [sheet.text(row, column) for row in above[:5] for column in sheet.filled(row)]
+    year = next(filter(None, (read_heading(text, ()).year for text in (*titles, sheet.name))), 0)
+    periods, intakes = panel.periods_with(targets[-1]), panel.per_unit(targets[-1])
+    if year not in periods:
+        return lines
+
+    def miss(period: int) -> float:
+        intake = np.append(intakes[:, period - panel.start], np.zeros(len(streams.names)))
+        first = [line.values for line in lines if line.values["study_year"] == 1]
+        counts = dict.fromkeys((own["programme"] for own in first), 0.0)
+        for own in first:
+            counts[own["programme"]] += own.get("students", 0)
+        return sum(abs(n - np.nansum(intake[streams.rows(name)])) for name, n in counts.items())
+
+    # A count in spring belongs to the year before, and its first-years show that.
+    year -= year - 1 in periods and 2 * miss(year - 1) < miss(year)
+    if year == periods[-1]:
+        return lines
+    counts = [
+        replace(line, form=CENSUSES, values=_without(line, "retention") | {"period": year})
+        for line in lines
+        if "students" in line.values
+    ]
+    rates = (line for line in lines if "retention" in line.values)
+    return [*counts, *(replace(line, values=_without(line, "students")) for line in rates)]
+
+
+def _without(line: Line, field: str) -> dict[str, object]:
+    return {name: value for name, value in line.values.items() if name != field}
