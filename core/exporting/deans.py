@@ -11,8 +11,8 @@ import numpy as np
 from core.data.arrays import Ints
 from core.errors import InputError
 from core.exporting.report import figure_style
-from core.exporting.sheet import TOP, Sheet, address, writing
-from core.importing.files.sheets import Sheet as Cells
+from core.exporting.sheet import TOP, OutputSheet, address, writing
+from core.importing.files.sheets import Sheet
 from core.importing.files.workbooks import read_sheets
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.words import fold, is_total, tidy
@@ -66,7 +66,7 @@ def _write(path: Path, plan: Plan, faculty: str, rows: Ints) -> None:
         "An empty cell accepts the forecast. You may sort the rows, or add some."
     )
     with writing(path) as book:
-        sheet = Sheet(book, _PROPOSAL, hint, faculty)
+        sheet = OutputSheet(book, _PROPOSAL, hint, faculty)
         numbers: list[Text] = [*years, say("Forecast"), say("80% from"), say("80% to"), _PROPOSAL]
         columns = [(_PROGRAMME, "text"), *((title, style) for title in numbers), (_REASON, "text")]
         sheet.header(_HEADER, columns)
@@ -107,12 +107,12 @@ def read_proposals(paths: Sequence[Path], plan: Plan) -> list[Proposal]:
     return [one for one, _ in found.values()]
 
 
-def _column(sheet: Cells, row: int, title: Message) -> int | None:
+def _column(sheet: Sheet, row: int, title: Message) -> int | None:
     known = set(map(fold, spellings(title)))
     return next((c for c in sheet.filled(row) if fold(sheet.text(row, c)) in known), None)
 
 
-def _header(sheet: Cells) -> int | None:
+def _header(sheet: Sheet) -> int | None:
     def is_header(row: int) -> bool:
         return None not in (_column(sheet, row, _PROGRAMME), _column(sheet, row, _PROPOSAL))
 
@@ -120,7 +120,7 @@ def _header(sheet: Cells) -> int | None:
 
 
 def _proposals(
-    path: Path, sheet: Cells, header: int, plan: Plan, names: Names
+    path: Path, sheet: Sheet, header: int, plan: Plan, names: Names
 ) -> Iterator[Proposal]:
     def beside(title: Message) -> str:
         found = ((row, _column(sheet, row, title)) for row in sheet.between(0, header))

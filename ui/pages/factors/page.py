@@ -166,7 +166,7 @@ class FactorsPage(Page):
         self._heading.setText(factor.name)
         found = self._found().get(factor.name)
         order = say("In order: {steps}.", steps=" < ".join(factor.order))
-        told = str(joined([found and found.reason, order if factor.kind == "ordered" else ""]))
+        told = str(joined([found.reason if found else "", order if factor.kind == "ordered" else ""]))
         self.reason.setText(told)
         self.reason.setVisible(bool(told) and not self.analysts.unfolded)
         self._remove.setVisible(factor.derivation is not None)
