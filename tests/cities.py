@@ -7,7 +7,7 @@ import numpy as np
 
 from core.data.panel import Panel, Variable
 from core.data.periods import Calendar
-from core.hotspots.grid import TARGET, Grid
+from core.hotspots.grid import TARGET, MapGrid
 
 BOUNDS = (50.0, 10.0, 50.1, 10.2)
 MONDAY = datetime(2026, 3, 2)
@@ -19,7 +19,7 @@ def steady_crowds(days, shape=(1, 2, 2)):
 
 
 def city(counts, start=0):
-    grid = Grid(BOUNDS, *counts.shape[2:], (7, 14, 19)[: counts.shape[1]])
+    grid = MapGrid(BOUNDS, *counts.shape[2:], (7, 14, 19)[: counts.shape[1]])
     values = counts.reshape(len(counts), -1).T
     units, variables, listed = grid.units, (Variable(TARGET, values),), np.isfinite(values)
     return Panel(units, ("",) * len(units), Calendar("day"), start, variables, listed), grid

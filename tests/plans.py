@@ -8,7 +8,7 @@ import openpyxl
 from core import pipeline
 from core.importing.opening import open_study
 from core.planning.plan import make_plan
-from core.project.planning import Cohort, Norms, PlanInputs, Planning, Teaching, Terms
+from core.project.planning import Cohort, Norms, PlanInputs, Planning, ProgrammeInputs, Teaching
 from core.project.study import Study
 from tests.offices import write_xlsx
 from tests.tables import make_panel, make_study
@@ -18,8 +18,8 @@ def inputs_for(law="Law", art="Art", maths="Maths"):
     return PlanInputs(
         norms=Norms(hours_per_post=800, retention=0.8),
         terms=(
-            Terms(programme=law, years=3, tuition=1000, paying=0.5, discount=0.1),
-            Terms(programme=art, years=2, group_size=10, smallest_group=12, tuition=2000),
+            ProgrammeInputs(programme=law, years=3, tuition=1000, paying=0.5, discount=0.1),
+            ProgrammeInputs(programme=art, years=2, group_size=10, smallest_group=12, tuition=2000),
         ),
         cohorts=(
             Cohort(programme=law, study_year=1, students=95, retention=0.9),

@@ -12,8 +12,8 @@ from ui.charts.lags import draw_profile
 from ui.documents import Documents
 from ui.session import Session
 from ui.widgets.controls import button, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label, number
 
 
@@ -29,7 +29,7 @@ class Experiments(QDialog):
         for experiment in EXPERIMENTS:
             self.tabs.addTab(str(experiment.title))
         self._description, self.answer = label(), label(say("Working…"), "heading")
-        self.table, self.chart = Table(say("Sensitivities")), Chart(say("Sensitivities"))
+        self.table, self.chart = TableView(say("Sensitivities")), Chart(say("Sensitivities"))
         hint = say(
             "A lag's sensitivity is how many times larger the network's error is without that "
             "input. The largest names the lag. The series are simulated, with a little noise."
@@ -74,8 +74,8 @@ class Experiments(QDialog):
         )
         self.answer.setText(str(answer))
 
-        def at(lag: int) -> Column:
-            return Column(
+        def at(lag: int) -> TableColumn:
+            return TableColumn(
                 say("Lag {lag}", lag=lag),
                 [f.profile[lag] if lag in f.tried else None for f in found],
                 decimals=2,
@@ -84,9 +84,9 @@ class Experiments(QDialog):
 
         self.table.show_columns(
             [
-                Column(say("Factor"), [f.factor for f in found]),
-                Column(say("True\nlag"), experiment.lags),
-                Column(say("Lag\nfound"), [f.lag for f in found]),
+                TableColumn(say("Factor"), [f.factor for f in found]),
+                TableColumn(say("True\nlag"), experiment.lags),
+                TableColumn(say("Lag\nfound"), [f.lag for f in found]),
                 *map(at, range(max(experiment.depths) + 1)),
             ]
         )

@@ -12,7 +12,7 @@ from core.hotspots.evaluation import MAP_MODELS, MAP_RECIPE, forecast_hotspots
 from core.hotspots.event_grid import bounds_around, count_events, square_cells
 from core.hotspots.events import read_events
 from core.hotspots.exports import KINDS, export_hotspots
-from core.hotspots.grid import SEGMENTS, Grid
+from core.hotspots.grid import SEGMENTS, MapGrid
 from core.models.catalogue import HOTSPOT, model_named
 from core.operations.choices import with_model_settings
 from core.operations.reading import DATES
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace, progress: Progress) -> None:
     south, west, north, east = args.bounds or bounds_around(events)
     grid = square_cells((south, west, north, east), tuple(args.segments))
     if args.grid:
-        grid = Grid(grid.bounds, args.grid[0], args.grid[1], grid.segments)
+        grid = MapGrid(grid.bounds, args.grid[0], args.grid[1], grid.segments)
     if not (args.bounds and args.grid):
         bounds = " ".join(map(str, grid.bounds))
         print(

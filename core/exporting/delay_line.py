@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.exporting.csv_file import Value
-from core.exporting.sheet import TOP, Book, Sheet, writing
+from core.exporting.sheet import TOP, OutputBook, OutputSheet, writing
 from core.factors.snapshots import take_snapshot
 from core.lags.delay_line import Provenance
 from core.lags.result import Lags
@@ -35,7 +35,7 @@ def export_delay_line(
         "scale, which for counts is the logarithm. Yellow: supplied, not observed."
     )
     with writing(path) as book:
-        sheet = Sheet(book, say("Delay line"), hint)
+        sheet = OutputSheet(book, say("Delay line"), hint)
         styles = ["text", "text", *(_style(column) for column in columns[2:])]
         sheet.header(TOP, [(one.title, style) for one, style in zip(columns, styles, strict=True)])
         sheet.freeze(TOP, 2)
@@ -56,12 +56,12 @@ def _style(column: ListedColumn) -> str:
     return "fine decimal" if np.any(np.asarray(column.values) % 1) else "plain"
 
 
-def _write_regression(book: Book, report: RegressionReport) -> None:
+def _write_regression(book: OutputBook, report: RegressionReport) -> None:
     hint = say(
         "Weighted least squares of the target's change on these columns of the delay line, with "
         "errors clustered by period. P-values after a search flatter."
     )
-    sheet = Sheet(book, say("Regression"), hint)
+    sheet = OutputSheet(book, say("Regression"), hint)
     titles = (say("Coefficient"), say("Standard error"), "t", "p", say("95% from"), say("95% to"))
     sheet.header(TOP, [(say("Input"), "text"), *((title, "plain") for title in titles)])
     lines: list[list[Value]] = [

@@ -14,8 +14,8 @@ from core.exporting.report import Report, figure_style, last_heading
 from core.forecasting.forecast import TOTAL, Band
 from core.importing.understood import title_of as label_title
 from core.models.catalogue import model_named
-from core.planning.approval import Review
-from core.planning.groundwork.basis import Key
+from core.planning.approval import PlanAgainstActual
+from core.planning.basis.resolved import Key
 from core.planning.notes import notes_on
 from core.planning.plan import TITLES, Plan, sums
 from core.planning.proposals import outcomes
@@ -118,7 +118,7 @@ def risks(plan: Plan) -> Listing:
         *(say("{period}: under a\nviable group", period=label) for label in plan.labels),
     ]
     columns: list[tuple[Text, Style]] = [(heading, "percent") for heading in headings]
-    rows = zip(plan.basis.courses, plan.one_more_group, plan.below_viable, strict=True)
+    rows = zip(plan.resolved.courses, plan.one_more_group, plan.below_viable, strict=True)
     return Listing(
         say("Risks"),
         [(say("Programme"), "text"), *columns],
@@ -151,7 +151,7 @@ def staffing(plan: Plan, step: int) -> Listing:
     return Listing(say("Staffing"), [one[:2] for one in table], rows, [len(rows) - 1])
 
 
-def nearer(held: Review, proposals: Sequence[Proposal]) -> Listing:
+def nearer(held: PlanAgainstActual, proposals: Sequence[Proposal]) -> Listing:
     """Each faculty's figure and the model's, beside the intake that came."""
 
     def who(one: Proposal, actual: float) -> Text:
@@ -219,7 +219,7 @@ def overrides(report: Report) -> Listing:
     )
 
 
-def plan_against_actual(report: Report, held: Review, detailed: bool = True) -> Listing:
+def plan_against_actual(report: Report, held: PlanAgainstActual, detailed: bool = True) -> Listing:
     """Only the intake is actual. The other figures follow from it by the approved plan's rules."""
     everyone = np.arange(len(held.streams.names))
     parts: list[tuple[Text, Text, np.ndarray]] = [("", TOTAL, everyone)]
@@ -275,7 +275,7 @@ def _settings(report: Report) -> Iterator[tuple[Text, Text]]:
     yield say("Lag search"), _LAG_METHODS[recipe.lag_method] if used else ""
     yield say("Factors"), ", ".join(used)
     yield say("Pinned lags"), "; ".join(pinned)
-    yield say("Price list"), plan.ground.price_list
+    yield say("Price list"), plan.basis.price_list
     yield say("Effects assumed by the office"), joined(assumed)
     yield say("Scenario"), plan.title
     yield say("Made with"), f"Intake Planner {__version__}"

@@ -80,7 +80,7 @@ def paper_of(report: Report) -> Paper:
     )
     return Paper(
         plan=plan,
-        institution=plan.basis.inputs.norms.institution or report.name,
+        institution=plan.resolved.inputs.norms.institution or report.name,
         title=say("Intake plan for {span}", span=span),
         standing=standing(plan, report.approval),
         decision=_decision(plan),
@@ -114,7 +114,7 @@ def _range(band: Band, at: tuple[int, ...], style: Style = "whole") -> str:
 
 
 def _assumptions(report: Report) -> Iterator[Text]:
-    plan, main, norms = report.plan, report.results.main, report.plan.basis.inputs.norms
+    plan, main, norms = report.plan, report.results.main, report.plan.resolved.inputs.norms
     if plan.scenario.name:
         built = say("The plan is built on {scenario!q}.", scenario=plan.scenario.name)
         yield joined([built, *assumptions(plan)[:_MOST_ASSUMPTIONS]])
@@ -123,7 +123,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
     yield joined([told if places else "", verdict(main.backtest, main.forecast)])
     sizes, teaching = plan.rates.group_sizes[:, 0], []
     if (
-        later := plan.last_year.students[:, :-1, 0, 0] * (plan.basis.part_of_year > 0)[:, 1:]
+        later := plan.last_year.students[:, :-1, 0, 0] * (plan.resolved.part_of_year > 0)[:, 1:]
     ).any():
         share = np.average(plan.rates.retention[:, :-1, 0], weights=later)
         teaching.append(say("On average {share:.0%} go on to the next study year.", share=share))
@@ -187,7 +187,7 @@ def _largest(parts: dict[str, Ints], sizes: Floats) -> dict[Text, Ints]:
 def _by_programme(report: Report) -> Section:
     plan, streams = report.plan, report.plan.streams
     intake, style = plan.figures["intake"], figure_style(plan, "intake")
-    planned, paying = intake.planned[:, 0], plan.basis.terms["paying"]
+    planned, paying = intake.planned[:, 0], plan.resolved.terms["paying"]
     label = next((one for one in streams.labels if one.kind == "programme"), None)
     parts = _largest(parts_of(label) if label and len(label.distinct) > 1 else {}, planned)
     names, rows = [*parts, TOTAL], [*parts.values(), np.arange(len(planned))]
@@ -225,7 +225,7 @@ def _statement(plan: Plan) -> Section:
         rows.append([title, None, *edge[:_MOST_PERIODS] / unit])
     years = [last_heading(plan), *plan.labels[:_MOST_PERIODS]]
     named = joined(
-        [say("in thousands") if unit > 1 else "", plan.basis.inputs.norms.currency], ", "
+        [say("in thousands") if unit > 1 else "", plan.resolved.inputs.norms.currency], ", "
     )
     columns: list[tuple[Text, Style]] = [(named, "text"), *((year, "whole") for year in years)]
     return Section(say("Income statement"), table=Listing("", columns, rows, strong))

@@ -15,8 +15,8 @@ from core.exporting.report import make_report, subtotals_of
 from core.exporting.workbook.writing import write_workbook
 from core.forecasting.forecast import Band
 from core.planning.approval import approval_of
+from core.planning.basis.resolved import Key
 from core.planning.demand import demand_of
-from core.planning.groundwork.basis import Key
 from core.planning.plan import Plan, sums
 from core.planning.statement import staff_gap, statement_lines
 from core.planning.subtotals import breakdowns, parts_of
@@ -71,7 +71,9 @@ def plan_rows(plan: Plan) -> Iterator[tuple[Value, ...]]:
     yield from _gap_rows(plan)
     first = plan.labels[0]
     if plan.break_even:
-        for name, needed in zip(plan.basis.courses, plan.break_even.needed.tolist(), strict=True):
+        for name, needed in zip(
+            plan.resolved.courses, plan.break_even.needed.tolist(), strict=True
+        ):
             if np.isfinite(needed):
                 yield "break_even", "programme", name, None, first, needed, *_NO_RANGE, needed, ""
     demand = demand_of(plan)
@@ -130,11 +132,11 @@ def _statement_rows(plan: Plan) -> Iterator[tuple[Value, ...]]:
     for label in breakdowns(plan.streams):
         parts |= {(_level(label, plan), name): rows for name, rows in parts_of(label).items()}
     for item in (line.item for line in statement_lines(plan) if line.item):
-        planned, modelled, futures = (
+        planned, modelled, sample_paths = (
             sums(getattr(working, item), list(parts.values()))
-            for working in (plan.planned, plan.modelled, plan.futures)
+            for working in (plan.planned, plan.modelled, plan.sample_paths)
         )
-        band = Band.around(planned[..., 0], np.moveaxis(futures, 2, 0))
+        band = Band.around(planned[..., 0], np.moveaxis(sample_paths, 2, 0))
         for step, period in enumerate(plan.labels):
             for row, key in enumerate(parts):
                 own = (values[row, step] for values in band.figures)
@@ -144,7 +146,7 @@ def _statement_rows(plan: Plan) -> Iterator[tuple[Value, ...]]:
 def _gap_rows(plan: Plan) -> Iterator[tuple[Value, ...]]:
     if (found := staff_gap(plan)) is None:
         return
-    names = [plan.basis.lessons.departments[row] for row in found.rows]
+    names = [plan.resolved.lessons.departments[row] for row in found.rows]
     modelled = plan.modelled.posts[found.rows, :, 0] - found.in_post[:, None]
     for step, period in enumerate(plan.labels):
         total = (values[step] for values in found.total.figures)

@@ -14,8 +14,8 @@ from core.data.streams import Label
 from core.errors import InputError
 from core.exporting.listing import Style
 from core.forecasting.forecast import Band
-from core.planning.approval import Review, approval_of, latest_review
-from core.planning.groundwork.groundwork import groundwork_of
+from core.planning.approval import PlanAgainstActual, approval_of, latest_review
+from core.planning.basis.plan_basis import plan_basis
 from core.planning.plan import Plan, plan_on, sums
 from core.planning.subtotals import breakdowns, parts_of
 from core.planning.wording import standing
@@ -55,7 +55,7 @@ class Report:
     @property
     def title(self) -> Message:
         return say(
-            "Intake plan: {name}", name=self.plan.basis.inputs.norms.institution or self.name
+            "Intake plan: {name}", name=self.plan.resolved.inputs.norms.institution or self.name
         )
 
     @cached_property
@@ -72,7 +72,7 @@ class Report:
         )
 
     @cached_property
-    def review(self) -> Review | None:
+    def review(self) -> PlanAgainstActual | None:
         return latest_review(self.study)
 
     @cached_property
@@ -91,7 +91,7 @@ def make_report(
         s for s in planning.scenarios if picked is None or s.name in (*picked, planning.scenario)
     )
     scenarios = (planning.named(""), *shown)
-    grounds = {o: groundwork_of(study, main.forecast, o) for o in {s.openings for s in scenarios}}
+    grounds = {o: plan_basis(study, main.forecast, o) for o in {s.openings for s in scenarios}}
     plans = {s.name: plan_on(grounds[s.openings], main.responses, s) for s in scenarios}
     return Report(name, day, study, results, plans[planning.scenario], tuple(plans.values()))
 
@@ -121,7 +121,7 @@ def last_heading(plan: Plan) -> str:
 
 
 def last_year_told(plan: Plan) -> Message:
-    if np.any(plan.ground.estimated[:, 0]):
+    if np.any(plan.basis.estimated[:, 0]):
         return say(
             "The figures of {period} are estimates, worked out by the plan's rules.",
             period=last_heading(plan),

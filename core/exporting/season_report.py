@@ -9,7 +9,7 @@ import numpy as np
 
 from core.data.arrays import Ints
 from core.exporting.listing import Listing
-from core.exporting.sheet import ACCENT, TOP, Book, Sheet, writing
+from core.exporting.sheet import ACCENT, TOP, OutputBook, OutputSheet, writing
 from core.season import wording
 from core.season.curves import SeasonCurves, curves_of
 from core.season.outlook import SeasonOutlook
@@ -83,7 +83,7 @@ def _rows(outlook: SeasonOutlook, most: int) -> tuple[Ints, Message]:
 
 def export_season(path: Path, report: SeasonReport) -> None:
     with writing(path) as book:
-        sheet = Sheet(book, report.table.title, report.subtitle, report.title)
+        sheet = OutputSheet(book, report.table.title, report.subtitle, report.title)
         sheet.one_page, top, width = True, TOP + len(report.lines) + 1, len(report.table.columns)
         sheet.listing(top, report.table)
         for row, line in enumerate(report.lines, TOP):
@@ -95,7 +95,7 @@ def export_season(path: Path, report: SeasonReport) -> None:
         sheet.put(below + 2 + _CHART_ROWS, 0, None)
 
 
-def _chart(book: Book, sheet: Sheet, row: int, curves: SeasonCurves) -> None:
+def _chart(book: OutputBook, sheet: OutputSheet, row: int, curves: SeasonCurves) -> None:
     """The lines' figures are on a hidden sheet, against the days that are left."""
     figures = book.workbook.add_worksheet(f"{sheet.name[:28]} 2")
     figures.hide()

@@ -71,11 +71,11 @@ class Formula:
         return len(self.text) < 8192 and self.text.count(",") < 255
 
 
-class Book:
+class OutputBook:
     def __init__(self, workbook: Workbook) -> None:
         self.workbook = workbook
         self._formats: dict[tuple[str, ...], Any] = {}
-        self.sheets: list[Sheet] = []
+        self.sheets: list[OutputSheet] = []
 
     def format(self, looks: tuple[str, ...]) -> Any:
         if looks not in self._formats:
@@ -85,10 +85,10 @@ class Book:
 
 
 @contextlib.contextmanager
-def writing(path: Path) -> Iterator[Book]:
+def writing(path: Path) -> Iterator[OutputBook]:
     content = io.BytesIO()
     workbook = Workbook(content, {"in_memory": True})
-    yield (book := Book(workbook))
+    yield (book := OutputBook(workbook))
     for sheet in book.sheets:
         sheet.finish()
     workbook.close()
@@ -96,8 +96,8 @@ def writing(path: Path) -> Iterator[Book]:
         file.write(content.getbuffer())
 
 
-class Sheet:
-    def __init__(self, book: Book, name: Text, hint: Text, title: Text = "") -> None:
+class OutputSheet:
+    def __init__(self, book: OutputBook, name: Text, hint: Text, title: Text = "") -> None:
         self.book, self.name, self._hint = book, sheet_name(name), hint
         book.sheets.append(self)
         self.one_page, self._printed, self._rows = False, 0, TOP

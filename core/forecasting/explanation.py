@@ -13,7 +13,7 @@ from core.text import Text, say
 
 
 @dataclass(frozen=True)
-class Line:
+class ExplanationLine:
     name: Text
     amount: float
     lag: int | None = None
@@ -21,21 +21,25 @@ class Line:
     basis: tuple[Provenance, ...] = ()
 
 
-def explain(forecast: Forecast, rows: Sequence[int], step: int) -> list[Line]:
+def explain(forecast: Forecast, rows: Sequence[int], step: int) -> list[ExplanationLine]:
     """The last line is the sum of the others, exactly, also in whole students."""
     rows, calendar = list(rows), forecast.calendar
-    lines = [Line(say("Last figure"), float(forecast.last[rows].sum()))]
+    lines = [ExplanationLine(say("Last figure"), float(forecast.last[rows].sum()))]
     for part in forecast.contributions:
         amount = float(part.amount[rows, step].sum())
         kinds = np.unique(part.provenance[rows, step])
         basis = tuple(Provenance(k) for k in kinds if k != Provenance.MISSING)
         lines.append(
-            Line(part.factor, round(amount) if forecast.count else amount, part.lag, basis)
+            ExplanationLine(
+                part.factor, round(amount) if forecast.count else amount, part.lag, basis
+            )
         )
     total = float(forecast.point[rows, step].sum())
     rest = say("Trend and season") if calendar.season > 1 else say("Trend")
-    lines.append(Line(rest, total - sum(line.amount for line in lines)))
+    lines.append(ExplanationLine(rest, total - sum(line.amount for line in lines)))
     return [
         *lines,
-        Line(say("Forecast for {period}", period=calendar.label(forecast.periods[step])), total),
+        ExplanationLine(
+            say("Forecast for {period}", period=calendar.label(forecast.periods[step])), total
+        ),
     ]

@@ -56,7 +56,7 @@ class SamplePaths:
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class PathSpread:
     # Units by horizon, on the error scale.
     centre: Floats
     # From the centre down to the 80% range's lower end, and up to its upper end.
@@ -66,7 +66,7 @@ class Spread:
     together: float
     count: bool
     # Where there are many tiny streams: they, and the spread of their sum.
-    tiny: tuple[TinyCells, Spread] | None = None
+    tiny: tuple[TinyCells, PathSpread] | None = None
     filling: Filling | None = None
 
     def quantiles(self, shares: Sequence[float]) -> Floats:
@@ -139,7 +139,7 @@ def path_count(streams: int, horizon: int) -> int:
     return min(max(_MOST_CELLS // (streams * horizon), _FEWEST_PATHS), PATHS)
 
 
-def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> Spread:
+def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> PathSpread:
     filling, count = fitted.filling, fitted.history.count
     fit, earlier = _unlimited(fitted, model), [past for past in earlier if model in past.fits]
     errors = [_errors(past, fitted, model) for past in earlier]
@@ -160,7 +160,7 @@ def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> 
     tiny = None
     if fitted.tiny and model == COMBINATION:
         tiny = fitted.tiny[0], spread_of(fitted.tiny[1], sums_of(earlier), model)
-    return Spread(_error_scale(fit.values, count), below, above, together, count, tiny, filling)
+    return PathSpread(_error_scale(fit.values, count), below, above, together, count, tiny, filling)
 
 
 def _unlimited(fitted: OriginFits, model: str) -> Fit:

@@ -13,7 +13,7 @@ from core.data.panel import Panel
 from core.errors import InputError
 from core.factors.snapshots import take_snapshot
 from core.forecasting.fitting import fit_models
-from core.hotspots.grid import TARGET, WEEK, Grid, as_maps
+from core.hotspots.grid import TARGET, WEEK, MapGrid, as_maps
 from core.models.catalogue import HOTSPOT, model_named
 from core.progress import SILENT, Progress
 from core.project.recipe import Recipe
@@ -47,7 +47,7 @@ class Spot:
 
 @dataclass(frozen=True, eq=False)
 class Hotspots:
-    grid: Grid
+    grid: MapGrid
     model: str
     coming: Week
     # The latest first.
@@ -69,7 +69,7 @@ class Hotspots:
 
 
 def forecast_hotspots(
-    panel: Panel, grid: Grid, recipe: Recipe, weeks_back: int = 0, progress: Progress = SILENT
+    panel: Panel, grid: MapGrid, recipe: Recipe, weeks_back: int = 0, progress: Progress = SILENT
 ) -> Hotspots:
     """A past week is left out where there was too little before it to forecast from."""
     names, last = tuple(dict.fromkeys([recipe.model, *BASELINES])), panel.periods[-1]
@@ -94,7 +94,12 @@ def forecast_hotspots(
 
 
 def forecast_week(
-    panel: Panel, grid: Grid, recipe: Recipe, names: Sequence[str], origin: int, progress: Progress
+    panel: Panel,
+    grid: MapGrid,
+    recipe: Recipe,
+    names: Sequence[str],
+    origin: int,
+    progress: Progress,
 ) -> Week:
     """The recipe's own model must give an answer; the others may decline."""
     snapshot = take_snapshot(panel, recipe, origin)

@@ -11,7 +11,7 @@ from core.data.panel import Panel, Variable
 from core.data.periods import Calendar
 from core.errors import InputError
 from core.hotspots.events import Events
-from core.hotspots.grid import SEGMENTS, TARGET, Bounds, Grid
+from core.hotspots.grid import SEGMENTS, TARGET, Bounds, MapGrid
 from core.text import Message, say, say_count
 
 # Older days say little about next week.
@@ -25,14 +25,14 @@ def bounds_around(events: Events) -> Bounds:
     return south, west, north, east
 
 
-def square_cells(bounds: Bounds, segments: tuple[int, ...] = SEGMENTS) -> Grid:
-    south, west, north, east = Grid(bounds, 1, 1).bounds
+def square_cells(bounds: Bounds, segments: tuple[int, ...] = SEGMENTS) -> MapGrid:
+    south, west, north, east = MapGrid(bounds, 1, 1).bounds
     sides = north - south, (east - west) * math.cos(math.radians((north + south) / 2))
     rows, columns = (max(round(_CELLS_ALONG * side / max(sides)), 1) for side in sides)
-    return Grid(bounds, rows, columns, segments)
+    return MapGrid(bounds, rows, columns, segments)
 
 
-def count_events(events: Events, grid: Grid) -> tuple[Panel, list[Message]]:
+def count_events(events: Events, grid: MapGrid) -> tuple[Panel, list[Message]]:
     """The panel, and a sentence for each kind of event that it leaves out."""
     south, west, north, east = grid.bounds
     days, hours = np.divmod(events.hours, 24)

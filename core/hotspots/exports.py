@@ -11,7 +11,7 @@ import numpy as np
 from core.errors import InputError
 from core.exporting.csv_file import Value, write_csv
 from core.exporting.listing import Listing, Style
-from core.exporting.sheet import TOP, Book, Sheet, writing
+from core.exporting.sheet import TOP, OutputBook, OutputSheet, writing
 from core.files import replacing
 from core.hotspots.evaluation import Hotspots, top_places
 from core.models.catalogue import model_named
@@ -67,7 +67,7 @@ def _features(found: Hotspots) -> dict[str, object]:
     return {"type": "FeatureCollection", "features": features}
 
 
-def _write_sheets(book: Book, found: Hotspots) -> None:
+def _write_sheets(book: OutputBook, found: Hotspots) -> None:
     days = found.coming.days
     hint = say(
         "Events expected from {first} to {last}. {model}.",
@@ -76,7 +76,9 @@ def _write_sheets(book: Book, found: Hotspots) -> None:
         model=model_named(found.model).title,
     )
     _listed(book, hint, _top_places(found))
-    _draw_map(Sheet(book, str(say("Map")), str(joined([hint, say("North is at the top.")]))), found)
+    _draw_map(
+        OutputSheet(book, str(say("Map")), str(joined([hint, say("North is at the top.")]))), found
+    )
     if errors := found.errors():
         rows = [(str(model_named(name).title), float(error)) for name, error in errors.items()]
         columns: list[tuple[Message, Style]] = [(say("Model"), "text"), (say("RMSE"), "decimal")]
@@ -116,13 +118,13 @@ def _listing(
     return Listing(str(title), [(str(heading), style) for heading, style in columns], rows)
 
 
-def _listed(book: Book, hint: Message, listing: Listing) -> None:
-    sheet = Sheet(book, listing.title, str(hint))
+def _listed(book: OutputBook, hint: Message, listing: Listing) -> None:
+    sheet = OutputSheet(book, listing.title, str(hint))
     sheet.listing(TOP, listing)
     sheet.freeze(TOP, 0)
 
 
-def _draw_map(sheet: Sheet, found: Hotspots) -> None:
+def _draw_map(sheet: OutputSheet, found: Hotspots) -> None:
     grid, week = found.grid, found.forecast.sum(axis=(0, 1))
     for column in range(grid.columns):
         sheet.cell(TOP, column + 1, round(grid.longitude(column), 4), "plain", "muted")

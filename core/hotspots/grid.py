@@ -25,7 +25,7 @@ Bounds = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
-class Grid:
+class MapGrid:
     """Row 0 is in the south and column 0 in the west."""
 
     bounds: Bounds

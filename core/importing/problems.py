@@ -12,7 +12,7 @@ MOST_LISTED = 200
 
 
 @dataclass(frozen=True)
-class Answer:
+class Remedy:
     label: Message
     # The source as it would be with this answer.
     source: Source
@@ -23,7 +23,7 @@ class Problem:
     message: Message
     place: Place | None = None
     # The likely one first.
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[Remedy, ...] = ()
     # How to answer on the command line.
     option: Message | None = None
 

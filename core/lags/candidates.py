@@ -33,7 +33,7 @@ _IN_STEP = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class LagCandidate:
     factor: Factor
     # What the user's settings allow, and the part of it that the history is long enough for.
     wanted: range
@@ -67,9 +67,9 @@ class Sample:
     # The first of those periods.
     start: int
     season: int
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[LagCandidate, ...]
 
-    def delayed(self, candidate: Candidate, lags: tuple[int, ...]) -> Floats:
+    def delayed(self, candidate: LagCandidate, lags: tuple[int, ...]) -> Floats:
         """Lags by inputs by units (or one row) by the target's periods."""
         return _delayed(np.moveaxis(candidate.history, -1, 0), lags, self.target.shape[1])
 
@@ -114,7 +114,7 @@ def draw_sample(snapshot: Snapshot, recipe: Recipe) -> Sample:
             tried = ()
         since = snapshot.start + int(known.any(axis=0).argmax()) if known.any() else None
         to_elasticity = 1 / spread[0] if one.logged and snapshot.count else np.nan
-        candidates.append(Candidate(factor, lags, tried, history, since, varies, to_elasticity))
+        candidates.append(LagCandidate(factor, lags, tried, history, since, varies, to_elasticity))
     return Sample(target, snapshot.start + first, snapshot.calendar.season, tuple(candidates))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.data.arrays import Floats
 from core.data.periods import Calendar
-from core.lags.candidates import ENOUGH_PERIODS, Candidate, Sample
+from core.lags.candidates import ENOUGH_PERIODS, LagCandidate, Sample
 from core.lags.correlations import first_depth, series_length
 from core.lags.result import FactorLag
 from core.lags.views import LEVELS, View, view_of
@@ -67,7 +67,7 @@ def search_classically(
         yield _judged(candidate, checked[factor], steady, calendar)
 
 
-def _window(candidate: Candidate, depth: int) -> tuple[int, ...]:
+def _window(candidate: LagCandidate, depth: int) -> tuple[int, ...]:
     factor = candidate.factor
     if factor.pinned_lag is not None:
         return tuple(lag for lag in candidate.lags if lag <= max(depth, factor.pinned_lag))
@@ -79,7 +79,7 @@ def _window(candidate: Candidate, depth: int) -> tuple[int, ...]:
 def _rank(
     sample: Sample,
     view: View,
-    candidates: Sequence[Candidate],
+    candidates: Sequence[LagCandidate],
     tried: Sequence[tuple[int, ...]],
     shifts: Sequence[int],
     active: Sequence[int],
@@ -119,7 +119,9 @@ def _rank(
     return windows
 
 
-def _judged(candidate: Candidate, window: _Window, steady: bool, calendar: Calendar) -> FactorLag:
+def _judged(
+    candidate: LagCandidate, window: _Window, steady: bool, calendar: Calendar
+) -> FactorLag:
     top, doubt = float(window.profile[window.best]), float(window.spread[window.best])
     direction = int(window.directions[window.best])
     expected = direction * candidate.factor.sign >= 0

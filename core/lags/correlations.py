@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from core.data.arrays import Floats, known_mean
-from core.lags.candidates import Candidate, Sample
+from core.lags.candidates import LagCandidate, Sample
 from core.lags.views import CHANGES, view_of
 
 # The normal distribution's 97.5% quantile.
 _Z_95 = 1.96
 
 
-def series_length(candidate: Candidate) -> int:
+def series_length(candidate: LagCandidate) -> int:
     return int(np.isfinite(candidate.history[..., 0]).any(axis=0).sum())
 
 
@@ -21,7 +21,7 @@ def chance_band(observations: float) -> float:
     return min(_Z_95 / max(observations, 1) ** 0.5, 1.0)
 
 
-def autocorrelation(candidate: Candidate) -> Floats:
+def autocorrelation(candidate: LagCandidate) -> Floats:
     """From lag 0 to a quarter of the series' length, pooled over units and inputs."""
     history = candidate.history
     centred = np.nan_to_num(history - known_mean(history, axis=1)[:, None])
@@ -35,14 +35,14 @@ def autocorrelation(candidate: Candidate) -> Floats:
     return sums / sums[0] if sums[0] > 1e-12 else np.full(len(sums), np.nan)
 
 
-def first_depth(candidate: Candidate) -> int:
+def first_depth(candidate: LagCandidate) -> int:
     """Where the autocorrelation dies out."""
     values = autocorrelation(candidate)
     dead = np.flatnonzero(np.abs(values) < chance_band(series_length(candidate)))
     return int(dead[0]) if len(dead) else len(values) - 1
 
 
-def cross_correlation(sample: Sample, candidate: Candidate) -> Floats:
+def cross_correlation(sample: Sample, candidate: LagCandidate) -> Floats:
     """Of the target's changes with the factor's, at each lag tried; a category's strongest."""
     if not candidate.lags:
         return np.empty(0)

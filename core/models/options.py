@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from core.errors import InputError
 from core.models.interface import Value
-from core.project.recipe import Recipe, Setting
+from core.project.recipe import ModelSetting, Recipe
 from core.text import Message, say
 
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
@@ -120,5 +120,5 @@ def network_options(
 
 def with_settings(recipe: Recipe, model: str, values: Mapping[str, Value]) -> Recipe:
     kept = [s for s in recipe.settings if s.model != model or s.name not in values]
-    new = [Setting(model=model, name=name, value=value) for name, value in values.items()]
+    new = [ModelSetting(model=model, name=name, value=value) for name, value in values.items()]
     return recipe.but(settings=[*kept, *new])

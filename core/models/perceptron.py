@@ -15,7 +15,7 @@ from core.learning.sensitivity import side_by_side, time_folds
 from core.learning.training import Schedule, Trained, repeatable, tensor, train
 from core.models.details import error_details
 from core.models.interface import Detail, Fit, Job, Training, Unfit
-from core.models.reports import Decision, PerceptronReport, TriedNetwork
+from core.models.reports import PerceptronReport, SearchStep, TriedNetwork
 from core.models.training_table import (
     FEWEST_PERIODS,
     InputGroup,
@@ -126,7 +126,7 @@ def _fit(
 ) -> Fit:
     share = 0.2 if job.settings["reduction"] else 1.0
     learned = _committee(job, table, table.groups, hidden, progress.part(0, share))
-    reduction: tuple[Decision, ...] = ()
+    reduction: tuple[SearchStep, ...] = ()
     if job.settings["reduction"]:
         learned, reduction = _reduced(job, table, learned, hidden, progress.part(share, 1))
     problem, groups = learned.problem, learned.groups
@@ -214,10 +214,10 @@ def _search(job: Job, table: TrainingTable, progress: Progress) -> tuple[TriedNe
 
 def _reduced(
     job: Job, table: TrainingTable, learned: _Learned, hidden: int, progress: Progress
-) -> tuple[_Learned, tuple[Decision, ...]]:
+) -> tuple[_Learned, tuple[SearchStep, ...]]:
     """Drop the least sensitive inputs, a factor's deeper lags among them, while the error holds."""
     lowest, untried = learned.control_error, list(table.groups)
-    decisions = [Decision(say("With all inputs"), lowest)]
+    decisions = [SearchStep(say("With all inputs"), lowest)]
     for _, part in progress.each(table.groups[1:]):
         idlest = min(untried, key=learned.sensitivity)
         untried.remove(idlest)
@@ -225,8 +225,8 @@ def _reduced(
         error = smaller.control_error
         if error <= TOLERANCE * lowest:
             learned, lowest = smaller, min(lowest, error)
-            decisions.append(Decision(say("Dropped: {input}", input=idlest.name), error))
+            decisions.append(SearchStep(say("Dropped: {input}", input=idlest.name), error))
         else:
             what = say("Kept, since the error rose without it: {input}", input=idlest.name)
-            decisions.append(Decision(what, error))
+            decisions.append(SearchStep(what, error))
     return learned, tuple(decisions)

@@ -22,7 +22,7 @@ class TrainedRows:
 
 
 @dataclass(frozen=True)
-class Decision:
+class SearchStep:
     """One step of a search."""
 
     what: Message
@@ -47,7 +47,7 @@ class RegressionReport:
     rows: TrainedRows
     # Each factor that stayed, with its lag.
     vector: tuple[tuple[str, int], ...]
-    decisions: tuple[Decision, ...]
+    decisions: tuple[SearchStep, ...]
     # The constant first.
     coefficients: tuple[Coefficient, ...]
     r_squared: float
@@ -79,4 +79,4 @@ class PerceptronReport:
     sensitivities: Floats
     # Best first.
     search: tuple[TriedNetwork, ...]
-    reduction: tuple[Decision, ...]
+    reduction: tuple[SearchStep, ...]

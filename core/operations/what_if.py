@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from core.errors import InputError
 from core.factors.snapshots import latest_origin
 from core.importing.parsing.words import same_name
-from core.planning.groundwork.fees import price_list
+from core.planning.basis.fees import price_list
 from core.planning.wording import LEVERS, signed
 from core.project.planning import LARGEST_RISE, Change, Scenario
 from core.project.study import Study

@@ -12,14 +12,14 @@ from core.data.arrays import Bools, Floats, summed_by
 from core.data.scopes import Scopes
 from core.data.statuses import Status
 from core.data.streams import Label
-from core.planning.groundwork.basis import basis_of
-from core.planning.groundwork.cohorts import Cohorts, held_years
-from core.planning.groundwork.fees import PAST, fees_of, listed_fees
-from core.planning.groundwork.groundwork import stated_lengths
-from core.planning.groundwork.inputs import given_terms, inputs_in_force
-from core.planning.groundwork.retention import fixed_retention, given_rates
-from core.planning.groundwork.streams import rows_in, taken
-from core.planning.load import Working, applicable, figures_given
+from core.planning.basis.cohorts import Cohorts, held_years
+from core.planning.basis.fees import PAST, fees_of, listed_fees
+from core.planning.basis.inputs import given_terms, inputs_in_force
+from core.planning.basis.plan_basis import stated_lengths
+from core.planning.basis.resolved import resolve_inputs
+from core.planning.basis.retention import fixed_retention, given_rates
+from core.planning.basis.streams import rows_in, taken
+from core.planning.load import PlanCalculation, applicable, figures_given
 from core.planning.plan import Plan
 from core.planning.released import released_cohorts
 from core.planning.scenarios import rates_under
@@ -51,7 +51,7 @@ class Rival:
 
 
 @dataclass(frozen=True, eq=False)
-class Review:
+class PlanAgainstActual:
     approval: Approval
     period: int
     # Under their present names, with those that the plan did not have.
@@ -66,13 +66,13 @@ class Review:
 
 
 def approve(plan: Plan, name: str, day: date) -> Approval:
-    ground, intake, names = plan.ground, plan.figures["intake"], plan.streams.names
-    columns = (ground.past, intake.planned, intake.modelled, plan.rates.fees, ground.likes)
+    basis, intake, names = plan.basis, plan.figures["intake"], plan.streams.names
+    columns = (basis.past, intake.planned, intake.modelled, plan.rates.fees, basis.likes)
     approval = Approval(
         name=name,
         date=day.isoformat(),
         origin=plan.forecast.origin,
-        outcome=ground.outcome,
+        outcome=basis.outcome,
         programmes=tuple(
             ApprovedProgramme(
                 name=own,
@@ -87,16 +87,18 @@ def approve(plan: Plan, name: str, day: date) -> Approval:
             )
         ),
         labels=tuple(ApprovedLabel(**vars(label)) for label in plan.streams.labels),
-        inputs=plan.basis.inputs,
-        since=ground.since,
+        inputs=plan.resolved.inputs,
+        since=basis.since,
         scenario=plan.scenario.but(
             moves=(),
             changes=[c.but(scope=plan.streams.present(c.scope)) for c in plan.scenario.changes],
         ),
         overrides=plan.overrides,
     )
-    basis = plan.basis
-    approval = _with_cohorts(approval, basis.terms["years"], basis.students, basis.retention.rates)
+    resolved = plan.resolved
+    approval = _with_cohorts(
+        approval, resolved.terms["years"], resolved.students, resolved.retention.rates
+    )
     return _with_figures(approval, plan.planned, plan.given)
 
 
@@ -107,18 +109,18 @@ def completed(approval: Approval) -> Approval:
     years = np.nan_to_num(own.years, nan=1)
     approval = _with_cohorts(approval, years, own.students, own.retention.rates)
     working = _worked_out(approval, streams, approval.inputs)
-    if working.basis.terms["paying"].min() == 1:
+    if working.resolved.terms["paying"].min() == 1:
         # Those formats paid no grant for a student who pays.
         inputs = approval.inputs
         terms = [row.but(grant=None) for row in inputs.terms]
         approval = approval.but(inputs=inputs.but(norms=inputs.norms.but(grant=None), terms=terms))
         working = _worked_out(approval, streams, approval.inputs)
-    return _with_figures(approval, working, figures_given(working.basis, working.rates.fees))
+    return _with_figures(approval, working, figures_given(working.resolved, working.rates.fees))
 
 
 def approval_of(plan: Plan) -> Approval | None:
     """The latest approval whose every figure is this plan's."""
-    for approval in reversed(plan.ground.study.project.planning.approvals):
+    for approval in reversed(plan.basis.study.project.planning.approvals):
         names = tuple(programme.name for programme in approval.programmes)
         if planned_periods(approval) == plan.periods and names == plan.streams.names:
             same = [one.figure for one in approval.figures] == _stored(plan.given)
@@ -132,7 +134,7 @@ def planned_periods(approval: Approval) -> range:
     return range(approval.origin + 1, approval.origin + 1 + len(approval.programmes[0].planned))
 
 
-def review(approval: Approval, study: Study, period: int) -> Review:
+def review(approval: Approval, study: Study, period: int) -> PlanAgainstActual:
     periods, frozen, today = (
         planned_periods(approval),
         frozen_streams(approval),
@@ -159,7 +161,7 @@ def review(approval: Approval, study: Study, period: int) -> Review:
     split = actual[now] * (weights / summed_by(weights, now, len(names))[now])
     arrived = np.isfinite(split)[..., None]
 
-    def at(intake: Floats, fees: Floats = planned.rates.fees) -> Working:
+    def at(intake: Floats, fees: Floats = planned.rates.fees) -> PlanCalculation:
         """A figure that has not arrived can be held against nobody."""
         intake = np.where(arrived, intake[..., None], planned.intake)
         return replace(
@@ -174,7 +176,7 @@ def review(approval: Approval, study: Study, period: int) -> Review:
     counted = np.isfinite(actual[:, step])
     held = counted if counted.any() else 1
 
-    def figures_of(working: Working) -> dict[Figure, ApprovedFigure]:
+    def figures_of(working: PlanCalculation) -> dict[Figure, ApprovedFigure]:
         return {figure: _frozen(working, figure) for figure in stored}
 
     def by_stream(figures: Mapping[Figure, ApprovedFigure]) -> dict[Figure, Floats]:
@@ -188,7 +190,7 @@ def review(approval: Approval, study: Study, period: int) -> Review:
     outcome = figures_of(needed)
     last = np.repeat(_table(approval, "past", len(now))[:, :1], len(periods), axis=1)
     faculties = dict(zip([*present, *new], streams.members("faculty"), strict=True))
-    return Review(
+    return PlanAgainstActual(
         approval=approval,
         period=period,
         streams=streams_named(study, names, faculties),
@@ -204,7 +206,7 @@ def review(approval: Approval, study: Study, period: int) -> Review:
     )
 
 
-def latest_review(study: Study) -> Review | None:
+def latest_review(study: Study) -> PlanAgainstActual | None:
     """Of the last approval whose intake has begun to arrive, in the latest period that has."""
     for approval in reversed(study.project.planning.approvals):
         steps = np.flatnonzero(np.isfinite(_arrived(approval, study)).any(axis=0))
@@ -235,15 +237,17 @@ def _cohorts(approval: Approval, streams: Scopes, inputs: PlanInputs) -> Cohorts
     return Cohorts(years, students, np.zeros(shape, dtype=bool), fixed_retention(rates))
 
 
-def _with_figures(approval: Approval, working: Working, given: Sequence[Figure]) -> Approval:
+def _with_figures(
+    approval: Approval, working: PlanCalculation, given: Sequence[Figure]
+) -> Approval:
     figures = [_frozen(working, figure) for figure in _stored(given)]
-    return approval.but(figures=figures, paying=working.basis.terms["paying"].tolist())
+    return approval.but(figures=figures, paying=working.resolved.terms["paying"].tolist())
 
 
-def _frozen(working: Working, figure: Figure) -> ApprovedFigure:
+def _frozen(working: PlanCalculation, figure: Figure) -> ApprovedFigure:
     return ApprovedFigure(
         figure=figure,
-        keys=working.basis.keys(figure),
+        keys=working.resolved.keys(figure),
         rows=working.rows(figure)[..., 0].tolist(),
         by_stream=working.by_stream(figure)[..., 0].tolist(),
     )
@@ -269,22 +273,22 @@ def _table(approval: Approval, field: str, rows: int) -> Floats:
     return np.pad(values, ((0, rows - len(values)), (0, 0)))
 
 
-def _worked_out(approval: Approval, streams: Scopes, inputs: PlanInputs) -> Working:
+def _worked_out(approval: Approval, streams: Scopes, inputs: PlanInputs) -> PlanCalculation:
     periods, count, known = planned_periods(approval), len(streams.names), len(approval.programmes)
     models = [programme.like or programme.name for programme in approval.programmes]
     likes = rows_in(streams.names, [*models, *streams.names[known:]])
     latest = _table(approval, "past", count)[:, 0]
-    basis = basis_of(streams, inputs, latest, _cohorts(approval, streams, inputs), likes)
-    paying = np.append(approval.paying, basis.terms["paying"][len(approval.paying) :])
-    basis = replace(basis, terms={**basis.terms, "paying": paying})
+    resolved = resolve_inputs(streams, inputs, latest, _cohorts(approval, streams, inputs), likes)
+    paying = np.append(approval.paying, resolved.terms["paying"][len(approval.paying) :])
+    resolved = replace(resolved, terms={**resolved.terms, "paying": paying})
     listed = np.full((count, PAST + len(periods)), np.nan)
     if approval.programmes[0].fees:
         listed[:known] = _table(approval, "fees", known)
-    fees = fees_of(listed, inputs, streams, basis.given["tuition"], periods).amounts
-    rates = rates_under(approval.scenario, basis, fees, periods)
-    overrides = applicable(approval.overrides, basis, figures_given(basis, fees), periods)
+    fees = fees_of(listed, inputs, streams, resolved.given["tuition"], periods).amounts
+    rates = rates_under(approval.scenario, resolved, fees, periods)
+    overrides = applicable(approval.overrides, resolved, figures_given(resolved, fees), periods)
     intake = _table(approval, "planned", count)[..., None]
-    return Working(basis, rates, intake, periods, basis.students, overrides)
+    return PlanCalculation(resolved, rates, intake, periods, resolved.students, overrides)
 
 
 def _with_newcomers(frozen: Scopes, new: Scopes) -> Scopes:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.arrays import Floats
-from core.planning.groundwork.fees import PAST
-from core.planning.load import Working
+from core.planning.basis.fees import PAST
+from core.planning.load import PlanCalculation
 
 # No course that needs more first-years than this is said to break even.
 LARGEST_TRIED = 1000
@@ -40,18 +40,18 @@ class Entrant:
     group_costs: Floats
 
 
-def entrant_of(planned: Working) -> Entrant:
+def entrant_of(planned: PlanCalculation) -> Entrant:
     """Grants and yearly budgets count at that year's average for a student."""
-    basis, rates, lessons = planned.basis, planned.rates, planned.basis.lessons
-    terms, rise = basis.terms, 1 + basis.inputs.norms.overhead_rate
+    resolved, rates, lessons = planned.resolved, planned.rates, planned.resolved.lessons
+    terms, rise = resolved.terms, 1 + resolved.inputs.norms.overhead_rate
     going_on = np.pad(rates.retention[:, :-1, 0], ((0, 0), (1, 0)), constant_values=1)
-    there = going_on.cumprod(axis=1) * (basis.part_of_year > 0)
+    there = going_on.cumprod(axis=1) * (resolved.part_of_year > 0)
     relief, (scholarships, overheads) = rates.relief[:, 0], planned.budgets
     fee = terms["paying"] * rates.fees[:, PAST] * (1 - terms["discount"] * relief)
     yearly = planned.grants[:, 0, 0] - scholarships[:, 0] * relief - overheads[:, 0]
     rest = yearly / planned.full_years[:, 0, 0].clip(1) - terms["student_cost"] * rise
-    net = (fee[:, None] * basis.income.fee_scale + rest[:, None]) * basis.part_of_year
-    shape = basis.course_years.shape
+    net = (fee[:, None] * resolved.income.fee_scale + rest[:, None]) * resolved.part_of_year
+    shape = resolved.course_years.shape
     marking, groups = (
         np.bincount(
             lessons.course * shape[1] + lessons.year,
@@ -60,13 +60,15 @@ def entrant_of(planned: Working) -> Entrant:
         ).reshape(shape)
         for hours in (lessons.per_student, lessons.per_group)
     )
-    return Entrant(there, (there * (net - marking[basis.course])).sum(axis=1), groups.astype(float))
+    return Entrant(
+        there, (there * (net - marking[resolved.course])).sum(axis=1), groups.astype(float)
+    )
 
 
-def break_even(planned: Working) -> BreakEven:
-    basis, rates, own = planned.basis, planned.rates, planned.intake[:, 0, 0]
+def break_even(planned: PlanCalculation) -> BreakEven:
+    resolved, rates, own = planned.resolved, planned.rates, planned.intake[:, 0, 0]
     entrant, intake = entrant_of(planned), planned.by_course(own)
-    mix, group_costs = own / np.maximum(intake, 1e-9)[basis.course], entrant.group_costs
+    mix, group_costs = own / np.maximum(intake, 1e-9)[resolved.course], entrant.group_costs
     reaching = planned.by_course(mix[:, None] * entrant.there)
     left = planned.by_course(mix * entrant.left)
 

@@ -10,7 +10,7 @@ import numpy as np
 from core.data.arrays import Floats, Ints, carry_forward
 from core.data.snapshot import FILLED
 from core.importing.parsing.measures import measure_of
-from core.planning.groundwork.streams import taken
+from core.planning.basis.streams import taken
 from core.planning.plan import Plan
 
 # Pass marks are shown for so many periods.
@@ -43,9 +43,9 @@ class Demand:
 
 def demand_of(plan: Plan) -> Demand:
     rows = np.flatnonzero(np.isfinite(plan.levers.places[:, 0]))
-    places, intake = plan.levers.places[rows, 0], plan.futures.intake[rows, 0]
-    panel, recipe = plan.ground.study.panel, plan.ground.study.project.recipe
-    in_panel, now = plan.ground.in_panel[rows], plan.periods.start - panel.start
+    places, intake = plan.levers.places[rows, 0], plan.sample_paths.intake[rows, 0]
+    panel, recipe = plan.basis.study.panel, plan.basis.study.project.recipe
+    in_panel, now = plan.basis.in_panel[rows], plan.periods.start - panel.start
     # The places that are taken and then given up were filled all the same.
     full = intake >= FILLED[0] * places[:, None]
     marks = {}

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.arrays import Floats
-from core.planning.groundwork.fees import PAST, fee_factors
-from core.planning.groundwork.groundwork import Groundwork
-from core.planning.groundwork.streams import rows_in, taken
+from core.planning.basis.fees import PAST, fee_factors
+from core.planning.basis.plan_basis import PlanBasis
+from core.planning.basis.streams import rows_in, taken
 from core.planning.responses import Response
 from core.project.planning import FEE, AssumedEffect, MeasuredEffect, Scenario
 from core.project.study import Study
@@ -22,15 +22,15 @@ USUAL_RISE = 0.1
 
 
 def effects_in_force(
-    ground: Groundwork, responses: Sequence[Response], scenario: Scenario | None = None
+    basis: PlanBasis, responses: Sequence[Response], scenario: Scenario | None = None
 ) -> list[Response]:
     """An effect that is assumed for the fee takes the place of all that stand for the fee."""
-    beliefs = {belief.factor: belief for belief in ground.study.project.planning.assumed}
+    beliefs = {belief.factor: belief for belief in basis.study.project.planning.assumed}
     kept = {effect.factor: effect for effect in (scenario.effects if scenario else ())}
-    fee_shown = any(r.shown for r in responses if r.factor in ground.fee_factors)
+    fee_shown = any(r.shown for r in responses if r.factor in basis.fee_factors)
 
     def in_force(response: Response) -> Response:
-        earlier, is_fee = kept.get(response.factor), response.factor in ground.fee_factors
+        earlier, is_fee = kept.get(response.factor), response.factor in basis.fee_factors
         if is_fee and FEE in beliefs:
             return replace(response, shown=False)
         if belief := beliefs.get(response.factor):
@@ -54,7 +54,7 @@ def effects_in_force(
 
     effects = [in_force(response) for response in responses]
     if belief := beliefs.get(FEE):
-        fees = ground.fees.amounts[:, PAST - 1 :]
+        fees = basis.fees.amounts[:, PAST - 1 :]
         effects.append(
             Response(
                 factor=FEE,
@@ -63,7 +63,7 @@ def effects_in_force(
                 error=UNMEASURED_DOUBT * abs(belief.percent),
                 shown=True,
                 logged=True,
-                units=ground.streams.names,
+                units=basis.streams.names,
                 baseline=np.where(fees > 0, fees, 1.0),
                 seen=(0.0, np.inf),
                 spread=0.0,
@@ -74,16 +74,16 @@ def effects_in_force(
     return effects
 
 
-def moves_with_fee(response: Response, ground: Groundwork) -> bool:
-    return response.factor == FEE or response.factor in ground.fee_factors
+def moves_with_fee(response: Response, basis: PlanBasis) -> bool:
+    return response.factor == FEE or response.factor in basis.fee_factors
 
 
-def baseline_values(response: Response, ground: Groundwork) -> Floats:
+def baseline_values(response: Response, basis: PlanBasis) -> Floats:
     """The plan's streams by its periods. NaN where a stream has no value of the factor."""
     ahead = response.baseline[:, 1:]
     if not response.units:
-        return np.repeat(ahead, len(ground.likes), axis=0)
-    return taken(ahead, rows_in(response.units, ground.streams.names)[ground.likes], np.nan)
+        return np.repeat(ahead, len(basis.likes), axis=0)
+    return taken(ahead, rows_in(response.units, basis.streams.names)[basis.likes], np.nan)
 
 
 def remembering(scenario: Scenario, study: Study, responses: Sequence[Response]) -> Scenario:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
-from core.planning.groundwork.rounding import whole_students
+from core.planning.basis.rounding import whole_students
 from core.planning.plan import Plan
 
 
@@ -45,16 +45,16 @@ class Survival:
 
 
 def flow_of(plan: Plan, rows: Ints) -> StudentFlow:
-    basis = plan.basis
-    students = np.dstack([basis.students[rows], plan.planned.students[rows, ..., 0]])
-    able = students[:, :-1] * (basis.part_of_year[rows, 1:, None] > 0)
+    resolved = plan.resolved
+    students = np.dstack([resolved.students[rows], plan.planned.students[rows, ..., 0]])
+    able = students[:, :-1] * (resolved.part_of_year[rows, 1:, None] > 0)
     beyond = whole_students(able[..., -1] * plan.rates.retention[rows, :-1, -1])
     change = np.dstack([students[:, 1:, 1:], beyond]) - able
     return StudentFlow(
         periods=range(plan.periods.start - 1, plan.periods.stop),
         entering=students[:, 0].sum(axis=0),
         going_on=students[:, 1:].sum(axis=(0, 1)),
-        graduating=students[np.arange(len(rows)), basis.last_years[rows]].sum(axis=0),
+        graduating=students[np.arange(len(rows)), resolved.last_years[rows]].sum(axis=0),
         leaving=(-change).clip(0).sum(axis=(0, 1)),
         joining=change.clip(0).sum(axis=(0, 1)),
     )
@@ -62,14 +62,14 @@ def flow_of(plan: Plan, rows: Ints) -> StudentFlow:
 
 def survival_of(plan: Plan, rows: Ints) -> Survival:
     """A stream counts only for the intakes that it has not yet graduated."""
-    basis, ground = plan.basis, plan.ground
-    held, students = basis.part_of_year[rows] > 0, basis.students[rows]
-    entered = (ground.past[rows, : held.shape[1]] * held).sum(axis=0)
+    resolved, basis = plan.resolved, plan.basis
+    held, students = resolved.part_of_year[rows] > 0, resolved.students[rows]
+    entered = (basis.past[rows, : held.shape[1]] * held).sum(axis=0)
     rates = np.where(held[:, 1:], plan.rates.retention[rows, :-1, 0], 1)
     onward = np.pad(rates, ((0, 0), (0, 1)), constant_values=1)[:, ::-1].cumprod(axis=1)[:, ::-1]
     sizes = np.where(entered > 0, entered, np.nan)
-    sure = ~ground.estimated[rows, : held.shape[1]]
-    sure[:, 1:] &= basis.counted[rows, 1:]
+    sure = ~basis.estimated[rows, : held.shape[1]]
+    sure[:, 1:] &= resolved.counted[rows, 1:]
     return Survival(
         entered=entered,
         present=students.sum(axis=0) / sizes,

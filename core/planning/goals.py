@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.arrays import Floats, Ints
+from core.planning.basis.plan_basis import PlanBasis
 from core.planning.effects import baseline_values, effects_in_force, moves_with_fee, remembering
-from core.planning.groundwork.groundwork import Groundwork
 from core.planning.responses import Response
 from core.planning.scenarios import Levers
 from core.project.factors import Factor
@@ -43,7 +43,7 @@ class LeverMove:
 
 
 @dataclass(frozen=True)
-class Answer:
+class GoalResult:
     reached: bool
     # Why it is not reached, and which levers could not be used.
     reasons: tuple[Message, ...]
@@ -56,14 +56,14 @@ class Answer:
     scenario: Scenario
 
 
-def seek(ground: Groundwork, responses: Sequence[Response], goal: Goal) -> Answer:
-    rows, step = ground.streams.rows(goal.scope), ground.periods.index(goal.period)
-    effects = effects_in_force(ground, responses)
-    levers, reasons = _usable_levers(effects, ground, goal)
-    starts = [_start(r, ground, rows, step - r.lag) for r in levers]
-    room = [_room(r, _settings(r, ground), x) for r, x in zip(levers, starts, strict=True)]
-    caps = ground.admission.caps[:, step : step + 1]
-    admission = replace(ground.admission, caps=caps, whole=False)
+def seek(basis: PlanBasis, responses: Sequence[Response], goal: Goal) -> GoalResult:
+    rows, step = basis.streams.rows(goal.scope), basis.periods.index(goal.period)
+    effects = effects_in_force(basis, responses)
+    levers, reasons = _usable_levers(effects, basis, goal)
+    starts = [_start(r, basis, rows, step - r.lag) for r in levers]
+    room = [_room(r, _settings(r, basis), x) for r, x in zip(levers, starts, strict=True)]
+    caps = basis.admission.caps[:, step : step + 1]
+    admission = replace(basis.admission, caps=caps, whole=False)
 
     def shifts(effort: float) -> list[Floats]:
         """Least squares in usual departures: each lever moves in step with what it can do."""
@@ -73,7 +73,7 @@ def seek(ground: Groundwork, responses: Sequence[Response], goal: Goal) -> Answe
         ]
 
     def admitted(growth: Floats | float) -> float:
-        demand = ground.demand[:, step : step + 1].copy()
+        demand = basis.demand[:, step : step + 1].copy()
         demand[rows, 0, 0] *= np.exp(np.clip(growth, -20, 20))
         return float(admission.admitted(demand)[rows].sum())
 
@@ -100,7 +100,7 @@ def seek(ground: Groundwork, responses: Sequence[Response], goal: Goal) -> Answe
                 scenario = scenario.with_change(change)
             else:
                 known = np.isfinite(values)
-                units = [ground.streams.names[row] for row in rows[known]] if r.units else [None]
+                units = [basis.streams.names[row] for row in rows[known]] if r.units else [None]
                 moves = [
                     Move(factor=r.factor, unit=unit, period=act_by, value=value)
                     for unit, value in zip(units, values[known], strict=False)
@@ -112,48 +112,50 @@ def seek(ground: Groundwork, responses: Sequence[Response], goal: Goal) -> Answe
         reasons.insert(0, say("There are only {places:,.0f} places.", places=places))
     elif not reached and levers:
         reasons.insert(0, say("The levers cannot move that far within their bounds."))
-    moved = Levers(ground, effects, scenario)
-    return Answer(
+    moved = Levers(basis, effects, scenario)
+    return GoalResult(
         reached=bool(reached),
         reasons=tuple(reasons),
-        baseline=float(ground.admission.admitted(ground.demand)[rows, step].sum()),
+        baseline=float(basis.admission.admitted(basis.demand)[rows, step].sum()),
         expected=float(moved.intake()[rows, step].sum()),
-        chance=float(np.mean(moved.intake(futures=True)[rows, step].sum(axis=0) >= goal.intake)),
+        chance=float(
+            np.mean(moved.intake(sample_paths=True)[rows, step].sum(axis=0) >= goal.intake)
+        ),
         levers=tuple(shown),
-        scenario=remembering(scenario, ground.study, responses),
+        scenario=remembering(scenario, basis.study, responses),
     )
 
 
-def _settings(response: Response, ground: Groundwork) -> Factor:
+def _settings(response: Response, basis: PlanBasis) -> Factor:
     if response.factor == FEE:
         return Factor(name=FEE, lever=True)
-    return ground.study.project.recipe.factor(response.factor)
+    return basis.study.project.recipe.factor(response.factor)
 
 
-def _start(response: Response, ground: Groundwork, rows: Ints, step: int) -> Floats:
+def _start(response: Response, basis: PlanBasis, rows: Ints, step: int) -> Floats:
     """NaN where the lever has no hold, as a fee has none on funded places."""
-    values = baseline_values(response, ground)[rows, step]
-    free = moves_with_fee(response, ground) & (ground.basis.terms["paying"][rows] == 0)
+    values = baseline_values(response, basis)[rows, step]
+    free = moves_with_fee(response, basis) & (basis.resolved.terms["paying"][rows] == 0)
     return np.where(free, np.nan, values)
 
 
 def _usable_levers(
-    effects: Sequence[Response], ground: Groundwork, goal: Goal
+    effects: Sequence[Response], basis: PlanBasis, goal: Goal
 ) -> tuple[list[Response], list[Message]]:
-    calendar, rows = ground.forecast.calendar, ground.streams.rows(goal.scope)
-    fees = [r for r in effects if r.shown and moves_with_fee(r, ground)]
+    calendar, rows = basis.forecast.calendar, basis.streams.rows(goal.scope)
+    fees = [r for r in effects if r.shown and moves_with_fee(r, basis)]
     levers, reasons = [], []
-    for r in (response for response in effects if _settings(response, ground).lever):
+    for r in (response for response in effects if _settings(response, basis).lever):
         name = r.factor or say("Fees")
         if not r.shown or not r.slope:
-            if not (fees and moves_with_fee(r, ground)):
+            if not (fees and moves_with_fee(r, basis)):
                 reasons.append(
                     say(
                         "The data show no effect of {factor!q}. Assume one under Scenarios.",
                         factor=name,
                     )
                 )
-        elif goal.period - r.lag < ground.periods.start:
+        elif goal.period - r.lag < basis.periods.start:
             reasons.append(
                 say(
                     "{factor!q} acts after {span}: it had to move by {period}.",
@@ -162,7 +164,7 @@ def _usable_levers(
                     period=calendar.label(goal.period - r.lag),
                 )
             )
-        elif np.isnan(_start(r, ground, rows, 0)).all():
+        elif np.isnan(_start(r, basis, rows, 0)).all():
             reasons.append(say("There is no value of {factor!q} to move here.", factor=name))
         else:
             levers.append(r)

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from core.data.arrays import Floats, summed_by
-from core.planning.groundwork.basis import Basis, Key
-from core.planning.groundwork.fees import PAST
-from core.planning.groundwork.income import budgeted
-from core.planning.groundwork.rounding import whole_students
+from core.planning.basis.fees import PAST
+from core.planning.basis.income import budgeted
+from core.planning.basis.resolved import Key, ResolvedInputs
+from core.planning.basis.rounding import whole_students
 from core.project.planning import DERIVED, Figure, Override
 
 # Few enough for their futures to stay in the processor's cache.
@@ -33,15 +33,15 @@ class Rates:
     relief: Floats
 
 
-def figures_given(basis: Basis, fees: Floats) -> tuple[Figure, ...]:
+def figures_given(resolved: ResolvedInputs, fees: Floats) -> tuple[Figure, ...]:
     """Those that the inputs allow."""
-    lessons, terms = basis.lessons, basis.terms
+    lessons, terms = resolved.lessons, resolved.terms
     hours, posts = lessons.in_hours, bool(lessons.departments and lessons.per_post)
-    revenue = bool((terms["paying"] @ fees).any() or terms["grant"] @ basis.income.granted)
-    overheads = any(budget.overheads for budget in basis.inputs.budgets)
+    revenue = bool((terms["paying"] @ fees).any() or terms["grant"] @ resolved.income.granted)
+    overheads = any(budget.overheads for budget in resolved.inputs.budgets)
     cost = bool(lessons.hourly_cost.any() or terms["student_cost"].any() or overheads)
     wanted: dict[Figure, bool] = {
-        "graduates": basis.students.shape[1] > 1,
+        "graduates": resolved.students.shape[1] > 1,
         "groups": True,
         "hours": hours,
         "posts": posts,
@@ -53,13 +53,13 @@ def figures_given(basis: Basis, fees: Floats) -> tuple[Figure, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class PlanCalculation:
     """Every array ends in periods by futures, and is worked out only when it is asked for.
 
     An overridden figure carries on into those that follow from it.
     """
 
-    basis: Basis
+    resolved: ResolvedInputs
     rates: Rates
     # Streams by periods by futures.
     intake: Floats
@@ -73,15 +73,17 @@ class Working:
     def rows(self, figure: Figure) -> Floats:
         """A row for each of the figure's keys."""
         if figure == "students":
-            return self.students[self.basis.part_of_year > 0]
-        return self.groups[self.basis.course_years] if figure == "groups" else getattr(self, figure)
+            return self.students[self.resolved.part_of_year > 0]
+        return (
+            self.groups[self.resolved.course_years] if figure == "groups" else getattr(self, figure)
+        )
 
     def by_stream(self, figure: Figure) -> Floats:
         """Groups are shared out by students, and a department's posts by the hours taught."""
         if figure == "students":
             return self.enrolled
         if figure == "groups":
-            return self.groups.sum(axis=1)[self.basis.course] * self._share_of_course
+            return self.groups.sum(axis=1)[self.resolved.course] * self._share_of_course
         if figure == "hours":
             return self._shared_out(self.hours)
         return self._posts_by_stream if figure == "posts" else getattr(self, figure)
@@ -92,14 +94,14 @@ class Working:
     @cached_property
     def students(self) -> Floats:
         """Streams by study years."""
-        held = (self.basis.part_of_year > 0)[..., None]
+        held = (self.resolved.part_of_year > 0)[..., None]
         students = np.empty((*self.before.shape, *self.intake.shape[1:]))
-        before, position = self.before[..., None], self.basis.streams.position
+        before, position = self.before[..., None], self.resolved.streams.position
         for step, period in enumerate(self.periods):
             going_on = self.rates.retention[:, :-1, step, None]
             if self.shocks is not None:
                 # Transfers may lift a rate over 100%, but chance alone does not.
-                most = np.inf if self.basis.retention.transfers else np.maximum(going_on, 1)
+                most = np.inf if self.resolved.retention.transfers else np.maximum(going_on, 1)
                 going_on = (going_on + self.shocks[:, :-1, step]).clip(0, most)
             students[:, 1:, step] = whole_students(before[:, :-1] * (going_on * held[:, 1:]))
             students[:, 0, step] = self.intake[:, step]
@@ -116,15 +118,17 @@ class Working:
     @cached_property
     def graduates(self) -> Floats:
         """Those in their last study year, who are due to finish at the period's end."""
-        return self.students[np.arange(len(self.before)), self.basis.last_years]
+        return self.students[np.arange(len(self.before)), self.resolved.last_years]
 
     @cached_property
     def course_students(self) -> Floats:
         return self.by_course(self.students)
 
     def by_course(self, values: Floats) -> Floats:
-        courses = len(self.basis.courses)
-        return values if courses == len(values) else summed_by(values, self.basis.course, courses)
+        courses = len(self.resolved.courses)
+        return (
+            values if courses == len(values) else summed_by(values, self.resolved.course, courses)
+        )
 
     @cached_property
     def groups(self) -> Floats:
@@ -133,13 +137,13 @@ class Working:
         np.ceil(groups, out=groups)
         for one in self.overrides:
             if one.figure == "groups" and one.period in self.periods:
-                course, step = self.basis.courses.index(one.name), self.periods.index(one.period)
+                course, step = self.resolved.courses.index(one.name), self.periods.index(one.period)
                 groups[course, one.study_year - 1, step] = one.value
         return groups
 
     @cached_property
     def lesson_hours(self) -> Floats:
-        lessons = self.basis.lessons
+        lessons = self.resolved.lessons
         hours = np.empty((len(lessons.course), *self.intake.shape[1:]))
         for first in range(0, len(hours), _LESSONS_AT_ONCE):
             some = slice(first, first + _LESSONS_AT_ONCE)
@@ -151,7 +155,7 @@ class Working:
     @cached_property
     def taught_hours(self) -> Floats:
         """For each department, before any override of its hours."""
-        lessons = self.basis.lessons
+        lessons = self.resolved.lessons
         return summed_by(self.lesson_hours, lessons.department, len(lessons.departments))
 
     @cached_property
@@ -160,49 +164,49 @@ class Working:
 
     @cached_property
     def posts(self) -> Floats:
-        step = self.basis.inputs.norms.post_step
-        steps = np.round(self.hours / (self.basis.lessons.per_post or np.inf) / step, 9)
+        step = self.resolved.inputs.norms.post_step
+        steps = np.round(self.hours / (self.resolved.lessons.per_post or np.inf) / step, 9)
         return self._overridden("posts", np.ceil(steps) * step)
 
     @cached_property
     def full_years(self) -> Floats:
         """Each stream's students, with a short last year counted in part."""
-        return np.einsum("sytf,sy->stf", self.students, self.basis.part_of_year)
+        return np.einsum("sytf,sy->stf", self.students, self.resolved.part_of_year)
 
     @cached_property
     def gross_fees(self) -> Floats:
-        basis = self.basis
-        years_ago = np.arange(self.before.shape[1]) * basis.inputs.norms.fixed_at_entry
+        resolved = self.resolved
+        years_ago = np.arange(self.before.shape[1]) * resolved.inputs.norms.fixed_at_entry
         paid_at = PAST + np.arange(len(self.periods)) - years_ago[:, None]
-        paid = basis.part_of_year * basis.income.fee_scale * basis.terms["paying"][:, None]
+        paid = resolved.part_of_year * resolved.income.fee_scale * resolved.terms["paying"][:, None]
         each = self.rates.fees[:, paid_at] * paid[..., None]
         return np.einsum("sytf,syt->stf", self.students, each)
 
     @cached_property
     def budgets(self) -> tuple[Floats, Floats]:
         """Streams by periods: scholarships, split by last year's fees; overheads, by students."""
-        basis, students = self.basis, self.basis.students.sum(axis=1)
-        fees = students * basis.terms["paying"] * self.rates.fees[:, PAST - 1]
+        resolved, students = self.resolved, self.resolved.students.sum(axis=1)
+        fees = students * resolved.terms["paying"] * self.rates.fees[:, PAST - 1]
         return (
-            budgeted(basis.inputs, "scholarships", basis.streams, fees, self.periods),
-            budgeted(basis.inputs, "overheads", basis.streams, students, self.periods),
+            budgeted(resolved.inputs, "scholarships", resolved.streams, fees, self.periods),
+            budgeted(resolved.inputs, "overheads", resolved.streams, students, self.periods),
         )
 
     @cached_property
     def scholarships(self) -> Floats:
         """With the discounts."""
-        discounts = self.gross_fees * self.basis.terms["discount"][:, None, None]
+        discounts = self.gross_fees * self.resolved.terms["discount"][:, None, None]
         return (discounts + self.budgets[0][..., None]) * self.rates.relief[..., None]
 
     @cached_property
     def grants(self) -> Floats:
-        basis, income = self.basis, self.basis.income
+        resolved, income = self.resolved, self.resolved.income
         granted = self.full_years * income.granted[:, None, None]
         if len(rows := np.flatnonzero(np.isfinite(income.grant_places))):
             cohorts = self.students[rows] * income.granted[rows, None, None, None]
             cohorts = np.minimum(cohorts, income.grant_places[rows, None, None, None])
-            granted[rows] = np.einsum("sytf,sy->stf", cohorts, basis.part_of_year[rows])
-        return granted * basis.terms["grant"][:, None, None]
+            granted[rows] = np.einsum("sytf,sy->stf", cohorts, resolved.part_of_year[rows])
+        return granted * resolved.terms["grant"][:, None, None]
 
     @cached_property
     def revenue(self) -> Floats:
@@ -210,18 +214,18 @@ class Working:
 
     @cached_property
     def staff_cost(self) -> Floats:
-        lessons = self.basis.lessons
+        lessons = self.resolved.lessons
         if not lessons.hourly_cost.any():
             return np.zeros(self.intake.shape)
         return self._shared_out(self.posts * np.nan_to_num(lessons.post_cost)[:, None, None])
 
     @cached_property
     def student_cost(self) -> Floats:
-        return self.full_years * self.basis.terms["student_cost"][:, None, None]
+        return self.full_years * self.resolved.terms["student_cost"][:, None, None]
 
     @cached_property
     def overheads(self) -> Floats:
-        rate = self.basis.inputs.norms.overhead_rate
+        rate = self.resolved.inputs.norms.overhead_rate
         return self.budgets[1][..., None] + rate * (self.staff_cost + self.student_cost)
 
     @cached_property
@@ -234,7 +238,7 @@ class Working:
 
     def lesson_shares(self, amounts: Floats) -> Floats:
         """Each department's amount, split among its lessons: by hours, or evenly if it has none."""
-        department, idle = self.basis.lessons.department, self.taught_hours == 0
+        department, idle = self.resolved.lessons.department, self.taught_hours == 0
         shares = (amounts / np.where(idle, 1, self.taught_hours))[department]
         shares *= self.lesson_hours
         if (amounts * idle).any():
@@ -246,14 +250,16 @@ class Working:
         return self._shared_out(self.posts)
 
     def _shared_out(self, amounts: Floats) -> Floats:
-        basis = self.basis
-        courses = summed_by(self.lesson_shares(amounts), basis.lessons.course, len(basis.courses))
-        return courses[basis.course] * self._share_of_course
+        resolved = self.resolved
+        courses = summed_by(
+            self.lesson_shares(amounts), resolved.lessons.course, len(resolved.courses)
+        )
+        return courses[resolved.course] * self._share_of_course
 
     @cached_property
     def _share_of_course(self) -> Floats | float:
-        course = self.basis.course
-        if len(self.basis.courses) == len(course):
+        course = self.resolved.course
+        if len(self.resolved.courses) == len(course):
             return 1.0
         together = self.by_course(self.enrolled)[course]
         evenly = np.broadcast_to(1 / np.bincount(course)[course, None, None], together.shape)
@@ -262,18 +268,23 @@ class Working:
     def _overridden(self, figure: Figure, values: Floats) -> Floats:
         for one in self.overrides:
             if one.figure == figure and one.period in self.periods:
-                row = self.basis.keys(figure).index(Key(one.name))
+                row = self.resolved.keys(figure).index(Key(one.name))
                 values[row, self.periods.index(one.period)] = one.value
         return values
 
 
 def applicable(
-    overrides: Sequence[Override], basis: Basis, figures: Sequence[Figure], periods: range
+    overrides: Sequence[Override],
+    resolved: ResolvedInputs,
+    figures: Sequence[Figure],
+    periods: range,
 ) -> tuple[Override, ...]:
     """Those that have a row and a period in this plan, under the rows' present names."""
-    rows = {figure: set(basis.keys(figure)) for figure in {o.figure for o in overrides}}
+    rows = {figure: set(resolved.keys(figure)) for figure in {o.figure for o in overrides}}
     renamed = (
-        one if one.figure in ("hours", "posts") else one.but(name=basis.streams.present(one.name))
+        one
+        if one.figure in ("hours", "posts")
+        else one.but(name=resolved.streams.present(one.name))
         for one in overrides
         if one.figure in figures and one.figure not in DERIVED and one.period in periods
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints
 from core.data.snapshot import FILLED
-from core.planning.groundwork.streams import taken
+from core.planning.basis.streams import taken
 from core.planning.plan import Plan
 from core.planning.wording import signed
 from core.text import Message, Text, joined, say
@@ -19,7 +19,7 @@ _PLACES = say("places")
 
 def movement_told(plan: Plan, rows: Ints) -> Message:
     """Last year against the one before it, and the first planned year against last year."""
-    (last, before), label = plan.ground.past[:, :2].T, plan.forecast.calendar.label
+    (last, before), label = plan.basis.past[:, :2].T, plan.forecast.calendar.label
     planned, origin = plan.planned.intake[:, 0, 0], plan.forecast.origin
     past = say(
         "{period}: {intake:,.0f}, {change} on the year before.",
@@ -47,14 +47,14 @@ def past_causes(plan: Plan) -> Mapping[Text, Floats]:
 
     A stream that was full in both years moved with its places, whoever applied.
     """
-    ground, panel = plan.ground, plan.ground.study.panel
+    basis, panel = plan.basis, plan.basis.study.panel
     now = plan.forecast.origin - panel.start
 
     def two_years(values: Floats) -> Floats:
-        return taken(values[:, [now, max(now - 1, 0)]], ground.in_panel, np.nan)
+        return taken(values[:, [now, max(now - 1, 0)]], basis.in_panel, np.nan)
 
-    intake = ground.past[:, :2]
-    stages = {n: two_years(panel.per_unit(n)) for n in ground.study.project.recipe.holding("stage")}
+    intake = basis.past[:, :2]
+    stages = {n: two_years(panel.per_unit(n)) for n in basis.study.project.recipe.holding("stage")}
     names = sorted((n for n in stages if np.nansum(stages[n])), key=lambda n: -np.nansum(stages[n]))
     links: list[Text] = [say("applications"), say("offer rate")] if names[1:] else [*names]
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -72,12 +72,12 @@ def past_causes(plan: Plan) -> Mapping[Text, Floats]:
 
 
 def _planned_causes(plan: Plan) -> Mapping[Text, Floats]:
-    ground, panel = plan.ground, plan.ground.study.panel
-    last, modelled = ground.past[:, 0], plan.modelled.intake[:, 0, 0]
-    usual, places = ground.admission.admitted(ground.demand)[:, 0, 0], ground.places[:, 0]
+    basis, panel = plan.basis, plan.basis.study.panel
+    last, modelled = basis.past[:, 0], plan.modelled.intake[:, 0, 0]
+    usual, places = basis.admission.admitted(basis.demand)[:, 0, 0], basis.places[:, 0]
     had = np.full(len(last), np.nan)
     if panel.places is not None:
-        had = taken(panel.places[:, plan.forecast.origin - panel.start], ground.in_panel, np.nan)
+        had = taken(panel.places[:, plan.forecast.origin - panel.start], basis.in_panel, np.nan)
     held = (usual >= FILLED[0] * places) & (places != had)
     return {
         _PLACES: (usual - last) * held,

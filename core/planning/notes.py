@@ -8,11 +8,11 @@ import numpy as np
 
 from core.data.arrays import Bools
 from core.importing.plan_sheets.prices import fee_heading, stands_for_fee
+from core.planning.basis.admission import before_enrolment, takes_yield
+from core.planning.basis.fees import PAST, price_scale
+from core.planning.basis.plan_basis import counts_all_students
+from core.planning.basis.resolved import Key
 from core.planning.effects import baseline_values
-from core.planning.groundwork.admission import before_enrolment, takes_yield
-from core.planning.groundwork.basis import Key
-from core.planning.groundwork.fees import PAST, price_scale
-from core.planning.groundwork.groundwork import counts_all_students
 from core.planning.plan import Plan
 from core.planning.questions import input_questions
 from core.planning.wording import row_name, some_of
@@ -25,18 +25,18 @@ _SAME_FEES = 0.02
 
 def data_notes(plan: Plan) -> list[Message]:
     """The reader's notes, and how doubtful figures were taken."""
-    study = plan.ground.study
+    study = plan.basis.study
     asked = [*study.questions, *(one.question for one in input_questions(study))]
     return list(dict.fromkeys(question.note for question in asked))
 
 
 def plan_notes(plan: Plan) -> Iterator[Message]:
     """What the plan had to work out or to leave."""
-    basis, ground, study = plan.basis, plan.ground, plan.ground.study
+    resolved, basis, study = plan.resolved, plan.basis, plan.basis.study
     if day := feeding_day(study):
         yield say("The intake is the season's outlook, from the counts up to {day}.", day=day)
-    years = basis.students.shape[1]
-    guessed = ground.estimated[:, :years] & ~basis.counted & (basis.part_of_year > 0)
+    years = resolved.students.shape[1]
+    guessed = basis.estimated[:, :years] & ~resolved.counted & (resolved.part_of_year > 0)
     if counts_all_students(study, plan.forecast.target):
         yield say(
             "{name!q} counts all students, so the intake is only an estimate from the programmes' "
@@ -48,13 +48,13 @@ def plan_notes(plan: Plan) -> Iterator[Message]:
             "An intake that is not counted was estimated for {names}.",
             names=_names(plan, guessed.sum(axis=1) > 0),
         )
-    closed = np.arange(len(ground.likes)) >= len(plan.forecast.units)
-    closed &= (ground.likes == np.arange(len(closed))) & plan.planned.enrolled[:, 0, 0].astype(bool)
+    closed = np.arange(len(basis.likes)) >= len(plan.forecast.units)
+    closed &= (basis.likes == np.arange(len(closed))) & plan.planned.enrolled[:, 0, 0].astype(bool)
     if closed.any():
         yield say("Closed, and taught out: {names}.", names=_names(plan, closed))
-    if basis.retention.estimated.any():
+    if resolved.retention.estimated.any():
         yield say("Retention is estimated from past counts, and its doubt is in the ranges.")
-    typed = np.isfinite(basis.given["intake_yield"]).any()
+    typed = np.isfinite(resolved.given["intake_yield"]).any()
     if typed and not takes_yield(study, plan.forecast.target):
         yield say(
             "The yield is not used, since {name!q} counts students who have enrolled.",
@@ -73,13 +73,9 @@ def plan_notes(plan: Plan) -> Iterator[Message]:
     if lapsed:
         yield say("Overrides that have no place in this plan: {names}.", names=some_of(lapsed))
     for response in plan.levers.effects:
-        if (
-            response.factor == ground.price_list
-            and response.source == "measured"
-            and response.shown
-        ):
-            expected = baseline_values(response, ground) * price_scale(study)
-            fees = np.where(np.isfinite(expected), ground.fees.amounts[:, PAST:], np.nan)
+        if response.factor == basis.price_list and response.source == "measured" and response.shown:
+            expected = baseline_values(response, basis) * price_scale(study)
+            fees = np.where(np.isfinite(expected), basis.fees.amounts[:, PAST:], np.nan)
             if abs(np.nansum(expected) - np.nansum(fees)) > _SAME_FEES * np.nansum(fees):
                 yield say(
                     "The forecast expects fees to move as they have done, while revenue takes the "
@@ -92,35 +88,35 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
     if not plan.forecast.calendar.numbered:
         yield say("Students by study year, teaching load, posts and money need yearly data.")
         return
-    basis, given, ground = plan.basis, plan.given, plan.ground
+    resolved, given, basis = plan.resolved, plan.given, plan.basis
     running = plan.planned.enrolled[..., 0].any(axis=1)
-    if before_enrolment(ground.study, plan.forecast.target) and (ground.yields == 1).all():
+    if before_enrolment(basis.study, plan.forecast.target) and (basis.yields == 1).all():
         yield say("Every applicant is counted as enrolling: enter each programme's yield.")
-    if basis.students.shape[1] == 1:
+    if resolved.students.shape[1] == 1:
         yield say("Only first-years are planned. Enter the programmes' length to plan every year.")
-    elif (short := running & np.isnan(basis.given["years"])).any():
+    elif (short := running & np.isnan(resolved.given["years"])).any():
         yield say(
             "No length is given, so only first-years count in {names}.", names=_names(plan, short)
         )
     if plan.rests_on_nobody_leaving():
         yield say("No student is taken to leave. Enter the retention, or students by year.")
-    if not basis.lessons.departments:
+    if not resolved.lessons.departments:
         yield say("Enter the students per post, or teaching hours and their norm, to get posts.")
     else:
-        untaught = running & ~np.isin(basis.course, basis.lessons.course)
+        untaught = running & ~np.isin(resolved.course, resolved.lessons.course)
         if untaught.any():
             yield say("No hours or ratio, and so no posts: {names}.", names=_names(plan, untaught))
         if "posts" not in given:
             yield say("Enter the hours per post to get posts.")
-        elif basis.inputs.teaching and "hours" not in given:
+        elif resolved.inputs.teaching and "hours" not in given:
             yield say("Posts come from the ratio until the hours per post are entered.")
-    names = {row.department for row in basis.inputs.staff if row.department}
-    if idle := sorted(names - set(basis.lessons.departments)):
+    names = {row.department for row in resolved.inputs.staff if row.department}
+    if idle := sorted(names - set(resolved.lessons.departments)):
         yield say("Staff that no hours or ratio give work to: {names}.", names=some_of(idle))
     if "revenue" not in given:
         if fees := [
             name
-            for name in ground.study.panel.names
+            for name in basis.study.panel.names
             if fee_heading(name) and not stands_for_fee(name)
         ]:
             yield say(
@@ -129,10 +125,10 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
         else:
             yield say("Enter tuition to get revenue.")
         return
-    unpriced = running & ~ground.fees.priced & (basis.terms["paying"] > 0)
+    unpriced = running & ~basis.fees.priced & (resolved.terms["paying"] > 0)
     if unpriced.any():
         yield say("No tuition, and so no revenue from fees: {names}.", names=_names(plan, unpriced))
-    if (running & (basis.terms["paying"] == 0)).any() and not basis.terms["grant"].any():
+    if (running & (resolved.terms["paying"] == 0)).any() and not resolved.terms["grant"].any():
         yield say("Funded places bring no revenue here. Enter the grant for a place to count it.")
     if "cost" not in given:
         yield say("Enter the cost of a post, or of a student, to get cost, margin and break-even.")

@@ -11,11 +11,11 @@ import numpy as np
 from core.data.arrays import Bools, Floats, Ints, summed_by
 from core.data.scopes import Scopes
 from core.forecasting.forecast import Band, Forecast
+from core.planning.basis.plan_basis import PlanBasis, plan_basis
+from core.planning.basis.resolved import Key, ResolvedInputs
 from core.planning.break_even import BreakEven, break_even
 from core.planning.effects import effects_in_force
-from core.planning.groundwork.basis import Basis, Key
-from core.planning.groundwork.groundwork import Groundwork, groundwork_of
-from core.planning.load import Rates, Working, applicable, figures_given
+from core.planning.load import PlanCalculation, Rates, applicable, figures_given
 from core.planning.responses import Response
 from core.planning.scenarios import Levers, rates_under
 from core.project.planning import Figure, Override, Scenario
@@ -46,7 +46,7 @@ class Figures:
 
     @property
     def keys(self) -> tuple[Key, ...]:
-        return self.plan.basis.keys(self.figure)
+        return self.plan.resolved.keys(self.figure)
 
     @cached_property
     def planned(self) -> Floats:
@@ -61,7 +61,7 @@ class Figures:
     def last(self) -> Floats:
         """For each row, in the origin's period."""
         if self.figure == "intake":
-            return self.plan.ground.past[:, 0]
+            return self.plan.basis.past[:, 0]
         return self.plan.last_year.rows(self.figure)[:, 0, 0]
 
     @cached_property
@@ -76,17 +76,17 @@ class Figures:
 
     @cached_property
     def total(self) -> Band:
-        return Band.around(self.planned.sum(axis=0), self.plan.futures.total(self.figure).T)
+        return Band.around(self.planned.sum(axis=0), self.plan.sample_paths.total(self.figure).T)
 
     def band_of(self, rows: Ints | slice) -> Band:
-        futures = self.plan.futures.rows(self.figure)[rows]
-        return Band.around(self.planned[rows], np.moveaxis(futures, 2, 0))
+        sample_paths = self.plan.sample_paths.rows(self.figure)[rows]
+        return Band.around(self.planned[rows], np.moveaxis(sample_paths, 2, 0))
 
     def summed(self, parts: Sequence[Ints]) -> Band:
         """Parts by periods. Each part is some streams, whose futures are added up together."""
         point = sums(self.plan.planned.by_stream(self.figure), parts)[..., 0]
-        futures = sums(self.plan.futures.by_stream(self.figure), parts)
-        return Band.around(point, np.moveaxis(futures, 2, 0))
+        sample_paths = sums(self.plan.sample_paths.by_stream(self.figure), parts)
+        return Band.around(point, np.moveaxis(sample_paths, 2, 0))
 
 
 def sums(by_stream: Floats, parts: Sequence[Ints]) -> Floats:
@@ -98,7 +98,7 @@ def sums(by_stream: Floats, parts: Sequence[Ints]) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    ground: Groundwork
+    basis: PlanBasis
     levers: Levers
     rates: Rates
     given: tuple[Figure, ...]
@@ -116,19 +116,19 @@ class Plan:
     @property
     def forecast(self) -> Forecast:
         """The baseline's."""
-        return self.ground.forecast
+        return self.basis.forecast
 
     @property
-    def basis(self) -> Basis:
-        return self.ground.basis
+    def resolved(self) -> ResolvedInputs:
+        return self.basis.resolved
 
     @property
     def streams(self) -> Scopes:
-        return self.ground.streams
+        return self.basis.streams
 
     @property
     def periods(self) -> range:
-        return self.ground.periods
+        return self.basis.periods
 
     @property
     def labels(self) -> list[str]:
@@ -139,27 +139,29 @@ class Plan:
         return {figure: Figures(self, figure) for figure in self.given}
 
     @cached_property
-    def modelled(self) -> Working:
-        basis = self.basis
-        return Working(basis, self.rates, self.levers.intake(), self.periods, basis.students)
+    def modelled(self) -> PlanCalculation:
+        resolved = self.resolved
+        return PlanCalculation(
+            resolved, self.rates, self.levers.intake(), self.periods, resolved.students
+        )
 
     @cached_property
-    def planned(self) -> Working:
+    def planned(self) -> PlanCalculation:
         return self._decided(self.modelled.intake) if self.overrides else self.modelled
 
     @cached_property
-    def futures(self) -> Working:
-        return self._decided(self.levers.intake(futures=True), self.ground.retention_shocks)
+    def sample_paths(self) -> PlanCalculation:
+        return self._decided(self.levers.intake(sample_paths=True), self.basis.retention_shocks)
 
     @cached_property
-    def last_year(self) -> Working:
+    def last_year(self) -> PlanCalculation:
         """The origin's period by the same rules, from its students and its fees."""
-        basis, origin = self.basis, self.forecast.origin
-        fees = np.pad(self.ground.fees.amounts, ((0, 0), (1, 0)), mode="edge")
-        sizes = basis.least_in_course(basis.terms["group_size"][:, None])
-        rates = Rates(np.ones((*basis.students.shape, 1)), sizes, fees, np.ones((len(fees), 1)))
-        before, first_years = np.roll(basis.students, -1, axis=1), basis.students[:, :1, None]
-        return Working(basis, rates, first_years, range(origin, origin + 1), before)
+        resolved, origin = self.resolved, self.forecast.origin
+        fees = np.pad(self.basis.fees.amounts, ((0, 0), (1, 0)), mode="edge")
+        sizes = resolved.least_in_course(resolved.terms["group_size"][:, None])
+        rates = Rates(np.ones((*resolved.students.shape, 1)), sizes, fees, np.ones((len(fees), 1)))
+        before, first_years = np.roll(resolved.students, -1, axis=1), resolved.students[:, :1, None]
+        return PlanCalculation(resolved, rates, first_years, range(origin, origin + 1), before)
 
     @cached_property
     def break_even(self) -> BreakEven | None:
@@ -172,23 +174,23 @@ class Plan:
     @cached_property
     def smallest(self) -> Floats:
         """Each course's smallest viable group."""
-        return self.basis.least_in_course(self.basis.terms["smallest_group"])
+        return self.resolved.least_in_course(self.resolved.terms["smallest_group"])
 
     @cached_property
     def flagged(self) -> Bools:
         """Courses by periods: the planned intake itself is under the smallest viable group."""
-        return (self.course_intake < self.smallest[:, None]) & self._course_futures.any(axis=2)
+        return (self.course_intake < self.smallest[:, None]) & self._course_paths.any(axis=2)
 
     @cached_property
     def below_viable(self) -> Floats:
         """Courses by periods: the chance of that. One that has closed runs no such risk."""
-        futures = self._course_futures
-        return (futures < self.smallest[:, None, None]).mean(axis=2) * futures.any(axis=2)
+        sample_paths = self._course_paths
+        return (sample_paths < self.smallest[:, None, None]).mean(axis=2) * sample_paths.any(axis=2)
 
     @cached_property
     def extra_groups(self) -> Floats:
         """Courses by periods by futures: first-year groups that are needed beyond those planned."""
-        needed = np.ceil(self._course_futures / self.rates.group_sizes[..., None])
+        needed = np.ceil(self._course_paths / self.rates.group_sizes[..., None])
         return needed - self.planned.groups[:, 0]
 
     @cached_property
@@ -197,8 +199,8 @@ class Plan:
 
     def history(self, rows: Ints | None = None) -> tuple[range, Floats, Bools]:
         """Past periods, these streams' intake in each, and where some of that is an estimate."""
-        past, stop = self.ground.history, self.periods.start
-        own = np.arange(len(past.values)) if rows is None else self.ground.in_panel[rows]
+        past, stop = self.basis.history, self.periods.start
+        own = np.arange(len(past.values)) if rows is None else self.basis.in_panel[rows]
         own, span = own[own >= 0], slice(-max(past.known, 1), None)
         values = past.values[own, span].sum(axis=0)
         values[np.cumsum(values) == 0] = np.nan
@@ -212,7 +214,7 @@ class Plan:
 
     def rests_on_nobody_leaving(self, figure: Figure = "students") -> bool:
         """Whether the figure takes it that nobody leaves, since nothing shows the retention."""
-        return figure != "intake" and self.ground.nobody_leaves
+        return figure != "intake" and self.basis.nobody_leaves
 
     def with_assumption(self, title: Message, figure: Figure) -> Message:
         """The figure's title, which says so if it rests on nobody leaving."""
@@ -226,20 +228,20 @@ class Plan:
         return float(figures.modelled[row, self.periods.index(override.period)])
 
     @cached_property
-    def _course_futures(self) -> Floats:
-        return self.futures.by_course(self.futures.intake)
+    def _course_paths(self) -> Floats:
+        return self.sample_paths.by_course(self.sample_paths.intake)
 
-    def _decided(self, intake: Floats, shocks: Floats | None = None) -> Working:
-        intake, basis = intake.copy(), self.basis
+    def _decided(self, intake: Floats, shocks: Floats | None = None) -> PlanCalculation:
+        intake, resolved = intake.copy(), self.resolved
         for one in self.overrides:
             if one.figure == "intake":
                 # The officer knows where the middle lies; the doubt around it remains.
                 cell = self.streams.position[one.name], self.periods.index(one.period)
                 moved = intake[cell] - self.modelled.intake[cell] + one.value
-                limit = max(self.ground.admission.caps[cell], one.value) if one.value else 0
+                limit = max(self.basis.admission.caps[cell], one.value) if one.value else 0
                 intake[cell] = moved.clip(0, limit)
-        return Working(
-            basis, self.rates, intake, self.periods, basis.students, self.overrides, shocks
+        return PlanCalculation(
+            resolved, self.rates, intake, self.periods, resolved.students, self.overrides, shocks
         )
 
 
@@ -252,20 +254,20 @@ def make_plan(
     """By default on the scenario that the project chose."""
     planning = study.project.planning
     scenario = scenario or planning.named(planning.scenario)
-    return plan_on(groundwork_of(study, forecast, scenario.openings), responses, scenario)
+    return plan_on(plan_basis(study, forecast, scenario.openings), responses, scenario)
 
 
-def plan_on(ground: Groundwork, responses: Sequence[Response], scenario: Scenario) -> Plan:
-    """The groundwork is for this scenario's openings."""
-    basis, periods = ground.basis, ground.periods
-    levers = Levers(ground, effects_in_force(ground, responses, scenario), scenario)
-    given = figures_given(basis, ground.fees.amounts)
+def plan_on(basis: PlanBasis, responses: Sequence[Response], scenario: Scenario) -> Plan:
+    """The basis is for this scenario's openings."""
+    resolved, periods = basis.resolved, basis.periods
+    levers = Levers(basis, effects_in_force(basis, responses, scenario), scenario)
+    given = figures_given(resolved, basis.fees.amounts)
     overrides = tuple(
         one
-        for one in applicable(ground.study.project.planning.overrides, basis, given, periods)
+        for one in applicable(basis.study.project.planning.overrides, resolved, given, periods)
         # A programme that the scenario closes takes no one, whatever was decided for it.
         if one.figure != "intake"
-        or levers.intake_ratio[basis.streams.position[one.name], periods.index(one.period)]
+        or levers.intake_ratio[resolved.streams.position[one.name], periods.index(one.period)]
     )
-    rates = rates_under(scenario, basis, levers.fees, periods)
-    return Plan(ground, levers, rates, given, overrides)
+    rates = rates_under(scenario, resolved, levers.fees, periods)
+    return Plan(basis, levers, rates, given, overrides)

@@ -9,8 +9,8 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints
 from core.forecasting.forecast import Band
-from core.planning.approval import Review
-from core.planning.groundwork.rounding import whole_together
+from core.planning.approval import PlanAgainstActual
+from core.planning.basis.rounding import whole_together
 from core.planning.plan import Plan, sums
 from core.project.planning import Override, Proposal
 from core.text import say
@@ -31,10 +31,10 @@ class Appraisal:
 
 def appraise(plan: Plan) -> Appraisal:
     """The proposals for the first planned period."""
-    every = plan.ground.study.project.planning.proposals
+    every = plan.basis.study.project.planning.proposals
     proposals = tuple(one for one in every if one.period == plan.periods.start)
     parts = [plan.streams.rows(one.programme) for one in proposals]
-    point, futures = plan.modelled.intake[:, 0], plan.levers.intake(futures=True)[:, 0]
+    point, sample_paths = plan.modelled.intake[:, 0], plan.levers.intake(sample_paths=True)[:, 0]
     together = point[:, 0].copy()
     for one in as_overrides(plan, proposals):
         together[plan.streams.position[one.name]] = one.value
@@ -50,7 +50,7 @@ def appraise(plan: Plan) -> Appraisal:
     )
     parts.append(np.arange(len(point)))
     known = np.where([len(rows) for rows in parts], 1, np.nan)
-    own = sums(futures, parts)
+    own = sums(sample_paths, parts)
     band = Band.around(sums(point[:, 0], parts), own.T)
     chance = (own >= proposed[:, None]).mean(axis=1) * known
     return Appraisal(
@@ -61,7 +61,7 @@ def appraise(plan: Plan) -> Appraisal:
 def split_total(plan: Plan, rows: Ints, period: int, total: float) -> Floats:
     """A total for these streams, split as the model has them, within their places if it can be."""
     step = plan.periods.index(period)
-    weights, caps = plan.modelled.intake[rows, step, 0], plan.ground.admission.caps[rows, step]
+    weights, caps = plan.modelled.intake[rows, step, 0], plan.basis.admission.caps[rows, step]
     weights = weights if weights.any() else np.ones(len(rows))
     shares = total * weights / weights.sum()
     while (shares > caps + 1e-9).any() and (free := weights * (shares < caps)).any():
@@ -94,7 +94,7 @@ def with_accepted(plan: Plan, proposals: Sequence[Proposal]) -> list[Override]:
     """The project's overrides, with these proposals in the place of any for the same streams."""
     new, present = as_overrides(plan, proposals), plan.streams.present
     taken = {(one.name, one.period) for one in new}
-    old = plan.ground.study.project.planning.overrides
+    old = plan.basis.study.project.planning.overrides
     return [
         *(o for o in old if o.figure != "intake" or (present(o.name), o.period) not in taken),
         *new,
@@ -105,7 +105,9 @@ def with_newer(old: Iterable[Proposal], new: Sequence[Proposal]) -> list[Proposa
     return list({(one.programme, one.period): one for one in (*old, *new)}.values())
 
 
-def outcomes(held: Review, proposals: Iterable[Proposal]) -> list[tuple[Proposal, float]]:
+def outcomes(
+    held: PlanAgainstActual, proposals: Iterable[Proposal]
+) -> list[tuple[Proposal, float]]:
     """Each proposal for the reviewed period whose intake has arrived, with that intake."""
     parts = ((one, held.streams.rows(one.programme)) for one in proposals)
     return [

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from core.data.arrays import Bools, Floats
-from core.planning.groundwork.fees import PAST
-from core.planning.groundwork.groundwork import counts_all_students
+from core.planning.basis.fees import PAST
+from core.planning.basis.plan_basis import counts_all_students
 from core.planning.plan import TITLES, Plan
 from core.planning.tie_out import ROLL, TYPED, TieOut, standing_plan, tie_out
 from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.plan_forms import CENSUSES, FEES, NORMS, PROGRAMMES, STAFF, STUDENTS, Field, Form
-from core.project.planning import Figure, PlanInputs, Planning, Terms
+from core.project.planning import Figure, PlanInputs, Planning, ProgrammeInputs
 from core.project.questions import Question, figure_in
 from core.project.study import Study
 from core.text import Message, say
@@ -79,7 +79,7 @@ def _field(form: Form, name: str) -> Field:
 
 def _no_entrants(plan: Plan) -> Iterator[InputQuestion]:
     """All students are never taken for the intake, which then has to come from the length."""
-    study, name = plan.ground.study, plan.forecast.target
+    study, name = plan.basis.study, plan.forecast.target
     if not counts_all_students(study, name):
         return
     asked = say(
@@ -87,7 +87,7 @@ def _no_entrants(plan: Plan) -> Iterator[InputQuestion]:
         "the entrants, or else the programmes' length. What does it count?",
         name=name,
     )
-    known = np.isfinite(plan.basis.given["years"]).any()
+    known = np.isfinite(plan.resolved.given["years"]).any()
     choices = {
         ENTRANTS: say("Only each year's entrants"),
         "all": say("All students: estimate the entrants from the length")
@@ -108,16 +108,16 @@ def _no_entrants(plan: Plan) -> Iterator[InputQuestion]:
 
 def _missing(plan: Plan) -> Iterator[InputQuestion]:
     """An input that most programmes have, and without which the others would count for little."""
-    basis, intake = plan.basis, plan.ground.past[:, 0]
-    fees = np.where(plan.ground.fees.priced, plan.ground.fees.amounts[:, PAST], np.nan)
+    resolved, intake = plan.resolved, plan.basis.past[:, 0]
+    fees = np.where(plan.basis.fees.priced, plan.basis.fees.amounts[:, PAST], np.nan)
     inputs: dict[str, tuple[Floats, Bools, Message]] = {
-        "tuition": (fees, basis.terms["paying"] > 0, say("Its students pay nothing")),
-        "years": (basis.given["years"], intake > 0, say("It lasts one year")),
+        "tuition": (fees, resolved.terms["paying"] > 0, say("Its students pay nothing")),
+        "years": (resolved.given["years"], intake > 0, say("It lasts one year")),
         "student_cost": (
             np.where(
-                basis.terms["student_cost"] > 0,
-                basis.terms["student_cost"],
-                basis.given["student_cost"],
+                resolved.terms["student_cost"] > 0,
+                resolved.terms["student_cost"],
+                resolved.given["student_cost"],
             ),
             intake > 0,
             say("Its students cost nothing"),
@@ -151,17 +151,17 @@ def _filled_in(
 ) -> Planning | None:
     if choice == "none":
         return None
-    planning, value = plan.ground.study.project.planning, figure_in(choice)
+    planning, value = plan.basis.study.project.planning, figure_in(choice)
     terms = {row.programme: row for row in planning.inputs.terms}
     for scope in scopes:
-        row = dict(terms.get(scope, Terms(programme=scope)))
+        row = dict(terms.get(scope, ProgrammeInputs(programme=scope)))
         terms[scope] = PROGRAMMES.build(row | {name: usual if value is None else value})
     return planning.but(inputs=planning.inputs.but(terms=terms.values()))
 
 
 def _unpaid_posts(plan: Plan) -> Iterator[InputQuestion]:
     """The cost of a post is given for some departments and not for others."""
-    lessons, planning = plan.basis.lessons, plan.ground.study.project.planning
+    lessons, planning = plan.resolved.lessons, plan.basis.study.project.planning
     lacking = np.isnan(lessons.post_cost)
     if "posts" not in plan.given or lacking.all() or not lacking.any():
         return
@@ -185,8 +185,8 @@ def _unpaid_posts(plan: Plan) -> Iterator[InputQuestion]:
 
 def _scholarship_units(plan: Plan) -> Iterator[InputQuestion]:
     """Budgets that each come to no more than one student's fee may be each student's."""
-    planning, streams = plan.ground.study.project.planning, plan.streams
-    inputs, fees = planning.inputs, plan.ground.fees.amounts[:, PAST]
+    planning, streams = plan.basis.study.project.planning, plan.streams
+    inputs, fees = planning.inputs, plan.basis.fees.amounts[:, PAST]
     latest = sorted((b for b in inputs.budgets if b.scholarships), key=lambda b: b.period or 0)
     shares = {
         b.programme: (b.scholarships or 0) / max(fees[streams.rows(b.programme)].max(initial=0), 1)
@@ -204,7 +204,10 @@ def _scholarship_units(plan: Plan) -> Iterator[InputQuestion]:
         "ignore": say("Leave them out"),
     }
     terms = {row.programme: row for row in inputs.terms}
-    each = {s: terms.get(s, Terms(programme=s)).but(discount=share) for s, share in shares.items()}
+    each = {
+        s: terms.get(s, ProgrammeInputs(programme=s)).but(discount=share)
+        for s, share in shares.items()
+    }
     without = inputs.but(budgets=[b.but(scholarships=None) for b in inputs.budgets])
     mended = {"each": without.but(terms=(terms | each).values()), "ignore": without}
     yield InputQuestion(
@@ -215,7 +218,7 @@ def _scholarship_units(plan: Plan) -> Iterator[InputQuestion]:
 
 def _out_of_line(plan: Plan) -> Iterator[InputQuestion]:
     """Caps and students are held against the intake that they go with."""
-    inputs, past = plan.ground.study.project.planning.inputs, plan.ground.past
+    inputs, past = plan.basis.study.project.planning.inputs, plan.basis.past
     checked = [(PROGRAMMES, name) for name in ("tuition", "cap", "group_size", "grant")]
     checked += [(PROGRAMMES, "student_cost"), (FEES, "tuition")]
     for form, name in [*checked, (STUDENTS, "students"), (CENSUSES, "students")]:
@@ -264,7 +267,7 @@ def _is_last(rows: Sequence[Any], row: Any) -> bool:
 
 
 def _slip(plan: Plan, form: Form, name: str, row: Any, usual: float) -> InputQuestion:
-    planning, value = plan.ground.study.project.planning, getattr(row, name)
+    planning, value = plan.basis.study.project.planning, getattr(row, name)
     field, mended = _field(form, name), value / 10 ** round(np.log10(value / usual))
     mended = max(round(mended), 1) if field.kind == "whole" else mended
     subject = " ".join(map(str, form.key(row)))
@@ -290,13 +293,13 @@ def _slip(plan: Plan, form: Form, name: str, row: Any, usual: float) -> InputQue
 
 def _fee_units(plan: Plan) -> Iterator[InputQuestion]:
     """The fees of the inputs, where they are tiny, or leap from those of the price list."""
-    planning, ground = plan.ground.study.project.planning, plan.ground
+    planning, basis = plan.basis.study.project.planning, plan.basis
     inputs = planning.inputs
     typed = any(row.tuition for row in inputs.terms) or any(row.tuition for row in inputs.fees)
-    weights = ground.past[:, 0] * plan.basis.terms["paying"] * ground.fees.priced
+    weights = basis.past[:, 0] * plan.resolved.terms["paying"] * basis.fees.priced
     if not typed or not weights.any():
         return
-    before, after = np.average(ground.fees.amounts[:, PAST - 1 : PAST + 1], 0, weights).tolist()
+    before, after = np.average(basis.fees.amounts[:, PAST - 1 : PAST + 1], 0, weights).tolist()
     leaps = before and after and abs(np.log(after / before)) >= np.log(_FEE_LEAP)
     if not (leaps or 0 < after < _LEAST_FEE):
         return
@@ -305,8 +308,8 @@ def _fee_units(plan: Plan) -> Iterator[InputQuestion]:
         "slip": say("The coming fees are in another unit: multiply by {times:,g}", times=times)
     }
     choices = choices if times != 1 else {}
-    if leaps and ground.price_list:
-        choices["other"] = say("{name!q} is not what our students pay", name=ground.price_list)
+    if leaps and basis.price_list:
+        choices["other"] = say("{name!q} is not what our students pay", name=basis.price_list)
     asked = (
         say(
             "The average fee goes from {before:,.0f} to {after:,.0f}. Why?",
@@ -337,7 +340,7 @@ def _scaled(inputs: PlanInputs, by: float) -> PlanInputs:
 
 def _gaps(plan: Plan) -> Iterator[InputQuestion]:
     """Posts are only shown: the staff in post may well differ from those needed."""
-    lengths = np.isfinite(plan.basis.given["years"]).any()
+    lengths = np.isfinite(plan.resolved.given["years"]).any()
     for line in tie_out(plan):
         tolerance = _TOLERANCES.get(line.figure, np.inf)
         exact = line.figure == "intake" and line.source != ROLL
@@ -348,7 +351,7 @@ def _gaps(plan: Plan) -> Iterator[InputQuestion]:
 
 
 def _gap(plan: Plan, line: TieOut) -> InputQuestion:
-    planning = plan.ground.study.project.planning
+    planning = plan.basis.study.project.planning
     asked = say(
         "{figure} in {period}: the plan's arithmetic gives {own:,.0f}, and your figure is "
         "{stated:,.0f} ({source}). {cause}",
@@ -364,11 +367,13 @@ def _gap(plan: Plan, line: TieOut) -> InputQuestion:
     if line.source == ROLL:
         choices["intakes"] = say("Leave those students out, and go by the past intakes")
         inputs = inputs.but(censuses=(), cohorts=[c.but(students=None) for c in inputs.cohorts])
-    elif line.figure == "revenue" and line.gap > 0 and not plan.basis.terms["discount"].any():
+    elif line.figure == "revenue" and line.gap > 0 and not plan.resolved.terms["discount"].any():
         share = round(1 - line.stated / line.worked_out, 4)
         choices["discount"] = say("Students get {share:.0%} off on average", share=share)
         others = [row for row in inputs.terms if row.programme]
-        everyone = next((row for row in inputs.terms if not row.programme), Terms(programme=""))
+        everyone = next(
+            (row for row in inputs.terms if not row.programme), ProgrammeInputs(programme="")
+        )
         inputs = inputs.but(terms=[*others, everyone.but(discount=share)])
     return InputQuestion(
         _question(f"{line.figure} last year", asked, choices, "plan", None),

@@ -9,11 +9,11 @@ import numpy as np
 
 from core.data.arrays import Floats
 from core.data.scopes import Scopes
-from core.planning.groundwork.cohorts import Cohorts, held_years, students_at
-from core.planning.groundwork.inputs import given_terms
-from core.planning.groundwork.lengths import lengths_of
-from core.planning.groundwork.retention import fixed_retention, given_rates
-from core.planning.groundwork.rolls import bare_roll, counts_in, with_counts
+from core.planning.basis.cohorts import Cohorts, held_years, students_at
+from core.planning.basis.inputs import given_terms
+from core.planning.basis.lengths import lengths_of
+from core.planning.basis.retention import fixed_retention, given_rates
+from core.planning.basis.rolls import bare_roll, counts_in, with_counts
 from core.project.planning import Approval, Census
 
 _POOLED_STUDENTS = 36

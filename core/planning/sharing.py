@@ -16,10 +16,10 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.errors import InputError
+from core.planning.basis.rounding import whole_together
+from core.planning.basis.streams import taken
 from core.planning.break_even import entrant_of
 from core.planning.demand import demand_of
-from core.planning.groundwork.rounding import whole_together
-from core.planning.groundwork.streams import taken
 from core.planning.plan import Plan
 from core.project.planning import Places, Scenario
 from core.text import say
@@ -88,21 +88,21 @@ class Sharing:
 
 def contenders_of(plan: Plan) -> Contenders:
     """Those that have places, or where none has, all that take students."""
-    ground, basis = plan.ground, plan.basis
-    places, intake = ground.places[:, 0], plan.modelled.intake[:, 0, 0]
+    basis, resolved = plan.basis, plan.resolved
+    places, intake = basis.places[:, 0], plan.modelled.intake[:, 0, 0]
     rows = np.flatnonzero(np.isfinite(places) if np.isfinite(places).any() else intake > 0)
     today = np.where(np.isfinite(places), places, intake)[rows]
-    demand, admits = ground.demand_futures[rows, 0], np.ones((len(rows), ground.futures))
-    if limits := ground.forecast.limits:
+    demand, admits = basis.demand_paths[rows, 0], np.ones((len(rows), basis.path_count))
+    if limits := basis.forecast.limits:
         own = np.where(rows < len(limits.places), rows, -1)
         capacity = taken(limits.capacity[..., 0].T, own, np.inf)
         limited = np.isfinite(capacity) & (today > 0)[:, None]
         demand = np.where(limited, taken(limits.demand[..., 0].T, own, 0), demand)
         admits = np.where(limited & (capacity > 0), capacity / today.clip(1)[:, None], 1)
     entrant = entrant_of(plan.planned)
-    floors = np.minimum(today, basis.terms["smallest_group"][rows])
+    floors = np.minimum(today, resolved.terms["smallest_group"][rows])
     ceilings = np.full(len(rows), MOST_PLACES)
-    for bounds in ground.study.project.planning.bounds:
+    for bounds in basis.study.project.planning.bounds:
         own = np.isin(rows, plan.streams.rows(bounds.programme))
         floors[own] = floors[own] if bounds.floor is None else bounds.floor
         ceilings[own] = ceilings[own] if bounds.ceiling is None else bounds.ceiling
@@ -113,9 +113,9 @@ def contenders_of(plan: Plan) -> Contenders:
         admits=admits,
         floors=np.minimum(floors, ceilings).astype(np.int64),
         ceilings=ceilings,
-        group_sizes=plan.rates.group_sizes[basis.course[rows], 0].astype(np.int64),
+        group_sizes=plan.rates.group_sizes[resolved.course[rows], 0].astype(np.int64),
         left=entrant.left[rows],
-        group_costs=(entrant.group_costs[basis.course] * (entrant.there > 0)).sum(axis=1)[rows],
+        group_costs=(entrant.group_costs[resolved.course] * (entrant.there > 0)).sum(axis=1)[rows],
     )
 
 
@@ -134,11 +134,11 @@ def share_out(plan: Plan, total: int, aim: Aim = "intake", whole: bool = False) 
         beaten = float((worth(best) > worth(places) + 1e-6).mean())
         return Share(places, streams.intake(places).mean(axis=1), margin, beaten)
 
-    ground, demand = plan.ground, demand_of(plan)
-    in_panel = ground.in_panel[streams.rows]
-    had = ground.history.values.max(axis=1)
-    if ground.study.panel.places is not None:
-        had = np.fmax(had, np.fmax.reduce(ground.study.panel.places, axis=1))
+    basis, demand = plan.basis, demand_of(plan)
+    in_panel = basis.in_panel[streams.rows]
+    had = basis.history.values.max(axis=1)
+    if basis.study.panel.places is not None:
+        had = np.fmax(had, np.fmax.reduce(basis.study.panel.places, axis=1))
     known = np.isin(streams.rows, demand.rows[np.isfinite(demand.applicants)])
     beyond = best > _BEYOND * np.maximum(taken(had, in_panel, 0), streams.today)
     return Sharing(streams, share(best), share(streams.today), share(even), beyond, known)

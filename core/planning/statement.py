@@ -10,7 +10,7 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints
 from core.forecasting.forecast import Band
-from core.planning.load import Working
+from core.planning.load import PlanCalculation
 from core.planning.plan import TITLES, Plan, sums
 from core.project.planning import Figure
 from core.text import Message, say
@@ -41,7 +41,7 @@ class StatementLine:
     item: Item | None
     is_sum: bool
 
-    def by_stream(self, working: Working) -> Floats:
+    def by_stream(self, working: PlanCalculation) -> Floats:
         """With the sign that it has in its sum."""
         parts = PARTS[self.figure]
         if self.item:
@@ -100,14 +100,16 @@ class StaffGap:
 
 
 def staff_gap(plan: Plan) -> StaffGap | None:
-    in_post = plan.basis.lessons.in_post
+    in_post = plan.resolved.lessons.in_post
     rows = np.flatnonzero(np.isfinite(in_post))
     if "posts" not in plan.given or not len(rows):
         return None
-    gap, futures = (w.posts[rows] - in_post[rows, None, None] for w in (plan.planned, plan.futures))
+    gap, sample_paths = (
+        w.posts[rows] - in_post[rows, None, None] for w in (plan.planned, plan.sample_paths)
+    )
     return StaffGap(
         rows,
         in_post[rows],
-        Band.around(gap[..., 0], np.moveaxis(futures, 2, 0)),
-        Band.around(gap[..., 0].sum(axis=0), futures.sum(axis=0).T),
+        Band.around(gap[..., 0], np.moveaxis(sample_paths, 2, 0)),
+        Band.around(gap[..., 0].sum(axis=0), sample_paths.sum(axis=0).T),
     )

@@ -23,7 +23,7 @@ _MOST_MEMBERS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class OutlineRow:
     # The members that lead to it, by which it stays open or shut.
     path: tuple[str, ...]
     name: Text
@@ -62,37 +62,37 @@ def outline(
     by: Label | None,
     own_rows: OwnRows,
     is_open: Callable[[tuple[str, ...]], bool],
-) -> list[Line]:
+) -> list[OutlineRow]:
     """The total, each member of `by`, its programmes, and the figure's own rows."""
     programme = [one for one in streams.labels if one.kind == "programme" and one is not by]
 
-    def under(path: tuple[str, ...], rows: Ints, labels: Sequence[Label]) -> Iterator[Line]:
+    def under(path: tuple[str, ...], rows: Ints, labels: Sequence[Label]) -> Iterator[OutlineRow]:
         if not labels:
             for row, name, own in own_rows(rows):
-                yield Line((*path, str(row)), name, own, row)
+                yield OutlineRow((*path, str(row)), name, own, row)
             return
         for member, own in parts_of(labels[0], rows).items():
             here, name = (*path, member), member or UNSTATED
             leaves = () if labels[1:] else own_rows(own)
             if len(leaves) == 1:
-                yield Line(here, name, own, leaves[0][0])
+                yield OutlineRow(here, name, own, leaves[0][0])
             elif not leaves and not labels[1:]:
-                yield Line(here, name, own)
+                yield OutlineRow(here, name, own)
             else:
-                yield Line(here, name, own, opened=is_open(here))
+                yield OutlineRow(here, name, own, opened=is_open(here))
                 if is_open(here):
                     yield from under(here, own, labels[1:])
 
     everyone = np.arange(len(streams.names))
-    return [Line((), TOTAL, everyone), *under((), everyone, [by, *programme] if by else [])]
+    return [OutlineRow((), TOTAL, everyone), *under((), everyone, [by, *programme] if by else [])]
 
 
 def own_rows(plan: Plan, figure: Figure, by: Label | None) -> OwnRows:
     """A department belongs to no breakdown, and a shared group only to one that holds all of it."""
-    basis, keys = plan.basis, plan.figures[figure].keys
+    resolved, keys = plan.resolved, plan.figures[figure].keys
     if figure in ("hours", "posts"):
         return lambda rows: [] if by else [(n, key.name, rows) for n, key in enumerate(keys)]
-    by_year = {"students": basis.part_of_year > 0, "groups": basis.course_years}
+    by_year = {"students": resolved.part_of_year > 0, "groups": resolved.course_years}
     counts = by_year[figure].sum(axis=1) if figure in by_year else np.ones(len(keys), np.int64)
     first = [0, *np.cumsum(counts).tolist()]
 
@@ -100,7 +100,7 @@ def own_rows(plan: Plan, figure: Figure, by: Label | None) -> OwnRows:
         owners = {row: rows[n : n + 1] for n, row in enumerate(rows.tolist())}
         if figure == "groups":
             courses = {
-                course: basis.course_streams[course] for course in basis.course[rows].tolist()
+                course: resolved.course_streams[course] for course in resolved.course[rows].tolist()
             }
             owners = {c: np.array(own) for c, own in courses.items() if owners.keys() >= set(own)}
             # Rows that were only some of a sum would mislead.
@@ -123,7 +123,7 @@ class LineFigures:
     last: Floats
 
 
-def line_figures(plan: Plan, figure: Figure, lines: Sequence[Line]) -> LineFigures:
+def line_figures(plan: Plan, figure: Figure, lines: Sequence[OutlineRow]) -> LineFigures:
     """The first line is the total."""
     own = plan.figures[figure]
     leaves = [n for n, line in enumerate(lines) if line.row is not None]

@@ -11,9 +11,9 @@ import numpy as np
 from core.data.arrays import Floats, carry_forward, is_count
 from core.data.statuses import Status
 from core.forecasting.forecast import PLACES, Forecast
-from core.planning.groundwork.fees import PAST
-from core.planning.groundwork.rounding import whole_students
-from core.planning.load import Working
+from core.planning.basis.fees import PAST
+from core.planning.basis.rounding import whole_students
+from core.planning.load import PlanCalculation
 from core.planning.plan import TITLES, Plan, make_plan
 from core.planning.scenarios import rates_under
 from core.project.kinds import NO_INTAKE, FigureKind
@@ -124,18 +124,18 @@ def tie_out_told(plan: Plan) -> Message:
 
 
 def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
-    study, origin = plan.ground.study, plan.forecast.origin
+    study, origin = plan.basis.study, plan.forecast.origin
     panel, project = study.panel, study.project
     for one in project.stated:
         if (one.figure, one.period) == (figure, panel.calendar.label(origin)):
             return one.value, TYPED
-    inputs, in_post = plan.basis.inputs, plan.basis.lessons.in_post
+    inputs, in_post = plan.resolved.inputs, plan.resolved.lessons.in_post
     if figure == "posts" and np.isfinite(in_post).all():
         return float(in_post.sum()), say("Staff in post")
     roll: list[Census | Cohort] = [c for c in inputs.censuses if c.period == origin]
-    roll = roll or [*inputs.cohorts] * (not plan.ground.since)
+    roll = roll or [*inputs.cohorts] * (not plan.basis.since)
     counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]
-    whole = plan.basis.counted[plan.ground.past[:, 0] > 0, 0].all()
+    whole = plan.resolved.counted[plan.basis.past[:, 0] > 0, 0].all()
     if counts and whole and figure in ("intake", "students"):
         return float(sum(c.students or 0 for c in counts)), ROLL
     names = project.recipe.holding(_STATED_BY[figure]) if figure in _STATED_BY else []
@@ -148,28 +148,28 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
             once = np.unique(variable.cells[:, column], axis=0, return_index=True)[1]
             if total := np.nansum(variable.values[once, column]):
                 return float(total), name
-    on_books = plan.ground.roll.students[:, -1]
-    if figure == "students" and np.isfinite(on_books[plan.ground.past[:, 0] > 0]).all():
+    on_books = plan.basis.roll.students[:, -1]
+    if figure == "students" and np.isfinite(on_books[plan.basis.past[:, 0] > 0]).all():
         return float(np.nansum(on_books)), TITLES["students"]
     return np.nan, ""
 
 
 def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
     """From last year's figure to each planned one, with one input put in after another."""
-    ground, basis, periods = plan.ground, plan.basis, plan.periods
-    fees = ground.fees.amounts
+    basis, resolved, periods = plan.basis, plan.resolved, plan.periods
+    fees = basis.fees.amounts
     frozen = np.where(np.arange(fees.shape[1]) < PAST, fees, fees[:, PAST - 1 : PAST])
-    rates = rates_under(Scenario(name=""), basis, frozen, periods)
-    same = np.repeat(ground.past[:, :1, None], len(periods), axis=1)
-    level = Working(basis, rates, same, periods, basis.students)
-    foreseen = replace(ground, forecast=ground.before_season).demand
+    rates = rates_under(Scenario(name=""), resolved, frozen, periods)
+    same = np.repeat(basis.past[:, :1, None], len(periods), axis=1)
+    level = PlanCalculation(resolved, rates, same, periods, resolved.students)
+    foreseen = replace(basis, forecast=basis.before_season).demand
     demand = foreseen.copy()
     for step in (one for one in plan.forecast.contributions if one.factor == PLACES):
         demand[: len(step.amount), :, 0] -= step.amount
     demand = whole_students(demand) if plan.forecast.count else demand
-    placed = replace(level, intake=ground.admission.admitted(ground.demand))
+    placed = replace(level, intake=basis.admission.admitted(basis.demand))
     wanted, priced = replace(level, intake=demand.clip(0)), replace(rates, fees=fees)
-    capped = replace(level, intake=ground.admission.admitted(foreseen))
+    capped = replace(level, intake=basis.admission.admitted(foreseen))
     paid = replace(placed, rates=priced)
     stages = (level, wanted, capped, placed, paid, plan.modelled, plan.planned)
     last = np.full(len(periods), plan.figures[figure].last.sum())

@@ -10,10 +10,10 @@ import numpy as np
 from core.data.arrays import Floats
 from core.evaluation.backtest import Backtest
 from core.forecasting.forecast import Forecast
-from core.planning.groundwork.cohorts import cohorts_of
-from core.planning.groundwork.groundwork import Groundwork, groundwork_of, roll_of
-from core.planning.groundwork.rolls import counts_in
-from core.planning.groundwork.streams import rows_in, taken
+from core.planning.basis.cohorts import cohorts_of
+from core.planning.basis.plan_basis import PlanBasis, plan_basis, roll_of
+from core.planning.basis.rolls import counts_in
+from core.planning.basis.streams import rows_in, taken
 from core.project.study import Study
 from core.text import Message, say, say_count
 
@@ -26,17 +26,17 @@ class TrackRecord:
     last_value_miss: float
 
 
-def track_record(ground: Groundwork, backtest: Backtest) -> TrackRecord | None:
+def track_record(basis: PlanBasis, backtest: Backtest) -> TrackRecord | None:
     """From each backtest origin, with its forecast of the intake. None if nothing can be tested."""
-    pairs, now = [], ground.roll.students
-    forecasts = backtest.run(ground.forecast.model).forecasts
-    rows = rows_in(backtest.units, ground.streams.names)
+    pairs, now = [], basis.roll.students
+    forecasts = backtest.run(basis.forecast.model).forecasts
+    rows = rows_in(backtest.units, basis.streams.names)
     for origin, forecast, last in zip(backtest.origins, forecasts, backtest.last, strict=True):
-        back = ground.forecast.origin - origin
+        back = basis.forecast.origin - origin
         if not 0 < back < now.shape[1] or np.isnan(now[:, -1 - back]).all():
             continue
         growth = taken(forecast / np.where(last > 0, last, np.nan), rows, np.nan)[:, :back]
-        expected = students_from(ground, back, growth)
+        expected = students_from(basis, back, growth)
         came = now[:, -back:][:, : growth.shape[1]]
         misses = np.stack([expected - came, now[:, -1 - back, None] - came, came])
         if (tested := np.isfinite(misses).all(axis=0)).any():
@@ -47,14 +47,14 @@ def track_record(ground: Groundwork, backtest: Backtest) -> TrackRecord | None:
     return TrackRecord(len(pairs), miss / (students or 1), last_value_miss / (students or 1))
 
 
-def students_from(ground: Groundwork, back: int, growth: Floats) -> Floats:
+def students_from(basis: PlanBasis, back: int, growth: Floats) -> Floats:
     """Streams by periods, from what was known `back` periods before the origin.
 
     `growth` is each of the following intakes over the one of that period.
     """
-    origin, inputs, streams = ground.forecast.origin, ground.basis.inputs, ground.streams
-    roll = roll_of(ground.study, streams, ground.history, origin).before(back)
-    counts = counts_in(inputs, origin - back, ground.since - back)
+    origin, inputs, streams = basis.forecast.origin, basis.resolved.inputs, basis.streams
+    roll = roll_of(basis.study, streams, basis.history, origin).before(back)
+    counts = counts_in(inputs, origin - back, basis.since - back)
     cohorts, _ = cohorts_of(roll, counts, inputs, streams)
     students, totals = cohorts.students, []
     for intake in np.where(roll.known[:, -1], roll.intakes[:, -1], np.nan) * growth.T:
@@ -66,10 +66,10 @@ def students_from(ground: Groundwork, back: int, growth: Floats) -> Floats:
 @lru_cache(maxsize=1)
 def students_verdict(study: Study, forecast: Forecast, backtest: Backtest) -> Message | None:
     """None where only first-years are planned."""
-    ground = groundwork_of(study, forecast)
-    if ground.basis.students.shape[1] == 1:
+    basis = plan_basis(study, forecast)
+    if basis.resolved.students.shape[1] == 1:
         return None
-    if not (record := track_record(ground, backtest)):
+    if not (record := track_record(basis, backtest)):
         return say("The forecast of all students is untested: that takes counts of several years.")
     return say_count(
         "All students, forecast from {count} past year: off by {miss:.1%} in a programme on "

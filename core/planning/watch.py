@@ -32,9 +32,9 @@ def watch_list(plan: Plan, number: Number = plain) -> list[Message]:
 
 def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
     """Each with what is at stake in a year: in money, or where there is none, in students."""
-    basis, period, by_course = plan.basis, plan.labels[0], plan.planned.by_course
+    resolved, period, by_course = plan.resolved, plan.labels[0], plan.planned.by_course
     intake, sizes = plan.course_intake[:, 0], plan.rates.group_sizes[:, 0]
-    currency, own = basis.inputs.norms.currency, plan.planned.intake[:, 0, 0]
+    currency, own = resolved.inputs.norms.currency, plan.planned.intake[:, 0, 0]
     income = plan.planned.revenue[:, 0, 0] / plan.planned.full_years[:, 0, 0].clip(1)
     worth = max(float(income @ own / max(own.sum(), 1)), 0) or 1.0
     group_cost = entrant_of(plan.planned).group_costs[:, 0]
@@ -48,13 +48,13 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                 say(
                     "Costs are above revenue in {period} for {names}, by {amount} in all.",
                     period=period,
-                    names=_worst(basis.courses, loss),
+                    names=_worst(resolved.courses, loss),
                     amount=money(loss.sum(), currency, number),
                 ),
             )
     if (staff := staff_gap(plan)) and abs(gap := staff.total.point[0]) > _GAP * staff.in_post.sum():
         values = {"period": period, "posts": number(abs(gap))}
-        cost = float(np.nan_to_num(basis.lessons.post_cost[staff.rows]) @ staff.gap.point[:, 0])
+        cost = float(np.nan_to_num(resolved.lessons.post_cost[staff.rows]) @ staff.gap.point[:, 0])
         told = (
             say("Posts to fill for {period}: {posts}.", **values)
             if gap > 0
@@ -67,7 +67,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
     if "revenue" in plan.given:
         revenue = plan.figures["revenue"]
         shortfall = revenue.total.point[0] - revenue.total.lo80[0]
-        spread = by_course(plan.futures.revenue[:, 0]).std(axis=1)
+        spread = by_course(plan.sample_paths.revenue[:, 0]).std(axis=1)
         if round(shortfall) > 0:
             yield (
                 shortfall,
@@ -75,13 +75,13 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                     "One year in ten, revenue would fall short by {amount} or more. The most is "
                     "at stake in {names}.",
                     amount=money(shortfall, currency, number),
-                    names=_worst(basis.courses, spread, only_first=True),
+                    names=_worst(resolved.courses, spread, only_first=True),
                 ),
             )
     flagged, chance = plan.flagged[:, 0], plan.below_viable[:, 0]
     empty = (1 - intake / sizes).clip(0.01) * group_cost
     if (small := flagged * empty).any():
-        names = _worst(basis.courses, small)
+        names = _worst(resolved.courses, small)
         yield (
             small.sum(),
             say(
@@ -94,7 +94,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
             say(
                 "At least one chance in five of falling under a viable group in {period}: {names}.",
                 period=period,
-                names=_worst(basis.courses, risky),
+                names=_worst(resolved.courses, risky),
             ),
         )
     extra = plan.extra_groups[:, 0]
@@ -109,7 +109,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                 "be needed in {names}.",
                 reserve,
                 period=period,
-                names=_worst(basis.courses, likely * group_cost, only_first=True),
+                names=_worst(resolved.courses, likely * group_cost, only_first=True),
             ),
         )
     demand = demand_of(plan)

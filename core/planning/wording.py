@@ -9,9 +9,9 @@ import numpy as np
 
 from core.data.periods import Calendar
 from core.lags.wording import after
-from core.planning.approval import Review
+from core.planning.approval import PlanAgainstActual
+from core.planning.basis.resolved import Key
 from core.planning.effects import baseline_values, factors_moved, moves_with_fee, usual_answer
-from core.planning.groundwork.basis import Key
 from core.planning.plan import MONEY, TITLES, Plan
 from core.planning.responses import Response
 from core.planning.sharing import Sharing
@@ -56,7 +56,7 @@ def money(value: float, currency: str, number: Number = plain, sign: bool = Fals
 
 
 def title_of(plan: Plan, figure: Figure) -> Message:
-    currency = plan.basis.inputs.norms.currency
+    currency = plan.resolved.inputs.norms.currency
     title = sum_title(plan, figure)
     if figure in MONEY and currency:
         title = say("{figure}, {currency}", figure=title, currency=currency)
@@ -78,14 +78,14 @@ def some_of(names: Sequence[str]) -> Message:
 
 def headline(plan: Plan, number: Number = plain) -> Message:
     first = {figure: float(plan.planned.total(figure)[0, 0]) for figure in plan.given}
-    intake, currency = plan.figures["intake"].total, plan.basis.inputs.norms.currency
+    intake, currency = plan.figures["intake"].total, plan.resolved.inputs.norms.currency
     values: dict[str, Text] = {
         figure: money(value, currency, number) if figure in MONEY else number(value)
         for figure, value in first.items()
     }
     values |= {"low": number(intake.lo80[0]), "high": number(intake.hi80[0])}
     values |= {"period": plan.labels[0], "scenario": plan.scenario.name}
-    later_years = plan.basis.students.shape[1] > 1
+    later_years = plan.resolved.students.shape[1] > 1
     sentences = [
         say("{period} under {scenario!q}: an intake of {intake} ({low} to {high}).", **values)
         if plan.scenario.name
@@ -120,7 +120,7 @@ def standing(plan: Plan, approval: Approval | None) -> Message:
     """`approval` is the one that this very plan has."""
     if approval:
         return approval_told(approval)
-    planning, origin = plan.ground.study.project.planning, plan.forecast.origin
+    planning, origin = plan.basis.study.project.planning, plan.forecast.origin
     if earlier := [one for one in planning.approvals if one.origin == origin]:
         return say("This plan has changed since the approval of {date}.", date=earlier[-1].day)
     return say("Draft for approval.")
@@ -135,7 +135,7 @@ def span_of(plan: Plan) -> Message:
 
 def against_baseline(plan: Plan, baseline: Plan, number: Number = plain) -> Message:
     """It says what it sums."""
-    currency, parts = plan.basis.inputs.norms.currency, []
+    currency, parts = plan.resolved.inputs.norms.currency, []
     for figure in (one for one in ("intake", "revenue", "margin") if one in plan.given):
         change = float(plan.planned.total(figure).sum() - baseline.planned.total(figure).sum())
         shown = money(change, currency, number, True) if figure in MONEY else signed(change, number)
@@ -217,7 +217,7 @@ def effect_told(response: Response, plan: Plan) -> Message:
         "percent": with_marks(f"{abs(100 * answer):.1f}".removesuffix(".0")),
         "when": after(response.lag, calendar),
     }
-    if moves_with_fee(response, plan.ground) and response.logged:
+    if moves_with_fee(response, plan.basis) and response.logged:
         fewer = say("10% dearer, {percent}% fewer paying students {when}.", **values)
         more = say("10% dearer, {percent}% more paying students {when}.", **values)
     elif response.logged:
@@ -241,7 +241,7 @@ def effect_told(response: Response, plan: Plan) -> Message:
 
 def fee_effects(plan: Plan) -> list[Message]:
     """What a change of fees does to intake."""
-    shown = [r for r in plan.levers.effects if r.shown and moves_with_fee(r, plan.ground)]
+    shown = [r for r in plan.levers.effects if r.shown and moves_with_fee(r, plan.basis)]
     none = say("No effect of fees on intake is shown or assumed, so the same students come.")
     return [effect_told(response, plan) for response in shown] or [none]
 
@@ -260,30 +260,30 @@ def assumptions(plan: Plan) -> list[Message]:
 
 def grounds(plan: Plan) -> Iterator[Message]:
     """The effects that the scenario rests on, and whatever in it does not act as it reads."""
-    scenario, ground, levers = plan.scenario, plan.ground, plan.levers
+    scenario, basis, levers = plan.scenario, plan.basis, plan.levers
     moved, known = (
-        factors_moved(scenario, ground.fee_factors),
+        factors_moved(scenario, basis.fee_factors),
         {r.factor: r for r in levers.effects},
     )
     parts: list[Move | Change] = [*scenario.moves, *scenario.changes]
     named = {one.factor for one in parts} - {FEE}
-    for name in sorted(named & ground.fee_factors):
-        if name in known and name != ground.price_list:
+    for name in sorted(named & basis.fee_factors):
+        if name in known and name != basis.price_list:
             yield say("{factor!q} stands for the fee, so fees move by as much.", factor=name)
     if FEE in moved:
         yield from fee_effects(plan)
-        if not ground.fees.priced.any():
+        if not basis.fees.priced.any():
             yield say("No fees are given, so the effect on income cannot be shown.")
     for name in sorted(named):
         if name not in known:
             yield say("{factor!q} is no longer in use, so its move changes nothing.", factor=name)
-        elif name not in ground.fee_factors and known[name].shown:
+        elif name not in basis.fee_factors and known[name].shown:
             yield effect_told(known[name], plan)
-        elif name not in ground.fee_factors:
+        elif name not in basis.fee_factors:
             yield say("The data show no effect of {factor!q}, so it changes nothing.", factor=name)
     for response in levers.acting:
         if response.beyond_experience(levers.shift(response))[
-            np.isfinite(baseline_values(response, ground))
+            np.isfinite(baseline_values(response, basis))
         ].any():
             yield say(
                 "{factor!q} has never moved so far, so the range is wider.", factor=response.factor
@@ -297,18 +297,18 @@ def grounds(plan: Plan) -> Iterator[Message]:
     scopes = [*(c.scope for c in scenario.changes), *(m.unit or "" for m in scenario.moves)]
     if gone := [scope for scope in dict.fromkeys(scopes) if not len(plan.streams.rows(scope))]:
         yield say("The plan no longer has {names}.", names=some_of(gone))
-    if idle := [opening.name for opening in scenario.openings if opening not in ground.openings]:
+    if idle := [opening.name for opening in scenario.openings if opening not in basis.openings]:
         yield say(
             "{names} is not added: it is in the data by now, or its model has closed.",
             names=some_of(idle),
         )
-    raised = (levers.intake_ratio > 1) & (plan.modelled.intake[..., 0] >= ground.admission.caps)
+    raised = (levers.intake_ratio > 1) & (plan.modelled.intake[..., 0] >= basis.admission.caps)
     if raised.any():
         full = [plan.streams.names[row] for row in np.flatnonzero(raised.any(axis=1))]
         yield say("The cap holds back {names}.", names=some_of(full))
 
 
-def outcome_told(held: Review, calendar: Calendar, number: Number = plain) -> Message:
+def outcome_told(held: PlanAgainstActual, calendar: Calendar, number: Number = plain) -> Message:
     period = calendar.label(held.period)
     if not held.approval.outcome:
         return say("No column holds the real intake, so this plan cannot be compared with it.")

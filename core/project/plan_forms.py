@@ -10,7 +10,17 @@ from pydantic import ValidationError
 
 from core.errors import InputError
 from core.project.base import Choice
-from core.project.planning import Budget, Census, Cohort, Fee, Norms, Places, Staff, Teaching, Terms
+from core.project.planning import (
+    Budget,
+    Census,
+    Cohort,
+    Fee,
+    Norms,
+    Places,
+    ProgrammeInputs,
+    Staff,
+    Teaching,
+)
 from core.text import Message, Text, say
 
 Kind = Literal["text", "whole", "amount", "money", "share", "yes/no", "year"]
@@ -109,7 +119,7 @@ _DEPARTMENT = Field("department", say("Department"), "text")
 PROGRAMMES = Form(
     say("Programmes"),
     "terms",
-    Terms,
+    ProgrammeInputs,
     (_PROGRAMME,),
     (
         _LENGTH,

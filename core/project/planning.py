@@ -67,7 +67,7 @@ class Norms(Choice):
     institution: str = ""
 
 
-class Terms(Choice):
+class ProgrammeInputs(Choice):
     """A programme's own figures. None leaves one to a wider scope, the norms or the data."""
 
     programme: str
@@ -155,7 +155,7 @@ class Budget(Choice):
 
 class PlanInputs(Choice):
     norms: Norms = Norms()
-    terms: tuple[Terms, ...] = ()
+    terms: tuple[ProgrammeInputs, ...] = ()
     cohorts: tuple[Cohort, ...] = ()
     teaching: tuple[Teaching, ...] = ()
     censuses: tuple[Census, ...] = ()

@@ -15,7 +15,7 @@ LONGEST_HORIZON = 200
 LagMethod = Literal["joint", "classic"]
 
 
-class Setting(Choice):
+class ModelSetting(Choice):
     """One of a model's settings, where the user changed it from the catalogue's default."""
 
     model: str
@@ -42,7 +42,7 @@ class Recipe(Choice):
     max_lag: Lag | None = None
     horizon: int = Field(default=3, ge=1, le=LONGEST_HORIZON)
     model: str = "combination"
-    settings: tuple[Setting, ...] = ()
+    settings: tuple[ModelSetting, ...] = ()
     # Periods, such as a pandemic's, whose outcomes nothing learns from or is scored on.
     excluded: tuple[int, ...] = ()
     # The variable that holds each period's number of places, if any.

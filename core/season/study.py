@@ -19,7 +19,7 @@ from core.project.season import SeasonChoices
 from core.project.study import Study
 from core.season.links import Link, link
 from core.season.snapshot import SeasonSnapshot, snapshot_on
-from core.season.subtotals import Subtotals, subtotals_of
+from core.season.subtotals import SeasonSubtotals, subtotals_of
 from core.text import say
 
 # With fewer years, a forecast is no better than the mean of the last seasons.
@@ -36,7 +36,7 @@ WHAT_TO_BRING = say(
 
 
 @dataclass(frozen=True, eq=False)
-class Places:
+class SeasonPlaces:
     """One figure for each unit; NaN where it has none."""
 
     given: Floats
@@ -102,7 +102,7 @@ class SeasonStudy:
         return next((at for at, own in names if same_name(own, name)), None)
 
     @cached_property
-    def subtotals(self) -> Subtotals:
+    def subtotals(self) -> SeasonSubtotals:
         labels, of_group = self.applications.labels, self._link
         known = dict(zip(of_group.other.tolist(), self.study.panel.faculties, strict=True))
         yearly = [known.get(group, "") for group in of_group.own.tolist()]
@@ -139,12 +139,12 @@ class SeasonStudy:
             return None
         return self._forecast_link.to_season(self._first_year, _sizes(snapshot))
 
-    def places(self, snapshot: SeasonSnapshot) -> Places:
+    def places(self, snapshot: SeasonSnapshot) -> SeasonPlaces:
         """The season's places, from the column that the forecast takes them from."""
         panel, cap, year = self.study.panel, self.study.project.recipe.cap, snapshot.year
         if not cap or self.stage != self.intake or year <= panel.start:
             none = np.full(len(self.units), np.nan)
-            return Places(none, none, False)
+            return SeasonPlaces(none, none, False)
         past = min(year - panel.start, len(panel.periods))
         places, intake = carry_forward(panel.per_unit(cap)), panel.per_unit(self._target)[:, :past]
         fill = fill_regression(intake, places[:, :past])
@@ -161,7 +161,7 @@ class SeasonStudy:
 
         both = np.isfinite(places[:, :past] + intake)
         taken, offered = (np.where(both, one, 0).sum(axis=0) for one in (intake, places[:, :past]))
-        return Places(whole(given), whole(most), bool((taken > _NEAR_FULL * offered).any()))
+        return SeasonPlaces(whole(given), whole(most), bool((taken > _NEAR_FULL * offered).any()))
 
     def wanted(self, snapshot: SeasonSnapshot) -> Floats:
         """As the user typed it; or else, for the intake, the approved plan's or the places."""

@@ -28,7 +28,7 @@ class Subtotal:
 
 
 @dataclass(frozen=True, eq=False)
-class Subtotals:
+class SeasonSubtotals:
     """The total comes first."""
 
     all: tuple[Subtotal, ...]
@@ -65,7 +65,7 @@ class Subtotals:
 
 def subtotals_of(
     units: Sequence[str], labels: Sequence[Label], faculties: Sequence[str]
-) -> Subtotals:
+) -> SeasonSubtotals:
     everyone = np.arange(len(units))
     found = [Subtotal(TOTAL, "total", everyone)]
     breakdowns = [one for one in labels if one.part and one.kind not in ("programme", "faculty")]
@@ -88,7 +88,7 @@ def subtotals_of(
     for label in breakdowns:
         groups = _groups(label.members, everyone)
         found += [Subtotal(n, "breakdown", r) for n, r in groups if n and 1 < len(r) < len(units)]
-    return Subtotals(tuple(found))
+    return SeasonSubtotals(tuple(found))
 
 
 def _groups(members: Sequence[str], rows: Ints) -> Iterator[tuple[str, Ints]]:

@@ -30,7 +30,7 @@ _MAIN = "(^|- )Intake Planner$"
 _OWN_PATH = ";".join(rf"C:\tools\{number}" for number in range(120))
 
 
-class Trial:
+class WineTrial:
     def __init__(self, machine: Machine) -> None:
         self.pc, self.home = machine, machine.drive / "users" / USER
         self.setup = Path(shutil.copy(SETUP, self.home))
@@ -203,7 +203,7 @@ def main() -> int:
         return 2
     with fresh_machine(ROOT / "build" / "wine") as machine:
         use_language(LANGUAGES["ru"])
-        trial = Trial(machine)
+        trial = WineTrial(machine)
         trial.install()
         trial.work()
         trial.compare_with_linux()

@@ -39,7 +39,7 @@ _PART_TIME_FEE = 0.6
 
 
 @dataclass(frozen=True)
-class Programme:
+class SimulatedProgramme:
     name: Message
     faculty: Message
     size: int
@@ -64,24 +64,26 @@ class Programme:
 
 
 PROGRAMMES = (
-    Programme(say("Computing"), _TECHNOLOGY, 330, funded=0.4, second=True),
-    Programme(say("Data Science"), _TECHNOLOGY, 120, 2019, second=True),
-    Programme(say("Civil Engineering"), _TECHNOLOGY, 140, funded=0.5),
-    Programme(say("Electrical Engineering"), _TECHNOLOGY, 110),
-    Programme(say("Architecture"), _TECHNOLOGY, 70, years=5),
-    Programme(say("Management"), _BUSINESS, 280, part_time=0.3),
-    Programme(say("Accounting"), _BUSINESS, 170, part_time=0.35),
-    Programme(say("Marketing"), _BUSINESS, 130),
-    Programme(say("Law"), _BUSINESS, 240, funded=0.25, part_time=0.25, second=True, selective=True),
-    Programme(say("Logistics"), _BUSINESS, 60, 2016),
-    Programme(say("Nursing"), _HEALTH, 190, funded=0.6, selective=True),
-    Programme(say("Psychology"), _HEALTH, 210, funded=0.3, second=True),
-    Programme(say("Physiotherapy"), _HEALTH, 80, 2014),
-    Programme(say("Pharmacy"), _HEALTH, 90, years=5),
-    Programme(say("Teacher Education"), _HUMANITIES, 150, funded=0.6),
-    Programme(say("Modern Languages"), _HUMANITIES, 75),
-    Programme(say("Journalism"), _HUMANITIES, 55),
-    Programme(say("History"), _HUMANITIES, 26),
+    SimulatedProgramme(say("Computing"), _TECHNOLOGY, 330, funded=0.4, second=True),
+    SimulatedProgramme(say("Data Science"), _TECHNOLOGY, 120, 2019, second=True),
+    SimulatedProgramme(say("Civil Engineering"), _TECHNOLOGY, 140, funded=0.5),
+    SimulatedProgramme(say("Electrical Engineering"), _TECHNOLOGY, 110),
+    SimulatedProgramme(say("Architecture"), _TECHNOLOGY, 70, years=5),
+    SimulatedProgramme(say("Management"), _BUSINESS, 280, part_time=0.3),
+    SimulatedProgramme(say("Accounting"), _BUSINESS, 170, part_time=0.35),
+    SimulatedProgramme(say("Marketing"), _BUSINESS, 130),
+    SimulatedProgramme(
+        say("Law"), _BUSINESS, 240, funded=0.25, part_time=0.25, second=True, selective=True
+    ),
+    SimulatedProgramme(say("Logistics"), _BUSINESS, 60, 2016),
+    SimulatedProgramme(say("Nursing"), _HEALTH, 190, funded=0.6, selective=True),
+    SimulatedProgramme(say("Psychology"), _HEALTH, 210, funded=0.3, second=True),
+    SimulatedProgramme(say("Physiotherapy"), _HEALTH, 80, 2014),
+    SimulatedProgramme(say("Pharmacy"), _HEALTH, 90, years=5),
+    SimulatedProgramme(say("Teacher Education"), _HUMANITIES, 150, funded=0.6),
+    SimulatedProgramme(say("Modern Languages"), _HUMANITIES, 75),
+    SimulatedProgramme(say("Journalism"), _HUMANITIES, 55),
+    SimulatedProgramme(say("History"), _HUMANITIES, 26),
 )
 
 DEPARTMENTS = {
@@ -210,7 +212,7 @@ def _add_planning(sheets: dict[Message, Rows]) -> None:
     sheets[forms.NORMS.title] = norm_rows(norms)
 
 
-def _hours(programme: Programme) -> Iterator[list[Message | str | float | None]]:
+def _hours(programme: SimulatedProgramme) -> Iterator[list[Message | str | float | None]]:
     own = DEPARTMENTS[programme.faculty][programme.second]
     for year in range(1, programme.years + 1):
         hours = 520 if year <= 2 else 700

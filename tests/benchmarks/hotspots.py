@@ -15,7 +15,7 @@ from core.data.periods import Calendar
 from core.hotspots.evaluation import MAP_RECIPE, forecast_week
 from core.hotspots.event_grid import count_events
 from core.hotspots.events import Events
-from core.hotspots.grid import Grid, as_maps
+from core.hotspots.grid import MapGrid, as_maps
 from core.hotspots.samples import maps_of
 from core.models.catalogue import HOTSPOT, model_named
 from core.models.options import with_settings
@@ -37,7 +37,7 @@ VARIANTS = (
 def city(path):
     saved = np.load(path)
     hourly = saved["counts"]
-    grid = Grid(tuple(saved["bounds"]), *hourly.shape[1:])
+    grid = MapGrid(tuple(saved["bounds"]), *hourly.shape[1:])
     hour, row, column = hourly.nonzero()
     hours = Calendar("hour").period_of(datetime.fromisoformat(str(saved["start"]))) + hour
     places = [np.vectorize(grid.latitude)(row), np.vectorize(grid.longitude)(column)]

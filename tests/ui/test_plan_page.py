@@ -307,7 +307,7 @@ def test_every_surface_gives_one_figure_for_one_thing(page, save_to, finish):
     assert cells(statement)[row_of(statement, "Revenue")][2] == money
     assert cells(turn_to(page, page.scenarios).comparison.totals)[0][1] == told[0]
     for aim, chance in ((intake.lo80[0], 0.9), (intake.point[0], 0.5), (intake.hi80[0], 0.1)):
-        answer = seek(plan.ground, (), Goal("", 2027, aim))
+        answer = seek(plan.basis, (), Goal("", 2027, aim))
         assert (answer.baseline, answer.chance) == (
             intake.point[0],
             pytest.approx(chance, abs=0.04),

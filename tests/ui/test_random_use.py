@@ -19,7 +19,7 @@ from ui.folders import own_folder
 from ui.pages.forecast.page import ForecastPage
 from ui.pages.plan.page import PlanPage
 from ui.widgets.controls import Counter, Picker
-from ui.widgets.table import Table
+from ui.widgets.table import TableView
 from ui.widgets.text import number
 from ui.window import PAGES
 
@@ -84,7 +84,7 @@ class User:
             button.click()
 
     def edit_cell(self):
-        for table in self.any(Table, lambda t: t.model.rowCount()):
+        for table in self.any(TableView, lambda t: t.model.rowCount()):
             model, text = table.model, self.random.choice(TEXTS)
             editable = [place for place, column in enumerate(model.columns) if column.editable]
             row, column = (

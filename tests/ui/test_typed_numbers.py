@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QToolTip
 
 from core import pipeline
-from core.hotspots.grid import Grid
+from core.hotspots.grid import MapGrid
 from core.text.languages import ENGLISH, use_language
 from tests.plans import college
 from tests.ui.driving import cells, paste_into, type_into
@@ -112,7 +112,7 @@ def test_boxes_take_numbers_as_cells_do(office, qtbot):
         assert wanted.value() == 4500
 
     grids = []
-    form = GridForm(window, Grid((50, 30, 60, 40), 4, 4, (7, 12)), grids.append)
+    form = GridForm(window, MapGrid((50, 30, 60, 40), 4, 4, (7, 12)), grids.append)
     form.open()
     enter(qtbot, form.rows, "2.5")
     assert form.isVisible()

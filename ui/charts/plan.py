@@ -9,7 +9,7 @@ import numpy as np
 from core.data.arrays import Floats
 from core.forecasting.forecast import Band
 from core.planning.plan import Plan
-from core.planning.subtotals import Line, LineFigures
+from core.planning.subtotals import LineFigures, OutlineRow
 from core.planning.wording import title_of
 from core.project.planning import Figure
 from core.text import say
@@ -19,7 +19,7 @@ _RANGE = say("80% range")
 
 
 def draw_plan(
-    chart: Chart, plan: Plan, figure: Figure, line: Line, shown: LineFigures, place: int
+    chart: Chart, plan: Plan, figure: Figure, line: OutlineRow, shown: LineFigures, place: int
 ) -> None:
     """One line of a table. Intake is drawn after its history, the other figures as bars."""
     calendar, periods = plan.forecast.calendar, plan.periods

@@ -12,15 +12,15 @@ from ui.charts.axes import listed
 from ui.charts.chart import Chart
 from ui.hotspots.maps import day_name
 from ui.widgets.controls import column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import number
 
 
 class AccuracyTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table(say("Accuracy"), stretch=0)
+        self.table = TableView(say("Accuracy"), stretch=0)
         self.by_day, self.by_segment = (
             Chart(say("Error by weekday")),
             Chart(say("Error by segment")),
@@ -31,8 +31,8 @@ class AccuracyTab(QWidget):
         errors = found.errors()
         titles = [model_named(name).title for name in errors]
         tip = say("The usual miss for one cell and segment, in events.")
-        overall = Column(say("RMSE"), [float(error) for error in errors.values()], 2, tip=tip)
-        self.table.show_columns([Column(say("Model"), titles), overall])
+        overall = TableColumn(say("RMSE"), [float(error) for error in errors.values()], 2, tip=tip)
+        self.table.show_columns([TableColumn(say("Model"), titles), overall])
         days = [day_name(found.coming, day, "ddd") for day in range(WEEK)]
         hours = [f"{hour}:00" for hour in found.grid.segments]
         for chart, axis, names, over in (

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.errors import InputError
-from core.hotspots.grid import Grid
+from core.hotspots.grid import MapGrid
 from core.text import say
 from ui.widgets.controls import Counter, DecimalBox
 from ui.widgets.form_dialog import FormDialog
@@ -17,7 +17,7 @@ _HINT = say("Events outside the bounds, and before the first segment of the day,
 
 
 class GridForm(FormDialog):
-    def __init__(self, parent: QWidget, grid: Grid, use: Callable[[Grid], None]) -> None:
+    def __init__(self, parent: QWidget, grid: MapGrid, use: Callable[[MapGrid], None]) -> None:
         super().__init__(parent, say("Grid and segments"), _HINT)
         self._use, self.bounds = use, list[DecimalBox]()
         sides = (
@@ -47,4 +47,4 @@ class GridForm(FormDialog):
             raise InputError(say("Type the hours at which the segments begin, such as 7, 12, 18."))
         south, west, north, east = (field.value() for field in self.bounds)
         size = self.rows.value(), self.columns.value()
-        self._use(Grid((south, west, north, east), *size, tuple(map(int, hours))))
+        self._use(MapGrid((south, west, north, east), *size, tuple(map(int, hours))))

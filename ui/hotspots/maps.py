@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from core.data.arrays import Floats
 from core.hotspots.evaluation import Hotspots, Week, top_places
-from core.hotspots.grid import WEEK, Grid
+from core.hotspots.grid import WEEK, MapGrid
 from core.text import Text, say
 from ui.charts.axes import listed
 from ui.charts.chart import Chart
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label, number
 
 
@@ -30,7 +30,7 @@ class MapsTab(QWidget):
         self.when = label(role="heading", wrap=False)
         self.when.setMinimumWidth(30 * self.fontMetrics().averageCharWidth())
         self.forecast, self.beside = Chart(say("Forecast map")), Chart(say("What happened"))
-        self.places = Table(say("Top places"))
+        self.places = TableView(say("Top places"))
         sliders = (
             label(say("Day"), wrap=False),
             self.day,
@@ -86,10 +86,10 @@ class MapsTab(QWidget):
         spots = top_places(expected[slot])
         self.places.show_columns(
             [
-                Column(say("Latitude"), [grid.latitude(spot.row) for spot in spots], 4),
-                Column(say("Longitude"), [grid.longitude(spot.column) for spot in spots], 4),
-                Column(say("Events"), [spot.events for spot in spots], 1),
-                Column(say("Share"), [spot.share for spot in spots], percent=True),
+                TableColumn(say("Latitude"), [grid.latitude(spot.row) for spot in spots], 4),
+                TableColumn(say("Longitude"), [grid.longitude(spot.column) for spot in spots], 4),
+                TableColumn(say("Events"), [spot.events for spot in spots], 1),
+                TableColumn(say("Share"), [spot.share for spot in spots], percent=True),
             ]
         )
 
@@ -99,7 +99,7 @@ def day_name(week: Week, day: int, pattern: str = "dddd") -> str:
     return QLocale().toString(QDate(date.year, date.month, date.day), pattern)
 
 
-def _draw_map(chart: Chart, grid: Grid, name: Text, counts: Floats, top: float) -> None:
+def _draw_map(chart: Chart, grid: MapGrid, name: Text, counts: Floats, top: float) -> None:
     across = listed([number(grid.longitude(column), 3) for column in range(grid.columns)])
     up = listed([number(grid.latitude(row), 3) for row in range(grid.rows)])
     chart.begin(say("Longitude"), say("Latitude"), across, up)

@@ -16,7 +16,7 @@ from core.hotspots.evaluation import MAP_MODELS, MAP_RECIPE, Hotspots, forecast_
 from core.hotspots.event_grid import bounds_around, count_events, square_cells
 from core.hotspots.events import Events, read_events
 from core.hotspots.exports import KINDS, export_hotspots
-from core.hotspots.grid import Grid
+from core.hotspots.grid import MapGrid
 from core.models.catalogue import model_named
 from core.project.project import Project
 from core.project.study import Study
@@ -46,7 +46,7 @@ _WELCOME = say(
 class HotspotsWindow(QMainWindow):
     # Set whenever the session is open.
     _events: Events
-    _grid: Grid
+    _grid: MapGrid
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -146,7 +146,7 @@ class HotspotsWindow(QMainWindow):
         ):
             self.read(path)
 
-    def _count(self, grid: Grid, events: Events | None = None) -> None:
+    def _count(self, grid: MapGrid, events: Events | None = None) -> None:
         panel, notes = count_events(events or self._events, grid)
         self._events, self._grid = events or self._events, grid
         first, last = (

@@ -18,21 +18,21 @@ from core.exporting.csv_file import as_text
 from core.exporting.listing import Listing, Style
 from core.text import Text, say
 from ui.widgets.controls import column
-from ui.widgets.table_model import Column, Edit, Mark, TableModel
+from ui.widgets.table_model import Mark, TableColumn, TableEdit, TableModel
 from ui.widgets.text import label
 
 _WIDEST = 340
 _SAMPLED_ROWS = 40
 
 
-class Table(QWidget):
+class TableView(QWidget):
     # The place, in the columns' values, of the row that the user moved to.
     picked = Signal(int)
 
     def __init__(
         self,
         name: Text,
-        edit: Callable[[list[Edit]], None] | None = None,
+        edit: Callable[[list[TableEdit]], None] | None = None,
         filtered: bool = False,
         stretch: int | None = None,
         grows: bool = False,
@@ -63,7 +63,7 @@ class Table(QWidget):
         index = self.view.currentIndex()
         return int(self.model.rows[index.row()]) if index.isValid() else None
 
-    def show_columns(self, columns: Sequence[Column]) -> None:
+    def show_columns(self, columns: Sequence[TableColumn]) -> None:
         """The cursor and the scroll position stay where they were, as far as they can."""
         row, place = self.current_row, self.view.currentIndex().column()
         bars = self.view.verticalScrollBar(), self.view.horizontalScrollBar()
@@ -116,19 +116,19 @@ class Table(QWidget):
         if all(self._takes(row, place) for row, place, _ in cells):
             added = len(self.model.columns[0].values) + np.arange(len(cells))
             rows = np.append(self.model.rows, added)
-            self._apply([Edit(int(rows[row]), place, text) for row, place, text in cells])
+            self._apply([TableEdit(int(rows[row]), place, text) for row, place, text in cells])
         else:
             self._complain(say("What was copied does not fit the cells that can be edited here."))
 
     def _clear(self) -> None:
         chosen = [i for i in self.view.selectedIndexes() if i.flags() & Qt.ItemFlag.ItemIsEditable]
-        self._apply([Edit(int(self.model.rows[i.row()]), i.column(), "") for i in chosen])
+        self._apply([TableEdit(int(self.model.rows[i.row()]), i.column(), "") for i in chosen])
 
     def _takes(self, row: int, place: int) -> bool:
         row = 0 if self._grows else row
         return self.model.hasIndex(row, place) and self.model.columns[place].editable
 
-    def _apply(self, edits: list[Edit]) -> None:
+    def _apply(self, edits: list[TableEdit]) -> None:
         self._complain("")
         try:
             if edits and self._edit:
@@ -200,19 +200,19 @@ class Table(QWidget):
             view.addAction(action)
 
 
-def listing_columns(listing: Listing) -> list[Column]:
+def listing_columns(listing: Listing) -> list[TableColumn]:
     def mark(row: int) -> Mark | None:
         return Mark("strong") if row in listing.strong else None
 
-    def column(place: int, title: Text, style: Style) -> Column:
+    def column(place: int, title: Text, style: Style) -> TableColumn:
         values: list[Any] = [row[place] for row in listing.rows]
         decimals = None if style in ("text", "prose") else 2 * style.endswith("decimal")
-        return Column(title, values, decimals, signed=style.startswith("signed"), mark=mark)
+        return TableColumn(title, values, decimals, signed=style.startswith("signed"), mark=mark)
 
     return [column(place, *heading) for place, heading in enumerate(listing.columns)]
 
 
-def _as_html(columns: Sequence[Column], rows: Sequence[int], headed: bool) -> str:
+def _as_html(columns: Sequence[TableColumn], rows: Sequence[int], headed: bool) -> str:
     """Word and PowerPoint make a table of this. Excel takes it too, so text is marked as text."""
 
     def cell(text: str, numeric: bool, tag: str = "td") -> str:

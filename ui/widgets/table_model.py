@@ -29,7 +29,7 @@ class Mark:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TableColumn:
     title: Text
     # Texts, numbers (NaN and None show as empty) or booleans, which show as tick boxes.
     values: Sequence[Any] | np.ndarray
@@ -82,7 +82,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Edit:
+class TableEdit:
     """`row` is the place in the column's values, however the table is sorted."""
 
     row: int
@@ -95,13 +95,13 @@ class TableModel(QAbstractTableModel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.columns: Sequence[Column] = ()
+        self.columns: Sequence[TableColumn] = ()
         # The values' rows, in the order shown.
         self.rows = np.arange(0)
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
         self._filter = ""
 
-    def show_columns(self, columns: Sequence[Column]) -> None:
+    def show_columns(self, columns: Sequence[TableColumn]) -> None:
         self.beginResetModel()
         self.columns = columns
         self.rows = self._arranged()
@@ -160,7 +160,7 @@ class TableModel(QAbstractTableModel):
         if role == Role.CheckStateRole:
             value = "yes" if Qt.CheckState(value) == Qt.CheckState.Checked else "no"
         if value != self.data(index, Role.EditRole):
-            self.edited.emit([Edit(int(self.rows[index.row()]), index.column(), value)])
+            self.edited.emit([TableEdit(int(self.rows[index.row()]), index.column(), value)])
         return True
 
     def _arranged(self) -> np.ndarray:
@@ -182,7 +182,7 @@ class TableModel(QAbstractTableModel):
             keys = np.unique(texts, return_inverse=True)[1]
         return rows[np.argsort(-keys if descending else keys, kind="stable")]
 
-    def _hits(self, column: Column) -> np.ndarray:
+    def _hits(self, column: TableColumn) -> np.ndarray:
         if column.names:
             codes = [
                 c for c, name in enumerate(column.names) if self._filter in str(name).casefold()
@@ -191,7 +191,7 @@ class TableModel(QAbstractTableModel):
         return np.array([self._filter in str(v).casefold() for v in column.values], dtype=bool)
 
 
-def _alignment(column: Column) -> Qt.AlignmentFlag:
+def _alignment(column: TableColumn) -> Qt.AlignmentFlag:
     side = Qt.AlignmentFlag.AlignRight if column.numeric else Qt.AlignmentFlag.AlignLeft
     return side | Qt.AlignmentFlag.AlignVCenter
 

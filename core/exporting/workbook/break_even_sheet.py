@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from core.exporting.sheet import TOP, Book, Formula, Sheet, address, span
+from core.exporting.sheet import TOP, Formula, OutputBook, OutputSheet, address, span
 from core.exporting.workbook.cells import (
     ASSUMPTIONS,
     PER_GROUP_COLUMN,
     PER_STUDENT_COLUMN,
-    Cells,
+    CellMap,
     added,
     norm_cell,
     runs,
@@ -24,7 +24,7 @@ BREAK_EVEN, ENTRANTS = say("Break-even"), say("Entrants")
 _INTAKE, NEEDED_COLUMN, _LEFT, _WORKINGS = 1, 2, 3, 4
 
 
-def write_break_even(book: Book, cells: Cells, found: BreakEven) -> None:
+def write_break_even(book: OutputBook, cells: CellMap, found: BreakEven) -> None:
     plan, years = cells.plan, found.reaching.shape[1]
     hint = say(
         "The smallest intake whose revenue covers its costs over all its study years, at the fees "
@@ -32,7 +32,7 @@ def write_break_even(book: Book, cells: Cells, found: BreakEven) -> None:
         period=plan.labels[0],
         most=LARGEST_TRIED,
     )
-    sheet = Sheet(book, BREAK_EVEN, hint)
+    sheet = OutputSheet(book, BREAK_EVEN, hint)
     numbers = [
         say("Intake\n{period}", period=plan.labels[0]),
         say("Break-even\nintake"),
@@ -45,15 +45,17 @@ def write_break_even(book: Book, cells: Cells, found: BreakEven) -> None:
     sheet.freeze(TOP)
     sheet.print_columns(_WORKINGS)
     for row, course in enumerate(np.flatnonzero(found.intake > 0).tolist(), start=TOP + 1):
-        sheet.cell(row, 0, cells.basis.courses[course] or EVERYONE, "text")
+        sheet.cell(row, 0, cells.resolved.courses[course] or EVERYONE, "text")
         _write_course(sheet, cells, found, course, row)
     _write_entrants(book, cells)
 
 
-def _write_entrants(book: Book, cells: Cells) -> None:
+def _write_entrants(book: OutputBook, cells: CellMap) -> None:
     """A row for each stream keeps a course's formulas short, however many streams it has."""
-    plan, basis, entrant = cells.plan, cells.basis, entrant_of(cells.plan.planned)
-    sheet = Sheet(book, ENTRANTS, say("Working: what one entrant leaves, over the whole course."))
+    plan, resolved, entrant = cells.plan, cells.resolved, entrant_of(cells.plan.planned)
+    sheet = OutputSheet(
+        book, ENTRANTS, say("Working: what one entrant leaves, over the whole course.")
+    )
     years = range(entrant.there.shape[1])
     titles = [say("Left by an entrant\nto pay for groups")]
     titles += [say("Reach\nyear {year}", year=year + 1) for year in years]
@@ -74,8 +76,8 @@ def _write_entrants(book: Book, cells: Cells) -> None:
         for year in range(len(there)):
             reach = f"{there[year - 1]}*{cells.retention(stream, year - 1, 0)}" if year else "1"
             sheet.cell(row, 2 + year, Formula(f"={reach}", entrant.there[stream, year]), "percent")
-        parts, course = basis.part_of_year[stream], int(basis.course[stream])
-        paid = added(map(times, there, parts * basis.income.fee_scale[stream]))
+        parts, course = resolved.part_of_year[stream], int(resolved.course[stream])
+        paid = added(map(times, there, parts * resolved.income.fee_scale[stream]))
         marking = added(
             f"{cell}*{_cost_of(cells, course, PER_STUDENT_COLUMN, year)}"
             for year, cell in enumerate(there)
@@ -84,7 +86,7 @@ def _write_entrants(book: Book, cells: Cells) -> None:
         sheet.cell(row, 1, Formula(left, entrant.left[stream]), "whole")
 
 
-def _cost_of(cells: Cells, course: int, column: int, year: int) -> str:
+def _cost_of(cells: CellMap, course: int, column: int, year: int) -> str:
     """Of a column of hours, with its overheads."""
     if "posts" not in cells.plan.given:
         return "0"
@@ -92,9 +94,11 @@ def _cost_of(cells: Cells, course: int, column: int, year: int) -> str:
     return f"{hours}/{cells.per_post()}*(1+{norm_cell('overhead_rate')})"
 
 
-def _write_course(sheet: Sheet, cells: Cells, found: BreakEven, course: int, row: int) -> None:
-    basis, years = cells.basis, found.reaching.shape[1]
-    streams = basis.course_streams[course]
+def _write_course(
+    sheet: OutputSheet, cells: CellMap, found: BreakEven, course: int, row: int
+) -> None:
+    resolved, years = cells.resolved, found.reaching.shape[1]
+    streams = resolved.course_streams[course]
     stretches = runs(streams)
     intakes = [cells.by_stream("intake", *run, 0) for run in stretches]
     intake = Formula(f"=SUM({','.join(intakes)})", found.intake[course])

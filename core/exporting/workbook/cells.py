@@ -76,16 +76,16 @@ def runs(rows: Sequence[int]) -> list[tuple[int, int]]:
     return [(run[0][1], run[-1][1]) for run in grouped]
 
 
-class Cells:
+class CellMap:
     """The places that depend on the plan's streams and periods."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.basis, self.steps = plan, plan.basis, len(plan.periods)
-        self.lengths = (self.basis.part_of_year > 0).sum(axis=1).tolist()
+        self.plan, self.resolved, self.steps = plan, plan.resolved, len(plan.periods)
+        self.lengths = (self.resolved.part_of_year > 0).sum(axis=1).tolist()
         self._first_students = np.cumsum([0, *self.lengths]).tolist()
-        self.first_groups = np.cumsum([0, *self.basis.course_years.sum(axis=1)]).tolist()
+        self.first_groups = np.cumsum([0, *self.resolved.course_years.sum(axis=1)]).tolist()
         # The Fees sheet goes back to the year in which the oldest students entered.
-        fixed = self.basis.inputs.norms.fixed_at_entry
+        fixed = self.resolved.inputs.norms.fixed_at_entry
         self.fee_steps = range(-max(fixed * (max(self.lengths) - 1), 1), self.steps)
         self.fees_change = bool((plan.levers.fee_ratio != 1).any())
         self.shared = [figure for figure in SHARED_OUT if figure in plan.given]
@@ -103,7 +103,7 @@ class Cells:
     def full_years(self, stream: int, step: int) -> str:
         """The stream's students, with a short last year counted in part."""
         last = self.lengths[stream] - 1
-        missing = 1 - self.basis.part_of_year[stream, last]
+        missing = 1 - self.resolved.part_of_year[stream, last]
         if not missing:
             return self.all_years(stream, step)
         return (
@@ -111,7 +111,7 @@ class Cells:
         )
 
     def course_students(self, course: int, year: int, step: int) -> str:
-        streams = self.basis.course_streams[course]
+        streams = self.resolved.course_streams[course]
         return added(self.students(row, year, step) for row in streams if year < self.lengths[row])
 
     def retention(self, stream: int, year: int, step: int) -> str:
@@ -123,7 +123,7 @@ class Cells:
     def group_size(self, course: int, step: int) -> str:
         sizes = [
             cell if ratio == 1 else f"MAX(ROUND({times(cell, ratio)},0),1)"
-            for row in self.basis.course_streams[course]
+            for row in self.resolved.course_streams[course]
             for cell, ratio in [(term_cell(row, "group_size"), self._sizes[row, step])]
         ]
         return sizes[0] if len(sizes) == 1 else f"MIN({','.join(sizes)})"
@@ -148,7 +148,7 @@ class Cells:
         return span(TOP + 1 + first, TOP + 1 + last, self.account_column(name, step), ACCOUNTS)
 
     def per_post(self) -> str:
-        return norm_cell("hours_per_post") if self.basis.inputs.norms.hours_per_post else "1"
+        return norm_cell("hours_per_post") if self.resolved.inputs.norms.hours_per_post else "1"
 
     def post_cost(self, department: int) -> str:
         """It stands after the posts and their ranges."""
@@ -185,7 +185,7 @@ class Cells:
 
         If `costed`, each row is multiplied by the cost of its department's post.
         """
-        years = self.basis.course_years.shape[1]
+        years = self.resolved.course_years.shape[1]
         low, high = (0, years) if year is None else (year, year + 1)
         first, stop = self._lesson_keys.searchsorted([course * years + low, course * years + high])
         rows = TOP + 1 + int(first), TOP + int(stop)
@@ -196,7 +196,7 @@ class Cells:
 
     def share_of_course(self, stream: int, step: int) -> str:
         """As a factor that follows an amount. Empty where the stream is the whole course."""
-        rows = self.basis.course_streams[int(self.basis.course[stream])]
+        rows = self.resolved.course_streams[int(self.resolved.course[stream])]
         if len(rows) == 1:
             return ""
         ranges = (self.by_stream("students", *run, step) for run in runs(rows))
@@ -205,7 +205,7 @@ class Cells:
 
     def of_department(self, department: int, step: int) -> str:
         """By its number, since SUMIF would read * and ? in a name as wildcards."""
-        rows = TOP + 1, TOP + len(self.basis.lessons.course)
+        rows = TOP + 1, TOP + len(self.resolved.lessons.course)
         numbers = span(*rows, HOURS_COLUMN + self.steps, TEACHING)
         return f"SUMIF({numbers},{department + 1},{span(*rows, HOURS_COLUMN + step, TEACHING)})"
 
@@ -215,5 +215,5 @@ class Cells:
 
     @cached_property
     def _lesson_keys(self) -> np.ndarray:
-        lessons = self.basis.lessons
-        return lessons.course * self.basis.course_years.shape[1] + lessons.year
+        lessons = self.resolved.lessons
+        return lessons.course * self.resolved.course_years.shape[1] + lessons.year

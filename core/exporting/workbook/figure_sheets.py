@@ -1,6 +1,6 @@
 """A sheet for each figure, as formulas on the intake and the assumptions.
 
-Each formula repeats a step of `core.planning.load.Working`; a test has LibreOffice compare them.
+Each formula repeats a step of `PlanCalculation`; a test has LibreOffice compare them.
 """
 
 from __future__ import annotations
@@ -12,15 +12,15 @@ import numpy as np
 
 from core.exporting.csv_file import Value
 from core.exporting.report import figure_style, last_heading
-from core.exporting.sheet import TOP, Book, Formula, Sheet, address, span
+from core.exporting.sheet import TOP, Formula, OutputBook, OutputSheet, address, span
 from core.exporting.workbook.cells import (
     PLACES,
-    Cells,
+    CellMap,
     figure_cell,
     norm_cell,
 )
 from core.forecasting.forecast import TOTAL
-from core.planning.groundwork.basis import Key
+from core.planning.basis.resolved import Key
 from core.planning.plan import Plan
 from core.planning.statement import PARTS, staff_gap
 from core.planning.wording import EVERYONE, title_of
@@ -34,7 +34,7 @@ _PROGRAMME, _DEPARTMENT = say("Programme"), say("Department")
 Side = tuple[Text, tuple[str, ...], Sequence[Value | Formula]]
 
 
-def write_figures(book: Book, cells: Cells) -> None:
+def write_figures(book: OutputBook, cells: CellMap) -> None:
     writers = {
         "intake": _intake,
         "students": _students,
@@ -70,37 +70,41 @@ def _last_year(plan: Plan, counted: np.ndarray) -> Message:
     return say("{period}\nestimated", period=period)
 
 
-def _intake(book: Book, cells: Cells) -> None:
-    plan, estimated = cells.plan, cells.plan.ground.estimated[:, 0]
+def _intake(book: OutputBook, cells: CellMap) -> None:
+    plan, estimated = cells.plan, cells.plan.basis.estimated[:, 0]
     sides: list[Side] = [
         _names(plan, "intake"),
         (say("Faculty"), ("text",), plan.streams.members("faculty")),
-        (_last_year(plan, ~estimated), ("whole",), plan.ground.past[:, 0].tolist()),
+        (_last_year(plan, ~estimated), ("whole",), plan.basis.past[:, 0].tolist()),
     ]
     hint = say("First-year students. Change a blue figure, and the other sheets follow.")
     sheet = _figure(book, plan, "intake", hint, sides, None)
-    for row, step in np.argwhere(plan.flagged[plan.basis.course]).tolist():
+    for row, step in np.argwhere(plan.flagged[plan.resolved.course]).tolist():
         place = TOP + 2 + row, PLACES["intake"][1] + step
         sheet.page.write_comment(*place, str(say("Under the smallest viable group.")))
     for row in np.flatnonzero(estimated).tolist() if not estimated.all() else ():
         sheet.page.write_comment(TOP + 2 + row, 2, str(say("An estimate.")))
 
 
-def _students(book: Book, cells: Cells) -> None:
-    plan, basis, held = cells.plan, cells.basis, cells.basis.part_of_year > 0
-    cohorts, rates = np.argwhere(held).tolist(), basis.retention.rates
+def _students(book: OutputBook, cells: CellMap) -> None:
+    plan, resolved, held = cells.plan, cells.resolved, cells.resolved.part_of_year > 0
+    cohorts, rates = np.argwhere(held).tolist(), resolved.retention.rates
     retention: list[Value | Formula] = [
         None
         if year + 1 == cells.lengths[stream]
         else Formula(f"={norm_cell('retention')}", rates[stream, year])
-        if basis.retention.usual[stream, year]
+        if resolved.retention.usual[stream, year]
         else rates[stream, year]
         for stream, year in cohorts
     ]
     sides: list[Side] = [
         *_cohort_names(plan, "students"),
         (say("Go on to the\nnext year"), ("percent", "input"), retention),
-        (_last_year(plan, basis.counted[held]), ("whole", "input"), basis.students[held].tolist()),
+        (
+            _last_year(plan, resolved.counted[held]),
+            ("whole", "input"),
+            resolved.students[held].tolist(),
+        ),
     ]
 
     def formula(row: int, step: int) -> str:
@@ -114,7 +118,7 @@ def _students(book: Book, cells: Cells) -> None:
     _figure(book, plan, "students", hint, sides, formula)
 
 
-def _graduates(book: Book, cells: Cells) -> None:
+def _graduates(book: OutputBook, cells: CellMap) -> None:
     """Hidden, since the sheet of students shows the same rows."""
 
     def formula(row: int, step: int) -> str:
@@ -124,8 +128,8 @@ def _graduates(book: Book, cells: Cells) -> None:
     _figure(book, cells.plan, "graduates", hint, sides, formula).page.hide()
 
 
-def _groups(book: Book, cells: Cells) -> None:
-    cohorts = np.argwhere(cells.basis.course_years).tolist()
+def _groups(book: OutputBook, cells: CellMap) -> None:
+    cohorts = np.argwhere(cells.resolved.course_years).tolist()
 
     def formula(row: int, step: int) -> str:
         course, year = cohorts[row]
@@ -136,21 +140,21 @@ def _groups(book: Book, cells: Cells) -> None:
     _figure(book, cells.plan, "groups", hint, _cohort_names(cells.plan, "groups"), formula)
 
 
-def _load(book: Book, cells: Cells) -> None:
+def _load(book: OutputBook, cells: CellMap) -> None:
     hint = say("Each department's teaching hours, over all programmes and study years.")
     sides = [_names(cells.plan, "hours", _DEPARTMENT)]
     _figure(book, cells.plan, "hours", hint, sides, cells.of_department)
 
 
-def _staffing(book: Book, cells: Cells) -> None:
-    plan, lessons, size = cells.plan, cells.basis.lessons, norm_cell("post_step")
+def _staffing(book: OutputBook, cells: CellMap) -> None:
+    plan, lessons, size = cells.plan, cells.resolved.lessons, norm_cell("post_step")
 
     def formula(row: int, step: int) -> str:
         by_hours = "hours" in plan.given
         hours = figure_cell("hours", row, step) if by_hours else cells.of_department(row, step)
         return f"ROUNDUP(ROUND({hours}/{cells.per_post()}/{size},9),0)*{size}"
 
-    gap, usual = staff_gap(plan), cells.basis.inputs.norms.post_cost
+    gap, usual = staff_gap(plan), cells.resolved.inputs.norms.post_cost
     costs: list[Value | Formula] = [
         Formula(f"={norm_cell('post_cost')}", usual or 0) if cost == (usual or 0) else cost
         for cost in np.nan_to_num(lessons.post_cost).tolist()
@@ -173,7 +177,7 @@ def _staffing(book: Book, cells: Cells) -> None:
     _figure(book, plan, "posts", hint, [_names(plan, "posts", _DEPARTMENT)], formula, after)
 
 
-def _summed(book: Book, cells: Cells, figure: Figure, hint: Message) -> None:
+def _summed(book: OutputBook, cells: CellMap, figure: Figure, hint: Message) -> None:
     def formula(row: int, step: int) -> str:
         parts = PARTS[figure].items()
         return "".join(f"{'+-'[n < 0]}{cells.account(i, row, row, step)}" for i, n in parts)[1:]
@@ -181,17 +185,17 @@ def _summed(book: Book, cells: Cells, figure: Figure, hint: Message) -> None:
     _figure(book, cells.plan, figure, hint, [_names(cells.plan, figure)], formula)
 
 
-def _revenue(book: Book, cells: Cells) -> None:
+def _revenue(book: OutputBook, cells: CellMap) -> None:
     _summed(
         book, cells, "revenue", say("Gross fees, less discounts and scholarships, plus grants.")
     )
 
 
-def _cost(book: Book, cells: Cells) -> None:
+def _cost(book: OutputBook, cells: CellMap) -> None:
     _summed(book, cells, "cost", say("The cost of staff and of students, and the overheads."))
 
 
-def _margin(book: Book, cells: Cells) -> None:
+def _margin(book: OutputBook, cells: CellMap) -> None:
     def formula(row: int, step: int) -> str:
         return f"{figure_cell('revenue', row, step)}-{figure_cell('cost', row, step)}"
 
@@ -209,16 +213,16 @@ def _cohort_names(plan: Plan, figure: Figure) -> list[Side]:
 
 
 def _figure(
-    book: Book,
+    book: OutputBook,
     plan: Plan,
     figure: Figure,
     hint: Message,
     sides: Sequence[Side],
     formula: Callable[[int, int], str] | None,
     after: Sequence[Side] = (),
-) -> Sheet:
+) -> OutputSheet:
     (name, first), figures, steps = PLACES[figure], plan.figures[figure], len(plan.periods)
-    sheet = Sheet(book, name, joined([hint, RANGES]), title_of(plan, figure))
+    sheet = OutputSheet(book, name, joined([hint, RANGES]), title_of(plan, figure))
     style = figure_style(plan, figure)
     decided = {
         (figures.keys.index(Key(o.name, o.study_year)), plan.periods.index(o.period))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from core.exporting.csv_file import Value
-from core.exporting.sheet import TOP, Book, Formula, Sheet, address
+from core.exporting.sheet import TOP, Formula, OutputBook, OutputSheet, address
 from core.exporting.workbook.cells import (
     ASSUMPTIONS,
     FEES,
@@ -15,12 +15,12 @@ from core.exporting.workbook.cells import (
     TEACHING,
     TERMS,
     TERMS_TOP,
-    Cells,
+    CellMap,
     figure_cell,
     norm_cell,
     term_cell,
 )
-from core.planning.groundwork.fees import PAST
+from core.planning.basis.fees import PAST
 from core.planning.plan import TITLES
 from core.planning.wording import EVERYONE
 from core.project.plan_forms import NORMS
@@ -42,23 +42,23 @@ _FIXED = (
 )
 
 
-def write_inputs(book: Book, cells: Cells) -> None:
+def write_inputs(book: OutputBook, cells: CellMap) -> None:
     _assumptions(book, cells)
     if "revenue" in cells.plan.given:
         _fees(book, cells)
-    if cells.basis.lessons.departments:
+    if cells.resolved.lessons.departments:
         _teaching(book, cells)
 
 
-def _assumptions(book: Book, cells: Cells) -> None:
+def _assumptions(book: OutputBook, cells: CellMap) -> None:
     hint = say(
         "Blue figures may be changed, and the plan follows. Black ones take the norm. Grey ones "
         "can be changed only in the app."
     )
-    sheet, basis, ground = Sheet(book, ASSUMPTIONS, hint), cells.basis, cells.plan.ground
+    sheet, resolved, basis = OutputSheet(book, ASSUMPTIONS, hint), cells.resolved, cells.plan.basis
     sheet.header(TOP, [(say("Norm"), "text"), (say("Value"), "plain")])
     for row, field in enumerate(NORMS.fields, start=TOP + 1):
-        value: Value = getattr(basis.inputs.norms, field.name)
+        value: Value = getattr(resolved.inputs.norms, field.name)
         sheet.cell(row, 0, field.title, "text")
         if field.kind == "text":
             sheet.put(row, 1, value, "text", "muted")
@@ -67,17 +67,19 @@ def _assumptions(book: Book, cells: Cells) -> None:
             look = "muted" if field.name in _FIXED else "input"
             sheet.cell(row, 1, value, _STYLES[field.kind], look)
     sheet.header(TERMS_TOP, [(field.title, _STYLES[field.kind]) for field in TERMS])
-    caps = np.where(np.isnan(basis.given["cap"]), ground.admission.caps[:, 0], basis.given["cap"])
-    used = {**basis.terms, "cap": caps, "intake_yield": ground.yields}
-    used["grant_places"] = basis.income.grant_places
-    for stream, name in enumerate(basis.streams.names):
+    caps = np.where(
+        np.isnan(resolved.given["cap"]), basis.admission.caps[:, 0], resolved.given["cap"]
+    )
+    used = {**resolved.terms, "cap": caps, "intake_yield": basis.yields}
+    used["grant_places"] = resolved.income.grant_places
+    for stream, name in enumerate(resolved.streams.names):
         row = TERMS_TOP + 1 + stream
         sheet.cell(row, 0, name or EVERYONE, "text")
         for column, field in enumerate(TERMS[1:], start=1):
             own, style = float(used[field.name][stream]), _STYLES[field.kind]
             if field.name in _FIXED:
                 sheet.cell(row, column, own, style, "muted")
-            elif field in NORMS.fields and np.isnan(basis.given[field.name][stream]):
+            elif field in NORMS.fields and np.isnan(resolved.given[field.name][stream]):
                 sheet.cell(row, column, Formula(f"={norm_cell(field.name)}", own), style)
             else:
                 sheet.cell(row, column, own, style, "input")
@@ -85,10 +87,10 @@ def _assumptions(book: Book, cells: Cells) -> None:
     sheet.repeat_on_later_pages(TERMS_TOP)
 
 
-def _fees(book: Book, cells: Cells) -> None:
-    plan, fees = cells.plan, cells.plan.ground.fees
+def _fees(book: OutputBook, cells: CellMap) -> None:
+    plan, fees = cells.plan, cells.plan.basis.fees
     hint = say("A black fee is the one before it, indexed. What is paid allows for who pays.")
-    sheet, label = Sheet(book, FEES, hint), plan.forecast.calendar.label
+    sheet, label = OutputSheet(book, FEES, hint), plan.forecast.calendar.label
     years = [label(plan.periods.start + step) for step in cells.fee_steps]
     changes = plan.labels if cells.fees_change else []
     headings = [
@@ -98,7 +100,7 @@ def _fees(book: Book, cells: Cells) -> None:
     ]
     sheet.header(TOP, [(say("Programme"), "text"), *((title, "whole") for title in headings)])
     sheet.freeze(TOP)
-    paid = plan.rates.fees * cells.basis.terms["paying"][:, None]
+    paid = plan.rates.fees * cells.resolved.terms["paying"][:, None]
     for stream, name in enumerate(plan.streams.names):
         row = TOP + 1 + stream
         sheet.cell(row, 0, name or EVERYONE, "text")
@@ -118,13 +120,13 @@ def _fees(book: Book, cells: Cells) -> None:
             sheet.cell(row, cells.paid_column(step), result, "whole")
 
 
-def _teaching(book: Book, cells: Cells) -> None:
-    plan, lessons, steps = cells.plan, cells.basis.lessons, range(cells.steps)
+def _teaching(book: OutputBook, cells: CellMap) -> None:
+    plan, lessons, steps = cells.plan, cells.resolved.lessons, range(cells.steps)
     hint = say(
         "Hours per group times groups, plus hours per student times students. Under a ratio, each "
         "student brings a share of one post's hours, which count as 1 where no norm is given."
     )
-    sheet, number = Sheet(book, TEACHING, hint), HOURS_COLUMN + cells.steps
+    sheet, number = OutputSheet(book, TEACHING, hint), HOURS_COLUMN + cells.steps
     wanted: dict[Figure, bool] = {"posts": "posts" in plan.given, "hours": cells.hours_overridden}
     shares = {
         figure: plan.planned.lesson_shares(plan.planned.rows(figure))[..., 0]
@@ -155,7 +157,7 @@ def _teaching(book: Book, cells: Cells) -> None:
     )
     for line, (course, year, department) in enumerate(keys):
         row = TOP + 1 + line
-        sheet.cell(row, 0, cells.basis.courses[course] or EVERYONE, "text")
+        sheet.cell(row, 0, cells.resolved.courses[course] or EVERYONE, "text")
         sheet.cell(row, 1, lessons.departments[department] or EVERYONE, "text")
         sheet.cell(row, 2, year + 1, "whole")
         sheet.cell(row, PER_GROUP_COLUMN, lessons.per_group[line], "plain", "input")

@@ -8,12 +8,12 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints
 from core.exporting.report import last_heading
-from core.exporting.sheet import TOP, Book, Formula, Sheet, address
+from core.exporting.sheet import TOP, Formula, OutputBook, OutputSheet, address
 from core.exporting.workbook.cells import (
     ACCOUNT_NAMES,
     ACCOUNTS,
     Account,
-    Cells,
+    CellMap,
     added,
     norm_cell,
     runs,
@@ -33,12 +33,12 @@ _TITLES: Mapping[Account, Message] = {
 }
 
 
-def write_statement(book: Book, cells: Cells) -> None:
+def write_statement(book: OutputBook, cells: CellMap) -> None:
     plan, lines = cells.plan, statement_lines(cells.plan)
-    currency = plan.basis.inputs.norms.currency
+    currency = plan.resolved.inputs.norms.currency
     title = say("{figure}, {currency}", figure=STATEMENT, currency=currency) if currency else ""
     hint = say("Last year's figures follow by the plan's rules. Each sum stands under its parts.")
-    sheet = Sheet(book, STATEMENT, hint, title)
+    sheet = OutputSheet(book, STATEMENT, hint, title)
     years: list[Text] = [last_heading(plan), *plan.labels]
     sheet.header(TOP, [("", "text"), *((year, "whole") for year in years)])
     sheet.freeze(TOP)
@@ -55,14 +55,14 @@ def write_statement(book: Book, cells: Cells) -> None:
                 sheet.cell(row, 2 + step, Formula(f"={formula}", amount), "whole", *looks)
 
 
-def _parts(cells: Cells) -> Iterator[tuple[Text, Ints]]:
+def _parts(cells: CellMap) -> Iterator[tuple[Text, Ints]]:
     yield EVERYONE, np.arange(len(cells.lengths))
     for label in (one for one in cells.labels if one.kind == "faculty" and len(one.distinct) > 1):
         yield from ((name, rows) for name, rows in parts_of(label).items() if name)
 
 
 def _line(
-    cells: Cells, line: StatementLine, streams: Ints, step: int, rows: Mapping[StatementLine, int]
+    cells: CellMap, line: StatementLine, streams: Ints, step: int, rows: Mapping[StatementLine, int]
 ) -> str:
     stretches = runs(streams.tolist())
     if line.item:
@@ -73,10 +73,10 @@ def _line(
     return whole if line.is_sum else f"{whole}-{added(address(at, 2 + step) for at in parts)}"
 
 
-def write_accounts(book: Book, cells: Cells) -> None:
+def write_accounts(book: OutputBook, cells: CellMap) -> None:
     plan, planned = cells.plan, cells.plan.planned
     hint = say("Working: each row's income and costs. A budget is split among the rows in the app.")
-    sheet = Sheet(book, ACCOUNTS, hint)
+    sheet = OutputSheet(book, ACCOUNTS, hint)
     titles = [
         say("{figure}\n{period}", figure=_TITLES[name], period=label)
         for name in ACCOUNT_NAMES
@@ -98,9 +98,9 @@ def write_accounts(book: Book, cells: Cells) -> None:
                     sheet.cell(*place, amount, "whole", "input")
 
 
-def _account(cells: Cells, name: Account, stream: int, step: int) -> str:
-    """Each formula repeats a step of `core.planning.load.Working`."""
-    basis = cells.basis
+def _account(cells: CellMap, name: Account, stream: int, step: int) -> str:
+    """Each formula repeats a step of `core.planning.load.PlanCalculation`."""
+    resolved = cells.resolved
 
     def own(other: Account) -> str:
         return address(TOP + 1 + stream, cells.account_column(other, step))
@@ -120,30 +120,30 @@ def _account(cells: Cells, name: Account, stream: int, step: int) -> str:
     if "posts" not in cells.plan.given:
         return "0"
     column = cells.lesson_column("posts", step)
-    whole = cells.lessons_of(int(basis.course[stream]), column, costed=True)
+    whole = cells.lessons_of(int(resolved.course[stream]), column, costed=True)
     return whole + cells.share_of_course(stream, step)
 
 
-def _gross_fees(cells: Cells, stream: int, step: int) -> str:
-    basis, years = cells.basis, slice(cells.lengths[stream])
-    scale, fixed = basis.income.fee_scale[stream, years], basis.inputs.norms.fixed_at_entry
+def _gross_fees(cells: CellMap, stream: int, step: int) -> str:
+    resolved, years = cells.resolved, slice(cells.lengths[stream])
+    scale, fixed = resolved.income.fee_scale[stream, years], resolved.inputs.norms.fixed_at_entry
     if not fixed and (scale == 1).all():
         return f"{cells.full_years(stream, step)}*{cells.paid(stream, step)}"
     return added(
         times(f"{cells.students(stream, y, step)}*{cells.paid(stream, step - y * fixed)}", part)
-        for y, part in enumerate(basis.part_of_year[stream, years] * scale)
+        for y, part in enumerate(resolved.part_of_year[stream, years] * scale)
     )
 
 
-def _grants(cells: Cells, stream: int, step: int) -> str:
-    basis, grant = cells.basis, term_cell(stream, "grant")
-    beside = basis.income.granted[stream] + basis.terms["paying"][stream] > 1
+def _grants(cells: CellMap, stream: int, step: int) -> str:
+    resolved, grant = cells.resolved, term_cell(stream, "grant")
+    beside = resolved.income.granted[stream] + resolved.terms["paying"][stream] > 1
     share = "" if beside else f"*(1-{term_cell(stream, 'paying')})"
-    if np.isinf(basis.income.grant_places[stream]):
+    if np.isinf(resolved.income.grant_places[stream]):
         return f"{cells.full_years(stream, step)}{share}*{grant}"
     places = term_cell(stream, "grant_places")
     granted = added(
         times(f"MIN({cells.students(stream, year, step)}{share},{places})", part)
-        for year, part in enumerate(basis.part_of_year[stream, : cells.lengths[stream]])
+        for year, part in enumerate(resolved.part_of_year[stream, : cells.lengths[stream]])
     )
     return f"{granted}*{grant}"

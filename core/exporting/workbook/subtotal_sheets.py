@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from core.exporting.report import Report, Subtotals, figure_style, last_heading
-from core.exporting.sheet import TOP, Book, Formula, Sheet, address, span
-from core.exporting.workbook.cells import SHARES, SUBTOTALS, Cells, figure_cell, runs
+from core.exporting.sheet import TOP, Formula, OutputBook, OutputSheet, address, span
+from core.exporting.workbook.cells import SHARES, SUBTOTALS, CellMap, figure_cell, runs
 from core.exporting.workbook.figure_sheets import RANGES, range_headings
 from core.importing.understood import title_of as label_title
 from core.planning.plan import TITLES
@@ -18,10 +18,10 @@ NAME_COLUMN, FIRST_PERIOD_COLUMN = 2, 4
 _MOST_RUNS = 200
 
 
-def write_subtotals(book: Book, report: Report, cells: Cells) -> None:
+def write_subtotals(book: OutputBook, report: Report, cells: CellMap) -> None:
     plan = report.plan
     hint = say("Shared groups are split by students, and a department's posts by the hours taught.")
-    sheet = Sheet(book, SUBTOTALS, joined([hint, RANGES]))
+    sheet = OutputSheet(book, SUBTOTALS, joined([hint, RANGES]))
     texts = (say("Figure"), say("Breakdown"), say("Name"))
     last = say("{period}\nlast year", period=last_heading(plan))
     numbers = (last if plan.forecast.calendar.numbered else last_heading(plan), *plan.labels)
@@ -52,7 +52,7 @@ def write_subtotals(book: Book, report: Report, cells: Cells) -> None:
                     sheet.cell(row, column, edge[place, step], style, "muted", *looks)
 
 
-def _sum(cells: Cells, own: Subtotals, place: int, step: int) -> str:
+def _sum(cells: CellMap, own: Subtotals, place: int, step: int) -> str:
     rows = own.parts[place].tolist()
     stretches, last = runs(rows), len(cells.lengths) - 1
     if len(stretches) <= _MOST_RUNS or own.label not in cells.labels:
@@ -65,10 +65,10 @@ def _sum(cells: Cells, own: Subtotals, place: int, step: int) -> str:
     return f"=SUMPRODUCT(--EXACT({members},{member}),{cells.by_stream(own.figure, 0, last, step)})"
 
 
-def write_shares(book: Book, cells: Cells) -> None:
+def write_shares(book: OutputBook, cells: CellMap) -> None:
     plan = cells.plan
     hint = say("Working: each row's students, and its share of the groups, hours and posts.")
-    sheet = Sheet(book, SHARES, hint)
+    sheet = OutputSheet(book, SHARES, hint)
     texts: list[Text] = [say("Programme"), *map(label_title, cells.labels)]
     numbers = [
         say("{figure}\n{period}", figure=TITLES[figure], period=label)
@@ -88,10 +88,10 @@ def write_shares(book: Book, cells: Cells) -> None:
                 sheet.cell(TOP + 1 + stream, cells.share_column(figure, step), share, style)
 
 
-def _share(cells: Cells, figure: Figure, stream: int, step: int) -> str:
+def _share(cells: CellMap, figure: Figure, stream: int, step: int) -> str:
     if figure == "students":
         return cells.all_years(stream, step)
-    course = int(cells.basis.course[stream])
+    course = int(cells.resolved.course[stream])
     if figure == "groups":
         last = figure_cell("groups", cells.first_groups[course + 1] - 1, step, here=True)
         whole = f"SUM({figure_cell('groups', cells.first_groups[course], step)}:{last})"

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.evaluation.trust import verdict
 from core.exporting.report import Report, figure_style, last_heading, last_year_told
-from core.exporting.sheet import ACCENT, TOP, Book, Formula, Sheet, sheet_name
+from core.exporting.sheet import ACCENT, TOP, Formula, OutputBook, OutputSheet, sheet_name
 from core.exporting.workbook.cells import PLACES, SUBTOTALS, TOTAL, figure_cell
 from core.exporting.workbook.subtotal_sheets import FIRST_PERIOD_COLUMN, NAME_COLUMN
 from core.planning.notes import notes_on
@@ -26,9 +26,9 @@ _MOST_TICKS = 10
 _GREY = "#5B6776"
 
 
-def write_summary(book: Book, report: Report) -> None:
+def write_summary(book: OutputBook, report: Report) -> None:
     plan = report.plan
-    sheet = Sheet(book, say("Summary"), report.subtitle, report.title)
+    sheet = OutputSheet(book, say("Summary"), report.subtitle, report.title)
     sheet.one_page = True
     labels = plan.labels[:_MOST_PERIODS]
     headings: list[Text] = [
@@ -95,8 +95,8 @@ def _sections(report: Report) -> list[tuple[Message, list[Text]]]:
     ]
 
 
-def write_history(book: Book, plan: Plan) -> None:
-    sheet = Sheet(book, _PAST, say("Total intake, as drawn on the summary."))
+def write_history(book: OutputBook, plan: Plan) -> None:
+    sheet = OutputSheet(book, _PAST, say("Total intake, as drawn on the summary."))
     (periods, history, estimated), total = plan.history(), plan.figures["intake"].total
     style, calendar = figure_style(plan, "intake"), plan.forecast.calendar
     titles = [say("Actual"), say("Plan"), say("80% from"), say("80% to"), say("Estimated")]
@@ -118,7 +118,7 @@ def write_history(book: Book, plan: Plan) -> None:
             sheet.cell(TOP + 1 + len(periods) + step, column, planned, style)
 
 
-def _intake_chart(book: Book, report: Report) -> Any:
+def _intake_chart(book: OutputBook, report: Report) -> Any:
     chart, name = book.workbook.add_chart({"type": "line"}), sheet_name(_PAST)
     periods, _, estimated = report.plan.history()
     last = TOP + len(periods) + len(report.plan.periods)
@@ -142,7 +142,7 @@ def _intake_chart(book: Book, report: Report) -> Any:
     return chart
 
 
-def _bar_chart(book: Book, report: Report) -> Any:
+def _bar_chart(book: OutputBook, report: Report) -> Any:
     """Intake by the first breakdown whose members are few enough to read, else groups by period."""
     plan, chart = report.plan, book.workbook.add_chart({"type": "column"})
     sheet, first = PLACES["intake"]

@@ -8,9 +8,9 @@ from core.evaluation.trust import verdict
 from core.exporting import listings
 from core.exporting.listing import Listing
 from core.exporting.report import Report
-from core.exporting.sheet import TOP, Book, Sheet, sheet_name, writing
+from core.exporting.sheet import TOP, OutputBook, OutputSheet, sheet_name, writing
 from core.exporting.workbook.break_even_sheet import BREAK_EVEN, write_break_even
-from core.exporting.workbook.cells import ASSUMPTIONS, FEES, PLACES, SUBTOTALS, Cells
+from core.exporting.workbook.cells import ASSUMPTIONS, FEES, PLACES, SUBTOTALS, CellMap
 from core.exporting.workbook.figure_sheets import write_figures
 from core.exporting.workbook.input_sheets import write_inputs
 from core.exporting.workbook.money_sheets import STATEMENT, write_accounts, write_statement
@@ -31,7 +31,7 @@ _MOST_WANTED = (
 
 
 def write_workbook(path: Path, report: Report, progress: Progress) -> None:
-    plan, main, cells = report.plan, report.results.main, Cells(report.plan)
+    plan, main, cells = report.plan, report.results.main, CellMap(report.plan)
     with writing(path) as book:
         write_summary(book, report)
         progress.step(0.1, say("Writing the plan"))
@@ -76,7 +76,7 @@ def write_workbook(path: Path, report: Report, progress: Progress) -> None:
         progress.step(0.75, say("Saving {name}", name=path.name))
 
 
-def _hide_workings(book: Book) -> None:
+def _hide_workings(book: OutputBook) -> None:
     """The most wanted sheets stay in sight. Excel neither shows nor prints the others."""
     names = {sheet.name for sheet in book.sheets}
     shown = [name for name in map(sheet_name, _MOST_WANTED) if name in names][:MOST_SHOWN]
@@ -84,14 +84,14 @@ def _hide_workings(book: Book) -> None:
         sheet.page.hide()
 
 
-def _add(book: Book, hint: Text, listing: Listing) -> Sheet:
-    sheet = Sheet(book, listing.title, hint)
+def _add(book: OutputBook, hint: Text, listing: Listing) -> OutputSheet:
+    sheet = OutputSheet(book, listing.title, hint)
     sheet.listing(TOP, listing)
     sheet.freeze(TOP)
     return sheet
 
 
-def _scenarios(book: Book, report: Report) -> None:
+def _scenarios(book: OutputBook, report: Report) -> None:
     totals = listings.scenario_totals(report)
     sheet = _add(book, say("Totals as exported. They do not follow changes."), totals)
     for row, plan in enumerate(report.scenarios[1:], start=TOP + 2 + len(totals.rows)):

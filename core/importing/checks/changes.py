@@ -27,7 +27,7 @@ _SHRUNK = 0.85
 
 
 @dataclass(frozen=True)
-class Change:
+class ValueChange:
     kind: Kind
     # None where all programmes share the value.
     unit: str | None
@@ -45,7 +45,7 @@ class Changes:
     summary: Message
     count: int
     # The first of each kind.
-    listed: tuple[Change, ...]
+    listed: tuple[ValueChange, ...]
     # What the user should hear before it takes effect, if anything.
     warning: Message | None = None
 
@@ -61,7 +61,7 @@ def compare(before: Study, after: Study) -> Changes:
     periods = range(min(old.start, new.start), max(old.periods.stop, new.periods.stop))
     corrected = {(c.variable, c.unit, c.period) for c in after.project.corrections}
     rows_now = {unit: row for row, unit in enumerate(new.units)}
-    counts, listed = Counter[Kind](), list[Change]()
+    counts, listed = Counter[Kind](), list[ValueChange]()
     for name in dict.fromkeys((*after.project.recipe.targets, *new.names, *old.names)):
         both = [panel.variable(name) if name in panel.names else None for panel in (old, new)]
         shared = len(units) > 1 and all(
@@ -92,7 +92,7 @@ def compare(before: Study, after: Study) -> Changes:
                 )
                 covered = (name, unit, period) in corrected
                 listed.append(
-                    Change(
+                    ValueChange(
                         kind,
                         unit,
                         new.calendar.label(period),
@@ -176,7 +176,7 @@ def _shown(value: float, texts: Sequence[str]) -> float | str | None:
 
 
 def _sentences(
-    old: Panel, after: Study, counts: Counter[Kind], listed: list[Change]
+    old: Panel, after: Study, counts: Counter[Kind], listed: list[ValueChange]
 ) -> Iterator[Message]:
     new = after.streams
     if counts.total():

@@ -27,7 +27,7 @@ _PADDING = bytes(32)
 _LETTERS, _DIGITS = 3, 8
 
 
-class Stretch:
+class XmlRows:
     """Some whole rows of a sheet. Each array has an entry for each row's tag and each cell's."""
 
     def __init__(self, xml: bytes, row_before: int) -> None:
@@ -115,10 +115,10 @@ def _counted_on(tags: Ints, given: Ints, steps: NDArray[np.bool_], start: int) -
     return total + np.append(start, given - total[tags])[np.cumsum(last)]
 
 
-def stretches(stream: IO[bytes], name: str) -> Iterator[Stretch]:
+def stretches(stream: IO[bytes], name: str) -> Iterator[XmlRows]:
     row = -1
     for xml in _whole_rows(stream, name):
-        yield (stretch := Stretch(xml, row))
+        yield (stretch := XmlRows(xml, row))
         row = int(stretch.rows[-1]) if len(stretch.rows) else row
 
 

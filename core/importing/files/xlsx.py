@@ -22,7 +22,7 @@ from core.importing.files.calamine import lines_of, read_sheet, worksheets
 from core.importing.files.cells import Cell, Uncalculated, raised
 from core.importing.files.grid import grid_of, leading_spaces
 from core.importing.files.limits import MOST_CELLS, MOST_INDENTED_ROWS, check_cells, check_part
-from core.importing.files.sheet_xml import Stretch, stretches
+from core.importing.files.sheet_xml import XmlRows, stretches
 from core.importing.files.sheets import Sheet
 from core.importing.files.xlsx_extras import Extras, Styles
 
@@ -100,7 +100,7 @@ class _Package:
         check_part(self._archive.getinfo(part).file_size, self._name)
         return fromstring(self._archive.read(part))
 
-    def stretches(self, part: str) -> Iterator[Stretch]:
+    def stretches(self, part: str) -> Iterator[XmlRows]:
         with self._archive.open(part) as stream:
             yield from stretches(stream, self._name)
 
@@ -149,7 +149,7 @@ def _with_parts(file: BinaryIO, parts: Mapping[str, Iterable[bytes]]) -> BinaryI
     return copy
 
 
-def _packed(sheet: Iterable[Stretch], places: list[tuple[int, int]], name: str) -> Iterator[bytes]:
+def _packed(sheet: Iterable[XmlRows], places: list[tuple[int, int]], name: str) -> Iterator[bytes]:
     """A sheet of only the filled cells. Where each one stood is added to `places`."""
     yield b"<worksheet><sheetData><row>"
     lengths: dict[int, int] = {}

@@ -14,7 +14,7 @@ from openpyxl.utils.cell import range_boundaries
 
 from core.data.arrays import Ints
 from core.importing.files.limits import MOST_INDENTED_ROWS
-from core.importing.files.sheet_xml import Stretch
+from core.importing.files.sheet_xml import XmlRows
 from core.importing.files.sheets import Area
 
 # Codes stand at the left of a table, and a format for every figure would double the memory.
@@ -38,7 +38,7 @@ class Styles:
         self.is_code = self.patterns != ""
         self.indents = np.array([_indent(style) for style in styles])
 
-    def of(self, stretch: Stretch) -> Ints:
+    def of(self, stretch: XmlRows) -> Ints:
         return np.minimum(stretch.numbers(b"s"), len(self.patterns) - 1)
 
 
@@ -71,7 +71,7 @@ class Extras:
     # The formulas whose result is 0, for as long as there is no other result.
     zeros: dict[tuple[int, int], str] | None = field(default_factory=dict)
 
-    def add(self, stretch: Stretch) -> None:
+    def add(self, stretch: XmlRows) -> None:
         xml = stretch.xml
         self.tags += len(stretch.starts)
         self.height = max(self.height, int(stretch.rows.max(initial=-1)) + 1)
@@ -88,13 +88,13 @@ class Extras:
         if b"f" in xml:
             self._add_formulas(stretch)
 
-    def _add_formats(self, stretch: Stretch) -> None:
+    def _add_formats(self, stretch: XmlRows) -> None:
         styles = self.styles.of(stretch)
         coded = self.styles.is_code[styles] & (stretch.columns < _LABEL_COLUMNS) & stretch.is_cell
         places = zip(stretch.rows[coded].tolist(), stretch.columns[coded].tolist(), strict=True)
         self.formats.update(zip(places, self.styles.patterns[styles[coded]], strict=True))
 
-    def _add_indents(self, stretch: Stretch) -> None:
+    def _add_indents(self, stretch: XmlRows) -> None:
         indents = stretch.numbers(b"outlineLevel") * ~stretch.is_cell
         if self.styles.indents.any():
             filled = np.flatnonzero(stretch.filled)
@@ -103,7 +103,7 @@ class Extras:
         for tag in np.flatnonzero(indents):
             self.indents[int(stretch.rows[tag])] += int(indents[tag])
 
-    def _add_formulas(self, stretch: Stretch) -> None:
+    def _add_formulas(self, stretch: XmlRows) -> None:
         for tag in np.flatnonzero(stretch.holding(b"f")).tolist():
             xml = stretch[tag]
             result = _RESULT.search(xml)

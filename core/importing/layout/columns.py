@@ -13,7 +13,7 @@ from core.importing.layout.body import Body, read_body
 from core.importing.layout.contents import Content, content_of
 from core.importing.layout.frames import Frame, is_figure
 from core.importing.layout.headers import Heading, read_headings
-from core.importing.layout.keys import SECTIONS, Candidate, Rows
+from core.importing.layout.keys import SECTIONS, KeyRows, LabelColumn
 from core.importing.layout.label_roles import label_roles
 from core.importing.layout.labels import combined
 from core.importing.layout.lists import list_roles
@@ -70,11 +70,11 @@ def describe(
             marks = body.labels(heading.index)
             planned, derived = marks.where(words.PLANNED.within), marks.where(words.is_derived)
             periods = combined(periods, planned.astype(np.int64), derived.astype(np.int64))
-        rows = Rows(periods, _candidates(body, rest, given, across, dated))
+        rows = KeyRows(periods, _candidates(body, rest, given, across, dated))
         found = label_roles(body, rows, rest, given, across or unit_row is not None)
         if unit_row is not None:
             # The programmes run across, so a label such as the sex is none.
-            kinds = [c.index for c in rows.candidates if c.likeness < 0]
+            kinds = [c.index for c in rows.candidates if c.similarity < 0]
             found |= {index: "breakdown" for index in kinds if found.get(index) == "unit"}
         roles |= {h: found.get(h.index, "ignore" if across else "value") for h in rest}
         roles |= dict.fromkeys(_half_in_words(body, roles, contents, given), "ignore")
@@ -201,7 +201,7 @@ def _leads_the_labels(heading: Heading, contents: Contents) -> bool:
 
 def _candidates(
     body: Body, rest: Contents, given: Roles, across: bool, dated: bool
-) -> list[Candidate]:
+) -> list[LabelColumn]:
     sure, doubtful = [], []
     for heading, content in rest.items():
         name = heading.name
@@ -219,11 +219,11 @@ def _candidates(
         # One of them has to be the count.
         doubtful.remove(max(doubtful, key=lambda h: (len(body.labels(h.index).members), h.index)))
     found = [
-        Candidate(heading.index, heading.name, labels)
+        LabelColumn(heading.index, heading.name, labels)
         for heading, labels in zip(sure, body.nested([h.index for h in sure]), strict=True)
     ]
-    found += [Candidate(h.index, h.name, body.labels(h.index), doubtful=True) for h in doubtful]
-    return found + ([] if dated else [Candidate(SECTIONS, "", body.sections)])
+    found += [LabelColumn(h.index, h.name, body.labels(h.index), doubtful=True) for h in doubtful]
+    return found + ([] if dated else [LabelColumn(SECTIONS, "", body.sections)])
 
 
 def _whole(body: Body, heading: Heading, marks: str = "") -> bool:

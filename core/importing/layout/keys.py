@@ -20,7 +20,7 @@ _LONGEST_LABEL = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class LabelColumn:
     """A column that may label the rows, or with the index SECTIONS, the headings between them."""
 
     index: int
@@ -56,7 +56,7 @@ class Candidate:
         return "other" if kind == "code" and not self.coded else kind
 
     @cached_property
-    def likeness(self) -> int:
+    def similarity(self) -> int:
         """How surely it names the programme. A name is better to read than a code."""
         name, some = self.name, self.members[:50]
         if words.fold(name) == "unit":
@@ -75,33 +75,33 @@ class Candidate:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class KeyRows:
     periods: Ints
-    candidates: Sequence[Candidate]
+    candidates: Sequence[LabelColumn]
 
-    def repeats(self, key: Sequence[Candidate], rows: Bools | None = None) -> int:
+    def repeats(self, key: Sequence[LabelColumn], rows: Bools | None = None) -> int:
         """How many rows say the same as an earlier one, totals aside."""
         rows = self.plain() if rows is None else rows
         return int(rows.sum()) - count_distinct(self.periods[rows], self.streams(key)[rows])
 
-    def plain(self, but: Candidate | None = None) -> Bools:
+    def plain(self, but: LabelColumn | None = None) -> Bools:
         """The rows that no label calls a total."""
         totals = [c.totals for c in self.candidates if c is not but]
         return ~np.any([np.zeros(len(self.periods), dtype=bool), *totals], axis=0)
 
-    def streams(self, key: Sequence[Candidate]) -> Ints:
+    def streams(self, key: Sequence[LabelColumn]) -> Ints:
         return combined(np.zeros_like(self.periods), *(c.labels.codes for c in key))
 
     @cached_property
     def period_count(self) -> int:
         return count_distinct(self.periods)
 
-    def lasting(self, key: Sequence[Candidate]) -> bool:
+    def lasting(self, key: Sequence[LabelColumn]) -> bool:
         """Whether the streams come again in other periods, as applicants do not."""
         return self.period_count < 2 or count_distinct(self.streams(key)) < 0.7 * len(self.periods)
 
 
-def find_key(rows: Rows, given: Sequence[Candidate]) -> list[Candidate]:
+def find_key(rows: KeyRows, given: Sequence[LabelColumn]) -> list[LabelColumn]:
     """The `given` columns, and the fewest others with which no row repeats another."""
     key = list(given)
     free = [c for c in rows.candidates if c not in key and rows.lasting([c]) and not c.wordy]
@@ -110,24 +110,26 @@ def find_key(rows: Rows, given: Sequence[Candidate]) -> list[Candidate]:
         pool = names or {c: gain for c, gain in gains.items() if not c.doubtful} or gains
         # Of those that do about as well, the one that breaks the histories least.
         best = [c for c, gain in pool.items() if gain >= 0.95 * max(pool.values())]
-        key.append(max(best, key=lambda c: (c.likeness > 2, -len(c.members), c.likeness)))
+        key.append(max(best, key=lambda c: (c.similarity > 2, -len(c.members), c.similarity)))
         free.remove(key[-1])
-    for one in sorted(key[len(given) :], key=lambda c: (c.likeness, len(c.members))):
+    for one in sorted(key[len(given) :], key=lambda c: (c.similarity, len(c.members))):
         others = [other for other in key if other is not one]
         key = key if _gain(rows, others, one) or _names_a_code(one, others) else others
     if any(one.doubtful for one in key) and 50 * rows.repeats(key) > len(rows.periods):
         # Small counts part some rows by chance. A real code parts them all.
-        return find_key(Rows(rows.periods, [c for c in rows.candidates if not c.doubtful]), given)
+        return find_key(
+            KeyRows(rows.periods, [c for c in rows.candidates if not c.doubtful]), given
+        )
     return key
 
 
-def _names_a_code(one: Candidate, others: Sequence[Candidate]) -> bool:
+def _names_a_code(one: LabelColumn, others: Sequence[LabelColumn]) -> bool:
     """Where a few programmes share a name, their codes part them, but they go by name."""
     codes = [len(other.members) for other in others if other.coded or other.doubtful]
     return not one.coded and any(0.9 * count <= len(one.members) < count for count in codes)
 
 
-def _gain(rows: Rows, key: Sequence[Candidate], one: Candidate) -> int:
+def _gain(rows: KeyRows, key: Sequence[LabelColumn], one: LabelColumn) -> int:
     """The repeats that this column resolves. One stray pair is a slip, and no breakdown."""
     chosen = rows.plain(but=one) | (one.totals & ~np.any([c.totals for c in key] or False, axis=0))
     periods, streams = rows.periods[chosen], rows.streams(key)[chosen]
@@ -137,5 +139,5 @@ def _gain(rows: Rows, key: Sequence[Candidate], one: Candidate) -> int:
     if not gain or (one.doubtful and not rows.lasting([*key, one])):
         return 0
     resolved = np.setdiff1d(firsts(after), firsts(before), assume_unique=True)
-    known = one.kind not in ("other", "code") or one.likeness > 0
+    known = one.kind not in ("other", "code") or one.similarity > 0
     return gain if known or len(set(periods[resolved])) >= min(2, rows.period_count) else 0

@@ -9,7 +9,7 @@ import numpy as np
 from core.importing.layout.body import Body
 from core.importing.layout.contents import Content
 from core.importing.layout.headers import Heading
-from core.importing.layout.keys import SECTIONS, Candidate, Rows, find_key
+from core.importing.layout.keys import SECTIONS, KeyRows, LabelColumn, find_key
 from core.importing.layout.labels import count_distinct, decides
 from core.importing.options import Roles
 from core.importing.parsing import words
@@ -20,14 +20,14 @@ from core.importing.parsing.stages import is_answer
 from core.project.sources import Role
 from core.project.starters import is_starter
 
-# From this likeness on, a heading names the programme beyond doubt.
+# From this similarity on, a heading names the programme beyond doubt.
 _SURELY = 7
 # Longer texts are remarks, and no categories of a factor.
 _LONGEST_CATEGORY = 50
 
 
 def label_roles(
-    body: Body, rows: Rows, columns: Mapping[Heading, Content], given: Roles, across: bool
+    body: Body, rows: KeyRows, columns: Mapping[Heading, Content], given: Roles, across: bool
 ) -> dict[int, Role]:
     """By column, and under SECTIONS for the headings between rows. The others hold figures."""
     candidates = rows.candidates
@@ -37,7 +37,7 @@ def label_roles(
     named = [c for name in given.unit for c in candidates if words.same_name(c.name, name)]
     measures = [c for c in candidates if c not in named and _names_measures(c, unnamed, across)]
     free = [c for c in candidates if c not in measures and c.members and not c.doubtful]
-    first = named or [c for c in [_likeliest(free)] if c and c.likeness >= _SURELY]
+    first = named or [c for c in [_likeliest(free)] if c and c.similarity >= _SURELY]
     key = find_key(rows, [*measures, *first])
     measures += [
         c
@@ -59,25 +59,25 @@ def label_roles(
     return roles
 
 
-def _likeliest(candidates: Sequence[Candidate]) -> Candidate | None:
+def _likeliest(candidates: Sequence[LabelColumn]) -> LabelColumn | None:
     """Where no heading settles it, the programme is the label with the most members."""
 
-    def rank(one: Candidate) -> tuple[int, ...]:
-        sure = one.likeness >= _SURELY
-        clear = max(min(one.likeness, 0), 2 * (one.likeness > 3))
-        return sure * one.likeness, clear, not one.coded, len(one.members), one.likeness
+    def rank(one: LabelColumn) -> tuple[int, ...]:
+        sure = one.similarity >= _SURELY
+        clear = max(min(one.similarity, 0), 2 * (one.similarity > 3))
+        return sure * one.similarity, clear, not one.coded, len(one.members), one.similarity
 
     return max(candidates, key=rank, default=None)
 
 
-def _lone_label(free: Sequence[Candidate], rows: Rows, across: bool) -> list[Candidate]:
+def _lone_label(free: Sequence[LabelColumn], rows: KeyRows, across: bool) -> list[LabelColumn]:
     """The name of the only programme, or of one programme after another."""
-    named = [c for c in free if c.index != SECTIONS and (across or c.likeness > 0)]
+    named = [c for c in free if c.index != SECTIONS and (across or c.similarity > 0)]
     steady = [c for c in named if across or rows.lasting([c]) or len(c.members) == 1]
     return [one for one in [_likeliest(steady)] if one]
 
 
-def _names_measures(one: Candidate, unnamed: bool, across: bool) -> bool:
+def _names_measures(one: LabelColumn, unnamed: bool, across: bool) -> bool:
     if one.doubtful or one.index == SECTIONS or words.PROGRAMME.within(one.name):
         return False
     subjects = 2 * sum(map(words.SUBJECT.within, one.members[:20])) > len(one.members[:20])
@@ -90,7 +90,7 @@ def _names_measures(one: Candidate, unnamed: bool, across: bool) -> bool:
     return across and not subjects and (differ_in_measure(one.members) or count_again(one.members))
 
 
-def _parts_measures(body: Body, one: Candidate, figures: Sequence[Heading]) -> bool:
+def _parts_measures(body: Body, one: LabelColumn, figures: Sequence[Heading]) -> bool:
     """By its words, or because some members have whole figures and others fractions."""
     if count_again(one.members):
         return True
@@ -98,7 +98,7 @@ def _parts_measures(body: Body, one: Candidate, figures: Sequence[Heading]) -> b
         return False
     if differ_in_measure(one.members):
         return True
-    if not figures or len(one.members) > 30 or one.likeness > 0:
+    if not figures or len(one.members) > 30 or one.similarity > 0:
         return False
     numbers = rough_numbers(body.cells(figures[0].index))
     known = np.isfinite(numbers) & (numbers != 0)
@@ -109,7 +109,7 @@ def _parts_measures(body: Body, one: Candidate, figures: Sequence[Heading]) -> b
 
 
 def _other_role(
-    one: Candidate, rows: Rows, follows: bool, across: bool, roles: Mapping[int, Role]
+    one: LabelColumn, rows: KeyRows, follows: bool, across: bool, roles: Mapping[int, Role]
 ) -> Role | None:
     """None for a factor."""
     if one.doubtful:
@@ -131,6 +131,6 @@ def _other_role(
     return "ignore" if across or not one.name or wordy or idle else None
 
 
-def _is_factor(one: Candidate) -> bool:
+def _is_factor(one: LabelColumn) -> bool:
     """Such a column is a factor even while no programme's value has changed yet."""
     return all(map(is_answer, one.members)) or is_starter(one.name) or mostly_measures([one.name])

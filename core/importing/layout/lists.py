@@ -11,7 +11,7 @@ from core.data.season_days import funnel_of
 from core.importing.layout.body import Body
 from core.importing.layout.contents import Content, content_of
 from core.importing.layout.headers import Heading
-from core.importing.layout.keys import Candidate, Rows, find_key
+from core.importing.layout.keys import KeyRows, LabelColumn, find_key
 from core.importing.layout.labels import count_distinct, decides
 from core.importing.layout.period_columns import join_periods
 from core.importing.options import Roles
@@ -42,7 +42,7 @@ def list_roles(
     years = [h for h in periods if h not in dates]
     periods = years or applied[:1] or _fullest(body, periods)
     headings = [h for h, c in contents.items() if h not in (*periods, *left) and c != "empty"]
-    columns = {h: Candidate(h.index, h.name, body.labels(h.index)) for h in headings}
+    columns = {h: LabelColumn(h.index, h.name, body.labels(h.index)) for h in headings}
     stages = [h for h in headings if _shows_stages(columns[h], contents[h], given)]
     if not set(stages) & set(dates) and (chain := _funnel(body, dates, left, applied)):
         applied, stages = chain[:1], stages + chain[1:]
@@ -56,7 +56,7 @@ def list_roles(
     figures = [h for h in headings if h not in (*stages, *own, *units) and contents[h] == "numbers"]
     keys = [columns[h] for h in dict.fromkeys([*units, *labels, *stages])]
     keys += [replace(columns[h], doubtful=True) for h in figures[:-1]]
-    rows = Rows(np.zeros_like(body.rows) if when is None else when, keys)
+    rows = KeyRows(np.zeros_like(body.rows) if when is None else when, keys)
     numbered = [h for h in own if words.PERSON.within(h.name) or columns[h].coded]
     crowded = 2 * count_distinct(rows.periods, rows.streams([columns[h] for h in units]))
     if given.repeats != "count" and not (
@@ -104,7 +104,7 @@ def _funnel(
 
 
 def _are_people(
-    rows: Rows, numbered: list[Heading], stages: list[Heading], figures: list[Heading]
+    rows: KeyRows, numbered: list[Heading], stages: list[Heading], figures: list[Heading]
 ) -> bool:
     counted = any(counts_people(h.name) or words.VALUE.end(h.name) for h in figures)
     personal = any(words.PERSON.within(h.name) for h in numbered)
@@ -118,16 +118,16 @@ def _are_people(
     return 3 * rows.repeats(key) > len(rows.periods) or not rows.lasting(key)
 
 
-def _programme(columns: Mapping[Heading, Candidate], headings: list[Heading]) -> list[Heading]:
+def _programme(columns: Mapping[Heading, LabelColumn], headings: list[Heading]) -> list[Heading]:
     """A school or a country is the applicant's own, so only a clear name will do."""
-    likely = [h for h in headings if columns[h].likeness >= 4]
+    likely = [h for h in headings if columns[h].similarity >= 4]
     likely = likely or [
-        h for h in headings if columns[h].likeness == 2 and len(columns[h].members) <= _FEW
+        h for h in headings if columns[h].similarity == 2 and len(columns[h].members) <= _FEW
     ]
-    return sorted(likely, key=lambda h: -columns[h].likeness)[:1]
+    return sorted(likely, key=lambda h: -columns[h].similarity)[:1]
 
 
-def _is_personal(column: Candidate, content: Content) -> bool:
+def _is_personal(column: LabelColumn, content: Content) -> bool:
     """Whether most rows have a member of their own, as with a name or a number."""
     share, name = len(column.members) / len(column.labels), column.name
     rest = words.PERSON.split(name)[1].strip("#№ ")
@@ -144,12 +144,12 @@ def _is_personal(column: Candidate, content: Content) -> bool:
     return share > 0.9 and content == "text" and not words.PROGRAMME.within(name)
 
 
-def _numbers_people(column: Candidate) -> bool:
+def _numbers_people(column: LabelColumn) -> bool:
     """Two people may share a name, but not a number."""
     return column.coded and (words.PERSON.within(column.name) or words.CODE.within(column.name))
 
 
-def _shows_stages(column: Candidate, content: Content, given: Roles) -> bool:
+def _shows_stages(column: LabelColumn, content: Content, given: Roles) -> bool:
     staged = kind_of_stage(column.name) not in ("", "applications")
     if content == "dates":
         return staged

@@ -17,10 +17,10 @@ from core.importing.layout.labels import combined, firsts
 from core.importing.panel.joining import NO_UNIT, join, streams_of
 from core.importing.panel.records import Records, stack
 from core.importing.panel.repeats import ask, rule_of, settle
-from core.importing.panel.values import Cells, Values, read_values
+from core.importing.panel.values import Values, VariableCells, read_values
 from core.importing.parsing.calendars import PeriodError, Timeline, find_timeline
 from core.importing.parsing.words import fold
-from core.importing.problems import Answer, Problem, UnreadableError
+from core.importing.problems import Problem, Remedy, UnreadableError
 from core.project.questions import answer_options
 from core.project.sources import Source
 from core.text import Message, say
@@ -67,7 +67,7 @@ def assemble(
     order = np.argsort(names, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(names[order])) + 1)
     columns = [
-        Cells(spellings.get(fold(name), name), records.take(group))
+        VariableCells(spellings.get(fold(name), name), records.take(group))
         for name, group in zip(records.variables.take(firsts(names)).texts, groups, strict=True)
     ]
     variables: list[Variable] = []
@@ -114,8 +114,8 @@ def period_problem(error: PeriodError, source: Source, place: Place) -> Unreadab
     if not error.order_is_open:
         return UnreadableError(Problem(error.message, place))
     answers = (
-        Answer(say("The day comes first"), source.but(dates="day-first")),
-        Answer(say("The month comes first"), source.but(dates="month-first")),
+        Remedy(say("The day comes first"), source.but(dates="day-first")),
+        Remedy(say("The month comes first"), source.but(dates="month-first")),
     )
     option = answer_options("dates", {one.source.dates: one.label for one in answers})
     return UnreadableError(Problem(error.message, place, answers, option))
@@ -164,7 +164,7 @@ def _no_figures(counts: Records) -> InputError:
         Problem(
             say("This table has no column of figures."),
             origin.sheet.place(table.top, table.left),
-            (Answer(say("Count the rows: each is one applicant"), listed),),
+            (Remedy(say("Count the rows: each is one applicant"), listed),),
             say("If each row is one applicant, pass --repeats count."),
         )
     )
@@ -190,7 +190,7 @@ def _grid(
 
 
 def _variables(
-    column: Cells, values: Values, grid: _Grid, units: Ints, periods: Ints
+    column: VariableCells, values: Values, grid: _Grid, units: Ints, periods: Ints
 ) -> Iterator[Variable]:
     """More than one where the user keeps both of the figures that a period has."""
     keys = (units + 1) * grid.length + periods
@@ -209,7 +209,7 @@ def _variables(
 
 
 def _variable(
-    column: Cells, grid: _Grid, at: Ints, numbers: Floats, units: Ints, periods: Ints
+    column: VariableCells, grid: _Grid, at: Ints, numbers: Floats, units: Ints, periods: Ints
 ) -> Variable:
     """`at` are the positions, among the column's cells, that the `numbers` came from."""
     records = column.records

@@ -19,7 +19,7 @@ from core.importing.parsing import words
 from core.importing.parsing.dates import is_calendar_period, split_period
 from core.importing.parsing.measures import counts_students, is_measure, measure_of
 from core.importing.parsing.numbers import rough_numbers
-from core.importing.problems import Answer, Problem, UnreadableError
+from core.importing.problems import Problem, Remedy, UnreadableError
 from core.project.sources import LABEL_ROLES, Column, Meaning, Role, Table
 from core.text import say
 
@@ -82,7 +82,7 @@ def row_periods(origin: Origin, body: Body) -> Labels:
         periods.present
     ):
         answers = [
-            Answer(
+            Remedy(
                 say("Use {column!q}", column=chosen.name),
                 source.with_table(
                     table, table.with_role("ignore", *(c.index for c in columns if c != chosen))
@@ -265,7 +265,7 @@ def _undated_column(origin: Origin, column: Column) -> Problem:
     return Problem(
         say("This column has figures but no period above them. Type the period in this cell."),
         origin.sheet.place(table.period_row or 0, column.index),
-        (Answer(say("Leave the column out"), left_out),),
+        (Remedy(say("Leave the column out"), left_out),),
     )
 
 

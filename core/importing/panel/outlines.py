@@ -10,13 +10,15 @@ import numpy as np
 from core.data.arrays import Bools
 from core.importing.layout.labels import Labels, count_distinct, labels_of
 from core.importing.panel.records import PART_ROLES, Dimension
-from core.importing.panel.series import Series
+from core.importing.panel.series import RowSeries
 from core.importing.panel.sums import Sum
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 
 
-def with_headings(series: Series, kept: Bools, sums: Sequence[Sum], rest: Bools) -> list[Dimension]:
+def with_headings(
+    series: RowSeries, kept: Bools, sums: Sequence[Sum], rest: Bools
+) -> list[Dimension]:
     """Full-time and Part-time under each programme's sum are no programmes themselves."""
     dimensions = [_renamed_totals(series, one, kept, rest) for one in series.dimensions]
     unit = next((dimension for dimension in dimensions if dimension.role == "unit"), None)
@@ -38,7 +40,7 @@ def with_headings(series: Series, kept: Bools, sums: Sequence[Sum], rest: Bools)
     return dimensions
 
 
-def _renamed_totals(series: Series, part: Dimension, kept: Bools, rest: Bools) -> Dimension:
+def _renamed_totals(series: RowSeries, part: Dimension, kept: Bools, rest: Bools) -> Dimension:
     """A counted total has no member. As a programme, it goes by its group's name if it has one."""
     own = (series.said[part] & kept) | rest
     if part not in series.parts or not own.any():
@@ -53,7 +55,7 @@ def _renamed_totals(series: Series, part: Dimension, kept: Bools, rest: Bools) -
     return replace(part, labels=labels_of(names))
 
 
-def _headings(series: Series, sums: Sequence[Sum], kept: Bools) -> list[list[str]]:
+def _headings(series: RowSeries, sums: Sequence[Sum], kept: Bools) -> list[list[str]]:
     """For each series, the names of the sums that it is in, the smallest first."""
     own = next(part.labels for part in series.parts if part.role == "unit")
     above: list[list[str]] = [[] for _ in range(len(series))]

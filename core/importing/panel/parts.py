@@ -10,7 +10,7 @@ import numpy as np
 from core.data.arrays import is_count
 from core.data.panel import Panel
 from core.data.streams import LabelKind, stream_name
-from core.importing.panel.targets import is_stem, likeness, named_targets
+from core.importing.panel.targets import is_stem, named_targets, similarity
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, UNKNOWN_MEMBER, kind_of
 from core.importing.parsing.measures import counts_people, is_measure
@@ -92,12 +92,12 @@ def _split(
         for rest, parts in counts.items()
         if len(parts) > 1 and _add_up(panel, list(parts.values()), totals.get(words.fold(rest)))
     }
-    best = max(whole, key=lambda rest: likeness(rest or "students"), default=None)
+    best = max(whole, key=lambda rest: similarity(rest or "students"), default=None)
     if best is None:
         return None
     parted = {name for parts in counts.values() for name in parts.values()}
     plain = [name for name in panel.names if not ANY_MEMBER.within(name) and name not in parted]
-    if likeness(best or "students") < max(map(likeness, plain), default=0):
+    if similarity(best or "students") < max(map(similarity, plain), default=0):
         # Something else is forecast, and it has no such parts.
         return None
     added = np.nansum([panel.per_unit(name) for name in whole[best].values()], axis=0)
@@ -112,7 +112,7 @@ def _split(
     if best and fellows and words.fold(best) not in totals:
         # Another member's column is worded differently, so these are not all of them.
         return None
-    rivals = [n for n in plain if best in n and likeness(n) == likeness(best or "students")]
+    rivals = [n for n in plain if best in n and similarity(n) == similarity(best or "students")]
     sizes = [np.nansum(panel.per_unit(name)[added > 0]) / added.sum() for name in rivals]
     # With no name in common, a far larger count is of other people, such as the region's.
     if any(size > 1 + _COVERED and (best or size < 2) for size in sizes):

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.importing.panel.records import Dimension
-from core.importing.panel.series import Series
+from core.importing.panel.series import RowSeries
 from core.importing.panel.sums import Sum
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of, kind_of_member
@@ -24,7 +24,7 @@ _SEVERAL = 4
 
 
 def reconciled(
-    series: Series, proposed: np.ndarray, sums: Sequence[Sum], chosen: Collection[str]
+    series: RowSeries, proposed: np.ndarray, sums: Sequence[Sum], chosen: Collection[str]
 ) -> np.ndarray:
     """The rows' roles after that check. The user has `chosen` some already, by their keys."""
     roles = proposed.copy()
@@ -42,7 +42,7 @@ def reconciled(
     return roles
 
 
-def _were_there(series: Series, first: Floats, second: Floats, reason: Message) -> Message:
+def _were_there(series: RowSeries, first: Floats, second: Floats, reason: Message) -> Message:
     """Two readings' totals in the latest period where they differ."""
     differ = np.flatnonzero((first > 0) & (second > 0) & (first != second))
     latest = max(differ.tolist() or [0], key=series.period)
@@ -55,7 +55,7 @@ def _were_there(series: Series, first: Floats, second: Floats, reason: Message) 
     )
 
 
-def _outside_the_total(series: Series, kept: Bools, sums: Sequence[Sum]) -> tuple[Bools, bool]:
+def _outside_the_total(series: RowSeries, kept: Bools, sums: Sequence[Sum]) -> tuple[Bools, bool]:
     """Rows that the table's one total leaves out, and whether they are further students."""
     found, added = np.zeros(len(series), dtype=bool), series.figures.added
     plain = [one for one in sums if words.TOTAL.are(series.names[one.row])]
@@ -84,7 +84,7 @@ def _outside_the_total(series: Series, kept: Bools, sums: Sequence[Sum]) -> tupl
     return found, choice == "counted"
 
 
-def _near_total(series: Series, kept: Bools) -> Bools:
+def _near_total(series: RowSeries, kept: Bools) -> Bools:
     """A first, last or marked row that is always about as much as the rest may be their total."""
     found, rows = np.zeros(len(series), dtype=bool), np.flatnonzero(kept)
     if len(rows) <= _SEVERAL:
@@ -106,7 +106,7 @@ def _near_total(series: Series, kept: Bools) -> Bools:
     return found
 
 
-def _hold_to_totals(series: Series, part: Dimension, roles: np.ndarray) -> None:
+def _hold_to_totals(series: RowSeries, part: Dimension, roles: np.ndarray) -> None:
     """A label whose members hold only some students, or some twice, gives way to its totals."""
     kept, groups = roles == "counted", series.key([p for p in series.parts if p is not part])
     totals = ~kept & series.said[part] & part.labels.where(words.TOTAL.are)
@@ -152,7 +152,7 @@ def _hold_to_totals(series: Series, part: Dimension, roles: np.ndarray) -> None:
         roles[kept & np.isin(groups, groups[totals])], roles[totals] = "part", "counted"
 
 
-def _usual_share(series: Series, whole: Floats, covered: Floats, observations: Ints) -> float:
+def _usual_share(series: RowSeries, whole: Floats, covered: Floats, observations: Ints) -> float:
     """The parts over their total, as a rule or of late. One odd period is a slip. 0 if unknown."""
     at = sorted(observations.tolist(), key=series.period)
     shares = covered[at] / whole[at]
@@ -160,7 +160,9 @@ def _usual_share(series: Series, whole: Floats, covered: Floats, observations: I
     return float(max(np.median(shares), latest, key=lambda one: abs(one - 1))) if at else 0
 
 
-def _lone_totals(series: Series, part: Dimension, roles: np.ndarray, sums: Sequence[Sum]) -> Bools:
+def _lone_totals(
+    series: RowSeries, part: Dimension, roles: np.ndarray, sums: Sequence[Sum]
+) -> Bools:
     """A total with nothing under it, such as Law's only row "All", is a real row."""
     added, counted = series.figures.added, roles == "counted"
     counted &= np.isfinite(series.figures.values).any(axis=1)
@@ -175,7 +177,7 @@ def _lone_totals(series: Series, part: Dimension, roles: np.ndarray, sums: Seque
     return lone & ~np.isin(key, key[parted]) & (small | (part.role != "unit")) & bool(context)
 
 
-def _note_sums(series: Series, roles: np.ndarray, sums: Sequence[Sum]) -> None:
+def _note_sums(series: RowSeries, roles: np.ndarray, sums: Sequence[Sum]) -> None:
     """The totals that the sheet does not call so, and those that are out in a period or two."""
     if (unsaid := np.flatnonzero((roles != "counted") & ~series.stated)).size:
         names = dict.fromkeys(filter(None, (series.names[row] for row in unsaid)))

@@ -11,10 +11,10 @@ from core.importing.files.sheets import text_of
 from core.importing.layout.body import body_of
 from core.importing.layout.labels import count_distinct
 from core.importing.panel.records import Origin
-from core.importing.panel.values import Cells, Values
+from core.importing.panel.values import Values, VariableCells
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_people, is_rate_or_price
-from core.importing.problems import Answer, Problem
+from core.importing.problems import Problem, Remedy
 from core.project.questions import answer_options
 from core.project.sources import Column, Repeats
 from core.text import Message, joined, say
@@ -22,7 +22,7 @@ from core.text import Message, joined, say
 _MOST_VERSIONS = 5
 
 
-def rule_of(column: Cells) -> Repeats:
+def rule_of(column: VariableCells) -> Repeats:
     origins = [column.records.origins[n] for n in np.unique(column.records.places[:, 0])]
     if any(origin.table.having("summed") for origin in origins):
         return "sum"
@@ -31,7 +31,7 @@ def rule_of(column: Cells) -> Repeats:
 
 
 def settle(
-    column: Cells, values: Values, keys: Ints
+    column: VariableCells, values: Values, keys: Ints
 ) -> tuple[Ints, Floats, tuple[int, int] | None]:
     """For each key with a value: the position of its cell, and the value.
 
@@ -69,7 +69,7 @@ def settle(
     return order[starts], np.add.reduceat(numbers, starts) / (1 if adds else sizes), None
 
 
-def ask(column: Cells, pair: tuple[int, int], subject: Message, keys: Ints) -> Problem:
+def ask(column: VariableCells, pair: tuple[int, int], subject: Message, keys: Ints) -> Problem:
     """`subject` is the stream and period, and `keys` are those of the cells with a value."""
     earlier, later = map(column.records.origin, pair)
     source, table, other = later.source, later.table, column.records.place(pair[0])
@@ -93,12 +93,12 @@ def ask(column: Cells, pair: tuple[int, int], subject: Message, keys: Ints) -> P
     if earlier is later:
         for extra in _telling_apart(later, *column.records.places[list(pair), 1].tolist()):
             changed = source.with_table(table, table.with_role("breakdown", extra.index))
-            answers.append(Answer(say("Keep them apart by {name!q}", name=extra.name), changed))
+            answers.append(Remedy(say("Keep them apart by {name!q}", name=extra.name), changed))
     elif earlier.source is source:
         unused = source.with_table(table, table.but(role="view"))
-        answers.append(Answer(say("Leave out this table of {sheet!q}", sheet=table.sheet), unused))
+        answers.append(Remedy(say("Leave out this table of {sheet!q}", sheet=table.sheet), unused))
         option = joined([say("Choose one sheet with --sheet."), option])
-    answers += [Answer(label, source.but(repeats=rule)) for rule, label in rules.items()]
+    answers += [Remedy(label, source.but(repeats=rule)) for rule, label in rules.items()]
     return Problem(text, column.records.place(pair[1]), tuple(answers), option)
 
 

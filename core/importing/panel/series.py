@@ -13,7 +13,7 @@ from core.errors import Place
 from core.importing.files.limits import check_cells
 from core.importing.layout.labels import combined, firsts
 from core.importing.panel.records import PART_ROLES, Dimension, Origin, Records
-from core.importing.panel.sums import Figures
+from core.importing.panel.sums import RowFigures
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_students, is_rate_or_price, measure_of
 from core.project.sources import digest
@@ -23,11 +23,11 @@ _ENOUGH = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class RowSeries:
     """In the order in which they stand. Two rows with the same labels are two series."""
 
     records: Records
-    figures: Figures
+    figures: RowFigures
     # For each record, its series; and for each series, its first record.
     of_record: Ints
     first: Ints
@@ -89,20 +89,20 @@ class Series:
     def key(self, dimensions: list[Dimension]) -> Ints:
         return combined(np.zeros(len(self), np.int64), *(one.labels.codes for one in dimensions))
 
-    def summed(self, groups: Ints, rows: Bools) -> Figures:
+    def summed(self, groups: Ints, rows: Bools) -> RowFigures:
         """The figures of those rows, added up by group."""
         sums = np.zeros((groups.max() + 1, self.figures.values.shape[1]))
         known = np.zeros(sums.shape, dtype=bool)
         np.add.at(sums, groups[rows], self.figures.added[rows])
         np.logical_or.at(known, groups[rows], np.isfinite(self.figures.values[rows]))
-        return Figures(np.where(known, sums, np.nan), self.figures.variables)
+        return RowFigures(np.where(known, sums, np.nan), self.figures.variables)
 
 
 def _hints(label: str) -> bool:
     return words.WHOLE.begin(label) or words.FACULTY.begin(label)
 
 
-def series_of(records: Records) -> Series:
+def series_of(records: Records) -> RowSeries:
     labels = combined(
         np.zeros(len(records), np.int64), *(d.labels.codes for d in records.dimensions)
     )
@@ -119,8 +119,8 @@ def series_of(records: Records) -> Series:
     values = np.append(records.numbers, np.nan)[sources]
     variables = records.variables.codes[counted][firsts(columns)] if counted.any() else [0]
     by_variable = np.argsort(variables, kind="stable")
-    figures = Figures(values[:, by_variable].clip(0), np.asarray(variables)[by_variable])
-    return Series(records, figures, of_record, firsts(found)[order], sources[:, by_variable])
+    figures = RowFigures(values[:, by_variable].clip(0), np.asarray(variables)[by_variable])
+    return RowSeries(records, figures, of_record, firsts(found)[order], sources[:, by_variable])
 
 
 def _occurrences(keys: Ints, places: Ints) -> Ints:

@@ -38,7 +38,7 @@ class Sum:
 
 
 @dataclass(frozen=True, eq=False)
-class Figures:
+class RowFigures:
     # Series by observations. An observation is one variable in one period.
     values: Floats
     # For each observation, its variable's number.
@@ -99,7 +99,7 @@ class Figures:
         return math.log10(max(values.max() / width, 1)) + later - math.log10(misses)
 
 
-def tree(figures: Figures, lines: Ints, stated: Bools, hinted: Bools, loose: bool) -> list[Sum]:
+def tree(figures: RowFigures, lines: Ints, stated: Bools, hinted: Bools, loose: bool) -> list[Sum]:
     """Every sum among these lines, with the lowest lines under it as its parts.
 
     The parts of a sum stand next to it, or if the lines are `loose`, anywhere.
@@ -122,7 +122,7 @@ def tree(figures: Figures, lines: Ints, stated: Bools, hinted: Bools, loose: boo
     return [replace(one, parts=tuple(p for p in one.parts if p not in totals)) for one in found]
 
 
-def _only_children(figures: Figures, rows: Ints) -> Iterator[Sum]:
+def _only_children(figures: RowFigures, rows: Ints) -> Iterator[Sum]:
     """In an outline, a faculty with one programme repeats that programme's figures."""
     values, taken = figures.added, -1
     same = (values[rows[1:]] == values[rows[:-1]]).all(axis=1) & (np.abs(np.diff(rows)) == 1)
@@ -132,7 +132,7 @@ def _only_children(figures: Figures, rows: Ints) -> Iterator[Sum]:
             yield Sum(row, (part,))
 
 
-def _runs(figures: Figures, order: Ints, stated: Bools, hinted: Bools) -> Iterator[Sum]:
+def _runs(figures: RowFigures, order: Ints, stated: Bools, hinted: Bools) -> Iterator[Sum]:
     """Rows that add up the rows just before them in this order, as an outline's do.
 
     A sum then stands for its parts, so sums of sums are found in the same pass.
@@ -161,7 +161,9 @@ def _runs(figures: Figures, order: Ints, stated: Bools, hinted: Bools) -> Iterat
         running[len(stack)] = running[len(stack) - 1] + figures.added[row]
 
 
-def _start(figures: Figures, total: Floats, running: Floats, trials: int, hint: bool) -> int | None:
+def _start(
+    figures: RowFigures, total: Floats, running: Floats, trials: int, hint: bool
+) -> int | None:
     """Where the run begins that ends the running sums and adds up to the total."""
     top, filled = len(running) - 1, np.flatnonzero(total > 0)
     if not top or not len(filled):
@@ -187,7 +189,7 @@ def _start(figures: Figures, total: Floats, running: Floats, trials: int, hint: 
     return None
 
 
-def equal_runs(figures: Figures, rows: list[int]) -> list[list[int]]:
+def equal_runs(figures: RowFigures, rows: list[int]) -> list[list[int]]:
     """The rows cut into runs of two or more that have the same sum. Mostly that is one run."""
     for size in range(2, len(rows) - 1):
         total, blocks, run = figures.added[rows[:size]].sum(axis=0), [rows[:size]], []
@@ -200,7 +202,7 @@ def equal_runs(figures: Figures, rows: list[int]) -> list[list[int]]:
     return [rows]
 
 
-def _scattered(figures: Figures, rows: Ints, stated: Bools, hinted: Bools) -> Iterator[Sum]:
+def _scattered(figures: RowFigures, rows: Ints, stated: Bools, hinted: Bools) -> Iterator[Sum]:
     """Sums whose parts lie anywhere: all the smaller lines, all but one, or among a few, any."""
     rows = rows[np.argsort(-figures.added[rows].sum(axis=1), kind="stable")]
     for position, row in enumerate(rows[: _FEW - 2 if len(rows) <= _FEW else 1].tolist()):

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from core.importing.panel.applicants import Roster, count_applicants
 from core.importing.panel.melting import melt
 from core.importing.panel.records import Origin, Records, stack
-from core.importing.panel.totals import Rows, rows_of
+from core.importing.panel.totals import RowTree, rows_of
 
 
 @dataclass(frozen=True, eq=False)
 class Counted:
     records: Records
     # All the rows that they were picked from. None for lists of applicants.
-    rows: Rows | None = None
+    rows: RowTree | None = None
 
 
 def read_tables(origins: Sequence[Origin], rosters: Sequence[Roster] = ()) -> Counted:

@@ -9,7 +9,7 @@ import numpy as np
 from core.data.arrays import is_count, known_mean
 from core.data.panel import Panel, Variable
 from core.errors import InputError
-from core.importing.panel.sums import Figures, tree
+from core.importing.panel.sums import RowFigures, tree
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import UNKNOWN_MEMBER, kind_of_member
 from core.importing.parsing.measures import Measure, counts_students, measure_of
@@ -32,7 +32,7 @@ _LEAST_RIVAL = 0.2
 _ENOUGH = 200
 
 
-def likeness(name: str) -> int:
+def similarity(name: str) -> int:
     if words.fold(name) == "y":
         return 9
     measure = measure_of(name)
@@ -53,9 +53,9 @@ def candidates(panel: Panel, unfit: Container[str] = ()) -> list[str]:
     numeric = [v for v in panel.variables if not v.categories and v.name not in unfit]
     own = [variable for variable in numeric if not variable.shared] or numeric
     own = [
-        v for v in own if np.isfinite(v.values).any(axis=0).sum() > 2 and likeness(v.name) > 1
+        v for v in own if np.isfinite(v.values).any(axis=0).sum() > 2 and similarity(v.name) > 1
     ] or own
-    ranks = {variable.name: _rank(variable) for variable in own if likeness(variable.name)}
+    ranks = {variable.name: _rank(variable) for variable in own if similarity(variable.name)}
     top = max(ranks.values(), default=(0,))
     best = [name for name, rank in ranks.items() if rank == top]
     alike = [name for name, rank in ranks.items() if rank[0] == top[0]]
@@ -80,7 +80,7 @@ def _wholes(panel: Panel, names: Sequence[str]) -> dict[str, str]:
     if not values.size:
         return {}
     stated = np.array([words.is_total(name) for name in names])
-    figures = Figures(values, np.zeros(values.shape[1], np.int64))
+    figures = RowFigures(values, np.zeros(values.shape[1], np.int64))
     found = tree(figures, np.arange(len(names)), np.zeros_like(stated), stated, True)
     found.sort(key=lambda one: figures.added[one.row].sum())
     return {
@@ -107,7 +107,7 @@ def _rank(variable: Variable) -> tuple[int, ...]:
     whole = words.is_total(name) or words.WHOLE.within(name)
     counted = counts_students(name) or is_count(variable.values)
     counted = counted and not words.EQUIVALENTS.within(name)
-    return likeness(name), words.FIRST_YEAR.are(name), counted, not part, bare, whole
+    return similarity(name), words.FIRST_YEAR.are(name), counted, not part, bare, whole
 
 
 def named_targets(panel: Panel, names: Sequence[str]) -> list[str]:

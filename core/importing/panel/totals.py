@@ -13,7 +13,7 @@ from core.importing.layout.labels import combined
 from core.importing.panel.outlines import with_headings
 from core.importing.panel.reconciling import reconciled
 from core.importing.panel.records import PART_ROLES, Dimension, Records
-from core.importing.panel.series import Series, series_of
+from core.importing.panel.series import RowSeries, series_of
 from core.importing.panel.sums import Sum, equal_runs, tree
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
@@ -26,10 +26,10 @@ _ROLE = f"U{max(map(len, get_args(RowRole)))}"
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class RowTree:
     """A table's rows, each with its `RowRole`."""
 
-    series: Series
+    series: RowSeries
     roles: np.ndarray
     sums: Sequence[Sum] = ()
 
@@ -53,7 +53,7 @@ class Rows:
         return records.take(kept[series.of_record])
 
 
-def rows_of(records: Records) -> Rows:
+def rows_of(records: Records) -> RowTree:
     """As the arithmetic proposes them, except where the user has said what a row is."""
     series = series_of(records if records.dimensions else records.take(~records.stated))
     roles = np.full(len(series), "counted", _ROLE)
@@ -64,10 +64,10 @@ def rows_of(records: Records) -> Rows:
         roles = reconciled(series, roles, sums, chosen)
     for row, key in enumerate(series.keys if chosen else ()):
         roles[row] = chosen.get(key, roles[row])
-    return Rows(series, roles, sums)
+    return RowTree(series, roles, sums)
 
 
-def _propose(series: Series, roles: np.ndarray) -> list[Sum]:
+def _propose(series: RowSeries, roles: np.ndarray) -> list[Sum]:
     """Fills in the roles, from the tree of the rows and then that of each label's members."""
 
     def among_rows() -> list[Sum]:
@@ -89,7 +89,7 @@ def _propose(series: Series, roles: np.ndarray) -> list[Sum]:
     return sums
 
 
-def _among_members(series: Series, dimension: Dimension, kept: Bools) -> tuple[Bools, Bools]:
+def _among_members(series: RowSeries, dimension: Dimension, kept: Bools) -> tuple[Bools, Bools]:
     """The rows of the members that add up other members, and of those that repeat them."""
     codes, names = dimension.labels.codes, dimension.labels.members
     others = [d for d in series.dimensions if d is not dimension]
@@ -123,7 +123,7 @@ def _among_members(series: Series, dimension: Dimension, kept: Bools) -> tuple[B
     return totals, kept & ~totals & ~np.isin(codes, finest)
 
 
-def _worked_out(series: Series) -> Bools:
+def _worked_out(series: RowSeries) -> Bools:
     """Rows such as "Change on last year", a rate among whole counts, or a closing Capacity."""
     values = series.figures.values
     broken = (values % 1 > 0).sum(axis=1) > np.isfinite(values).sum(axis=1) / 2
@@ -138,7 +138,7 @@ def _worked_out(series: Series) -> Bools:
     return found & (not found.all())
 
 
-def _orphans(series: Series, sums: Sequence[Sum]) -> Bools:
+def _orphans(series: RowSeries, sums: Sequence[Sum]) -> Bools:
     """Rows such as "of which women", unless they and their fellows make up the row above."""
     marks = [part.labels.where(words.PART.begin) for part in series.parts]
     marked = np.any([series.records.partial[series.first], *marks], axis=0)

@@ -24,7 +24,7 @@ from core.importing.parsing.numbers import (
     is_missing_word,
     read_number,
 )
-from core.importing.problems import MOST_LISTED, Answer, Problem, UnreadableError
+from core.importing.problems import MOST_LISTED, Problem, Remedy, UnreadableError
 from core.project.questions import answer_options
 from core.project.sources import DecimalMark
 from core.text import Message, say
@@ -43,7 +43,7 @@ class Values:
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class VariableCells:
     """All the records of one variable."""
 
     name: str
@@ -85,7 +85,7 @@ class Cells:
         return next(position for position, cell in enumerate(self.cells) if cell in among)
 
 
-def read_values(column: Cells, others: Sequence[Cells]) -> Values:
+def read_values(column: VariableCells, others: Sequence[VariableCells]) -> Values:
     """The `others` may show which decimal mark the file uses."""
     if column.plain is not None:
         return Values(column.plain)
@@ -111,13 +111,13 @@ def read_values(column: Cells, others: Sequence[Cells]) -> Values:
     return Values(np.array([read.get(cell, np.nan) for cell in column.cells], dtype=float))
 
 
-def _is_mark(cell: Cell, columns: Sequence[Cells]) -> bool:
+def _is_mark(cell: Cell, columns: Sequence[VariableCells]) -> bool:
     """A letter or two that recur among the numbers are their publisher's mark for "no figure"."""
     lettered = _MARK.fullmatch(text_of(cell))
     return bool(lettered) and sum(one.cells.count(cell) for one in set(columns)) >= _RECURS
 
 
-def _categories(column: Cells) -> Values:
+def _categories(column: VariableCells) -> Values:
     labels = labels_of([" ".join(text_of(cell).split()) for cell in column.cells])
     # NA is a code among codes, and elsewhere what R writes for a gap.
     coded = all(text.isupper() and len(text) <= 4 for text in labels.present)
@@ -128,7 +128,7 @@ def _categories(column: Cells) -> Values:
     return Values(numbers[labels.codes], tuple(ranks))
 
 
-def _refuse(column: Cells, faulty: Collection[Cell]) -> None:
+def _refuse(column: VariableCells, faulty: Collection[Cell]) -> None:
     if not faulty:
         return
     records = column.records
@@ -145,10 +145,10 @@ def _refuse(column: Cells, faulty: Collection[Cell]) -> None:
     answers = []
     if len(edits) > 1:
         label = say("Read all {count} in {name!q} as missing", count=len(edits), name=column.name)
-        answers.append(Answer(label, source.but(edits=[*source.edits, *edits])))
+        answers.append(Remedy(label, source.but(edits=[*source.edits, *edits])))
     problems = []
     for position, edit in zip(found[:MOST_LISTED], edits, strict=False):
-        alone = Answer(say("Read it as missing"), source.but(edits=[*source.edits, edit]))
+        alone = Remedy(say("Read it as missing"), source.but(edits=[*source.edits, edit]))
         fault = _fault(column.cells[position], column.name)
         problems.append(Problem(fault, records.place(position), (alone, *answers)))
     raise UnreadableError(*problems)
@@ -175,7 +175,7 @@ def _fault(cell: Cell, name: str) -> Message:
     )
 
 
-def _decimal_mark(column: Cells, others: Sequence[Cells]) -> DecimalMark:
+def _decimal_mark(column: VariableCells, others: Sequence[VariableCells]) -> DecimalMark:
     """Is 1,234 one and a bit, or over a thousand? Empty means thousands, whatever the mark."""
     doubtful = {text: figure for text, figure in column.figures.items() if figure.doubtful}
     if not doubtful:
@@ -208,8 +208,8 @@ def _decimal_mark(column: Cells, others: Sequence[Cells]) -> DecimalMark:
     figure = doubtful[text_of(column.cells[position])]
     other: DecimalMark = "," if figure.mark == "." else "."
     answers = (
-        Answer(say("It is {number:.0f}", number=figure.value * 1000), source.but(decimal=other)),
-        Answer(
+        Remedy(say("It is {number:.0f}", number=figure.value * 1000), source.but(decimal=other)),
+        Remedy(
             say("It is about {number:.0f}", number=figure.value), source.but(decimal=figure.mark)
         ),
     )
@@ -226,7 +226,7 @@ def _is_large(name: str) -> bool:
     return measure_of(name) not in ("", "rate", "factor") and words.fold(name) != "y"
 
 
-def _by_size(column: Cells) -> DecimalMark | None:
+def _by_size(column: VariableCells) -> DecimalMark | None:
     """From the figures that are beyond doubt. None where they do not settle it."""
     doubtful = [figure for figure in column.figures.values() if figure.doubtful]
     sure = [cell for cell in column.cells if isinstance(cell, float)]
@@ -247,7 +247,7 @@ def _by_size(column: Cells) -> DecimalMark | None:
     return doubtful[0].mark if np.median(sizes) < _SURELY_DECIMALS * np.median(small) else None
 
 
-def _check_percentages(column: Cells, read: dict[Cell, float]) -> None:
+def _check_percentages(column: VariableCells, read: dict[Cell, float]) -> None:
     """12% among figures such as 11.5 would be read a hundred times too small."""
     marked: set[Cell] = {text for text, figure in column.figures.items() if figure.percent}
     sizes = [[abs(v) for c, v in read.items() if (c in marked) == kind] for kind in (True, False)]

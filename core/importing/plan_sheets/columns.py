@@ -18,7 +18,7 @@ from core.importing.plan_sheets.finding import (
     fields_of,
     year_of,
 )
-from core.importing.plan_sheets.headings import Heading, read_heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
 from core.importing.plan_sheets.units import as_rate_or_amount
@@ -31,11 +31,11 @@ _OTHER, _LAST_YEAR, LIMIT = map(listed, ("plan_other", "plan_past", "plan_limit"
 
 
 @dataclass(frozen=True)
-class Input:
+class InputColumn:
     """Several columns are added up."""
 
     columns: tuple[int, ...]
-    heading: Heading
+    heading: InputHeading
     # The scope that its heading names, as "Tuition (part-time)" does.
     only: str = ""
     # The year of a fee or a count, where the sheet has several.
@@ -43,13 +43,13 @@ class Input:
     study_year: int | None = None
 
 
-def title_over(sheet: Sheet, header: Header) -> Heading:
+def title_over(sheet: Sheet, header: Header) -> InputHeading:
     above = [row for row in sheet.between(0, header.row)[-4:] if len(sheet.filled(row)) == 1]
     lines = (sheet.text(r, c) for r in above for c in sheet.filled(r))
     return read_heading(" ".join([*lines, sheet.name]), ())
 
 
-def across_heading(sheet: Sheet, header: Header) -> Heading:
+def across_heading(sheet: Sheet, header: Header) -> InputHeading:
     """What stands under "Year 1" and "Year 2": students, unless the title speaks of fees alone."""
     title, (students, _, tuition) = title_over(sheet, header), STUDENTS.figures
     fees = fee_heading(title.text) and not STUDENT_WORDS.within(title.text)
@@ -59,10 +59,10 @@ def across_heading(sheet: Sheet, header: Header) -> Heading:
 
 def inputs_of(
     inquiry: Inquiry, sheet: Sheet, header: Header, names: Names, planned: int
-) -> list[Input]:
+) -> list[InputColumn]:
     """`planned` is the first year that will be planned."""
     title, fields = title_over(sheet, header), fields_of(header.form)
-    rivals = defaultdict[tuple[Field, str], list[tuple[int, Heading]]](list)
+    rivals = defaultdict[tuple[Field, str], list[tuple[int, InputHeading]]](list)
     for column, heading in _with_grant_places(header.figures, names).items():
         texts = [sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)]
         if not any(texts):
@@ -86,7 +86,9 @@ def inputs_of(
     for (field, only), own in rivals.items():
         stages = [study_year_of(words_for("tuition").split(h.text)[1]) for _, h in own]
         if field.name == "tuition" and len(set(stages) - {None}) == len(own) > 1:
-            inputs += [Input((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)]
+            inputs += [
+                InputColumn((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)
+            ]
             continue
         years = {heading.year for _, heading in own}
         if len(years) == len(own) > 1 and None not in years and not any(h.rest for _, h in own):
@@ -95,18 +97,20 @@ def inputs_of(
                 or field in BUDGETS.figures
                 or header.form is CENSUSES
             ):
-                inputs += [Input((column,), h, only, h.year) for column, h in own]
+                inputs += [InputColumn((column,), h, only, h.year) for column, h in own]
                 continue
             own = [min(own, key=lambda one: abs((one[1].year or 0) - planned + 0.1))]
         if chosen := _chosen(inquiry, sheet, header.row, field, own):
             heading = chosen[0][1]
             dated = field.name == "cap" and heading.year and not LIMIT.within(heading.text)
             columns = tuple(column for column, _ in chosen)
-            inputs.append(Input(columns, heading, only, heading.year if dated else None))
+            inputs.append(InputColumn(columns, heading, only, heading.year if dated else None))
     return inputs
 
 
-def _with_grant_places(figures: Mapping[int, Heading], names: Names) -> Mapping[int, Heading]:
+def _with_grant_places(
+    figures: Mapping[int, InputHeading], names: Names
+) -> Mapping[int, InputHeading]:
     """Funded places beside a grant limit the grant, where the intake has no funded streams."""
     held = {heading.field.name for heading in figures.values() if heading.field}
     if "grant" not in held or names.has_funded_streams:
@@ -121,8 +125,8 @@ def _with_grant_places(figures: Mapping[int, Heading], names: Names) -> Mapping[
 
 
 def _places_heading(
-    heading: Heading, only: str | None, title: Heading, names: Names
-) -> tuple[Heading, str | None]:
+    heading: InputHeading, only: str | None, title: InputHeading, names: Names
+) -> tuple[InputHeading, str | None]:
     """With its year, and the kind of place that it names. "In all" and "of which" name none."""
     text = PART.split(heading.text)[1]
     rest = "" if is_total(heading.rest) or TOTAL.are(heading.rest) else PART.split(heading.rest)[1]
@@ -155,7 +159,7 @@ def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
     return measure not in ("", "places", "fee", "money", "rate")
 
 
-def _with_title(heading: Heading, title: Heading) -> Heading:
+def _with_title(heading: InputHeading, title: InputHeading) -> InputHeading:
     """A title such as "Fees in thousands of euros" speaks for the amounts that do not say."""
     if heading.field is None or heading.field.kind != "money":
         return heading
@@ -172,7 +176,7 @@ def _with_title(heading: Heading, title: Heading) -> Heading:
 
 
 def asked_field(
-    inquiry: Inquiry, heading: Heading, place: Place, fields: Sequence[Field]
+    inquiry: Inquiry, heading: InputHeading, place: Place, fields: Sequence[Field]
 ) -> Field | None:
     named = {field.name.replace("_", "-"): field for field in fields}
     choices = {_IGNORE: say("Leave it out")} | {name: f.title for name, f in named.items()}
@@ -184,8 +188,8 @@ def asked_field(
 
 
 def _chosen(
-    inquiry: Inquiry, sheet: Sheet, row: int, field: Field, own: Sequence[tuple[int, Heading]]
-) -> Sequence[tuple[int, Heading]]:
+    inquiry: Inquiry, sheet: Sheet, row: int, field: Field, own: Sequence[tuple[int, InputHeading]]
+) -> Sequence[tuple[int, InputHeading]]:
     place, texts = sheet.place(row, own[-1][0]), [heading.text for _, heading in own]
     if len(own) == 1:
         return own if not own[0][1].rest or asked_field(inquiry, own[0][1], place, [field]) else []

@@ -9,7 +9,7 @@ from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.words import Words, fold
 from core.importing.plan_sheets.finding import Header
-from core.importing.plan_sheets.headings import Heading, read_heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.project.meaning.inquiry import Inquiry
 from core.project.questions import Question, figure_in
 from core.text import say
@@ -56,7 +56,7 @@ class Currencies:
         self,
         sheet: Sheet,
         header: Header,
-        heading: Heading,
+        heading: InputHeading,
         column: int,
         amounts: Mapping[int, float | None],
     ) -> list[float | None]:

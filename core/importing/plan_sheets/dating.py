@@ -11,14 +11,14 @@ from core.data.scopes import Scopes
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.finding import Header
 from core.importing.plan_sheets.headings import read_heading
-from core.importing.plan_sheets.rows import Line
+from core.importing.plan_sheets.rows import InputRow
 from core.project.plan_forms import CENSUSES, STUDENTS
 from core.project.study import Study
 
 
 def dated(
-    lines: Sequence[Line], sheet: Sheet, header: Header, study: Study, streams: Scopes
-) -> Sequence[Line]:
+    lines: Sequence[InputRow], sheet: Sheet, header: Header, study: Study, streams: Scopes
+) -> Sequence[InputRow]:
     """The lines, as counts of an earlier year if a heading, the title or the sheet names one."""
     panel, targets = study.panel, study.project.recipe.targets
     if header.form is not STUDENTS or not targets or panel.calendar.step != "year":
@@ -51,5 +51,5 @@ def dated(
     return [*counts, *(replace(line, values=_without(line, "students")) for line in rates)]
 
 
-def _without(line: Line, field: str) -> dict[str, object]:
+def _without(line: InputRow, field: str) -> dict[str, object]:
     return {name: value for name, value in line.values.items() if name != field}

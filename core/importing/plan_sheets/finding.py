@@ -14,7 +14,7 @@ from core.importing.parsing.dates import is_calendar_period, read_period, split_
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import GROUP, study_year_of
 from core.importing.parsing.words import fold, listed
-from core.importing.plan_sheets.headings import Heading, read_heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.project.plan_forms import (
     BUDGETS,
     CENSUSES,
@@ -51,7 +51,7 @@ class Header:
     # The row after the table's last.
     stop: int
     # By column: the headings of figures, understood or not, and those of labels.
-    figures: Mapping[int, Heading]
+    figures: Mapping[int, InputHeading]
     labels: Mapping[int, str]
     # The columns of the keys other than the programme, by the keys' names.
     keys: Mapping[str, int]
@@ -101,7 +101,7 @@ def _are_inputs(texts: Sequence[str]) -> bool:
     return sum(bool(h.field and not h.rest and h.field.kind != "text") for h in headings) > 1
 
 
-def norm_cells(sheet: Sheet) -> dict[int, Heading]:
+def norm_cells(sheet: Sheet) -> dict[int, InputHeading]:
     """Norms are a few rows, each of a label and one figure. By row, each label."""
     if len(sheet.rows) > MOST_NORMS:
         return {}

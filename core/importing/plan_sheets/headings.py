@@ -35,7 +35,7 @@ _DROPOUT = listed("plan_dropout")
 
 
 @dataclass(frozen=True)
-class Heading:
+class InputHeading:
     text: str
     field: Field | None
     # The words that are neither the input's name nor a unit, such as "international".
@@ -58,7 +58,7 @@ def scale_of_count(heading: str) -> int:
     return int(read_heading(re.sub(r"(?i)(?<![(a-z])k(?![a-z])", " ", heading), ()).scale)
 
 
-def read_heading(text: str, fields: Sequence[Field]) -> Heading:
+def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
     """The longest name wins: "Hours per student" is not "Students"."""
     text = tidy(text)
     plain = unicodedata.normalize("NFKC", text)
@@ -89,7 +89,7 @@ def read_heading(text: str, fields: Sequence[Field]) -> Heading:
         found, rest = known.split(rest)
         span = length if found or known.are(name) else span
     rest = " ".join(re.findall(r"\w+(?:[-'’]\w+)*", _PLAIN.split(rest)[1]))
-    return Heading(
+    return InputHeading(
         text=text,
         field=field,
         rest=rest,

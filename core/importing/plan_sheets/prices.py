@@ -8,9 +8,9 @@ from core.data.scopes import Scopes
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.words import listed
-from core.importing.plan_sheets.headings import Heading, read_heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.project.plan_forms import PROGRAMMES
-from core.project.planning import PlanInputs, Terms
+from core.project.planning import PlanInputs, ProgrammeInputs
 from core.project.study import Study
 
 _RELATIVE, _NEGATION = listed("relative"), listed("negation")
@@ -19,7 +19,7 @@ _MONEY = [f for f in PROGRAMMES.figures if f.name in ("tuition", "paying", "disc
 
 
 @lru_cache(maxsize=1 << 12)
-def fee_heading(name: str) -> Heading | None:
+def fee_heading(name: str) -> InputHeading | None:
     """None unless it speaks of a fee at all."""
     if not words_for("tuition").within(name):
         return None
@@ -60,7 +60,7 @@ def with_payers(inputs: PlanInputs, streams: Scopes) -> PlanInputs:
     for label in (one for one in streams.labels if one.kind == "funding"):
         for member in label.distinct:
             scope = streams.key(label, member)
-            row, paying = terms.get(scope, Terms(programme=scope)), pays(member)
+            row, paying = terms.get(scope, ProgrammeInputs(programme=scope)), pays(member)
             if row.paying is None and paying is not None:
                 terms[scope] = row.but(paying=float(paying))
     return inputs.but(terms=terms.values())

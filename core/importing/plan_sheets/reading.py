@@ -18,7 +18,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.words import fold
-from core.importing.plan_sheets.columns import LIMIT, Input, asked_field, inputs_of
+from core.importing.plan_sheets.columns import LIMIT, InputColumn, asked_field, inputs_of
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.dating import dated
 from core.importing.plan_sheets.finding import (
@@ -28,17 +28,17 @@ from core.importing.plan_sheets.finding import (
     norm_cells,
     year_of,
 )
-from core.importing.plan_sheets.headings import Heading, read_heading
+from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
-from core.importing.plan_sheets.rows import Line, lines_of, names_programmes
+from core.importing.plan_sheets.rows import InputRow, lines_of, names_programmes
 from core.importing.plan_sheets.titles import institution_in, others_than_named, unit_of
 from core.importing.plan_sheets.units import as_rate_or_amount, figures, times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import BUDGETS, FEES, HOURS, NORMS, PROGRAMMES, ROW_FORMS, Form
 from core.project.plan_updates import with_sheets
-from core.project.planning import Budget, PlanInputs, Terms
+from core.project.planning import Budget, PlanInputs, ProgrammeInputs
 from core.project.scopes import all_streams
 from core.project.sources import LABEL_ROLES, Source, Table
 from core.project.study import Study
@@ -66,7 +66,7 @@ class _Found:
     institution: str = ""
     spellings: dict[str, str] = field(default_factory=dict)
     # By form and key, the rows whose tuition is for a whole course, and where that is said.
-    course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[Heading, Place]] = field(
+    course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[InputHeading, Place]] = field(
         default_factory=dict
     )
 
@@ -131,7 +131,7 @@ def _read_inputs(found: _Found, study: Study, sheet: Sheet, table: Table) -> boo
     return True
 
 
-def _holds(found: _Found, sheet: Sheet, header: Header, one: Input) -> bool:
+def _holds(found: _Found, sheet: Sheet, header: Header, one: InputColumn) -> bool:
     """False for undated places that the intake has always passed, unless they are said to hold."""
     heading = one.heading
     if not heading.field or heading.field.name != "cap" or one.year or LIMIT.within(heading.text):
@@ -163,7 +163,7 @@ def _codes(study: Study, streams: Scopes) -> dict[str, str]:
     return {entry.code: programmes.get(entry.name, entry.name) for entry in coded}
 
 
-def _read_table(found: _Found, sheet: Sheet, lines: Sequence[Line]) -> None:
+def _read_table(found: _Found, sheet: Sheet, lines: Sequence[InputRow]) -> None:
     for line in _one_breakdown(found.inquiry, sheet, lines):
         form, values, place = line.form, dict(line.values), sheet.place(line.row, line.column)
         scope = values["programme"]
@@ -196,7 +196,7 @@ def _read_table(found: _Found, sheet: Sheet, lines: Sequence[Line]) -> None:
             found.course_fees[form, form.key(row)] = line.course_fee, place
 
 
-def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[Line]) -> Iterator[Line]:
+def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) -> Iterator[InputRow]:
     """Where the sheet has a row for each form and the intake has no forms, one form is taken."""
     rates = [line for line in lines if line.form is PROGRAMMES and line.finer]
     members = list(dict.fromkeys(line.finer for line in rates))
@@ -260,7 +260,7 @@ def _read_beside_counts(found: _Found, sheet: Sheet, table: Table) -> None:
     across = table.period_row is not None
     headings = {c.index: read_heading(c.name, PROGRAMMES.figures) for c in table.columns}
     inputs = [
-        Input((column.index,), heading)
+        InputColumn((column.index,), heading)
         for column in table.columns
         if not column.period and not column.unit and column.role not in ("period", "unit")
         if (heading := headings[column.index]).field and not heading.rest
@@ -310,7 +310,7 @@ def _read_prices(found: _Found, study: Study, sheet: Sheet, table: Table) -> dic
 
 
 def _read_budget(
-    found: _Found, study: Study, variable: Variable, unit: Heading, place: Place
+    found: _Found, study: Study, variable: Variable, unit: InputHeading, place: Place
 ) -> None:
     """From the latest intake's year on. A figure that several streams share counts once."""
     panel, streams, table = study.panel, found.names.streams, found.tables[BUDGETS.name]
@@ -395,7 +395,9 @@ def _ask_who_pays(found: _Found, study: Study, place: Place) -> None:
             if paying is None:
                 choice = found.inquiry.choose(f"{member} pays", asked, place, choices, "plan")
                 paying = choice == "yes"
-            terms[scope,] = terms.get((scope,), Terms(programme=scope)).but(paying=float(paying))
+            terms[scope,] = terms.get((scope,), ProgrammeInputs(programme=scope)).but(
+                paying=float(paying)
+            )
 
 
 def _has_own_fee(found: _Found, scope: str) -> bool:

@@ -14,10 +14,10 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.words import fold, tidy
-from core.importing.plan_sheets.columns import Input, across_heading
+from core.importing.plan_sheets.columns import InputColumn, across_heading
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import Header
-from core.importing.plan_sheets.headings import Heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
 from core.importing.plan_sheets.units import cell_value, figures, is_amount
 from core.importing.problems import Problem, UnreadableError
@@ -44,7 +44,7 @@ _BREAKDOWNS = ("form", "funding", "level", "sex", "origin", "campus")
 
 
 @dataclass(frozen=True)
-class Line:
+class InputRow:
     form: Form
     values: Mapping[str, Any]
     row: int
@@ -52,7 +52,7 @@ class Line:
     # The members of any breakdown that the sheet has and the intake does not.
     finer: str = ""
     # Its tuition is still that of the whole course, as this heading says.
-    course_fee: Heading | None = None
+    course_fee: InputHeading | None = None
 
 
 def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
@@ -65,11 +65,11 @@ def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
 
 
 def lines_of(
-    money: Currencies, sheet: Sheet, header: Header, inputs: Sequence[Input], names: Names
-) -> Iterator[Line]:
+    money: Currencies, sheet: Sheet, header: Header, inputs: Sequence[InputColumn], names: Names
+) -> Iterator[InputRow]:
     inquiry = money.inquiry
     counts, first = across_heading(sheet, header), _first_column(header)
-    inputs = [*inputs, *(Input((column,), counts) for column in header.across)]
+    inputs = [*inputs, *(InputColumn((column,), counts) for column in header.across)]
     numeric = [column for one in inputs for column in one.columns]
     every = sheet.between(header.row + 1, header.stop)
     cells = _labels(sheet, every, [*header.labels, *header.keys.values()])
@@ -118,7 +118,7 @@ def lines_of(
                 text = say("This discount is an amount, so its row needs the tuition too.")
                 raise UnreadableError(Problem(text, sheet.place(row, first)))
             own["discount"] = amount / own["tuition"]
-        yield Line(forms[name], own, row, first, finer, whole if own.get("tuition") else None)
+        yield InputRow(forms[name], own, row, first, finer, whole if own.get("tuition") else None)
 
 
 def _first_column(header: Header) -> int:
@@ -126,7 +126,12 @@ def _first_column(header: Header) -> int:
 
 
 def _yearly(
-    inquiry: Inquiry, sheet: Sheet, header: Header, one: Input, rows: Sequence[int], column: int
+    inquiry: Inquiry,
+    sheet: Sheet,
+    header: Header,
+    one: InputColumn,
+    rows: Sequence[int],
+    column: int,
 ) -> list[Any]:
     """A fee for a credit takes its row's credits. One for the course waits for the lengths."""
     heading, place = one.heading, sheet.place(header.row, one.columns[0])

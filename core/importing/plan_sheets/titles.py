@@ -10,7 +10,7 @@ from core.data.panel import Panel
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.words import fold, listed, tidy
-from core.importing.plan_sheets.headings import Heading, read_heading
+from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.project.sources import Table
 
 _INSTITUTION = listed("institution")
@@ -24,7 +24,7 @@ def titles_of(sheet: Sheet, table: Table) -> Iterator[str]:
         yield from (tidy(sheet.text(row, column)) for column in sheet.filled(row)[:_TITLE_ROWS])
 
 
-def unit_of(own: Heading | None, sheet: Sheet, table: Table) -> Heading | None:
+def unit_of(own: InputHeading | None, sheet: Sheet, table: Table) -> InputHeading | None:
     """From the column's heading, or where the table holds nothing else, from its title."""
     names = {column.name for column in table.having("value")}
     if own is None or len(names) > 1:
@@ -39,7 +39,7 @@ def unit_of(own: Heading | None, sheet: Sheet, table: Table) -> Heading | None:
     )
 
 
-def others_than_named(panel: Panel, unit: Heading) -> Mapping[str, list[str]]:
+def others_than_named(panel: Panel, unit: InputHeading) -> Mapping[str, list[str]]:
     """Where a price list is headed "full-time": that member, and the others that it reaches."""
     found = {}
     for label in panel.breakdowns:

@@ -13,7 +13,7 @@ from core.importing.parsing import words
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.study_years import CHINESE_DIGITS, study_year_of
 from core.importing.plan_sheets.finding import year_of
-from core.importing.plan_sheets.headings import Heading, read_heading
+from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import Field
@@ -30,7 +30,9 @@ _ONE_TO = re.compile(r"1 ?: ?(\d+[.,]?\d*)|(\d+[.,]?\d*) ?: ?1")
 _RATES = {"scholarships": "discount", "overheads": "overhead_rate"}
 
 
-def as_rate_or_amount(heading: Heading, texts: Sequence[str], fields: Sequence[Field]) -> Heading:
+def as_rate_or_amount(
+    heading: InputHeading, texts: Sequence[str], fields: Sequence[Field]
+) -> InputHeading:
     """Scholarships and overheads come as either. A small bare number could be anything."""
     if heading.field is None or heading.field.name not in _RATES:
         return heading
@@ -42,7 +44,7 @@ def as_rate_or_amount(heading: Heading, texts: Sequence[str], fields: Sequence[F
     return heading if in_money else replace(heading, field=None)
 
 
-def times_a_year(inquiry: Inquiry, heading: Heading, place: Place) -> float:
+def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float:
     """How many of the heading's spans make a year of study."""
     if heading.span == "course":
         asked = say("{heading!q} is for the whole course. How long is that?", heading=heading.text)
@@ -65,7 +67,11 @@ def times_a_year(inquiry: Inquiry, heading: Heading, place: Place) -> float:
 
 
 def figures(
-    inquiry: Inquiry, sheet: Sheet, heading: Heading, place: Place, cells: Sequence[tuple[int, int]]
+    inquiry: Inquiry,
+    sheet: Sheet,
+    heading: InputHeading,
+    place: Place,
+    cells: Sequence[tuple[int, int]],
 ) -> list[Any]:
     """`place` is the heading's. An empty cell gives None."""
     field = heading.field
@@ -97,7 +103,7 @@ def figures(
     return [value and round(value * scale, 6) for value in values]
 
 
-def is_amount(heading: Heading, values: Sequence[Any]) -> bool:
+def is_amount(heading: InputHeading, values: Sequence[Any]) -> bool:
     """Whether a discount is given in money, and not as a share of the fee."""
     large = any(value and value > 100 for value in values)
     discount = heading.field is not None and heading.field.name == "discount"
@@ -146,7 +152,9 @@ def _length(text: str) -> float | None:
     )
 
 
-def _least_per_cent(inquiry: Inquiry, heading: Heading, place: Place, plain: list[float]) -> float:
+def _least_per_cent(
+    inquiry: Inquiry, heading: InputHeading, place: Place, plain: list[float]
+) -> float:
     """From which value on a bare number is in per cent. Excel keeps a cell of 5% as 0.05."""
     assert heading.field is not None
     largest = max(plain, default=0)
@@ -174,7 +182,9 @@ def _least_per_cent(inquiry: Inquiry, heading: Heading, place: Place, plain: lis
     return 0 if answer == "one" else float("inf")
 
 
-def _is_coefficient(inquiry: Inquiry, heading: Heading, place: Place, plain: list[float]) -> bool:
+def _is_coefficient(
+    inquiry: Inquiry, heading: InputHeading, place: Place, plain: list[float]
+) -> bool:
     """Whether an indexation of 1.1 is a rise of a tenth."""
     assert heading.field is not None
     likely = heading.field.name == "indexation" and all(1 < value < 1.5 for value in plain)

@@ -16,7 +16,7 @@ from core.importing.options import GUESS, Roles
 from core.importing.panel.applicants import Roster, dated_stages
 from core.importing.panel.joining import matching, streams_of
 from core.importing.panel.records import Origin
-from core.importing.panel.targets import likeness
+from core.importing.panel.targets import similarity
 from core.importing.parsing import words
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_people, counts_students, is_measure, measure_of
@@ -158,7 +158,9 @@ def _main(readings: Sequence[Trial], given: Roles) -> Trial:
         told = [name for name in names if name != UNNAMED or any(d.measure for d in drafts)]
         calendar = reading.calendar
         history = max(
-            reading.sums.items(), key=lambda one: (likeness(one[0]), len(one[1])), default=("", {})
+            reading.sums.items(),
+            key=lambda one: (similarity(one[0]), len(one[1])),
+            default=("", {}),
         )[1]
         return (
             wanted,
@@ -170,7 +172,7 @@ def _main(readings: Sequence[Trial], given: Roles) -> Trial:
             any(map(counts_students, names)) or not any(map(is_measure, names)),
             not _is_export(reading),
             programmes or any(map(words.PROGRAMME.within, headings)),
-            max(map(likeness, told), default=likeness("students")),
+            max(map(similarity, told), default=similarity("students")),
             calendar is None or calendar.numbered,
         )
 

@@ -81,10 +81,10 @@ def _moved(edit: Edit, sheet: Sheet) -> Iterator[Edit]:
 def _paired(found: Sequence[Table], saved: Sequence[Table]) -> dict[int, Table]:
     """On each sheet, the most alike first; among equals, in the order in which they stand."""
     scored = [
-        (-likeness, old.caption != new.caption, index, position)
+        (-similarity, old.caption != new.caption, index, position)
         for index, new in enumerate(found)
         for position, old in enumerate(saved)
-        if new.sheet == old.sheet and (likeness := _likeness(new, old))
+        if new.sheet == old.sheet and (similarity := _likeness(new, old))
     ]
     pairs: dict[int, int] = {}
     for *_, index, position in sorted(scored):

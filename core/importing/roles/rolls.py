@@ -9,7 +9,7 @@ import numpy as np
 from core.data.panel import Panel
 from core.importing.layout.drafts import Draft
 from core.importing.panel.parts import given_split
-from core.importing.panel.targets import likeness
+from core.importing.panel.targets import similarity
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.measures import measure_of
@@ -50,7 +50,7 @@ def guess_spread(panel: Panel, tables: Sequence[Table]) -> Spread | None:
     counts = [v.name for v in panel.variables if not v.categories and not v.shared]
     counts = [name for name in counts if measure_of(name) in ("students", "enrolled", "new", "")]
     ranks = {name: (bool(measure_of(name)), np.nansum(panel.per_unit(name))) for name in counts}
-    count = max(filter(likeness, counts), key=ranks.__getitem__, default="")
+    count = max(filter(similarity, counts), key=ranks.__getitem__, default="")
     for label in panel.labels if count else ():
         if not label.part or not 1 < len(label.distinct) <= LONGEST_PROGRAMME:
             continue

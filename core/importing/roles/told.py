@@ -23,8 +23,8 @@ from core.importing.panel.assembly import periods_in, timeline_of
 from core.importing.panel.kinds import kind_of_heading
 from core.importing.panel.records import Origin, Records
 from core.importing.panel.tables import Counted, read_tables
-from core.importing.panel.targets import likeness
-from core.importing.panel.totals import Rows, rows_of
+from core.importing.panel.targets import similarity
+from core.importing.panel.totals import RowTree, rows_of
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.plan_sheets.finding import are_years
@@ -192,13 +192,13 @@ def _column_sets(records: Records, given: Roles) -> list[tuple[str, ...]]:
     plain = [name for name in names if not words.is_total(name)]
     families: dict[object, list[str]] = {}
     for name in plain:
-        for key in (ANY_MEMBER.split(name)[1], likeness(name)):
+        for key in (ANY_MEMBER.split(name)[1], similarity(name)):
             families.setdefault(key, []).append(name)
     siblings = dict.fromkeys(tuple(own) for own in families.values() if len(own) > 1)
-    return [*((name,) for name in sorted(names, key=likeness, reverse=True)), *siblings]
+    return [*((name,) for name in sorted(names, key=similarity, reverse=True)), *siblings]
 
 
-def _selections(rows: Rows, proposed: Bools) -> Iterator[Bools]:
+def _selections(rows: RowTree, proposed: Bools) -> Iterator[Bools]:
     """Other rows to count: all, those under one total or member, or a level of totals."""
     series, counted = rows.series, rows.roles == "counted"
     yield from (counted, counted | (rows.roles == "part"), ~series.stated)
@@ -221,7 +221,7 @@ def _selections(rows: Rows, proposed: Bools) -> Iterator[Bools]:
         yield np.arange(len(series)) == row
 
 
-def _with_rows(source: Source, rows: Rows, kept: Bools, usual: dict[str, str]) -> Source:
+def _with_rows(source: Source, rows: RowTree, kept: Bools, usual: dict[str, str]) -> Source:
     series, under = rows.series, rows.roles == "counted"
     stated, parts = series.figures.added[kept].sum(), series.figures.added[under].sum()
     if kept.sum() == len(series.parts) == 1 and stated / 2 < parts < stated:

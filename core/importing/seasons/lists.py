@@ -14,7 +14,7 @@ from core.importing.panel.joining import streams_of
 from core.importing.panel.records import stack
 from core.importing.parsing.stages import kind_of_stage
 from core.importing.seasons.dating import dates_of, years_of
-from core.project.meaning.logs.events import Events, counts_by_day
+from core.project.meaning.logs.events import StageEvents, counts_by_day
 from core.text import say
 
 
@@ -27,7 +27,7 @@ def count_by_day(rosters: Sequence[Roster]) -> Applications | None:
     years = years_of(stacked([r.groups_as_records.periods for r in rosters]), heads.place)
     starts = np.cumsum([0, *(len(roster.groups_as_records) for roster in rosters)])
     events = [
-        Events(stage, units[start + groups].clip(0), years[start + groups], days, step)
+        StageEvents(stage, units[start + groups].clip(0), years[start + groups], days, step)
         for roster, start in zip(rosters, starts, strict=False)
         for stage, groups, days, step in _events(roster)
     ]

@@ -17,7 +17,7 @@ from core.importing.panel.joining import streams_of
 from core.importing.panel.melting import melt
 from core.importing.panel.records import Origin, Records, stack
 from core.importing.panel.totals import rows_of
-from core.importing.panel.values import Cells, read_values
+from core.importing.panel.values import VariableCells, read_values
 from core.importing.parsing import words
 from core.importing.parsing.measures import is_rate_or_price, measure_of
 from core.importing.parsing.stages import is_leaving, kind_of_stage
@@ -139,7 +139,7 @@ def _says_new(heading: str) -> bool | None:
 
 
 def _numbers(records: Records) -> Floats:
-    column = Cells(records.variables[0], records)
+    column = VariableCells(records.variables[0], records)
     values = read_values(column, [column])
     wrong = np.isfinite(values.numbers) if values.categories else values.numbers < 0
     if wrong.any():

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.data.arrays import Floats
-from core.lags.candidates import Candidate, Sample
+from core.lags.candidates import LagCandidate, Sample
 from core.lags.views import View, tamed
 from core.learning.perceptron import Perceptrons, squared_error
 from core.learning.sensitivity import removal_errors, sensitivity, side_by_side, time_folds
@@ -22,7 +22,7 @@ THINNING = 1.15
 
 
 def network_sensitivity(
-    sample: Sample, candidates: Sequence[Candidate], view: View
+    sample: Sample, candidates: Sequence[LagCandidate], view: View
 ) -> list[Floats]:
     """For each candidate, the sensitivity at each of its lags. Every fold has its own seed."""
     present = view.weights > 0

@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 
 from core.data.arrays import Bools, Floats, carry_forward
-from core.lags.candidates import Candidate, Sample
+from core.lags.candidates import LagCandidate, Sample
 from core.lags.views import View, tamed
 
 # A straight effect; one shared with the neighbouring lags; a curved one; one that depends on
@@ -65,7 +65,7 @@ class TermFit:
 
 
 class Regression:
-    def __init__(self, sample: Sample, candidates: Sequence[Candidate], view: View) -> None:
+    def __init__(self, sample: Sample, candidates: Sequence[LagCandidate], view: View) -> None:
         self.candidates, self.view = candidates, view
         self.kinds, self.freedom = view.kinds, view.freedom
         self._sample = sample

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.periods import Calendar
-from core.lags.candidates import ENOUGH_PERIODS, FEWEST_PERIODS, Candidate, Sample
+from core.lags.candidates import ENOUGH_PERIODS, FEWEST_PERIODS, LagCandidate, Sample
 from core.lags.joint.evidence import Evidence
 from core.lags.result import FactorLag, Verdict
 from core.lags.wording import after
@@ -28,7 +28,7 @@ MANY_LAGS = 5
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    candidate: Candidate
+    candidate: LagCandidate
     # A position among the candidate's lags.
     best: int
     evidence: Evidence
@@ -59,7 +59,7 @@ def judge(finding: Finding, sample: Sample, calendar: Calendar) -> FactorLag:
     )
 
 
-def untried(candidate: Candidate, sample: Sample, calendar: Calendar) -> FactorLag:
+def untried(candidate: LagCandidate, sample: Sample, calendar: Calendar) -> FactorLag:
     """The answer where the data allows no trial of the lags that the user asked for."""
     factor = candidate.factor
     usable = [lag for lag in candidate.wanted if lag >= factor.publication_delay]
@@ -175,7 +175,7 @@ def _verdict(
     return "none", _no_effect(candidate, lag, calendar)
 
 
-def _no_effect(candidate: Candidate, lag: int, calendar: Calendar) -> Message:
+def _no_effect(candidate: LagCandidate, lag: int, calendar: Calendar) -> Message:
     directed, span = candidate.directed and candidate.factor.sign, calendar.span(lag)
     if candidate.factor.pinned_lag is not None:
         if directed:
@@ -199,7 +199,7 @@ def _no_effect(candidate: Candidate, lag: int, calendar: Calendar) -> Message:
     return say("It shows no effect at any lag from {low} to {high}.", low=low, high=high)
 
 
-def _advice(candidate: Candidate, lag: int, sample: Sample, calendar: Calendar) -> Message:
+def _advice(candidate: LagCandidate, lag: int, sample: Sample, calendar: Calendar) -> Message:
     if candidate.since is not None and candidate.since > sample.start - lag:
         return say(
             "Its values back to {period} would help.", period=calendar.label(sample.start - lag)

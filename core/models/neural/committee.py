@@ -14,7 +14,7 @@ from core.learning.sensitivity import time_folds
 from core.learning.training import Rows, Schedule, Trained, train
 from core.models.interface import Unfit, Value
 from core.models.neural.layers import Network, Output, Shape
-from core.models.neural.series import Series
+from core.models.neural.series import NetworkSeries
 from core.models.neural.windows import Examples, Windows, draw_examples
 from core.progress import Progress
 from core.text import say
@@ -40,7 +40,7 @@ class Member:
 
 
 def train_members(
-    series: Series,
+    series: NetworkSeries,
     build: Callable[[Shape], Network],
     cost: int,
     settings: Mapping[str, Value],

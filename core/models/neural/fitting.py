@@ -18,7 +18,7 @@ from core.models.details import error_details, training_detail
 from core.models.interface import Attention, Detail, Fit, Job, LaterData, Training
 from core.models.neural.committee import CHUNK, Member, respond, train_members
 from core.models.neural.layers import Network, Output, Shape
-from core.models.neural.series import Series, read_series
+from core.models.neural.series import NetworkSeries, read_series
 from core.models.neural.windows import cut_windows, levels_from
 from core.text import say, say_count
 
@@ -43,7 +43,7 @@ def fit(job: Job, architecture: Architecture) -> Fit:
     ]
     place = names.index(snapshot.target_name)
 
-    def read(stages: Sequence[Variable], factors: Sequence[Encoded]) -> Series:
+    def read(stages: Sequence[Variable], factors: Sequence[Encoded]) -> NetworkSeries:
         targets = [stage for stage in stages if stage.name in names]
         return read_series(job, targets, factors if architecture.reads_factors else ())
 
@@ -67,7 +67,7 @@ def fit(job: Job, architecture: Architecture) -> Fit:
     )
 
 
-def _members(job: Job, series: Series, architecture: Architecture) -> list[Member]:
+def _members(job: Job, series: NetworkSeries, architecture: Architecture) -> list[Member]:
     def trained() -> list[Member]:
         return train_members(
             series, architecture.build, architecture.cost, job.settings, job.progress
@@ -83,7 +83,7 @@ def _members(job: Job, series: Series, architecture: Architecture) -> list[Membe
     return _TRAINED[key]
 
 
-def _digest(series: Series) -> str:
+def _digest(series: NetworkSeries) -> str:
     sights = [one.sight for one in series.inputs]
     described = (series.now, series.horizon, series.season, series.own.shape, sights)
     digest = hashlib.sha256(repr(described).encode())
@@ -94,7 +94,7 @@ def _digest(series: Series) -> str:
     return digest.hexdigest()
 
 
-def _forecast(members: list[Member], series: Series, origins: Ints) -> tuple[Floats, Output]:
+def _forecast(members: list[Member], series: NetworkSeries, origins: Ints) -> tuple[Floats, Output]:
     """Levels as origins by units by stages by horizon, and the members' mean output."""
     cases = np.arange(len(origins) * len(series.own))
     levels, outputs = [], []
@@ -116,7 +116,7 @@ def _joined(outputs: list[Output], join: Callable[[list[Tensor]], Tensor]) -> Ou
     return Output(join(values), *(None if part[0] is None else join(part) for part in paid))
 
 
-def _details(members: list[Member], series: Series, place: int) -> Iterator[Detail]:
+def _details(members: list[Member], series: NetworkSeries, place: int) -> Iterator[Detail]:
     shape, epochs = members[0].network.shape, len(members[0].trained.training)
     yield Detail(
         say("Network"),
@@ -135,7 +135,7 @@ def _details(members: list[Member], series: Series, place: int) -> Iterator[Deta
     yield from error_details(*errors)
 
 
-def _attention(job: Job, series: Series, output: Output, place: int) -> Iterator[Attention]:
+def _attention(job: Job, series: NetworkSeries, output: Output, place: int) -> Iterator[Attention]:
     """What today's forecast attended to, as a mean over the programmes on offer."""
     snapshot = job.snapshot
     offered = torch.from_numpy(snapshot.on_offer | ~snapshot.on_offer.any())

@@ -50,7 +50,7 @@ class Stage:
 
 
 @dataclass(frozen=True, eq=False)
-class Input:
+class FactorInput:
     """One of a factor's inputs. Arrays are units (or one row) by periods."""
 
     factor: str
@@ -63,9 +63,9 @@ class Input:
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class NetworkSeries:
     stages: tuple[Stage, ...]
-    inputs: tuple[Input, ...]
+    inputs: tuple[FactorInput, ...]
     # Units by periods by features: one for each stage, then whatever else the preset shows.
     own: Floats
     # The training origin's column. Later columns are only ever forecast from.
@@ -76,7 +76,7 @@ class Series:
     published: bool
 
 
-def read_series(job: Job, targets: Sequence[Variable], factors: Sequence[Encoded]) -> Series:
+def read_series(job: Job, targets: Sequence[Variable], factors: Sequence[Encoded]) -> NetworkSeries:
     snapshot, published = job.snapshot, job.settings["preset"] == "published"
     stages = tuple(_stage(target, snapshot.now, published) for target in targets)
     shape = stages[0].levels.shape
@@ -87,7 +87,7 @@ def read_series(job: Job, targets: Sequence[Variable], factors: Sequence[Encoded
         own += [_standard(stage.levels, snapshot.now) for stage in stages]
         own += _clock(snapshot.calendar, snapshot.start + np.arange(shape[1]))
     features = np.stack([np.broadcast_to(feature, shape) for feature in own], axis=-1)
-    return Series(
+    return NetworkSeries(
         stages=stages,
         inputs=tuple(one for f in factors for one in _inputs(job, f, shape[1], published)),
         own=np.nan_to_num(features).clip(-FURTHEST, FURTHEST),
@@ -118,7 +118,7 @@ def _stage(target: Variable, now: int, published: bool) -> Stage:
     return Stage(target.name, levels, observed, low, sizes, logged, count, step, sparse)
 
 
-def _inputs(job: Job, factor: Encoded, periods: int, published: bool) -> Iterator[Input]:
+def _inputs(job: Job, factor: Encoded, periods: int, published: bool) -> Iterator[FactorInput]:
     now, horizon = job.snapshot.now, job.snapshot.horizon
     own = next(known for known in job.factors if known.name == factor.name)
     if not own.observed[:, : now + 1].any():
@@ -148,7 +148,7 @@ def _inputs(job: Job, factor: Encoded, periods: int, published: bool) -> Iterato
             views += [trust * _standard(ahead, now)] if now >= LONG_HISTORY else []
         for place, view in enumerate(views):
             shown = np.nan_to_num(view).clip(-FURTHEST, FURTHEST)
-            yield Input(factor.name, lag, shown, values / step, 0 if place else sight)
+            yield FactorInput(factor.name, lag, shown, values / step, 0 if place else sight)
 
 
 def _own_range(past: Floats) -> tuple[Floats, Floats]:

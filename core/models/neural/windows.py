@@ -11,7 +11,7 @@ from torch import Tensor
 
 from core.data.arrays import Floats, Ints
 from core.learning.training import Rows, tensor
-from core.models.neural.series import FURTHEST, Series
+from core.models.neural.series import FURTHEST, NetworkSeries
 
 # Many programmes in the same years add little, so only a long series gets more than the fewer.
 MOST_ROWS = (4000, 40_000)
@@ -33,7 +33,7 @@ class Windows(NamedTuple):
         return Windows(*(part[rows] for part in self))
 
 
-def cut_windows(series: Series, units: Ints, origins: Ints, length: int) -> Windows:
+def cut_windows(series: NetworkSeries, units: Ints, origins: Ints, length: int) -> Windows:
     """Before the first period a window shows no change, or for levels, the first one."""
     rows, steps = units[:, None], origins[:, None] + np.arange(1 - length, 1)
     real = ((steps >= 0) | series.published)[..., None]
@@ -59,7 +59,7 @@ def cut_windows(series: Series, units: Ints, origins: Ints, length: int) -> Wind
     )
 
 
-def levels_from(series: Series, outputs: Floats, units: Ints, origins: Ints) -> Floats:
+def levels_from(series: NetworkSeries, outputs: Floats, units: Ints, origins: Ints) -> Floats:
     """A network's outputs, rows by stages by horizon, as the stages' levels."""
     if series.published:
         return outputs
@@ -71,7 +71,7 @@ def levels_from(series: Series, outputs: Floats, units: Ints, origins: Ints) -> 
 class Examples:
     """Past windows with what followed them. Outcomes are rows by stages by horizon."""
 
-    series: Series
+    series: NetworkSeries
     windows: Windows
     origins: Ints
     outcomes: Tensor
@@ -107,7 +107,7 @@ class Examples:
         return ours / plain.clamp(min=1e-9)
 
 
-def draw_examples(series: Series, length: int) -> Examples:
+def draw_examples(series: NetworkSeries, length: int) -> Examples:
     units, origins = _cases(series, length)
     later = origins[:, None] + np.arange(1, series.horizon + 1)
     reached = later.clip(max=series.now)
@@ -125,7 +125,7 @@ def draw_examples(series: Series, length: int) -> Examples:
     return Examples(series, windows, origins, tensor(outcomes), tensor(last), tensor(weights))
 
 
-def _cases(series: Series, length: int) -> tuple[Ints, Ints]:
+def _cases(series: NetworkSeries, length: int) -> tuple[Ints, Ints]:
     """Origins with a figure, a period behind them, and a figure to follow."""
     seen = np.any([stage.observed[:, : series.now + 1] for stage in series.stages], axis=0)
     so_far = seen.cumsum(axis=1)
@@ -139,5 +139,5 @@ def _cases(series: Series, length: int) -> tuple[Ints, Ints]:
     return units[kept], origins[kept]
 
 
-def _levels(series: Series, units: Ints, columns: Ints) -> Floats:
+def _levels(series: NetworkSeries, units: Ints, columns: Ints) -> Floats:
     return np.stack([stage.levels[units[:, None], columns] for stage in series.stages], axis=1)

@@ -12,7 +12,7 @@ Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Chance:
+class Sampler:
     random: np.random.Generator
     tables: int
 

@@ -15,8 +15,8 @@ from core.lags.candidates import allowed_lags
 from core.lags.delay_line import delay
 from core.learning.training import repeatable, tensor
 from core.models.interface import Attention, Detail, Effect, Fit, Job, Unfit
-from core.models.pretrained.network import Answer, trained_network
-from core.models.pretrained.tables import HORIZON, LAGS, MOST_STEPS, Tables
+from core.models.pretrained.network import NetworkOutput, trained_network
+from core.models.pretrained.tables import HORIZON, LAGS, MOST_STEPS, NetworkTables
 from core.text import say
 
 # A target that is no count is read as this many people, who have little counting noise.
@@ -101,14 +101,14 @@ def _last(values: Floats | Bools, columns: int) -> Floats:
     return np.pad(values * 1.0, ((0, 0), (missing, 0)), constant_values=np.nan)[:, -columns:]
 
 
-def _tables(levels: Floats, latest: Floats, count: bool, inputs: Sequence[_Input]) -> Tables:
+def _tables(levels: Floats, latest: Floats, count: bool, inputs: Sequence[_Input]) -> NetworkTables:
     span = LAGS - 2 + levels.shape[1] + HORIZON
     shape = (1, len(inputs), len(levels), span)
 
     def flags(values: list[bool]) -> torch.Tensor:
         return torch.tensor([values], dtype=torch.bool)
 
-    return Tables(
+    return NetworkTables(
         levels=tensor(levels)[None],
         sizes=tensor(latest.T if count else np.full(latest.T.shape, np.log(_PLAIN_SIZE))),
         steps=tensor(np.reshape([one.steps[:, :span] for one in inputs], shape)),
@@ -128,7 +128,7 @@ def _is_births(one: _Input) -> bool:
 
 
 def _effects(
-    job: Job, answer: Answer, inputs: Sequence[_Input], past: int
+    job: Job, answer: NetworkOutput, inputs: Sequence[_Input], past: int
 ) -> tuple[Floats, list[Effect]]:
     """All that the factors add, units by horizon, and the part of each likely lag."""
     horizon, origin = job.history.horizon, LAGS - 1 + past
@@ -155,7 +155,7 @@ def _effects(
     return moved, effects
 
 
-def _attention(answer: Answer, inputs: Sequence[_Input]) -> Iterator[Attention]:
+def _attention(answer: NetworkOutput, inputs: Sequence[_Input]) -> Iterator[Attention]:
     """How far the forecast leans on each factor. The lags are the lag search's to name."""
     if answer.reading is None:
         return

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad, silu
 
 from core.models.pretrained.alignment import STATISTICS, VIEWS, alignment, squashed
-from core.models.pretrained.tables import HORIZON, LAGS, PLAIN_STEP, Tables, weighted_mean
+from core.models.pretrained.tables import HORIZON, LAGS, PLAIN_STEP, NetworkTables, weighted_mean
 
 WIDTH = 48
 _TRAITS = 11
@@ -35,7 +35,7 @@ class Belief:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class LagEstimate:
     # One for each pass. The last is the answer.
     beliefs: tuple[Belief, ...]
     # B, F, U, S: the steps that the weights apply to, and B, F: what they were multiplied by.
@@ -90,7 +90,9 @@ class LagReader(nn.Module):
         self.traits = nn.Linear(_TRAITS, WIDTH)
         self.first, self.second = _Pass(), _Pass()
 
-    def forward(self, tables: Tables, target: Tensor, weights: Tensor, typical: Tensor) -> Reading:
+    def forward(
+        self, tables: NetworkTables, target: Tensor, weights: Tensor, typical: Tensor
+    ) -> LagEstimate:
         """`target` (B, U, P) has clipped steps, and `typical` (B, 1, 1) is their usual size."""
         past, factors = tables.past, tables.steps.shape[1]
         origin = LAGS - 1 + past
@@ -144,7 +146,7 @@ class LagReader(nn.Module):
         doubt = (power * (1 - chances)).sum((1, 2))
         leaning = chances * (0.1 + squashed(second.slopes * reach[..., None]).abs()).detach()
         summary = torch.einsum("bfl,bflc->bc", leaning, state) / (1 + leaning.sum((1, 2)))[:, None]
-        return Reading(
+        return LagEstimate(
             beliefs=(first, second),
             steps=steps,
             scale=scale,
@@ -155,7 +157,7 @@ class LagReader(nn.Module):
         )
 
 
-def _prepared(tables: Tables, origin: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def _prepared(tables: NetworkTables, origin: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Steps with no gap; each past one's weight; each factor's usual step; and its rescaling."""
     known = tables.known[..., :origin].float()
     steps = tables.steps.nan_to_num()

@@ -14,12 +14,12 @@ from torch.nn.functional import pad, silu, softplus
 
 from core.models.pretrained.alignment import squashed
 from core.models.pretrained.lag_reader import WIDTH as READER_WIDTH
-from core.models.pretrained.lag_reader import LagReader, Reading
+from core.models.pretrained.lag_reader import LagEstimate, LagReader
 from core.models.pretrained.tables import (
     HORIZON,
     MOST_STEPS,
     MOST_UNITS,
-    Tables,
+    NetworkTables,
     fading_sum,
     weighted_mean,
 )
@@ -35,12 +35,12 @@ _LARGEST_STEP = 4.0
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class NetworkOutput:
     # B, U, H, 5: the quantiles of the change of level since the latest figure.
     quantiles: Tensor
     # B, U, H: how far each unit follows the factors. One that is capped hardly does.
     response: Tensor
-    reading: Reading | None
+    reading: LagEstimate | None
     # B, U, 1: the usual step, between the one before and the one after the factors are taken out.
     usual: Tensor
 
@@ -58,7 +58,7 @@ class _Block(nn.Module):
         return state + self.mixing(silu(self.own(state) + pooled))
 
 
-class Network(nn.Module):
+class PretrainedNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.reader = LagReader()
@@ -71,7 +71,7 @@ class Network(nn.Module):
             if "head" in name:
                 weights.data *= 0.1
 
-    def forward(self, tables: Tables) -> Answer:
+    def forward(self, tables: NetworkTables) -> NetworkOutput:
         steps, seen, paired = _steps(tables.levels)
         count, units, past = steps.shape
         sizes = tables.sizes[..., None]
@@ -141,18 +141,18 @@ class Network(nn.Module):
         offsets = torch.stack(
             [-low - far_low, -low, torch.zeros_like(low), high, high + far_high], -1
         )
-        return Answer(median[..., None] + offsets, response, reading, (usual * raw).sqrt())
+        return NetworkOutput(median[..., None] + offsets, response, reading, (usual * raw).sqrt())
 
 
 @cache
-def trained_network() -> Network:
+def trained_network() -> PretrainedNetwork:
     with torch.random.fork_rng(devices=[]), np.load(WEIGHTS, allow_pickle=False) as stored:
-        network = Network()
+        network = PretrainedNetwork()
         network.load_state_dict({name: torch.from_numpy(stored[name]) for name in stored})
     return network.requires_grad_(False)
 
 
-def save_weights(network: Network, path: Path) -> None:
+def save_weights(network: PretrainedNetwork, path: Path) -> None:
     with path.open("wb") as file:
         np.savez(file, **{name: value.numpy() for name, value in network.state_dict().items()})
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.models.pretrained.chance import Array, Chance, remembered
+from core.models.pretrained.chance import Array, Sampler, remembered
 from core.models.pretrained.tables import HORIZON, LAGS, PLAIN_STEP
 
 # Births or leavers; incomes or fees; unemployment or a rank; applicants, who drive intake; a
@@ -53,7 +53,7 @@ class Factors:
 
 
 def draw_factors(
-    chance: Chance, years: int, units: int, count: int, large: Array, noise: Array
+    chance: Sampler, years: int, units: int, count: int, large: Array, noise: Array
 ) -> Factors:
     """`noise` is each table's usual step with no factor."""
     kind = chance.among(_KINDS_AMONG_FEW if count <= _FEW else _KINDS_AMONG_MANY, count)
@@ -114,7 +114,7 @@ def draw_factors(
 
 
 def recorded(
-    chance: Chance, drawn: Factors, demand: Array, youth: Array, age: Array
+    chance: Sampler, drawn: Factors, demand: Array, youth: Array, age: Array
 ) -> tuple[Array, Array]:
     """The steps as an office has them, and which of them are no projection."""
     steps, (span, units, count, _) = drawn.steps.copy(), drawn.steps.shape
@@ -151,7 +151,7 @@ def _by_kind(kind: Array, *values: float) -> Array:
 
 
 def _steps(
-    chance: Chance, years: int, units: int, kind: Array, shared: Array
+    chance: Sampler, years: int, units: int, kind: Array, shared: Array
 ) -> tuple[Array, Array]:
     count = len(kind)
     usual = chance.scale(
@@ -195,7 +195,7 @@ def _delayed(steps: Array, lag: Array, years: int) -> Array:
     return windows[LAGS - 1 - lag, :, factor, table].transpose(3, 2, 0, 1)
 
 
-def _allowed(chance: Chance, lag: Array, pinned: Array, ranged: float) -> Array:
+def _allowed(chance: Sampler, lag: Array, pinned: Array, ranged: float) -> Array:
     """A user's pin or range holds the true lag nine times in ten."""
     count, lags = len(lag), np.arange(LAGS)[:, None, None]
     believed = (lag + chance.of(0.1, count) * chance.among((-2, -1, 1, 2), count)).clip(0, LAGS - 1)
@@ -206,7 +206,7 @@ def _allowed(chance: Chance, lag: Array, pinned: Array, ranged: float) -> Array:
 
 
 def _projected(steps: Array, known: Array, last: Array) -> Array:
-    """A quick likeness of `core.factors.projection`, which projects an office's factors."""
+    """A quick imitation of `core.factors.projection`, which projects an office's factors."""
     keep = np.float32(0.9)
     weight = remembered(known.astype("f"), keep, steady=False)
     drift = remembered(steps, keep, steady=False) / (weight + 1e-6)

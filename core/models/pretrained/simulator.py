@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.models.pretrained.chance import Array, Chance, remembered
+from core.models.pretrained.chance import Array, Sampler, remembered
 from core.models.pretrained.simulated_factors import Factors, draw_factors, recorded
-from core.models.pretrained.tables import HORIZON, LAGS, Tables
+from core.models.pretrained.tables import HORIZON, LAGS, NetworkTables
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +29,9 @@ class Truth:
 
 def simulate(
     random: np.random.Generator, tables: int, units: int, factors: int, past: int
-) -> tuple[Tables, Truth]:
+) -> tuple[NetworkTables, Truth]:
     """`past` is the number of steps up to the origin: one less than the years of history."""
-    chance, years = Chance(random, tables), past + 1 + HORIZON
+    chance, years = Sampler(random, tables), past + 1 + HORIZON
     size = np.where(chance.of(0.45), chance.scale(25, 1500), chance.scale(30, 3e5))
     if units == 1:
         size = np.where(chance.of(0.5), chance.scale(3e3, 5e6), size)
@@ -67,7 +67,7 @@ def simulate(
     last = past - np.isfinite(seen[::-1]).argmax(axis=0)
     steps, known = recorded(chance, drawn, demand, youth, age)
     return (
-        Tables(
+        NetworkTables(
             levels=_tensor(seen),
             sizes=_tensor(np.take_along_axis(seen, last[None], axis=0)[0]),
             steps=_tensor(steps),
@@ -82,7 +82,7 @@ def simulate(
     )
 
 
-def _own_steps(chance: Chance, years: int, noise: Array, large: Array) -> Array:
+def _own_steps(chance: Sampler, years: int, noise: Array, large: Array) -> Array:
     units = len(noise)
     lasting = chance.share(0.8, 5 - 3 * large)
     passing = chance.share(1.2, 2 + 2 * large) * (1 - lasting)
@@ -97,7 +97,7 @@ def _own_steps(chance: Chance, years: int, noise: Array, large: Array) -> Array:
     return steps * noise + reform
 
 
-def _common_steps(chance: Chance, years: int, units: int, noise: Array) -> Array:
+def _common_steps(chance: Sampler, years: int, units: int, noise: Array) -> Array:
     lasting = chance.share(1.1, 1.5)
     passing = chance.share(1, 3) * (1 - lasting)
     steps = chance.walk(years, (1,), lasting, passing, chance.between(0.55, 0.97))
@@ -116,14 +116,14 @@ def _common_steps(chance: Chance, years: int, units: int, noise: Array) -> Array
     return steps + shock * (1 + chance.between(0.2, 1.2) * chance.normal(units))
 
 
-def _openings(chance: Chance, units: int, past: int) -> Array:
+def _openings(chance: Sampler, units: int, past: int) -> Array:
     """The year in which each unit opened. The first is always older than the table."""
     late = chance.of(chance.between(0, 0.35) * min(past / 12, 1), units)
     late[0] = False
     return np.where(late, chance.whole(0, past + 1, units), -99)
 
 
-def _counted(chance: Chance, levels: Array, large: Array) -> Array:
+def _counted(chance: Sampler, levels: Array, large: Array) -> Array:
     years, units, _ = levels.shape
     mean = np.exp(levels.clip(-2, 18))
     counts = mean + np.sqrt(mean) * chance.between(0.2, 1.1) * chance.normal(years, units)

@@ -23,7 +23,7 @@ PLAIN_STEP = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Tables:
+class NetworkTables:
     # B, U, P + 1: logarithms up to the origin. NaN where there is no figure.
     levels: Tensor
     # B, U: the logarithm of the latest count.

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import smooth_l1_loss
 
-from core.models.pretrained.lag_reader import Reading
-from core.models.pretrained.network import WEIGHTS, Answer, Network, save_weights
+from core.models.pretrained.lag_reader import LagEstimate
+from core.models.pretrained.network import WEIGHTS, NetworkOutput, PretrainedNetwork, save_weights
 from core.models.pretrained.simulator import Truth, simulate
-from core.models.pretrained.tables import MOST_STEPS, MOST_UNITS, QUANTILES, Tables
+from core.models.pretrained.tables import MOST_STEPS, MOST_UNITS, QUANTILES, NetworkTables
 
 # These made the weights that are shipped.
 STEPS, SEED = 40_000, 1
@@ -31,7 +31,7 @@ _BY_SIZE = 0.6
 _LAG_LESSON = 0.1
 
 
-def batches(seed: int, step: int) -> Iterator[tuple[Tables, Truth]]:
+def batches(seed: int, step: int) -> Iterator[tuple[NetworkTables, Truth]]:
     """Single series, small tables and large ones; and in turn, many factors or none."""
     random = np.random.default_rng([seed, step])
 
@@ -52,7 +52,7 @@ def batches(seed: int, step: int) -> Iterator[tuple[Tables, Truth]]:
         yield simulate(random, *shape, int(past))
 
 
-def forecast_loss(answer: Answer, tables: Tables, truth: Truth) -> Tensor:
+def forecast_loss(answer: NetworkOutput, tables: NetworkTables, truth: Truth) -> Tensor:
     """The pinball loss, in each table's usual steps."""
     misses = (truth.levels - tables.sizes[..., None])[..., None] - answer.quantiles
     levels = torch.tensor(QUANTILES)
@@ -61,7 +61,7 @@ def forecast_loss(answer: Answer, tables: Tables, truth: Truth) -> Tensor:
     return ((weights * pinball).sum(1) / (weights * answer.usual[..., 0]).sum(1)).mean()
 
 
-def lag_loss(reading: Reading, truth: Truth) -> Tensor:
+def lag_loss(reading: LagEstimate, truth: Truth) -> Tensor:
     loss = torch.zeros(())
     slopes = (truth.slopes / reading.scale)[..., None]
     for belief in reading.beliefs:
@@ -77,7 +77,7 @@ def lag_loss(reading: Reading, truth: Truth) -> Tensor:
 def train(steps: int, seed: int, out: Path, checkpoint: Path | None = None) -> None:
     """A run that is stopped goes on from its checkpoint, to the same result."""
     torch.manual_seed(seed)
-    network = Network()
+    network = PretrainedNetwork()
     hidden = {n: p for n, p in network.named_parameters() if p.ndim == 2 and "head" not in n}
     others = [p for name, p in network.named_parameters() if name not in hidden]
     optimisers = [
@@ -86,7 +86,7 @@ def train(steps: int, seed: int, out: Path, checkpoint: Path | None = None) -> N
         ),
         torch.optim.AdamW(others, weight_decay=0, fused=True),
     ]
-    parts: list[Network | torch.optim.Optimizer] = [network, *optimisers]
+    parts: list[PretrainedNetwork | torch.optim.Optimizer] = [network, *optimisers]
     done, losses = 0, []
     if checkpoint and checkpoint.exists():
         done, *states = torch.load(checkpoint, weights_only=True)

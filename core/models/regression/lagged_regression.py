@@ -19,7 +19,7 @@ from core.lags.candidates import allowed_lags
 from core.lags.delay_line import delay
 from core.learning.sensitivity import side_by_side, time_folds
 from core.models.interface import Detail, Fit, Job, Unfit
-from core.models.reports import Coefficient, Decision, RegressionReport
+from core.models.reports import Coefficient, RegressionReport, SearchStep
 from core.models.training_table import (
     FEWEST_PERIODS,
     InputGroup,
@@ -75,7 +75,7 @@ class _Search:
                 self._leaves(group, say("There are too few rows for one more input."))
             else:
                 self.groups.append(group)
-        self._decisions: list[Decision] = []
+        self._decisions: list[SearchStep] = []
         self._decide(say("Start from the lags that the lag search found."))
 
     def vary_lags(self) -> None:
@@ -179,7 +179,7 @@ class _Search:
     def _decide(self, what: Message) -> None:
         plain = self._table.weights @ self._table.outcomes**2
         error = math.sqrt(max(self._held_out(self.groups).sum(), 0) / plain) if plain else math.nan
-        self._decisions.append(Decision(what, error))
+        self._decisions.append(SearchStep(what, error))
 
 
 def _p_value(result: Any, place: slice) -> float:

@@ -7,7 +7,7 @@ import pytest
 from core import api, pipeline
 from core.models.catalogue import model_named
 from core.planning.plan import make_plan
-from core.project.planning import PlanInputs, Planning, Terms
+from core.project.planning import PlanInputs, Planning, ProgrammeInputs
 from tests.tables import make_panel, make_study, wandering
 
 
@@ -23,7 +23,7 @@ def test_the_range_of_a_sum_lies_evenly_around_its_forecast():
 
 
 def test_a_large_plan_has_the_forecasts_own_ranges():
-    planning = Planning(inputs=PlanInputs(terms=(Terms(programme="", years=6),)))
+    planning = Planning(inputs=PlanInputs(terms=(ProgrammeInputs(programme="", years=6),)))
     study = make_study(make_panel(wandering(2, units=400, periods=6)), planning)
     (forecast,) = pipeline.forecast(study)
     intake, some = make_plan(study, forecast, ()).figures["intake"], np.arange(5, 90)

@@ -7,7 +7,7 @@ import pytest
 from core.errors import InputError
 from core.hotspots.event_grid import bounds_around, count_events
 from core.hotspots.events import read_events
-from core.hotspots.grid import TARGET, Grid
+from core.hotspots.grid import TARGET, MapGrid
 from tests.cities import BOUNDS, MONDAY, city, event_rows, steady_crowds, write_events
 
 COUNTS = steady_crowds(14, (2, 2, 3))
@@ -88,4 +88,4 @@ def test_a_bad_row_is_refused_with_its_cause(tmp_path, row, cause):
 )
 def test_an_impossible_grid_is_refused(grid):
     with pytest.raises(InputError):
-        Grid(*grid)
+        MapGrid(*grid)

@@ -11,7 +11,7 @@ from core.importing.opening import open_study
 from core.importing.options import Roles
 from core.project.plan_forms import NORMS, ROW_FORMS
 from core.project.plan_updates import with_inputs, with_sheets
-from core.project.planning import Cohort, Norms, PlanInputs, Planning, Teaching, Terms
+from core.project.planning import Cohort, Norms, PlanInputs, Planning, ProgrammeInputs, Teaching
 from core.project.study import Study
 from core.text.message import use_catalogue
 from resources.makers.workbooks import write_example
@@ -60,8 +60,8 @@ def test_sheets_as_offices_type_them(tmp_path):
     assert result.study.project.planning.inputs == PlanInputs(
         norms=Norms(group_size=30, hours_per_post=900, currency="€"),
         terms=[
-            Terms(programme="Law", years=4, tuition=1200, discount=0.12),
-            Terms(programme="Art", years=3, tuition=950.5, discount=0.05),
+            ProgrammeInputs(programme="Law", years=4, tuition=1200, discount=0.12),
+            ProgrammeInputs(programme="Art", years=3, tuition=950.5, discount=0.05),
         ],
         cohorts=[
             Cohort(programme=p, study_year=y, students=n)
@@ -253,7 +253,7 @@ def test_a_price_lists_title_gives_its_unit_and_a_length_may_stand_beside_the_in
     }
     plan = plan_of(college(tmp_path, sheets))
     assert plan.figures["revenue"].planned[:, 0].tolist() == [200 * 132_000, 40 * 152_000]
-    assert plan.basis.inputs.norms.currency == "руб"
+    assert plan.resolved.inputs.norms.currency == "руб"
 
 
 def test_a_yield_is_only_for_a_stage_before_enrolment(tmp_path):

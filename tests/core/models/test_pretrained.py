@@ -9,7 +9,7 @@ from core.factors.snapshots import take_snapshot
 from core.forecasting.fitting import fit_models
 from core.models.catalogue import model_named
 from core.models.pretrained import training
-from core.models.pretrained.network import WEIGHTS, Network, trained_network
+from core.models.pretrained.network import WEIGHTS, PretrainedNetwork, trained_network
 from core.models.pretrained.simulator import simulate
 from core.progress import SILENT
 from tests.lag_tables import LEAD, categories, delayed, intake, wander
@@ -49,7 +49,7 @@ def test_the_shipped_weights_are_small_and_beat_an_untrained_network_on_new_tabl
     assert WEIGHTS.stat().st_size <= 2_000_000
     tables, truth = simulate(np.random.default_rng(123), 100, 8, 3, 14)
     with torch.no_grad():
-        answer, untrained = trained_network()(tables), Network()(tables)
+        answer, untrained = trained_network()(tables), PretrainedNetwork()(tables)
     losses = [
         training.forecast_loss(replace(x, usual=answer.usual), tables, truth)
         for x in (answer, untrained)

@@ -33,7 +33,7 @@ def reviewed(path):
 def test_other_arithmetic_leaves_the_approved_figures_alone(saved, monkeypatch):
     plan, path = saved
     approved = {f: plan.planned.by_stream(f)[:, 0, 0] for f in reviewed(path).approved}
-    study = plan.ground.study
+    study = plan.basis.study
     planning = study.project.planning.but(approvals=[reviewed(path).approval])
     study = Study(study.project.but(planning=planning), study.imported)
     assert approval_of(plan_of(study))
@@ -50,7 +50,7 @@ def test_other_words_for_funding_do_not_change_who_pays(saved, monkeypatch):
     plan, path = saved
     revenue = plan.figures["revenue"].planned[:, 0]
     monkeypatch.setattr(prices, "pays", lambda funding: funding == "Funded")
-    assert plan_of(plan.ground.study).figures["revenue"].planned[:, 0] == pytest.approx(revenue)
+    assert plan_of(plan.basis.study).figures["revenue"].planned[:, 0] == pytest.approx(revenue)
     held = reviewed(path)
     assert held.approved["revenue"] == pytest.approx(revenue)
     assert held.outcome["revenue"] == pytest.approx(revenue)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from core import pipeline
+from core.planning.basis.plan_basis import plan_basis
 from core.planning.effects import with_effects_kept
 from core.planning.goals import Goal, seek
-from core.planning.groundwork.groundwork import groundwork_of
 from core.planning.plan import make_plan
 from core.planning.wording import assumptions
 from core.project.planning import AssumedEffect, Change, Move, Planning, Scenario
@@ -55,7 +55,7 @@ def ask(ran, goal, planning=None, **price):
         recipe=recipe.with_factor(recipe.factor("price").but(**price)),
         planning=study.project.planning.but(**planning or {}),
     )
-    return seek(groundwork_of(Study(project, study.imported), main.forecast), main.responses, goal)
+    return seek(plan_basis(Study(project, study.imported), main.forecast), main.responses, goal)
 
 
 @pytest.mark.parametrize("prices", PRICES)

@@ -48,7 +48,7 @@ def study(tmp_path_factory):
 
 def test_every_figure_agrees_with_arithmetic_by_hand(study):
     plan = plan_of(study)
-    assert plan.basis.courses == ("Law / Full-time", "Law / Part-time", "Nursing / Full-time")
+    assert plan.resolved.courses == ("Law / Full-time", "Law / Part-time", "Nursing / Full-time")
     # 50 and 45 together in 25s, 12 and 11, and 41 and 37 in 20s.
     assert first(plan, "groups") == [2, 2, 1, 1, 3, 2]
     languages, legal = np.array([200, 100, 300]), np.array([4 * 400 + 95 * 2, 2 * 200 + 23 * 2, 0])
@@ -147,8 +147,8 @@ def test_a_cap_or_a_count_for_a_programme_is_shared_among_its_streams(tmp_path):
     }
     plan = plan_of(college(tmp_path, sheets))
     assert first(plan, "intake") == [6, 18, 7, 41]
-    assert (plan.futures.intake[:3].sum(axis=0) <= 31).all()
-    assert plan.basis.students[:3, 0].tolist() == [30, 45, 18]
+    assert (plan.sample_paths.intake[:3].sum(axis=0) <= 31).all()
+    assert plan.resolved.students[:3, 0].tolist() == [30, 45, 18]
     assert demand_of(plan).places.sum() == 31
     assert not any("applications" in str(told) for told in watch_list(plan))
 
@@ -170,7 +170,7 @@ def test_retention_comes_from_history_with_its_doubt(tmp_path):
     for name, size, stayed in (("Law", 62, (40, 56, 44, 52)), ("Nursing", 41, (41, 38, 40, 41))):
         counts += [[name, 2022 + n, size, second] for n, second in enumerate((50, *stayed))]
     plan = plan_of(college(tmp_path, college_sheets(Retention=1) | {"Students": counts}))
-    law, nursing = plan.basis.retention.rates[[0, 3], 0]
+    law, nursing = plan.resolved.retention.rates[[0, 3], 0]
     assert 40 / 62 < law < 56 / 62 < nursing < 1
     # A second year follows from a first that is known, so its range is retention's alone.
     band = plan.figures["students"].band
@@ -186,7 +186,7 @@ def test_a_missing_intake_is_estimated_and_a_closed_programme_is_taught_out(tmp_
     sheets["Programmes"][2][1] = 4
     sheets["Programmes"].append(["Latin", 5])
     plan = plan_of(college(tmp_path, sheets))
-    assert plan.basis.students[3].tolist()[:3] == [41, 45, round(45 * 0.81)]
+    assert plan.resolved.students[3].tolist()[:3] == [41, 45, round(45 * 0.81)]
     assert plan.history()[2].tolist() == [False] * 4 + [True, False, False]
     assert plan.planned.enrolled[4, :, 0].tolist() == [7 + 6, 6]
     told = " ".join(map(str, notes_on(plan)))

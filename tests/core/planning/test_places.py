@@ -157,7 +157,7 @@ def test_the_proposal_fills_more_of_the_true_demand_than_todays_places(tmp_path)
 
     bounds = [Bounds(programme="Aology", floor=7, ceiling=7)]
     fixed = study.deciding(study.project.but(planning=study.project.planning.but(bounds=bounds)))
-    plan = replace(plan, ground=replace(plan.ground, study=fixed))
+    plan = replace(plan, basis=replace(plan.basis, study=fixed))
     assert share_out(plan, 900).proposed.places[0] == 7
     with pytest.raises(InputError, match="allow from 95"):
         share_out(plan, 10)

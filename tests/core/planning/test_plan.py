@@ -11,7 +11,15 @@ from core.data.panel import Variable
 from core.planning.approval import approve, review
 from core.planning.notes import notes_on
 from core.planning.plan import make_plan
-from core.project.planning import Cohort, Norms, Override, PlanInputs, Planning, Teaching, Terms
+from core.project.planning import (
+    Cohort,
+    Norms,
+    Override,
+    PlanInputs,
+    Planning,
+    ProgrammeInputs,
+    Teaching,
+)
 from core.project.sources import Programme
 from core.project.study import Study
 from tests.plans import inputs_for, plan_of, small_study
@@ -76,7 +84,7 @@ def test_an_override_carries_on_and_keeps_the_models_figure():
 
 def test_students_counted_a_year_ago_move_up():
     plan = plan_of(small_study(Planning(inputs=inputs_for(), counted=2025)))
-    assert plan.basis.students[0].tolist() == [101, 86, 56]
+    assert plan.resolved.students[0].tolist() == [101, 86, 56]
 
 
 def test_inputs_follow_a_renamed_programme():
@@ -109,7 +117,7 @@ INPUTS = st.builds(
     norms=st.builds(Norms, group_size=st.integers(1, 40), hours_per_post=st.integers(300, 900)),
     terms=st.lists(
         st.builds(
-            Terms,
+            ProgrammeInputs,
             programme=NAMES,
             years=YEARS,
             tuition=HOURS,
@@ -167,7 +175,7 @@ def test_totals_add_up(forecast, inputs):
         plan.figures["posts"].planned - plan.figures["hours"].planned / inputs.norms.hours_per_post
     )
     assert ((spare > -1e-9) & (spare < 0.25)).all()
-    assert (plan.futures.intake <= plan.ground.admission.caps[..., None]).all()
+    assert (plan.sample_paths.intake <= plan.basis.admission.caps[..., None]).all()
     for figures in plan.figures.values():
         assert (
             np.diff(

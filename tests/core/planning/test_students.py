@@ -125,8 +125,8 @@ def test_any_layout_gives_the_intake_the_students_and_the_retention(tmp_path, la
     lines = {line.figure: line for line in tie_out(plan)}
     assert lines["intake"].worked_out == INTAKE
     assert lines["students"].worked_out == lines["students"].stated == all_students()
-    assert plan.basis.terms["years"].tolist() == [3] * len(plan.streams.names)
-    assert plan.basis.retention.rates[:, :2] == pytest.approx(
+    assert plan.resolved.terms["years"].tolist() == [3] * len(plan.streams.names)
+    assert plan.resolved.retention.rates[:, :2] == pytest.approx(
         np.tile([0.8, 0.75], (len(plan.streams.names), 1)), abs=0.04
     )
     assert plan.planned.total("students")[-1, 0] == pytest.approx(2.4 * INTAKE, rel=0.01)
@@ -141,7 +141,7 @@ def test_entrants_by_the_year_that_they_enter_are_no_cohorts(tmp_path, title, le
     for rows in (wide, down(left=left)):
         plan = planned(tmp_path, {title: rows})
         assert plan.figures["intake"].last.sum() == all_students(left=left)
-        assert plan.basis.students.shape[1] == 1
+        assert plan.resolved.students.shape[1] == 1
 
 
 def test_a_column_that_is_asked_for_by_name_is_forecast_as_it_stands(tmp_path):
@@ -165,7 +165,7 @@ def test_next_year_and_a_new_study_year_are_read_on_refresh(tmp_path):
     books = books_of(study.project.sources, study)
     plan = standing_plan(read_books(books, tables_of(books), study))
     assert plan.figures["students"].last.sum() == all_students(2027) + 150
-    assert plan.basis.terms["years"].tolist() == [4, 4, 4]
+    assert plan.resolved.terms["years"].tolist() == [4, 4, 4]
 
 
 def test_a_total_for_a_programme_is_split_among_its_streams(tmp_path):
@@ -200,14 +200,14 @@ def test_all_students_alone_are_asked_about_and_never_planned_as_entrants(tmp_pa
 @pytest.mark.parametrize("title", ["Students on 1 October 2022", "Students on 1 March 2023"])
 def test_a_count_belongs_to_the_year_in_its_title(tmp_path, title):
     plan = planned(tmp_path, {"Intake": intake_rows(), "Roll": [[title], [], *one_count(2022)]})
-    assert {census.period for census in plan.basis.inputs.censuses} == {2022}
+    assert {census.period for census in plan.resolved.inputs.censuses} == {2022}
     assert plan.figures["students"].last.sum() == pytest.approx(all_students(), abs=3)
 
 
 def test_those_who_repeat_do_not_lengthen_a_programme(tmp_path):
     roll = [*one_count_down(), ["Law", 4, 1], ["Nursing", 4, 6]]
     plan = planned(tmp_path, {"Intake": intake_rows(), "Roll": roll})
-    assert plan.basis.terms["years"].tolist() == [3, 3, 3]
+    assert plan.resolved.terms["years"].tolist() == [3, 3, 3]
     assert plan.figures["students"].last.sum() == all_students() + 7
 
 
@@ -221,18 +221,20 @@ def test_a_programme_with_no_graduates_yet_lasts_as_long_as_the_others(tmp_path)
 
 def test_what_is_given_beats_the_estimate(tmp_path):
     given = [["Programme", "Length", "Retention"], ["Law", 2, None], ["Nursing", None, 0.5]]
-    basis = planned(tmp_path, {"Data": down(), "Programmes": given}).basis
-    assert basis.terms["years"].tolist() == [2, 3, 3]
-    assert basis.retention.rates[1, :2].tolist() == [0.5, 0.5]
-    assert basis.students.sum() == all_students()
+    resolved = planned(tmp_path, {"Data": down(), "Programmes": given}).resolved
+    assert resolved.terms["years"].tolist() == [2, 3, 3]
+    assert resolved.retention.rates[1, :2].tolist() == [0.5, 0.5]
+    assert resolved.students.sum() == all_students()
     norms = [["Retention", 0.9], ["Largest group", 20]]
-    assert (planned(tmp_path, {"Data": down(), "Norms": norms}).basis.retention.rates == 0.9).all()
+    assert (
+        planned(tmp_path, {"Data": down(), "Norms": norms}).resolved.retention.rates == 0.9
+    ).all()
 
 
 def test_recent_years_weigh_more(tmp_path):
     rows = [[n, y, 200, 180 if y < 2023 else 140] for n in SIZES for y in YEARS]
     plan = planned(tmp_path, [["Programme", "Year", "Year 1", "Year 2"], *rows])
-    assert plan.basis.retention.rates[:, 0] == pytest.approx([0.71] * 3, abs=0.02)
+    assert plan.resolved.retention.rates[:, 0] == pytest.approx([0.71] * 3, abs=0.02)
 
 
 def test_figures_say_when_nobody_is_taken_to_leave(tmp_path):
@@ -265,13 +267,15 @@ def test_the_flow_adds_up_and_the_ranges_hold_whatever_the_rates_do(tmp_path, sp
         rows, counts = random_roll(random, spread)
         plan = planned(tmp_path, rows)
         many = replace(plan.forecast, paths=np.repeat(plan.forecast.paths, 200, axis=0))
-        plan = make_plan(plan.ground.study, many, ())
-        assert (plan.basis.students == counts[:, -2]).all()
+        plan = make_plan(plan.basis.study, many, ())
+        assert (plan.resolved.students == counts[:, -2]).all()
         flow = flow_of(plan, np.arange(len(counts)))
         staying = flow.students - flow.graduating - flow.leaving + flow.joining
         assert (staying[:-1] == flow.going_on[1:]).all()
         assert (flow.graduating[1:] == plan.planned.total("graduates")[:, 0]).all()
-        low, high = np.quantile(plan.futures.students[:, 1:, 0].sum(axis=1), (0.1, 0.9), axis=1)
+        low, high = np.quantile(
+            plan.sample_paths.students[:, 1:, 0].sum(axis=1), (0.1, 0.9), axis=1
+        )
         came = counts[:, -1, 1:].sum(axis=1)
         inside += ((low <= came) & (came <= high)).tolist()
     assert 0.7 < np.mean(inside) < 0.9
@@ -291,11 +295,11 @@ def test_a_past_forecast_of_students_does_not_see_what_came_later(tmp_path, layo
 
     sheets = LAYOUTS[layout] if isinstance(LAYOUTS[layout], dict) else {"Data": LAYOUTS[layout]}
     changed = {name: doubled(rows) for name, rows in sheets.items()}
-    one, other = (planned(tmp_path, own).ground for own in (sheets, changed))
+    one, other = (planned(tmp_path, own).basis for own in (sheets, changed))
     assert (
         students_from(one, 2, np.ones((3, 2))) == students_from(other, 2, np.ones((3, 2)))
     ).all()
-    assert one.basis.students.sum() < other.basis.students.sum()
+    assert one.resolved.students.sum() < other.resolved.students.sum()
 
 
 def test_the_record_the_exports_and_an_approval_rest_on_the_cohorts(tmp_path):
@@ -304,7 +308,7 @@ def test_the_record_the_exports_and_an_approval_rest_on_the_cohorts(tmp_path):
     study = Study(study.project.but(recipe=recipe), study.imported)
     results = pipeline.run(study)
     plan = make_plan(study, results.main.forecast, ())
-    record = track_record(plan.ground, results.main.backtest)
+    record = track_record(plan.basis, results.main.backtest)
     assert record.origins > 2
     assert 0 < record.miss < 0.1
 

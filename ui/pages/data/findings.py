@@ -15,8 +15,8 @@ from core.project.questions import Question
 from core.text import Message, joined, say, say_count
 from ui.session import Session
 from ui.widgets.controls import column
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label, number
 
 _KINDS: dict[Kind, Message] = {
@@ -82,7 +82,7 @@ class ChangesTab(QWidget):
         super().__init__()
         self._shown: Changes | None = None
         self.summary, self._hint = label(role="heading"), label(role="hint")
-        self.table = Table(say("Changes"), stretch=6)
+        self.table = TableView(say("Changes"), stretch=6)
         self.setLayout(column(self.summary, self._hint, (self.table, 1)))
 
     def show_changes(self, changes: Changes) -> None:
@@ -101,7 +101,7 @@ class ChangesTab(QWidget):
 
         self.table.show_columns(
             [
-                Column(
+                TableColumn(
                     say("Change"),
                     [
                         say("{change}, but corrected", change=_KINDS[c.kind])
@@ -111,14 +111,14 @@ class ChangesTab(QWidget):
                     ],
                     mark=mark,
                 ),
-                Column(
+                TableColumn(
                     say("Programme"), [say("All") if c.unit is None else c.unit for c in listed]
                 ),
-                Column(say("Period"), [c.period for c in listed]),
-                Column(say("Column"), [c.variable for c in listed]),
-                Column(say("Was"), [_shown(c.was) for c in listed]),
-                Column(say("Now"), [_shown(c.now) for c in listed]),
-                Column(say("Cell"), [str(c.place or "") for c in listed]),
+                TableColumn(say("Period"), [c.period for c in listed]),
+                TableColumn(say("Column"), [c.variable for c in listed]),
+                TableColumn(say("Was"), [_shown(c.was) for c in listed]),
+                TableColumn(say("Now"), [_shown(c.now) for c in listed]),
+                TableColumn(say("Cell"), [str(c.place or "") for c in listed]),
             ]
         )
 

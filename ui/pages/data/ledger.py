@@ -10,8 +10,8 @@ from core.text import say
 from ui.pages.data.files import FileActions
 from ui.session import Session
 from ui.widgets.controls import button, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label
 
 
@@ -20,7 +20,7 @@ class LedgerBox(QWidget):
         super().__init__()
         self._session, self._files = session, files
         self._entries: tuple[LedgerEntry, ...] = ()
-        self.heading, self.table = label(role="heading"), Table(say("Counts"), stretch=2)
+        self.heading, self.table = label(role="heading"), TableView(say("Counts"), stretch=2)
         self.keep = button("", self._reverse)
         self.table.picked.connect(self._offer)
         layout = column(row((self.heading, 1), self.keep), (self.table, 1))
@@ -43,10 +43,12 @@ class LedgerBox(QWidget):
 
         self.table.show_columns(
             [
-                Column(say("Sheet or row"), [one.name for one in entries], mark=mark),
-                Column(say("Count"), np.array([one.count for one in entries], float), 0, mark=mark),
-                Column(say("Used as"), [REASONS[one.reason] for one in entries], mark=mark),
-                Column(say("Cell"), [one.place.message for one in entries], mark=mark),
+                TableColumn(say("Sheet or row"), [one.name for one in entries], mark=mark),
+                TableColumn(
+                    say("Count"), np.array([one.count for one in entries], float), 0, mark=mark
+                ),
+                TableColumn(say("Used as"), [REASONS[one.reason] for one in entries], mark=mark),
+                TableColumn(say("Cell"), [one.place.message for one in entries], mark=mark),
             ]
         )
         self._offer()

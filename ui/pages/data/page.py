@@ -14,7 +14,7 @@ from ui.pages.data.findings import ChangesTab, ProblemsTab
 from ui.pages.data.overview import OverviewTab
 from ui.pages.data.register import RegisterTab
 from ui.pages.data.roles import RolePickers
-from ui.pages.data.table import FiguresTab
+from ui.pages.data.table import ValuesTab
 from ui.questions import CheckScreen
 from ui.session import Session
 from ui.widgets.controls import button, column, row
@@ -29,7 +29,7 @@ class DataPage(Page):
         self.files = FileActions(session)
         self.roles = RolePickers(session)
         self.overview = OverviewTab(session, self.files)
-        self.figures, self.register = FiguresTab(session), RegisterTab(session)
+        self.figures, self.register = ValuesTab(session), RegisterTab(session)
         self.problems, self.changes = ProblemsTab(session, self._go_to), ChangesTab()
         self.question = label(role="problem")
         self.ask = button("", self._ask)

@@ -16,8 +16,8 @@ from core.text import Message, joined, say
 from ui.session import Session
 from ui.widgets.controls import Picker, button, column, holder, row
 from ui.widgets.form_dialog import FormDialog
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn, TableEdit
 from ui.widgets.text import label
 
 # The table's editable columns, in order.
@@ -30,7 +30,7 @@ class RegisterTab(QWidget):
         super().__init__()
         self._session = session
         self._first: Lookalike | None = None
-        self.table = Table(say("Programmes"), edit=self._edit, stretch=len(_FIELDS) - 1)
+        self.table = TableView(say("Programmes"), edit=self._edit, stretch=len(_FIELDS) - 1)
         self.table.search.show()
         self.table.search.setMaximumWidth(200)
         self.suggestion = label(role="heading")
@@ -69,28 +69,28 @@ class RegisterTab(QWidget):
         closed = ["" if e is None or e.closed is None else name(e.closed) for e in entries]
         self.table.show_columns(
             [
-                Column(say("Programme"), panel.units, editable=True),
-                Column(say("Code"), [e.code if e else "" for e in entries], editable=True),
-                Column(say("Faculty"), panel.faculties, editable=True),
-                Column(
+                TableColumn(say("Programme"), panel.units, editable=True),
+                TableColumn(say("Code"), [e.code if e else "" for e in entries], editable=True),
+                TableColumn(say("Faculty"), panel.faculties, editable=True),
+                TableColumn(
                     say("Opened"),
                     opened,
                     editable=True,
                     tip=say("Figures from before it are not used."),
                 ),
-                Column(
+                TableColumn(
                     say("Last intake"),
                     closed,
                     editable=True,
                     tip=say("No intake is forecast after it."),
                 ),
-                Column(
+                TableColumn(
                     say("Other spellings and earlier names"),
                     ["; ".join(e.aliases) if e else "" for e in entries],
                     editable=True,
                     tip=say("Parted by semicolons. Delete one to undo its merger."),
                 ),
-                Column(say("Figures"), spans),
+                TableColumn(say("Figures"), spans),
             ]
         )
         self.merge.setEnabled(len(panel.units) > 1)
@@ -113,7 +113,7 @@ class RegisterTab(QWidget):
             project = self._session.study.register.keep_apart(one.name, one.into)
             keep(self._session, say("keep programmes apart"), project)
 
-    def _edit(self, edits: list[Edit]) -> None:
+    def _edit(self, edits: list[TableEdit]) -> None:
         study = self._session.study
         register, names = study.register, study.panel.units
         # Names last, since the other edits of a pasted row still go by the old one.

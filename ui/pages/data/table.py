@@ -23,8 +23,8 @@ from ui.charts.chart import Chart
 from ui.session import Session
 from ui.theme import colours
 from ui.widgets.controls import Picker, button, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, typed_number
 
 _EVERY = say("All programmes")
@@ -32,7 +32,7 @@ _EVERY = say("All programmes")
 _MOST_ACROSS = 60
 
 
-class FiguresTab(QWidget):
+class ValuesTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -40,7 +40,10 @@ class FiguresTab(QWidget):
         self._corrected: set[tuple[str, str | None, int]] = set()
         self._periods, self._down, self._lead, self._target = range(0), False, 1, ""
         self.variable = Picker(say("Column to show"), lambda _: self._show())
-        self.table, self.chart = Table(say("Figures"), edit=self._correct), Chart(say("Over time"))
+        self.table, self.chart = (
+            TableView(say("Figures"), edit=self._correct),
+            Chart(say("Over time")),
+        )
         self.restore = button(say("Restore the workbook's value"), self._restore)
         self.status = Picker(say("What the selected figures mean"), self._set_status)
         self.status.setMinimumContentsLength(20)
@@ -113,18 +116,20 @@ class FiguresTab(QWidget):
         self._values = values
         names = self._units or (_EVERY if any(panel.units) else variable.name,)
         self._down = len(self._periods) > max(_MOST_ACROSS, len(names))
-        figures = partial(Column, editable=True, names=variable.categories)
+        figures = partial(TableColumn, editable=True, names=variable.categories)
         if self._down:
-            columns = [Column(panel.calendar.words.title, _labels(panel.calendar, self._periods))]
+            columns = [
+                TableColumn(panel.calendar.words.title, _labels(panel.calendar, self._periods))
+            ]
             self._lead = 1
             columns += [
                 figures(name, values[u], mark=partial(self._mark, u))
                 for u, name in enumerate(names)
             ]
         else:
-            columns = [Column(say("Programme") if any(panel.units) else "", names)]
+            columns = [TableColumn(say("Programme") if any(panel.units) else "", names)]
             columns += (
-                [Column(say("Faculty"), panel.faculties)]
+                [TableColumn(say("Faculty"), panel.faculties)]
                 if self._units and any(panel.faculties)
                 else []
             )
@@ -190,7 +195,7 @@ class FiguresTab(QWidget):
         cells = (self._cell(int(rows[index.row()]), index.column()) for index in chosen)
         return [cell for cell in cells if min(cell) >= 0]
 
-    def _correct(self, edits: list[Edit]) -> None:
+    def _correct(self, edits: list[TableEdit]) -> None:
         typed = [self._correction(*self._cell(e.row, e.column), self._value(e.text)) for e in edits]
         project = with_corrections(self._session.study.register, typed)
         self._session.edit(say("correct a value"), corrections=project.corrections)

@@ -16,8 +16,8 @@ from ui.pages.lags.verdicts import mark_of, verdict_of
 from ui.session import Session
 from ui.widgets.analysts import ForAnalysts
 from ui.widgets.controls import button, column, holder, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label
 
 # As many as fit on two lines.
@@ -39,7 +39,7 @@ class FactorsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._name = ""
-        self.table = Table(say("Factors"), edit=self._switch, stretch=1)
+        self.table = TableView(say("Factors"), edit=self._switch, stretch=1)
         self.form, self.preview = FactorForm(session), FactorPreview(self)
         self._heading, self._advice = label(role="heading"), label(role="hint")
         self.reason = label()
@@ -124,22 +124,22 @@ class FactorsPage(Page):
         results = self.session.results
         return {found.factor: found for found in results.main.lags.factors} if results else {}
 
-    def _columns(self, factors: list[Factor]) -> list[Column]:
+    def _columns(self, factors: list[Factor]) -> list[TableColumn]:
         def mark(place: int) -> Mark | None:
             return None if factors[place].used else Mark("muted")
 
         columns = [
-            Column(say("Use"), [f.used for f in factors], editable=True),
-            Column(say("Factor"), [f.name for f in factors], mark=mark),
+            TableColumn(say("Use"), [f.used for f in factors], editable=True),
+            TableColumn(say("Factor"), [f.name for f in factors], mark=mark),
         ]
         if not (results := self.session.results):
             return [
                 *columns,
-                Column(say("Group"), [CHOICE_LABELS[f.group] for f in factors], mark=mark),
+                TableColumn(say("Group"), [CHOICE_LABELS[f.group] for f in factors], mark=mark),
             ]
         if not self.analysts.unfolded:
             verdicts = [self._found().get(factor.name) for factor in factors]
-            shown = Column(
+            shown = TableColumn(
                 say("What the data say"),
                 [verdict_of(one) if one else "" for one in verdicts],
                 mark=lambda place: mark_of(one) if (one := verdicts[place]) else None,
@@ -149,12 +149,12 @@ class FactorsPage(Page):
         found = [screened.get(factor.name) for factor in factors]
         return [
             *columns,
-            Column(
+            TableColumn(
                 say("Partial\ncorrelation"),
                 [s.partial_correlation if s else math.nan for s in found],
                 decimals=2,
             ),
-            Column(
+            TableColumn(
                 say("Removal\nsensitivity"),
                 [s.removal_sensitivity if s else math.nan for s in found],
                 decimals=2,
@@ -166,14 +166,16 @@ class FactorsPage(Page):
         self._heading.setText(factor.name)
         found = self._found().get(factor.name)
         order = say("In order: {steps}.", steps=" < ".join(factor.order))
-        told = str(joined([found.reason if found else "", order if factor.kind == "ordered" else ""]))
+        told = str(
+            joined([found.reason if found else "", order if factor.kind == "ordered" else ""])
+        )
         self.reason.setText(told)
         self.reason.setVisible(bool(told) and not self.analysts.unfolded)
         self._remove.setVisible(factor.derivation is not None)
         self.form.show_factor(factor)
         self.preview.show_factor(self.session.study, factor)
 
-    def _switch(self, edits: list[Edit]) -> None:
+    def _switch(self, edits: list[TableEdit]) -> None:
         factors, recipe = self._factors(), self.session.recipe
         for edit in edits:
             answer = edit.text.strip().casefold()

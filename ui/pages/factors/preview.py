@@ -14,8 +14,8 @@ from core.text import Text, say
 from ui.charts.axes import listed
 from ui.charts.chart import Chart
 from ui.widgets.controls import Picker
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label
 
 
@@ -26,7 +26,7 @@ class FactorPreview(QObject):
         super().__init__(parent)
         self.unit = Picker(say("Programme"), lambda _: self._draw())
         self.chart = Chart(say("The factor over time"))
-        self.table, self.problem = Table(say("What the models see")), label(role="problem")
+        self.table, self.problem = TableView(say("What the models see")), label(role="problem")
 
     def show_factor(self, study: Study, factor: Factor) -> None:
         recipe = study.project.recipe
@@ -69,10 +69,12 @@ class FactorPreview(QObject):
         ]
         self.table.show_columns(
             [
-                Column(calendar.words.title, [calendar.label(int(p)) for p in periods]),
-                Column(say("As read"), variable.values[unit, columns], names=variable.categories),
+                TableColumn(calendar.words.title, [calendar.label(int(p)) for p in periods]),
+                TableColumn(
+                    say("As read"), variable.values[unit, columns], names=variable.categories
+                ),
                 *(
-                    Column(name, values, mark=mark, wrapped=True)
+                    TableColumn(name, values, mark=mark, wrapped=True)
                     for name, values in zip(names, inputs, strict=True)
                 ),
             ]

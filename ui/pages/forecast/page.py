@@ -16,8 +16,8 @@ from ui.pages.forecast.why import WhyPanel
 from ui.pages.targets import TargetPicker
 from ui.session import Session
 from ui.widgets.controls import Counter, button, check, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label, number, percent
 
 # A change that would be shown as 0%.
@@ -40,7 +40,7 @@ class ForecastPage(Page):
         self.exclude = button("", lambda: ExcludedDialog(self, session).open())
         self.new = button(say("New programmes…"), lambda: NewProgrammesDialog(self, session).open())
         self.chart, self.why = Chart(say("Forecast with its ranges")), WhyPanel()
-        self.table, self.notes = Table(say("Forecast")), QListWidget()
+        self.table, self.notes = TableView(say("Forecast")), QListWidget()
         self.notes.setAccessibleName(str(say("Notes")))
         self.notes.setWordWrap(True)
         self.notes.setSpacing(4)
@@ -145,7 +145,7 @@ def _answer(forecast: Forecast, group: Group) -> Message:
     return joined([about, say("Four times in five, {low} to {high}.", low=low, high=high)])
 
 
-def _columns(forecast: Forecast, wider: bool) -> list[Column]:
+def _columns(forecast: Forecast, wider: bool) -> list[TableColumn]:
     groups, calendar = forecast.groups, forecast.calendar
     band, decimals = forecast.group_band, 0 if forecast.count else None
 
@@ -154,8 +154,8 @@ def _columns(forecast: Forecast, wider: bool) -> list[Column]:
 
     last = np.array([group.history[-1] for group in groups])
     columns = [
-        Column(say("Programme"), [group.name for group in groups], mark=mark),
-        Column(
+        TableColumn(say("Programme"), [group.name for group in groups], mark=mark),
+        TableColumn(
             say("{period}\nactual", period=calendar.label(forecast.origin)),
             last,
             decimals,
@@ -170,7 +170,7 @@ def _columns(forecast: Forecast, wider: bool) -> list[Column]:
     )
     for step, period in enumerate(forecast.periods):
         columns.append(
-            Column(
+            TableColumn(
                 say("{period}\nforecast", period=calendar.label(period)),
                 band.point[:, step],
                 decimals,
@@ -178,7 +178,7 @@ def _columns(forecast: Forecast, wider: bool) -> list[Column]:
             )
         )
         columns += [
-            Column(title, edge[:, step], decimals, mark=lambda _: Mark("muted"))
+            TableColumn(title, edge[:, step], decimals, mark=lambda _: Mark("muted"))
             for title, edge in edges[: 4 if wider else 2]
         ]
     return columns

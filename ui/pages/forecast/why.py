@@ -10,8 +10,8 @@ from core.lags.delay_line import Provenance
 from core.lags.wording import after
 from core.text import joined, say
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label
 
 _BASES = {
@@ -28,7 +28,7 @@ class WhyPanel(QWidget):
         super().__init__()
         self.period = Picker(say("Period"), lambda _: self.draw(*self._shown))
         self.period.setMinimumContentsLength(8)
-        self.table = Table(say("Why"), stretch=0)
+        self.table = TableView(say("Why"), stretch=0)
         hint = say(
             "Only a factor that Lags shows to act is named. Trend is what the past figures "
             "themselves suggest."
@@ -50,18 +50,18 @@ class WhyPanel(QWidget):
 
         self.table.show_columns(
             [
-                Column("", [line.name for line in lines], mark=mark),
-                Column(
+                TableColumn("", [line.name for line in lines], mark=mark),
+                TableColumn(
                     say("People") if forecast.count else say("Amount"),
                     [x.amount for x in lines],
                     mark=mark,
                     signed=range(1, len(lines) - 1),
                 ),
-                Column(
+                TableColumn(
                     say("When"),
                     ["" if x.lag is None else after(x.lag, forecast.calendar) for x in lines],
                 ),
-                Column(
+                TableColumn(
                     say("Its value is"),
                     [joined((_BASES[kind] for kind in line.basis), ", ") for line in lines],
                     mark=unsure,

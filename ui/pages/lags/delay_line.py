@@ -27,8 +27,8 @@ from ui.pages.lags.choice import Chosen
 from ui.pages.lags.exporting import export_button
 from ui.session import Session
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, number, typed_number
 
 TACTICS = (
@@ -73,8 +73,8 @@ class DelayLineTab(QWidget):
         )
         self.export = export_button(session, self._exported)
         self.unit = Picker(say("Programme"), lambda _: self._fill_table())
-        self.summary, self.table = label(), Table(say("The delay line's table"))
-        self.wanted = Table(say("Older values wanted"), self._observe, stretch=2)
+        self.summary, self.table = label(), TableView(say("The delay line's table"))
+        self.wanted = TableView(say("Older values wanted"), self._observe, stretch=2)
         self._key = label(role="hint")
         lacking = label(say("Where older values are lacking"), wrap=False)
         self.setLayout(
@@ -121,12 +121,12 @@ class DelayLineTab(QWidget):
         self._key.setText(str(_TABLE_KEY if whole else _SHIFT_KEY))
         self.table.show_columns(self._trained(chosen) if whole else self._of_one_unit(chosen))
 
-    def _trained(self, chosen: Chosen) -> list[Column]:
+    def _trained(self, chosen: Chosen) -> list[TableColumn]:
         if self._table is None:
             return []
         moved = self._regression.vector if self._regression else ()
         return [
-            Column(
+            TableColumn(
                 one.title,
                 one.values,
                 names=one.names,
@@ -136,7 +136,7 @@ class DelayLineTab(QWidget):
             for one in listed_columns(self._table, chosen.snapshot, moved)
         ]
 
-    def _of_one_unit(self, chosen: Chosen) -> list[Column]:
+    def _of_one_unit(self, chosen: Chosen) -> list[TableColumn]:
         snapshot, unit, recipe = chosen.snapshot, self.unit.value, self._session.recipe
         vector = chosen.lags.vector if chosen.lags and self.stage.value == "after" else {}
         self._encoded = {
@@ -148,14 +148,14 @@ class DelayLineTab(QWidget):
         shown = np.arange(np.isfinite(target).argmax(), len(target))[-1000:]
         labels = [snapshot.calendar.label(snapshot.start + place) for place in shown]
         columns = [
-            Column(snapshot.calendar.words.title, labels),
-            Column(snapshot.target_name, target[shown]),
+            TableColumn(snapshot.calendar.words.title, labels),
+            TableColumn(snapshot.target_name, target[shown]),
         ]
         for variable in sorted(snapshot.factors, key=lambda v: v is not chosen.variable):
             lag, own = vector.get(variable.name, 0), 0 if variable.shared else unit
             moved = shifted(variable, self._encoded[variable], lag)
             columns.append(
-                Column(
+                TableColumn(
                     f"{variable.name}\n{f't − {lag}' if lag else 't'}",
                     moved.values[own, shown],
                     names=variable.categories,
@@ -179,9 +179,9 @@ class DelayLineTab(QWidget):
         self.wanted.setVisible(bool(self._wanted))
         self.wanted.show_columns(
             [
-                Column(say("Programme"), [unit or say("All") for unit, _ in self._wanted]),
-                Column(snapshot.calendar.words.title, [labels[p] for _, p in self._wanted]),
-                Column(say("Value"), values, editable=True),
+                TableColumn(say("Programme"), [unit or say("All") for unit, _ in self._wanted]),
+                TableColumn(snapshot.calendar.words.title, [labels[p] for _, p in self._wanted]),
+                TableColumn(say("Value"), values, editable=True),
             ]
         )
 
@@ -191,7 +191,7 @@ class DelayLineTab(QWidget):
                 say("change a tactic"), self._chosen.factor.name, tactic=tactic
             )
 
-    def _observe(self, edits: list[Edit]) -> None:
+    def _observe(self, edits: list[TableEdit]) -> None:
         variable = self._wanted_for
         typed = {self._wanted[edit.row]: _value(variable, edit.text) for edit in edits}
         cells = [

@@ -28,8 +28,8 @@ from ui.pages.lags.verdicts import mark_of, verdict_of
 from ui.session import Session
 from ui.widgets.analysts import ForAnalysts
 from ui.widgets.controls import Counter, Folded, Picker, button, column, holder, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label
 
 MOST_NAMED = 4
@@ -42,7 +42,7 @@ class LagsPage(Page):
         super().__init__(session)
         self._searches, self._name = Searches(session, self), ""
         self._cut: tuple[Study, Snapshot] | None = None
-        self.table = Table(say("Lags"), stretch=0)
+        self.table = TableView(say("Lags"), stretch=0)
         self.line_up, self.evidence = LineUpTab(session), EvidenceTab()
         self.opinions, self.delay_line = OpinionsTab(session, self._searches), DelayLineTab(session)
         self.tabs = QTabWidget()
@@ -145,14 +145,14 @@ class LagsPage(Page):
             )
 
         results = [
-            Column(
+            TableColumn(
                 say("Lag"),
                 [f.lag if f.verdict != "none" else pins[f.factor] for f in found],
                 mark=lag_mark,
             ),
-            Column(say("Verdict"), [verdict_of(f) for f in found], mark=mark),
+            TableColumn(say("Verdict"), [verdict_of(f) for f in found], mark=mark),
         ]
-        self.table.show_columns([Column(say("Factor"), names), *(results if found else ())])
+        self.table.show_columns([TableColumn(say("Factor"), names), *(results if found else ())])
 
     def _show_factor(self, chosen: Chosen) -> None:
         factor, recipe, self._shown = chosen.factor, self.session.recipe, chosen.factor

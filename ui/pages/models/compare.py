@@ -16,8 +16,8 @@ from ui.charts.chart import Chart
 from ui.session import Session
 from ui.theme import colours
 from ui.widgets.controls import Counter, Picker, button, column, holder, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label
 
 # The papers test on the last quarter of their periods.
@@ -41,7 +41,7 @@ class CompareTab(QWidget):
         self.test = button(say("Train once and test"), self._train_once)
         self.back = button(say("Back to the Run's test"), self._forget)
         self.chart = Chart(say("Models over the actual figures"))
-        self.losses, self.table = Chart(say("Loss curves")), Table(say("Errors"), stretch=0)
+        self.losses, self.table = Chart(say("Loss curves")), TableView(say("Errors"), stretch=0)
         self.summary = label(role="hint")
         choices = row(
             self.group,
@@ -103,9 +103,9 @@ class CompareTab(QWidget):
         ranked = [(run, score) for run, score in backtest.ranking if run in runs]
         self.table.show_columns(
             [
-                Column(say("Model"), [run.title for run, _ in ranked]),
-                Column(say("Against\nlast value"), [s.relative for _, s in ranked], 2),
-                Column(say("MAE"), [score.mae for _, score in ranked], 1),
+                TableColumn(say("Model"), [run.title for run, _ in ranked]),
+                TableColumn(say("Against\nlast value"), [s.relative for _, s in ranked], 2),
+                TableColumn(say("MAE"), [score.mae for _, score in ranked], 1),
             ]
         )
         self.back.setVisible(self._once is not None)

@@ -15,8 +15,8 @@ from core.text import say
 from ui.charts.chart import Chart
 from ui.tasks import Tasks
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label
 
 
@@ -25,7 +25,7 @@ class InsideTab(QWidget):
         super().__init__()
         self.model = Picker(say("Model"), lambda _: self.draw(self._outlook))
         self.model.setMinimumContentsLength(30)
-        self.table, self.chart = Table(say("The fit"), stretch=1), Chart(say("Loss curve"))
+        self.table, self.chart = TableView(say("The fit"), stretch=1), Chart(say("Loss curve"))
         choice = row(label(say("Show"), wrap=False), self.model, None)
         self.setLayout(column(choice, (self.chart, 3), (self.table, 2)))
 
@@ -36,7 +36,7 @@ class InsideTab(QWidget):
         self.model.offer([(run.title, run.model) for run in runs])
         run = backtest.run(self.model.value or outlook.forecast.model)
         labels, texts = [d.label for d in run.details], [d.text for d in run.details]
-        self.table.show_columns([Column(say("About the fit"), labels), Column("", texts)])
+        self.table.show_columns([TableColumn(say("About the fit"), labels), TableColumn("", texts)])
         self.chart.setVisible(run.training is not None)
         if run.training:
             epochs = range(1, len(run.training.training) + 1)

@@ -12,8 +12,8 @@ from ui.charts.chart import Chart
 from ui.charts.forecast import draw_history
 from ui.theme import colours
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label
 
 
@@ -49,7 +49,7 @@ class ErrorsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.chart = Chart(say("Error by horizon"))
-        self.table = Table(say("Error by programme"), filtered=True, stretch=0)
+        self.table = TableView(say("Error by programme"), filtered=True, stretch=0)
         hint = say(
             "The average miss is how far past forecasts were from what happened. Under 100% of "
             "the last value's miss, the forecast did better than repeating the last figure."
@@ -74,9 +74,9 @@ class ErrorsTab(QWidget):
         mae, bias, relative = backtest.by_unit(run)
         self.table.show_columns(
             [
-                Column(say("Programme"), [unit or forecast.target for unit in backtest.units]),
-                Column(say("Average miss"), mae, 1),
-                Column(say("Too high (+)\nor too low (−)"), bias, 1),
-                Column(say("Share of the last\nvalue's miss"), relative, percent=True),
+                TableColumn(say("Programme"), [unit or forecast.target for unit in backtest.units]),
+                TableColumn(say("Average miss"), mae, 1),
+                TableColumn(say("Too high (+)\nor too low (−)"), bias, 1),
+                TableColumn(say("Share of the last\nvalue's miss"), relative, percent=True),
             ]
         )

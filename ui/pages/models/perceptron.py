@@ -9,8 +9,8 @@ from core.results import Outlook
 from core.text import joined, say
 from ui.charts.network import NetworkDiagram
 from ui.widgets.controls import Picker, column, holder, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label, number
 
 
@@ -20,8 +20,8 @@ class PerceptronTab(QWidget):
         self.model = Picker(say("Network"), lambda _: self.draw(self._outlook))
         self.model.setMinimumContentsLength(22)
         self.summary, self.diagram, self._steps = label(), NetworkDiagram(), QTabWidget()
-        self.search = Table(say("Structure search"))
-        self.reduction = Table(say("Reduction"), stretch=0)
+        self.search = TableView(say("Structure search"))
+        self.reduction = TableView(say("Reduction"), stretch=0)
         self._steps.addTab(self.search, str(say("Structure search")))
         self._steps.addTab(self.reduction, str(say("Reduction")))
         terms = say(
@@ -68,16 +68,16 @@ class PerceptronTab(QWidget):
         tried, steps = report.search, report.reduction
         self.search.show_columns(
             [
-                Column(say("Hidden\nunits"), [one.hidden for one in tried], mark=best),
-                Column(say("Training\nerror"), [one.training for one in tried], 3, mark=best),
-                Column(say("Control\nerror"), [one.control for one in tried], 3, mark=best),
-                Column(say("Test\nerror"), [one.test for one in tried], 3, mark=best),
-                Column(say("S.D.\nratio"), [one.sd_ratio for one in tried], 3, mark=best),
+                TableColumn(say("Hidden\nunits"), [one.hidden for one in tried], mark=best),
+                TableColumn(say("Training\nerror"), [one.training for one in tried], 3, mark=best),
+                TableColumn(say("Control\nerror"), [one.control for one in tried], 3, mark=best),
+                TableColumn(say("Test\nerror"), [one.test for one in tried], 3, mark=best),
+                TableColumn(say("S.D.\nratio"), [one.sd_ratio for one in tried], 3, mark=best),
             ]
         )
         self.reduction.show_columns(
             [
-                Column(say("Decision"), [step.what for step in steps]),
-                Column(say("Control\nerror"), [step.error for step in steps], 3),
+                TableColumn(say("Decision"), [step.what for step in steps]),
+                TableColumn(say("Control\nerror"), [step.error for step in steps], 3),
             ]
         )

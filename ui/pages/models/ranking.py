@@ -12,8 +12,8 @@ from ui.charts.axes import listed
 from ui.charts.chart import Chart
 from ui.theme import colours
 from ui.widgets.controls import column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label, number, percent
 
 _TERMS = say(
@@ -27,7 +27,10 @@ _TERMS = say(
 class RankingTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.chart, self.table = Chart(say("Error of each model")), Table(say("Ranking"), stretch=0)
+        self.chart, self.table = (
+            Chart(say("Error of each model")),
+            TableView(say("Ranking"), stretch=0),
+        )
         self.refusals, self._ranges = label(), label(role="hint")
         self.setLayout(
             column((row((self.chart, 1), (self.table, 2)), 1), self.refusals, self._ranges)
@@ -46,13 +49,13 @@ class RankingTab(QWidget):
 
         def figures(
             title: Message, values: list[float], tip: Message, share: bool = False
-        ) -> Column:
-            return Column(title, values, 1 if share else 2, percent=share, mark=mark, tip=tip)
+        ) -> TableColumn:
+            return TableColumn(title, values, 1 if share else 2, percent=share, mark=mark, tip=tip)
 
         shares = [math.nan if t.variant else weights.get(t.model, math.nan) for t in runs]
         self.table.show_columns(
             [
-                Column(say("Model"), [run.title for run in runs], mark=mark),
+                TableColumn(say("Model"), [run.title for run in runs], mark=mark),
                 figures(
                     say("Against\nlast value"),
                     [s.relative for s in scores],

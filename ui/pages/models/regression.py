@@ -17,8 +17,8 @@ from ui.charts.chart import Chart
 from ui.pages.lags.exporting import export_button
 from ui.session import Session
 from ui.widgets.controls import column, holder, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label, number
 
 
@@ -26,9 +26,9 @@ class RegressionTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.summary, self.parts = label(), QTabWidget()
-        self.coefficients = Table(say("Coefficients"), stretch=0)
-        self.decisions = Table(say("How the lag vector was reached"), stretch=0)
-        self.left = Table(say("Factors that left"), stretch=1)
+        self.coefficients = TableView(say("Coefficients"), stretch=0)
+        self.decisions = TableView(say("How the lag vector was reached"), stretch=0)
+        self.left = TableView(say("Factors that left"), stretch=1)
         self.by_fit, self.by_period = (
             Chart(say("Residuals against fitted changes")),
             Chart(say("Residuals over time")),
@@ -62,26 +62,28 @@ class RegressionTab(QWidget):
         terms = report.coefficients
         self.coefficients.show_columns(
             [
-                Column(say("Input"), [c.name for c in terms]),
-                Column(say("Coefficient"), [c.value for c in terms], 4),
-                Column(say("Standard error"), [c.error for c in terms], 4),
-                Column("t", [c.t for c in terms], 2),
-                Column("p", [c.p for c in terms], 4),
-                Column(say("95% from"), [c.low for c in terms], 4),
-                Column(say("95% to"), [c.high for c in terms], 4),
+                TableColumn(say("Input"), [c.name for c in terms]),
+                TableColumn(say("Coefficient"), [c.value for c in terms], 4),
+                TableColumn(say("Standard error"), [c.error for c in terms], 4),
+                TableColumn("t", [c.t for c in terms], 2),
+                TableColumn("p", [c.p for c in terms], 4),
+                TableColumn(say("95% from"), [c.low for c in terms], 4),
+                TableColumn(say("95% to"), [c.high for c in terms], 4),
             ]
         )
         tip = say("On periods held out in turn, over that of “no change”.")
         self.decisions.show_columns(
             [
-                Column(say("Decision"), [step.what for step in report.decisions]),
-                Column(say("Held-out\nerror"), [s.error for s in report.decisions], 3, tip=tip),
+                TableColumn(say("Decision"), [step.what for step in report.decisions]),
+                TableColumn(
+                    say("Held-out\nerror"), [s.error for s in report.decisions], 3, tip=tip
+                ),
             ]
         )
         self.left.show_columns(
             [
-                Column(say("Factors that left"), [name for name, _ in report.left]),
-                Column(say("Why"), [reason for _, reason in report.left]),
+                TableColumn(say("Factors that left"), [name for name, _ in report.left]),
+                TableColumn(say("Why"), [reason for _, reason in report.left]),
             ]
         )
         self._draw_residuals(report, outlook.forecast.calendar)

@@ -28,8 +28,8 @@ from ui.charts.chart import Chart
 from ui.separators import number_locale
 from ui.session import Session
 from ui.widgets.controls import Counter, Picker, button, column, holder, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label, number, typed_number
 
 _MOST_OPTIONS = max(len(searched_options(model)) for model in SEARCHABLE)
@@ -62,7 +62,7 @@ class SettingsSearch(QDialog):
         self.bar, self.problem = QProgressBar(), label(role="problem")
         self.answer = label(role="heading")
         self.maps = [Chart(say("Error over two settings")) for _ in range(_MOST_OPTIONS)]
-        self.table = Table(say("The check on later periods"), stretch=0)
+        self.table = TableView(say("The check on later periods"), stretch=0)
         self.table.setFixedHeight(7 * self.fontMetrics().height())
         self._results = holder(column(self.answer, (row(*self.maps), 1), self.table))
         fields = itertools.chain(*zip(self._captions, self.values, strict=True))
@@ -172,7 +172,7 @@ class SettingsSearch(QDialog):
                 _draw_map(chart, found, *pair)
         both = found.winner, found.present
         columns = [
-            Column(
+            TableColumn(
                 say("Checked on {checked}", checked=checked),
                 [say("Best settings"), say("Present settings")],
             )
@@ -181,11 +181,13 @@ class SettingsSearch(QDialog):
             share = measure == "mape"
             means, spreads = [r.mean(measure) for r in both], [r.spread(measure) for r in both]
             digits = 2 if share else None
-            columns.append(Column(title, means, digits, share, tip=say("The mean over the seeds.")))
+            columns.append(
+                TableColumn(title, means, digits, share, tip=say("The mean over the seeds."))
+            )
             if np.isfinite(spreads).any():
                 tip = say("The standard deviation over the seeds.")
                 columns.append(
-                    Column(say("{title} spread", title=title), spreads, digits, share, tip=tip)
+                    TableColumn(say("{title} spread", title=title), spreads, digits, share, tip=tip)
                 )
         self.table.show_columns(columns)
         self._show_state()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QStackedWidget, QWidget
 from core.models.catalogue import MODELS, Model, model_named
 from core.models.interface import Value
 from core.models.options import PRESET, Option
-from core.project.recipe import Setting
+from core.project.recipe import ModelSetting
 from core.text import say
 from ui.session import Session
 from ui.widgets.controls import Counter, DecimalBox, Picker, holder
@@ -22,7 +22,7 @@ _CHOICE_LABELS = {"default": say("default"), "published": say("published")}
 
 
 @dataclass(frozen=True)
-class Field:
+class SettingField:
     widget: QWidget
     read: Callable[[], Value]
     show: Callable[[Any], None]
@@ -34,7 +34,7 @@ class ModelSettings(FormDialog):
             parent, say("Model settings"), say("For analysts. The defaults suit most offices.")
         )
         self._session, forms = session, QStackedWidget()
-        self.fields: dict[tuple[str, str], Field] = {}
+        self.fields: dict[tuple[str, str], SettingField] = {}
         for_maps = model_named(session.recipe.model).for_maps
         self._models = models = [m for m in MODELS if m.options and m.for_maps == for_maps]
         for model in models:
@@ -60,7 +60,7 @@ class ModelSettings(FormDialog):
             values = {o.name: self.fields[model.name, o.name].read() for o in model.options}
             preset = values.get(PRESET.name, PRESET.default)
             settings += [
-                Setting(model=model.name, name=option.name, value=values[option.name])
+                ModelSetting(model=model.name, name=option.name, value=values[option.name])
                 for option in model.options
                 if values[option.name] != option.of(preset)
             ]
@@ -72,18 +72,18 @@ class ModelSettings(FormDialog):
                 self.fields[model.name, option.name].show(option.of(value))
 
 
-def _field(option: Option, picked: Callable[[Value], None]) -> Field:
+def _field(option: Option, picked: Callable[[Value], None]) -> SettingField:
     match option.default:
         case bool():
             box = QCheckBox()
-            return Field(box, box.isChecked, box.setChecked)
+            return SettingField(box, box.isChecked, box.setChecked)
         case int():
             counter = Counter(option.label, int(option.low), int(option.high), lambda _: None)
-            return Field(counter, counter.value, counter.show_value)
+            return SettingField(counter, counter.value, counter.show_value)
         case float():
             spin = DecimalBox(option.label, option.low, option.high, decimals=4)
             spin.setStepType(spin.StepType.AdaptiveDecimalStepType)
-            return Field(spin, spin.value, spin.setValue)
+            return SettingField(spin, spin.value, spin.setValue)
     picker = Picker(option.label, picked)
     choices = [(_CHOICE_LABELS[choice], choice) for choice in option.choices]
-    return Field(picker, lambda: picker.value, partial(picker.offer, choices))
+    return SettingField(picker, lambda: picker.value, partial(picker.offer, choices))

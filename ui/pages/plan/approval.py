@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
 from core.data.arrays import Floats, Ints
 from core.errors import InputError
 from core.exporting.listings import NEEDED, nearer
-from core.planning.approval import Review, approval_of, approve, planned_periods, review
+from core.planning.approval import PlanAgainstActual, approval_of, approve, planned_periods, review
 from core.planning.plan import TITLES, Plan, sums
 from core.planning.wording import outcome_told, standing
 from core.project.planning import Approval, Figure
@@ -21,8 +21,8 @@ from ui.pages.plan.base import Plans, Tab, breakdown_choices, breakdown_chosen
 from ui.pages.plan.folding import FoldingTable
 from ui.widgets.controls import Folded, Picker, button, column, holder, row
 from ui.widgets.form_dialog import FormDialog
-from ui.widgets.table import Table, listing_columns
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView, listing_columns
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label, number
 
 _DECIMALS: Mapping[Figure, int] = {"groups": 1, "posts": 2}
@@ -41,9 +41,12 @@ class ApprovalTab(Tab):
         self.figure = Picker(say("Figure"), lambda _: self._draw_parts())
         self.by = Picker(say("Breakdown"), lambda _: self._draw_parts())
         self.verdict, self._standing = label(role="heading"), label(role="hint")
-        self.totals, self.rivals = Table(say("Totals"), stretch=0), Table(say("Misses"), stretch=0)
+        self.totals, self.rivals = (
+            TableView(say("Totals"), stretch=0),
+            TableView(say("Misses"), stretch=0),
+        )
         self.parts = FoldingTable(say("Plan against actual"), self._draw_parts)
-        self._held: Review | None = None
+        self._held: PlanAgainstActual | None = None
         hint = say(
             "Only the intake is counted. The other figures follow from it by the approved plan's "
             "rules, at the fees of the price list."
@@ -52,7 +55,7 @@ class ApprovalTab(Tab):
         rivals = Folded(
             say("Against the model and the last figure"), column(label(detail, "hint"), self.rivals)
         )
-        self.nearer = Table(say("Whose figure was nearer"), stretch=0)
+        self.nearer = TableView(say("Whose figure was nearer"), stretch=0)
         self._deans = Folded(say("Whose figure was nearer"), column(self.nearer))
         left = column((self.totals, 1), label(hint, "hint"), rivals, self._deans)
         right = column(row(self.figure, (self.by, 1), None), (self.parts, 1))
@@ -95,20 +98,20 @@ class ApprovalTab(Tab):
         self._draw_totals(held)
         self._draw_parts()
 
-    def _draw_totals(self, held: Review) -> None:
+    def _draw_totals(self, held: PlanAgainstActual) -> None:
         everyone, figures = [np.arange(len(held.arrived))], list(held.approved)
         sides = np.array([_sides(held, figure, everyone) for figure in figures])[..., 0]
         whole = [figure not in _DECIMALS for figure in figures]
         sides[whole] = sides[whole].round()
-        names = Column(say("All programmes"), [TITLES[figure] for figure in figures])
+        names = TableColumn(say("All programmes"), [TITLES[figure] for figure in figures])
         self.totals.show_columns([names, *_columns(sides[:, 0], sides[:, 1], NEEDED, None)])
         rivals = held.rivals if held.arrived.any() else ()
         self.rivals.show_columns(
             [
-                Column(say("Planned by"), [rival.name for rival in rivals]),
-                Column(say("Students\nmisplaced"), [rival.miss for rival in rivals]),
-                Column(say("Groups to\nopen or close"), [rival.groups for rival in rivals]),
-                Column(say("Posts to\nadd or cut"), [rival.posts for rival in rivals]),
+                TableColumn(say("Planned by"), [rival.name for rival in rivals]),
+                TableColumn(say("Students\nmisplaced"), [rival.miss for rival in rivals]),
+                TableColumn(say("Groups to\nopen or close"), [rival.groups for rival in rivals]),
+                TableColumn(say("Posts to\nadd or cut"), [rival.posts for rival in rivals]),
             ]
         )
 
@@ -163,7 +166,7 @@ def _title(approval: Approval, first: str) -> Text:
     return say("{name}, approved on {date}", name=name, date=approval.day)
 
 
-def _sides(held: Review, figure: Figure, parts: Sequence[Ints]) -> tuple[Floats, Floats]:
+def _sides(held: PlanAgainstActual, figure: Figure, parts: Sequence[Ints]) -> tuple[Floats, Floats]:
     """Until any intake has arrived, the approved figures stand alone."""
     if not held.arrived.any():
         return sums(held.approved[figure], parts), np.full(len(parts), np.nan)
@@ -177,9 +180,9 @@ def _columns(
     came: Text,
     decimals: int | None,
     mark: Callable[[int], Mark | None] | None = None,
-) -> list[Column]:
+) -> list[TableColumn]:
     return [
-        Column(say("Approved"), approved, decimals, mark=mark),
-        Column(came, outcome, decimals, mark=mark),
-        Column(say("Difference"), outcome - approved, decimals, mark=mark, signed=True),
+        TableColumn(say("Approved"), approved, decimals, mark=mark),
+        TableColumn(came, outcome, decimals, mark=mark),
+        TableColumn(say("Difference"), outcome - approved, decimals, mark=mark, signed=True),
     ]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from core.data.scopes import ALL, Scopes
 from core.data.streams import Label
 from core.importing.understood import title_of
-from core.planning.groundwork.groundwork import Groundwork, groundwork_of
+from core.planning.basis.plan_basis import PlanBasis, plan_basis
 from core.planning.plan import Plan, plan_on
 from core.planning.responses import Response
 from core.planning.subtotals import breakdowns
@@ -26,7 +26,7 @@ class Plans:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._source: tuple[object, ...] = ()
-        self._grounds: dict[tuple[Opening, ...], Groundwork] = {}
+        self._grounds: dict[tuple[Opening, ...], PlanBasis] = {}
         self._made: dict[Scenario, Plan] = {}
 
     @property
@@ -47,7 +47,7 @@ class Plans:
         results, planning = self.session.results, self.planning
         if not results:
             return None
-        # An edit of one scenario leaves the groundwork and the other scenarios' plans as they were.
+        # An edit of one scenario leaves the basis and the other scenarios' plans as they were.
         source = results, self.session.project.but(planning=planning.but(scenarios=(), scenario=""))
         if source != self._source:
             self._source, self._grounds, self._made = source, {}, {}
@@ -56,10 +56,10 @@ class Plans:
             wanted, main = (planning.named(""), *planning.scenarios), results.main
             self._made = {one: plan for one, plan in self._made.items() if one in wanted}
             if scenario.openings not in self._grounds:
-                ground = groundwork_of(self.session.study, main.forecast, scenario.openings)
-                self._grounds[scenario.openings] = ground
-            ground = self._grounds[scenario.openings]
-            self._made[scenario] = plan_on(ground, main.responses, scenario)
+                basis = plan_basis(self.session.study, main.forecast, scenario.openings)
+                self._grounds[scenario.openings] = basis
+            basis = self._grounds[scenario.openings]
+            self._made[scenario] = plan_on(basis, main.responses, scenario)
         return self._made[scenario]
 
     def edit(self, label: Message, **changes: Any) -> None:

@@ -17,8 +17,8 @@ from ui.charts.chart import Chart
 from ui.charts.plan import draw_range, draw_scenarios
 from ui.pages.plan.base import decimals_of, scope_choices
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label, number
 
 # A range needs every future worked out, so it is drawn once the lever has rested this long.
@@ -33,7 +33,7 @@ class Comparison(QWidget):
         self.verdict = label(role="heading")
         self.chart, self.totals = (
             Chart(say("Scenarios side by side")),
-            Table(say("Totals"), stretch=0),
+            TableView(say("Totals"), stretch=0),
         )
         self._plans: Sequence[Plan] = ()
         self._chosen = 0
@@ -74,16 +74,16 @@ class Comparison(QWidget):
         heading = say("Against the baseline,\n{span}", span=labels[-1])
         self.totals.show_columns(
             [
-                Column(say("Scenario"), [plan.title for plan in plans]),
-                *(Column(text, totals[:, step], decimals) for step, text in enumerate(labels)),
-                Column(heading, changes, decimals, signed=True),
+                TableColumn(say("Scenario"), [plan.title for plan in plans]),
+                *(TableColumn(text, totals[:, step], decimals) for step, text in enumerate(labels)),
+                TableColumn(heading, changes, decimals, signed=True),
             ]
         )
 
     def _draw_range(self) -> None:
         plan = self._plans[self._chosen]
         if self.isVisible() and self._ahead:
-            plan.futures.total(self._ahead.pop(0))
+            plan.sample_paths.total(self._ahead.pop(0))
             self._rest.start(0)
         elif self.isVisible():
             band = plan.figures[self.figure.value].summed([plan.streams.rows(self.scope.value)])

@@ -14,8 +14,8 @@ from ui import dialogs
 from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab
 from ui.widgets.controls import button, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label, number, percent
 
 
@@ -29,7 +29,7 @@ class DeansTab(Tab):
         self.accept = button(say("Accept"), lambda: self._accept(self._selected))
         self.accept_all = button(say("Accept all"), lambda: self._accept(self._proposals))
         self.remove = button(say("Remove"), self._remove)
-        self.verdict, self.table = label(role="heading"), Table(say("Proposals"), stretch=7)
+        self.verdict, self.table = label(role="heading"), TableView(say("Proposals"), stretch=7)
         self._proposals: Sequence[Proposal] = ()
         buttons = row(self.write, self.read, None, self.accept, self.accept_all, self.remove)
         self._after_run = AfterRun(self.session, column(buttons, self.verdict, (self.table, 1)))
@@ -64,14 +64,18 @@ class DeansTab(Tab):
             return Mark("edited", say("Accepted.")) if found.accepted[at] else None
 
         columns = [
-            Column(say("Programme"), [one.programme or EVERYONE for one in proposals], mark=mark),
-            Column(say("Proposal"), found.proposed[:-1], 0, mark=mark),
-            Column(say("Forecast"), found.forecast.point[:-1], 0),
-            Column(say("80% from"), found.forecast.lo80[:-1], 0, wrapped=True),
-            Column(say("80% to"), found.forecast.hi80[:-1], 0, wrapped=True),
-            Column(say("Chance of reaching it"), found.chance[:-1], percent=True, wrapped=True),
-            Column(say("Proposed by"), [one.author for one in proposals]),
-            Column(say("Reason"), [one.reason for one in proposals]),
+            TableColumn(
+                say("Programme"), [one.programme or EVERYONE for one in proposals], mark=mark
+            ),
+            TableColumn(say("Proposal"), found.proposed[:-1], 0, mark=mark),
+            TableColumn(say("Forecast"), found.forecast.point[:-1], 0),
+            TableColumn(say("80% from"), found.forecast.lo80[:-1], 0, wrapped=True),
+            TableColumn(say("80% to"), found.forecast.hi80[:-1], 0, wrapped=True),
+            TableColumn(
+                say("Chance of reaching it"), found.chance[:-1], percent=True, wrapped=True
+            ),
+            TableColumn(say("Proposed by"), [one.author for one in proposals]),
+            TableColumn(say("Reason"), [one.reason for one in proposals]),
         ]
         self.table.show_columns(columns if proposals else [])
 

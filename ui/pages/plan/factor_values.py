@@ -14,13 +14,13 @@ from core.planning.responses import Response
 from core.planning.wording import EVERYONE
 from core.project.planning import Move, Scenario
 from core.text import Text, say
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import typed_number
 
 
-def value_columns(plan: Plan, response: Response) -> list[Column]:
+def value_columns(plan: Plan, response: Response) -> list[TableColumn]:
     values, shift = plan.levers.values(response), plan.levers.shift(response)
-    changed = np.isfinite(values) & ~np.isclose(values, baseline_values(response, plan.ground))
+    changed = np.isfinite(values) & ~np.isclose(values, baseline_values(response, plan.basis))
     names: list[Text] = [EVERYONE, *(plan.streams.names if response.units else ())]
     # The first row holds a value only where all the programmes have the same.
     alike = (values == values[0]).all(axis=0)
@@ -35,15 +35,15 @@ def value_columns(plan: Plan, response: Response) -> list[Column]:
         return Mark("edited") if changed[place, step] else None
 
     return [
-        Column(say("Programme"), names),
+        TableColumn(say("Programme"), names),
         *(
-            Column(title, values[:, step], editable=True, mark=partial(mark, step))
+            TableColumn(title, values[:, step], editable=True, mark=partial(mark, step))
             for step, title in enumerate(plan.labels)
         ),
     ]
 
 
-def with_typed_values(plan: Plan, response: Response, edits: Sequence[Edit]) -> Scenario:
+def with_typed_values(plan: Plan, response: Response, edits: Sequence[TableEdit]) -> Scenario:
     """A value holds from its period on. Any change by a per cent comes on top of it."""
     new, cleared = [], set()
     for edit in edits:

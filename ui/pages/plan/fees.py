@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from core.errors import InputError
-from core.planning.groundwork.fees import PAST, Fees, fees_of, listed_fees, price_list, price_scale
-from core.planning.groundwork.income import given_tuition
-from core.planning.groundwork.inputs import inputs_in_force
+from core.planning.basis.fees import PAST, Fees, fees_of, listed_fees, price_list, price_scale
+from core.planning.basis.income import given_tuition
+from core.planning.basis.inputs import inputs_in_force
 from core.planning.plan import sums
 from core.project.corrections import with_corrections
 from core.project.planning import LARGEST_AMOUNT, Fee
@@ -20,7 +20,7 @@ from core.project.study import Study
 from core.text import say
 from ui.pages.plan.base import Plans, breakdown_chosen
 from ui.pages.plan.folding import MOST_PERIODS, FoldingTable
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import typed_number
 
 
@@ -46,7 +46,7 @@ class FeeTable(FoldingTable):
         self.arrange(streams, breakdown_chosen(streams, self._by()))
         self._years = range(periods.start - 1, periods.stop)
         columns = [
-            Column(
+            TableColumn(
                 panel.calendar.label(year),
                 self._alike(fees, column),
                 editable=True,
@@ -68,7 +68,7 @@ class FeeTable(FoldingTable):
         indexed = fees.indexed[self.lines[place].streams, column].all()
         return Mark("muted", say("The fee before it, indexed.")) if indexed else None
 
-    def _keep(self, edits: list[Edit]) -> None:
+    def _keep(self, edits: list[TableEdit]) -> None:
         """Into the price list where the data has one, since the forecast reads that too."""
         session = self._plans.session
         study, inputs = session.study, self._plans.planning.inputs

@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from core.data.arrays import Floats
 from core.errors import InputError
 from core.exporting.report import last_heading, last_year_told
-from core.planning.groundwork.basis import Key
+from core.planning.basis.resolved import Key
 from core.planning.movement import movement_told
 from core.planning.notes import notes_on
 from core.planning.plan import TITLES, Plan
 from core.planning.proposals import split_total
-from core.planning.subtotals import Line, LineFigures, line_figures, own_rows
+from core.planning.subtotals import LineFigures, OutlineRow, line_figures, own_rows
 from core.planning.watch import watch_list
 from core.planning.wording import title_of
 from core.project.planning import DERIVED, Figure
@@ -30,7 +30,7 @@ from ui.pages.plan.flow import FlowView
 from ui.pages.plan.folding import FoldingTable, periods_around
 from ui.pages.plan.overrides import override, typed_figure
 from ui.widgets.controls import Picker, button, column, holder, row
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, number
 
 _DEPARTMENTS = "departments"
@@ -135,7 +135,9 @@ class FiguresTab(Tab):
         self.table.show_lines(title_of(plan, figure), columns)
         self._choose(min(self.table.current_row or 0, len(self.table.lines) - 1))
 
-    def _plan_column(self, plan: Plan, figure: Figure, shown: LineFigures, step: int) -> Column:
+    def _plan_column(
+        self, plan: Plan, figure: Figure, shown: LineFigures, step: int
+    ) -> TableColumn:
         keys, lines = plan.figures[figure].keys, self.table.lines
         reasons = {
             Key(o.name, o.study_year): f"{o.author}: {o.reason}" if o.author else o.reason
@@ -152,14 +154,14 @@ class FiguresTab(Tab):
             if (
                 figure == "intake"
                 and line.path
-                and plan.flagged[plan.basis.course[line.streams], step].all()
+                and plan.flagged[plan.resolved.course[line.streams], step].all()
             ):
                 return Mark("warning", say("Under the smallest viable group."))
             return self.table.weight(place)
 
         title = say("{period}\nplan", period=plan.labels[step])
         decimals = _decimals(plan, figure, shown)
-        return Column(
+        return TableColumn(
             title, shown.band.point[:, step], decimals, editable=figure not in DERIVED, mark=mark
         )
 
@@ -169,7 +171,7 @@ class FiguresTab(Tab):
                 self.chart, plan, self.figure.value, self.table.lines[place], self._shown, place
             )
 
-    def _override(self, edits: list[Edit]) -> None:
+    def _override(self, edits: list[TableEdit]) -> None:
         if not (plan := self.plans.get()):
             return
         figure: Figure = self.figure.value
@@ -194,8 +196,10 @@ def _decimals(plan: Plan, figure: Figure, shown: LineFigures) -> int:
     return 1 if split else decimals_of(plan, figure)
 
 
-def _last_column(plan: Plan, figure: Figure, shown: LineFigures, lines: Sequence[Line]) -> Column:
-    estimated, period = plan.ground.estimated[:, 0], last_heading(plan)
+def _last_column(
+    plan: Plan, figure: Figure, shown: LineFigures, lines: Sequence[OutlineRow]
+) -> TableColumn:
+    estimated, period = plan.basis.estimated[:, 0], last_heading(plan)
     counted = figure == "intake" and not estimated.any()
 
     def mark(place: int) -> Mark:
@@ -203,15 +207,15 @@ def _last_column(plan: Plan, figure: Figure, shown: LineFigures, lines: Sequence
         return Mark("muted", say("An estimate.")) if guessed else _MUTED
 
     title = say("{period}\nactual", period=period) if counted else period
-    return Column(
+    return TableColumn(
         title, shown.last, _decimals(plan, figure, shown), mark=mark, tip=last_year_told(plan)
     )
 
 
 def _detail(
-    plan: Plan, figure: Figure, shown: LineFigures, lines: Sequence[Line], step: int
-) -> Iterator[Column]:
-    period, grey = plan.labels[step], partial(Column, mark=lambda _: _MUTED)
+    plan: Plan, figure: Figure, shown: LineFigures, lines: Sequence[OutlineRow], step: int
+) -> Iterator[TableColumn]:
+    period, grey = plan.labels[step], partial(TableColumn, mark=lambda _: _MUTED)
     decimals, within = (
         _decimals(plan, figure, shown),
         say("Four times in five, it lies in this range."),
@@ -225,7 +229,7 @@ def _detail(
     yield grey(
         say("{period}\n80% to", period=period), shown.band.hi80[:, step], decimals, tip=within
     )
-    course = plan.basis.course
+    course = plan.resolved.course
     if not any((course[line.streams] == course[line.streams[0]]).all() for line in lines):
         return
     if figure in ("intake", "groups"):
@@ -241,8 +245,8 @@ def _detail(
         yield grey(say("Break-even\nintake"), needed, 0, tip=tip)
 
 
-def _of_course(plan: Plan, lines: Sequence[Line], values: Floats) -> Floats:
+def _of_course(plan: Plan, lines: Sequence[OutlineRow], values: Floats) -> Floats:
     """For the lines whose streams are all taught together."""
-    course = plan.basis.course.tolist()
+    course = plan.resolved.course.tolist()
     own = ({course[stream] for stream in line.streams.tolist()} for line in lines)
     return np.array([values[one.pop()] if len(one) == 1 else np.nan for one in own])

@@ -13,8 +13,8 @@ from core.text import Message, joined, say
 from ui.charts.chart import Chart
 from ui.pages.plan.base import Plans, scope_choices
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label, number
 
 _ENTER, _GO_ON = say("Enter"), say("Go on from the year before")
@@ -28,8 +28,8 @@ class FlowView(QWidget):
         self.scope = Picker(say("Programme"), lambda _: self.draw())
         self.scope.setMinimumContentsLength(24)
         self.answer, self.chart = label(), Chart(say("Flow of students"))
-        self.table = Table(say("Flow of students"), stretch=0)
-        self.survival = Table(say("Survival of each intake"), stretch=0)
+        self.table = TableView(say("Flow of students"), stretch=0)
+        self.survival = TableView(say("Survival of each intake"), stretch=0)
         for table in (self.table, self.survival):
             table.view.setSortingEnabled(False)
         tables = column((self.table, 1), (self.survival, 1))
@@ -68,8 +68,10 @@ class FlowView(QWidget):
 
         labels = map(plan.forecast.calendar.label, flow.periods)
         years = zip(labels, np.transpose(list(lines.values())), strict=True)
-        columns = [Column(period, values, 0, mark=mark) for period, values in years]
-        self.table.show_columns([Column(say("Flow of students"), list(lines), mark=mark), *columns])
+        columns = [TableColumn(period, values, 0, mark=mark) for period, values in years]
+        self.table.show_columns(
+            [TableColumn(say("Flow of students"), list(lines), mark=mark), *columns]
+        )
 
     def _draw_survival(self, plan: Plan, scope: str) -> None:
         own, everyone = (survival_of(plan, plan.streams.rows(one)) for one in (scope, ALL))
@@ -80,12 +82,12 @@ class FlowView(QWidget):
 
         intakes = [calendar.label(plan.forecast.origin - age) for age in ages.tolist()]
         columns = [
-            Column(say("Survival of each intake"), intakes),
-            Column(say("Entered"), own.entered[ages], 0),
-            Column(say("Still\nhere"), own.present[ages], percent=True, mark=mark),
-            Column(say("University:\nstill here"), everyone.present[ages], percent=True),
-            Column(say("Will reach\nthe last year"), own.finishing[ages], percent=True),
-            Column(say("University:\nwill reach it"), everyone.finishing[ages], percent=True),
+            TableColumn(say("Survival of each intake"), intakes),
+            TableColumn(say("Entered"), own.entered[ages], 0),
+            TableColumn(say("Still\nhere"), own.present[ages], percent=True, mark=mark),
+            TableColumn(say("University:\nstill here"), everyone.present[ages], percent=True),
+            TableColumn(say("Will reach\nthe last year"), own.finishing[ages], percent=True),
+            TableColumn(say("University:\nwill reach it"), everyone.finishing[ages], percent=True),
         ]
         self.survival.show_columns(columns if scope else [*columns[:3], columns[4]])
 

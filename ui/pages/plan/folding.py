@@ -10,11 +10,11 @@ from PySide6.QtGui import QAction
 from core.data.arrays import Ints
 from core.data.scopes import Scopes
 from core.data.streams import Label
-from core.planning.subtotals import Line, OwnRows, outline
+from core.planning.subtotals import OutlineRow, OwnRows, outline
 from core.planning.wording import EVERYONE
 from core.text import Text, say
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 
 # With no more streams than this, every row starts open.
 _FEW = 8
@@ -23,15 +23,15 @@ _SIGNS = {True: "▾ ", False: "▸ ", None: "   "}
 MOST_PERIODS = 5
 
 
-class FoldingTable(Table):
+class FoldingTable(TableView):
     def __init__(
         self,
         name: Text,
         redraw: Callable[[], None],
-        edit: Callable[[list[Edit]], None] | None = None,
+        edit: Callable[[list[TableEdit]], None] | None = None,
     ) -> None:
         super().__init__(name, edit, stretch=0)
-        self.lines: Sequence[Line] = ()
+        self.lines: Sequence[OutlineRow] = ()
         self._redraw = redraw
         self._opened: dict[tuple[str, ...], bool] = {}
         # Sorting would tear rows from their subtotals.
@@ -55,14 +55,14 @@ class FoldingTable(Table):
             streams, by, own_rows or each, lambda path: self._opened.get(path, few)
         )
 
-    def show_lines(self, title: Text, columns: Sequence[Column]) -> None:
+    def show_lines(self, title: Text, columns: Sequence[TableColumn]) -> None:
         names = [
             f"{'    ' * (len(line.path) - 1)}{_SIGNS[line.opened]}{line.name}"
             if line.path
             else line.name
             for line in self.lines
         ]
-        self.show_columns([Column(title, names, mark=self.weight), *columns])
+        self.show_columns([TableColumn(title, names, mark=self.weight), *columns])
 
     def weight(self, place: int) -> Mark | None:
         line = self.lines[place]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QStackedWidget
 
-from core.planning.goals import Answer, Goal, LeverMove, seek
+from core.planning.goals import Goal, GoalResult, LeverMove, seek
 from core.planning.plan import Plan
 from core.planning.wording import LEVERS, effect_told
 from core.project.planning import FEE, MOST_STUDENTS
@@ -13,8 +13,8 @@ from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab, scope_choices
 from ui.pages.plan.places import DemandView, SharingView
 from ui.widgets.controls import Counter, Picker, button, column, holder, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, number, percent, typed_number
 
 _LEVER, _LOWEST = 1, 2
@@ -35,10 +35,10 @@ class GoalTab(Tab):
         self.period.setToolTip(str(tip))
         self.scope.setMinimumContentsLength(22)
         self.verdict, self._reasons = label(role="heading"), label(role="hint")
-        self.moves = Table(say("What to change"), stretch=5)
-        self.levers = Table(say("Levers"), self._edit, stretch=4)
+        self.moves = TableView(say("What to change"), stretch=5)
+        self.levers = TableView(say("Levers"), self._edit, stretch=4)
         self.keep = button(say("Keep as a scenario"), self._keep)
-        self._answer: Answer | None = None
+        self._answer: GoalResult | None = None
         wanted = label(say("First-years wanted"), wrap=False)
         question = row(wanted, self.intake, self.scope, self.period, None, self.keep)
         hint = say(
@@ -97,7 +97,7 @@ class GoalTab(Tab):
         if not (plan := self.plans.baseline):
             return
         goal = Goal(self.scope.value, self.period.value, self.intake.value())
-        self._answer = answer = seek(plan.ground, self.plans.responses, goal)
+        self._answer = answer = seek(plan.basis, self.plans.responses, goal)
         self.verdict.setText(str(_verdict(answer, goal)))
         self._reasons.setText(str(joined(answer.reasons)))
         self._reasons.setVisible(bool(answer.reasons))
@@ -107,12 +107,12 @@ class GoalTab(Tab):
         changes = [move.then / move.now - 1 if move.now else None for move in levers]
         self.moves.show_columns(
             [
-                Column(say("Lever"), [move.factor or LEVERS["tuition"] for move in levers]),
-                Column(say("Expected"), [move.now for move in levers]),
-                Column(say("Move to"), [move.then for move in levers], mark=lambda _: strong),
-                Column(say("Change"), changes, 1, percent=True, signed=True),
-                Column(say("Act by"), act_by, mark=lambda _: strong),
-                Column(
+                TableColumn(say("Lever"), [move.factor or LEVERS["tuition"] for move in levers]),
+                TableColumn(say("Expected"), [move.now for move in levers]),
+                TableColumn(say("Move to"), [move.then for move in levers], mark=lambda _: strong),
+                TableColumn(say("Change"), changes, 1, percent=True, signed=True),
+                TableColumn(say("Act by"), act_by, mark=lambda _: strong),
+                TableColumn(
                     say("Note"),
                     list(map(_note, levers)),
                     mark=lambda r: Mark("warning") if levers[r].beyond_experience else None,
@@ -137,19 +137,19 @@ class GoalTab(Tab):
                 say("{name!q} is now on the Scenarios tab.", name=scenario.name)
             )
 
-    def _lever_columns(self, plan: Plan) -> list[Column]:
+    def _lever_columns(self, plan: Plan) -> list[TableColumn]:
         effects = [r for r in plan.levers.effects if r.factor != FEE]
         factors = [self.session.recipe.factor(response.factor) for response in effects]
         told = [effect_told(r, plan) if r.shown else say("None is shown.") for r in effects]
         return [
-            Column(say("Factor"), [factor.name for factor in factors]),
-            Column(say("Lever"), [factor.lever for factor in factors], editable=True),
-            Column(say("Lowest"), [factor.lowest for factor in factors], editable=True),
-            Column(say("Highest"), [factor.highest for factor in factors], editable=True),
-            Column(say("Effect"), told),
+            TableColumn(say("Factor"), [factor.name for factor in factors]),
+            TableColumn(say("Lever"), [factor.lever for factor in factors], editable=True),
+            TableColumn(say("Lowest"), [factor.lowest for factor in factors], editable=True),
+            TableColumn(say("Highest"), [factor.highest for factor in factors], editable=True),
+            TableColumn(say("Effect"), told),
         ]
 
-    def _edit(self, edits: list[Edit]) -> None:
+    def _edit(self, edits: list[TableEdit]) -> None:
         recipe = self.session.recipe
         for edit in edits:
             factor = recipe.factor(self.plans.responses[edit.row].factor)
@@ -173,7 +173,7 @@ def _note(move: LeverMove) -> Message:
     )
 
 
-def _verdict(answer: Answer, goal: Goal) -> Message:
+def _verdict(answer: GoalResult, goal: Goal) -> Message:
     expected, outcome = number(answer.expected), None
     if answer.levers and answer.reached:
         outcome = say("With the moves below, expect {intake}.", intake=expected)

@@ -12,8 +12,8 @@ from core.text import say
 from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab, scope_choices
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table, listing_columns
-from ui.widgets.table_model import Column, Mark
+from ui.widgets.table import TableView, listing_columns
+from ui.widgets.table_model import Mark, TableColumn
 from ui.widgets.text import label
 
 
@@ -28,7 +28,7 @@ class IncomeTab(Tab):
         self.scope = Picker(say("For"), lambda _: self.draw())
         self.scope.setMinimumContentsLength(28)
         self.period = Picker(say("Period"), lambda _: self.draw())
-        self.table, self._hint = Table(say("Money and staff"), stretch=0), label(role="hint")
+        self.table, self._hint = TableView(say("Money and staff"), stretch=0), label(role="hint")
         # Sorting would tear parts from their sums.
         self.table.view.setSortingEnabled(False)
         top = row(self.view, self.scope, self.period, (self._hint, 1))
@@ -54,7 +54,7 @@ class IncomeTab(Tab):
         self._hint.setText("" if columns else str(lacking))
         self.table.show_columns(columns)
 
-    def _statement(self, plan: Plan) -> list[Column]:
+    def _statement(self, plan: Plan) -> list[TableColumn]:
         if not (lines := statement_lines(plan)):
             return []
         part = [plan.streams.rows(self.scope.value)]
@@ -70,6 +70,6 @@ class IncomeTab(Tab):
         names = [*(line.title for line in lines), say("80% from"), say("80% to")]
         years = zip([last_heading(plan), *plan.labels], table.T, strict=True)
         return [
-            Column(plan.basis.inputs.norms.currency or say("Figure"), names, mark=mark),
-            *(Column(year, values, 0, mark=mark) for year, values in years),
+            TableColumn(plan.resolved.inputs.norms.currency or say("Figure"), names, mark=mark),
+            *(TableColumn(year, values, 0, mark=mark) for year, values in years),
         ]

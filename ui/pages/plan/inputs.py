@@ -14,10 +14,10 @@ from core.errors import InputError
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.naming import Names
 from core.importing.understood import title_of
-from core.planning.groundwork.admission import enrolled_variable, takes_yield
-from core.planning.groundwork.courses import is_taught_apart
-from core.planning.groundwork.fees import PAST, price_list
-from core.planning.groundwork.groundwork import stated_lengths
+from core.planning.basis.admission import enrolled_variable, takes_yield
+from core.planning.basis.courses import is_taught_apart
+from core.planning.basis.fees import PAST, price_list
+from core.planning.basis.plan_basis import stated_lengths
 from core.planning.wording import EVERYONE
 from core.project.plan_forms import (
     BUDGETS,
@@ -40,8 +40,8 @@ from core.text import say
 from ui.pages.plan.base import Plans, Tab, breakdown_choices
 from ui.pages.plan.fees import FeeTable, coming_fees
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, number, percent, typed_number
 
 Line = Mapping[str, Any]
@@ -74,8 +74,8 @@ class InputsTab(Tab):
         self.view = Picker(say("Table"), lambda _: self._start_afresh())
         self.view.offer(_VIEWS)
         self.view.setMinimumContentsLength(18)
-        self.table = Table(say("Planning inputs"), self._edit, grows=True)
-        self.norms = Table(NORMS.title, self._edit_norms, stretch=2)
+        self.table = TableView(say("Planning inputs"), self._edit, grows=True)
+        self.norms = TableView(NORMS.title, self._edit_norms, stretch=2)
         self.by = Picker(say("Breakdown"), lambda _: self.draw())
         self.fees = FeeTable(plans, lambda: self.by.value)
         self.enrolled = Picker(
@@ -140,13 +140,13 @@ class InputsTab(Tab):
         ]
         self.norms.show_columns(
             [
-                Column(say("Norm"), [*(field.title for field in fields), *titles]),
-                Column(
+                TableColumn(say("Norm"), [*(field.title for field in fields), *titles]),
+                TableColumn(
                     say("Value"),
                     [*(_shown(f, getattr(norms, f.name)) for f in fields), *apart],
                     editable=True,
                 ),
-                Column(
+                TableColumn(
                     say("Meaning"),
                     [*(field.tip for field in fields), *tips],
                     mark=lambda _: Mark("muted"),
@@ -167,7 +167,7 @@ class InputsTab(Tab):
         self._drafts = []
         self.draw()
 
-    def _column(self, field: Field) -> Column:
+    def _column(self, field: Field) -> TableColumn:
         lines, text = self._lines, field.kind in ("text", "year")
         values = [line.get(field.name) for line in lines]
         if text:
@@ -187,7 +187,7 @@ class InputsTab(Tab):
         share = field.kind == "share"
         decimals = int(any(round(100 * (value or 0), 6) % 1 for value in values)) if share else None
         prompt = say("Type a new row here") if field is self._form.keys[0] else ""
-        return Column(
+        return TableColumn(
             field.title,
             values,
             decimals,
@@ -198,7 +198,7 @@ class InputsTab(Tab):
             prompt=prompt,
         )
 
-    def _tuition_column(self, field: Field, typed: Sequence[float | None]) -> Column:
+    def _tuition_column(self, field: Field, typed: Sequence[float | None]) -> TableColumn:
         """Where none is typed for the row, the coming year's fee from wherever it was given."""
         study = self.session.study
         streams, fees = all_streams(study), coming_fees(study)[1]
@@ -216,9 +216,9 @@ class InputsTab(Tab):
 
         pairs = zip(typed, self._lines, strict=True)
         values = [in_force(line) if own is None else own for own, line in pairs]
-        return Column(field.title, values, editable=True, mark=mark, tip=field.tip)
+        return TableColumn(field.title, values, editable=True, mark=mark, tip=field.tip)
 
-    def _edit(self, edits: list[Edit]) -> None:
+    def _edit(self, edits: list[TableEdit]) -> None:
         form, fields, names = self._form, self._fields, Names(all_streams(self.session.study))
         lines, keys, needed = list(self._lines), [key.name for key in form.keys], form.needed
         places = {tuple(map(line.get, keys)): place for place, line in enumerate(lines)}
@@ -254,7 +254,7 @@ class InputsTab(Tab):
         self._drafts = [line for line in lines if line and tuple(map(line.get, keys)) not in shown]
         self._keep(**{form.name: rows})
 
-    def _edit_norms(self, edits: list[Edit]) -> None:
+    def _edit_norms(self, edits: list[TableEdit]) -> None:
         inputs, count = self.plans.planning.inputs, len(NORMS.fields)
         fields = [(NORMS.fields[e.row], e.text.strip()) for e in edits if e.row < count]
         typed = {field.name: _typed(field, text) for field, text in fields}

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.errors import InputError
-from core.planning.groundwork.basis import Key
+from core.planning.basis.resolved import Key
 from core.planning.plan import MONEY, TITLES, Plan
 from core.project.planning import LARGEST_AMOUNT, Figure, Override
 from core.text import say

@@ -13,8 +13,8 @@ from core.project.planning import Bounds
 from core.text import Text, say
 from ui.pages.plan.base import Plans
 from ui.widgets.controls import Counter, Picker, button, check, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, number, typed_number
 
 _FLOOR, _CEILING, _FIXED = 5, 6, 7
@@ -24,7 +24,7 @@ class DemandView(QWidget):
     def __init__(self, plans: Plans) -> None:
         super().__init__()
         self._plans = plans
-        self.verdict, self.table = label(role="heading"), Table(say("Demand"))
+        self.verdict, self.table = label(role="heading"), TableView(say("Demand"))
         self.setLayout(column(self.verdict, (self.table, 1)))
 
     def draw(self) -> None:
@@ -40,16 +40,20 @@ class DemandView(QWidget):
         lacking = say("No programme has places. Give them in your workbook, or under Inputs.")
         self.verdict.setText(str(told if len(demand.rows) else lacking))
         columns = [
-            Column(say("Places"), demand.places, 0),
-            Column(say("Applicants for a place"), demand.applicants_for_a_place, 1, wrapped=True),
-            Column(say("Chance of filling"), demand.chance_of_filling, percent=True, wrapped=True),
-            Column(say("Likely to stay empty"), demand.empty, 0, wrapped=True),
+            TableColumn(say("Places"), demand.places, 0),
+            TableColumn(
+                say("Applicants for a place"), demand.applicants_for_a_place, 1, wrapped=True
+            ),
+            TableColumn(
+                say("Chance of filling"), demand.chance_of_filling, percent=True, wrapped=True
+            ),
+            TableColumn(say("Likely to stay empty"), demand.empty, 0, wrapped=True),
             *(
-                Column(say("Pass mark {period}", period=period), marks, wrapped=True)
+                TableColumn(say("Pass mark {period}", period=period), marks, wrapped=True)
                 for period, marks in demand.pass_marks.items()
             ),
         ]
-        names = Column(say("Programme"), [plan.streams.names[at] for at in demand.rows])
+        names = TableColumn(say("Programme"), [plan.streams.names[at] for at in demand.rows])
         self.table.show_columns([names, *(c for c in columns if np.isfinite(c.values).any())])
 
 
@@ -66,8 +70,8 @@ class SharingView(QWidget):
         self.keep = button(say("Keep as a scenario"), self._keep)
         self.verdict = label(role="heading")
         self.ways, self.table = (
-            Table(say("Ways of sharing")),
-            Table(say("Places"), self._bound, stretch=8),
+            TableView(say("Ways of sharing")),
+            TableView(say("Places"), self._bound, stretch=8),
         )
         asked = row(label(say("Places to share"), wrap=False), self.total, self.aim, self.whole)
         asked.addStretch()
@@ -97,25 +101,27 @@ class SharingView(QWidget):
         ceilings = np.where(streams.ceilings < MOST_PLACES, streams.ceilings, np.nan)
         self.table.show_columns(
             [
-                Column(say("Programme"), [plan.streams.names[at] for at in streams.rows]),
-                Column(say("Today"), streams.today, 0),
-                Column(say("Pro rata"), shared.pro_rata.places if shared else nothing, 0),
-                Column(
+                TableColumn(say("Programme"), [plan.streams.names[at] for at in streams.rows]),
+                TableColumn(say("Today"), streams.today, 0),
+                TableColumn(say("Pro rata"), shared.pro_rata.places if shared else nothing, 0),
+                TableColumn(
                     say("Proposed"),
                     shared.proposed.places if shared else nothing,
                     0,
                     mark=lambda _: Mark("strong"),
                 ),
-                Column(
+                TableColumn(
                     say("Expected intake"),
                     shared.proposed.intake if shared else nothing,
                     0,
                     wrapped=True,
                 ),
-                Column(say("At least"), streams.floors.astype(float), 0, editable=True),
-                Column(say("At most"), ceilings, 0, editable=True),
-                Column(say("Fixed"), (streams.floors == streams.ceilings).tolist(), editable=True),
-                Column(
+                TableColumn(say("At least"), streams.floors.astype(float), 0, editable=True),
+                TableColumn(say("At most"), ceilings, 0, editable=True),
+                TableColumn(
+                    say("Fixed"), (streams.floors == streams.ceilings).tolist(), editable=True
+                ),
+                TableColumn(
                     say("Note"),
                     [_note(shared, at) for at in range(len(streams.rows))],
                     mark=lambda _: Mark("muted"),
@@ -123,7 +129,7 @@ class SharingView(QWidget):
             ]
         )
 
-    def _bound(self, edits: list[Edit]) -> None:
+    def _bound(self, edits: list[TableEdit]) -> None:
         if not (plan := self._plans.baseline):
             return
         streams = contenders_of(plan)
@@ -153,7 +159,7 @@ class SharingView(QWidget):
             self._plans.session.notice.emit(say("{name!q} is now on the Scenarios tab.", name=name))
 
 
-def _ways(sharing: Sharing) -> list[Column]:
+def _ways(sharing: Sharing) -> list[TableColumn]:
     ways = {
         say("Proposed"): sharing.proposed,
         say("Today"): sharing.today,
@@ -161,15 +167,15 @@ def _ways(sharing: Sharing) -> list[Column]:
     }
     shares = ways.values()
     tip = say("Of this intake, over its whole course.")
-    margin = Column(say("Margin"), [one.margin for one in shares], 0, tip=tip)
+    margin = TableColumn(say("Margin"), [one.margin for one in shares], 0, tip=tip)
     beaten = [None if one is sharing.proposed else one.beaten for one in shares]
     return [
-        Column(say("Ways of sharing"), list(ways)),
-        Column(say("Places"), [one.places.sum() for one in shares], 0),
-        Column(say("Expected intake"), [one.intake.sum() for one in shares], 0),
-        Column(say("Likely to stay empty"), [one.empty for one in shares], 0),
+        TableColumn(say("Ways of sharing"), list(ways)),
+        TableColumn(say("Places"), [one.places.sum() for one in shares], 0),
+        TableColumn(say("Expected intake"), [one.intake.sum() for one in shares], 0),
+        TableColumn(say("Likely to stay empty"), [one.empty for one in shares], 0),
         *[margin] * any(one.margin for one in shares),
-        Column(say("Chance that the proposal does better"), beaten, percent=True),
+        TableColumn(say("Chance that the proposal does better"), beaten, percent=True),
     ]
 
 

@@ -51,7 +51,7 @@ class OpeningDialog(FormDialog):
         )
         self.period.offer(zip(plan.labels, plan.periods, strict=True))
         self.intake = Counter(say("Intake"), 1, MOST_STUDENTS, lambda _: None)
-        self.intake.show_value(plan.basis.inputs.norms.group_size)
+        self.intake.show_value(plan.resolved.inputs.norms.group_size)
         self.form.addRow(str(say("&Name")), self.name)
         for field in (self.like, self.period, self.intake):
             self.form.addRow(field.accessibleName(), field)

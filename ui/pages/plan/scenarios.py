@@ -31,8 +31,8 @@ from ui.pages.plan.comparison import Comparison
 from ui.pages.plan.factor_values import value_columns, with_typed_values
 from ui.pages.plan.scenario_dialogs import NameDialog, OpeningDialog
 from ui.widgets.controls import Counter, Picker, button, check, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Edit
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableEdit
 from ui.widgets.text import label
 
 # In per cent. The box beside the slider goes further.
@@ -69,7 +69,7 @@ class ScenariosTab(Tab):
         self._effect, self.assumption = label(role="hint"), Assumption(plans)
         self.stands_in = check(say("It only stands for the fee"), self._tie_to_fee)
         self.by_value = check(say("Type its values"), lambda _: self.draw())
-        self.values = Table(say("Factor values"), self._type, stretch=0)
+        self.values = TableView(say("Factor values"), self._type, stretch=0)
         self.changes, self.comparison = QListWidget(), Comparison()
         self.changes.setAccessibleName(str(say("What this scenario changes")))
         self.changes.setWordWrap(True)
@@ -144,15 +144,15 @@ class ScenariosTab(Tab):
 
     def _levers(self, plan: Plan) -> Iterator[tuple[Text, tuple[Lever, str]]]:
         idle = [] if np.isfinite(plan.levers.places).any() else ["places"]
-        relieved = plan.basis.terms["discount"].any() or plan.planned.budgets[0].any()
+        relieved = plan.resolved.terms["discount"].any() or plan.planned.budgets[0].any()
         idle += [] if relieved else ["scholarships"]
         yield from ((title, (lever, "")) for lever, title in LEVERS.items() if lever not in idle)
-        recipe, fees = self.session.recipe, (FEE, plan.ground.price_list)
+        recipe, fees = self.session.recipe, (FEE, plan.basis.price_list)
         effects = [r for r in plan.levers.effects if r.factor not in fees]
         for r in sorted(
             effects, key=lambda r: (not r.shown, not recipe.factor(r.factor).lever, r.lag)
         ):
-            acts = r.shown or r.factor in plan.ground.fee_factors
+            acts = r.shown or r.factor in plan.basis.fee_factors
             text = r.factor if acts else say("{factor} (no effect shown)", factor=r.factor)
             yield text, ("factor", r.factor)
 
@@ -164,7 +164,7 @@ class ScenariosTab(Tab):
 
     def _draw_effect(self, plan: Plan) -> None:
         (lever, factor), response = self.lever.value, self._response(plan)
-        is_fee = lever == "tuition" or factor in plan.ground.fee_factors
+        is_fee = lever == "tuition" or factor in plan.basis.fee_factors
         told: Text = {
             "intake": say("First-years, up to any cap. Later study years follow."),
             "retention": say("The share that goes on: 5% more than 80% is 84%."),
@@ -270,7 +270,7 @@ class ScenariosTab(Tab):
     def _remove(self) -> None:
         self._keep(say("change a scenario"), self._without[self.changes.currentRow()])
 
-    def _type(self, edits: list[Edit]) -> None:
+    def _type(self, edits: list[TableEdit]) -> None:
         if (plan := self.plans.get(self._chosen)) and (response := self._response(plan)):
             self._keep(say("change a scenario"), with_typed_values(plan, response, edits))
 

@@ -14,8 +14,8 @@ from core.text import say
 from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab, decimals_of
 from ui.widgets.controls import Picker, column, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, number, typed_number
 
 # A gap that is worth a look.
@@ -28,9 +28,9 @@ class TieOutTab(Tab):
     def __init__(self, plans: Plans) -> None:
         super().__init__(plans)
         self.heading = label(role="heading")
-        self.table = Table(say("Last year"), self._state, stretch=4)
+        self.table = TableView(say("Last year"), self._state, stretch=4)
         self.figure = Picker(say("Figure"), lambda _: self.draw())
-        self.bridge = Table(say("From last year"))
+        self.bridge = TableView(say("From last year"))
         hint = say("Type the figures that you know. One that does not tie out becomes a question.")
         content = column(
             self.heading,
@@ -53,15 +53,17 @@ class TieOutTab(Tab):
         ]
         self.table.show_columns(
             [
-                Column(say("Figure"), [TITLES[line.figure] for line in lines]),
-                Column(say("Worked out"), np.array([line.worked_out for line in lines]), 0),
-                Column(say("Your figure"), np.array([x.stated for x in lines]), 0, editable=True),
-                Column(
+                TableColumn(say("Figure"), [TITLES[line.figure] for line in lines]),
+                TableColumn(say("Worked out"), np.array([line.worked_out for line in lines]), 0),
+                TableColumn(
+                    say("Your figure"), np.array([x.stated for x in lines]), 0, editable=True
+                ),
+                TableColumn(
                     say("Difference"),
                     gaps,
                     mark=lambda at: Mark("warning") if abs(lines[at].gap) > _NOTABLE else None,
                 ),
-                Column(say("Source"), [line.source for line in lines]),
+                TableColumn(say("Source"), [line.source for line in lines]),
             ]
         )
         self.figure.offer((TITLES[figure], figure) for figure in plan.given)
@@ -77,7 +79,7 @@ class TieOutTab(Tab):
             return Mark("strong") if at in (0, len(names) - 1) else None
 
         columns = [
-            Column(
+            TableColumn(
                 period,
                 values,
                 decimals_of(plan, figure),
@@ -86,9 +88,9 @@ class TieOutTab(Tab):
             )
             for period, values in zip(plan.labels, table.T, strict=True)
         ]
-        self.bridge.show_columns([Column(say("Cause"), names, mark=mark), *columns])
+        self.bridge.show_columns([TableColumn(say("Cause"), names, mark=mark), *columns])
 
-    def _state(self, edits: list[Edit]) -> None:
+    def _state(self, edits: list[TableEdit]) -> None:
         if not (plan := self.plans.get()):
             return
         lines, period = tie_out(plan), _last_period(plan)

@@ -13,8 +13,8 @@ from core.project.season import SeasonChoices
 from core.text import say
 from ui.session import Session
 from ui.widgets.form_dialog import FormDialog
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn, TableEdit
 
 _FIELDS = ("year", "ends", "deadline")
 # A date further than this from the season's readings is a slip.
@@ -30,7 +30,7 @@ class DatesDialog(FormDialog):
         super().__init__(parent, say("The seasons' dates"), hint)
         self._session, self._applications = session, applications
         self._choices: SeasonChoices = session.project.season
-        self.table = Table(say("The seasons' dates"), edit=self._edit, stretch=2)
+        self.table = TableView(say("The seasons' dates"), edit=self._edit, stretch=2)
         self.form.addRow(self.table)
         self.resize(520, 420)
         self._show()
@@ -44,13 +44,13 @@ class DatesDialog(FormDialog):
         ends = [one.ends or end_of(s, seasons[:-1]) for one, s in zip(dates, seasons, strict=True)]
         self.table.show_columns(
             [
-                Column(say("Season"), [str(season.year) for season in seasons]),
-                Column(say("Last day"), list(map(_text, ends)), editable=True),
-                Column(say("Deadline"), [_text(one.deadline) for one in dates], editable=True),
+                TableColumn(say("Season"), [str(season.year) for season in seasons]),
+                TableColumn(say("Last day"), list(map(_text, ends)), editable=True),
+                TableColumn(say("Deadline"), [_text(one.deadline) for one in dates], editable=True),
             ]
         )
 
-    def _edit(self, edits: list[Edit]) -> None:
+    def _edit(self, edits: list[TableEdit]) -> None:
         for edit in edits:
             season, day = self._applications.seasons[edit.row], _day(edit.text.strip())
             if day and not season.days[0] - _NEAR_DAYS < day < season.days[-1] + _NEAR_DAYS:

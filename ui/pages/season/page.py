@@ -30,8 +30,8 @@ from ui.pages.season.report import export_report
 from ui.questions import CheckScreen
 from ui.session import Session
 from ui.widgets.controls import Picker, button, check, column, fold_toggle, holder, row
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column, Edit, Mark
+from ui.widgets.table import TableView
+from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, typed_number
 
 _RISKS = (
@@ -84,7 +84,7 @@ class SeasonPage(Page):
         self.side.addTab(self.chart, str(say("This season and past ones")))
         self.side.addTab(self.misses, str(say("Past misses")))
         self.side.addTab(self.kept, str(say("Earlier weeks")))
-        self.table = Table(say("Outlook"), edit=self._want)
+        self.table = TableView(say("Outlook"), edit=self._want)
         self.table.picked.connect(self._draw)
         self._stack = QStackedWidget()
         self._lay_out()
@@ -226,7 +226,7 @@ class SeasonPage(Page):
             self.progress.setText(str(joined([*lines, wording.tie_out_line(outlook)])))
             draw_season(self.chart, outlook, at)
 
-    def _columns(self, outlook: SeasonOutlook, offers: Offers | None) -> list[Column]:
+    def _columns(self, outlook: SeasonOutlook, offers: Offers | None) -> list[TableColumn]:
         order, subtotals, urgent = self._order, outlook.season.subtotals, needs_attention(outlook)
 
         def mark(key: str, place: int) -> Mark | None:
@@ -246,9 +246,11 @@ class SeasonPage(Page):
         shown = (
             advice_columns(outlook, offers) if self.advice.isChecked() else monday_columns(outlook)
         )
-        names = Column(say("Programme"), list(map(name, order.tolist())), mark=partial(mark, ""))
+        names = TableColumn(
+            say("Programme"), list(map(name, order.tolist())), mark=partial(mark, "")
+        )
         return [names] + [
-            Column(
+            TableColumn(
                 one.title,
                 one.values[order],
                 0,
@@ -261,7 +263,7 @@ class SeasonPage(Page):
             for one in shown
         ]
 
-    def _want(self, edits: list[Edit]) -> None:
+    def _want(self, edits: list[TableEdit]) -> None:
         """A sum is shared among its streams as the outlook has them."""
         if (outlook := self.outlook) is None:
             return

@@ -10,15 +10,15 @@ from core.season.wording import record_line
 from core.text import say
 from ui.charts.season import day_name
 from ui.widgets.controls import column
-from ui.widgets.table import Table
-from ui.widgets.table_model import Column
+from ui.widgets.table import TableView
+from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label
 
 
 class MissesTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.summary, self.table = label(), Table(say("Past misses"))
+        self.summary, self.table = label(), TableView(say("Past misses"))
         self.setLayout(column(self.summary, (self.table, 1)))
 
     def show_misses(self, outlook: SeasonOutlook) -> None:
@@ -27,10 +27,12 @@ class MissesTab(QWidget):
         rule = say("Last season's final figure, times the count so far over last season's by then.")
         self.table.show_columns(
             [
-                Column(say("Season"), [str(miss.year) for miss in misses]),
-                Column(say("Outlook"), [miss.outlook for miss in misses], 1, True),
-                Column(say("Rule of three"), [m.rule_of_three for m in misses], 1, True, tip=rule),
-                Column(say("As last season"), [miss.last_season for miss in misses], 1, True),
+                TableColumn(say("Season"), [str(miss.year) for miss in misses]),
+                TableColumn(say("Outlook"), [miss.outlook for miss in misses], 1, True),
+                TableColumn(
+                    say("Rule of three"), [m.rule_of_three for m in misses], 1, True, tip=rule
+                ),
+                TableColumn(say("As last season"), [miss.last_season for miss in misses], 1, True),
             ]
         )
 
@@ -38,7 +40,7 @@ class MissesTab(QWidget):
 class KeptTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table(say("Earlier weeks"))
+        self.table = TableView(say("Earlier weeks"))
         hint = say("Refresh keeps the total's outlook as it stood, once for each week.")
         self.setLayout(column(label(hint, "hint"), (self.table, 1)))
 
@@ -46,10 +48,12 @@ class KeptTab(QWidget):
         kept, applications = season.choices.kept[::-1], season.applications
         self.table.show_columns(
             [
-                Column(say("Day"), [day_name(applications, k.year, k.day, True) for k in kept]),
-                Column(say("So far"), [one.so_far for one in kept], 0),
-                Column(say("Final\nfigure"), [one.final for one in kept], 0),
-                Column(say("80%\nfrom"), [one.low for one in kept], 0),
-                Column(say("80%\nto"), [one.high for one in kept], 0),
+                TableColumn(
+                    say("Day"), [day_name(applications, k.year, k.day, True) for k in kept]
+                ),
+                TableColumn(say("So far"), [one.so_far for one in kept], 0),
+                TableColumn(say("Final\nfigure"), [one.final for one in kept], 0),
+                TableColumn(say("80%\nfrom"), [one.low for one in kept], 0),
+                TableColumn(say("80%\nto"), [one.high for one in kept], 0),
             ]
         )

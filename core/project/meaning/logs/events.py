@@ -25,7 +25,7 @@ _MOST_DAILY = 5_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Events:
+class StageEvents:
     """Applicants who reach a stage, or with a step of -1, leave it."""
 
     stage: str
@@ -37,7 +37,7 @@ class Events:
 
 def counts_by_day(
     log: Applications,
-    events: Sequence[Events],
+    events: Sequence[StageEvents],
     kind_of: Callable[[str], StageKind],
     inquiry: Inquiry,
     place: Place,

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, carry_forward
 from core.data.statuses import Status
-from core.planning.groundwork.rounding import whole_students
+from core.planning.basis.rounding import whole_students
 from core.project.planning import LONGEST_PROGRAMME
 from core.project.study import Study
 

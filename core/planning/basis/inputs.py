@@ -11,9 +11,18 @@ from core.data.arrays import Floats
 from core.data.periods import Calendar
 from core.data.scopes import Scopes
 from core.project.plan_forms import ROW_FORMS, Form
-from core.project.planning import Budget, Census, Cohort, Fee, PlanInputs, Staff, Teaching, Terms
+from core.project.planning import (
+    Budget,
+    Census,
+    Cohort,
+    Fee,
+    PlanInputs,
+    ProgrammeInputs,
+    Staff,
+    Teaching,
+)
 
-Row = TypeVar("Row", Terms, Cohort, Census, Fee, Teaching, Staff, Budget)
+Row = TypeVar("Row", ProgrammeInputs, Cohort, Census, Fee, Teaching, Staff, Budget)
 
 
 def inputs_in_force(inputs: PlanInputs, streams: Scopes, calendar: Calendar) -> PlanInputs:
@@ -32,9 +41,9 @@ def widest_first(rows: Iterable[Row], streams: Scopes) -> list[Row]:
     return sorted(rows, key=lambda row: streams.rank(row.programme))
 
 
-def given_terms(terms: Sequence[Terms], streams: Scopes) -> dict[str, Floats]:
+def given_terms(terms: Sequence[ProgrammeInputs], streams: Scopes) -> dict[str, Floats]:
     """Each field for each stream, from the narrowest scope that has it. NaN where none has."""
-    fields = [name for name in Terms.model_fields if name != "programme"]
+    fields = [name for name in ProgrammeInputs.model_fields if name != "programme"]
     values = np.full((len(streams.names), len(fields)), np.nan)
     ordered = widest_first(terms, streams)
     table = np.array([[getattr(row, name) for name in fields] for row in ordered], dtype=float)

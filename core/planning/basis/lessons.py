@@ -10,7 +10,7 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import ALL, Scopes
-from core.planning.groundwork.inputs import widest_first
+from core.planning.basis.inputs import widest_first
 from core.project.planning import LONGEST_PROGRAMME, PlanInputs, Staff, Teaching
 
 

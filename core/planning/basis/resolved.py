@@ -11,12 +11,12 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
-from core.planning.groundwork.cohorts import Cohorts
-from core.planning.groundwork.courses import courses_of
-from core.planning.groundwork.income import IncomeTerms, given_tuition, income_terms
-from core.planning.groundwork.inputs import given_terms, widest_first
-from core.planning.groundwork.lessons import Lessons, lessons_of
-from core.planning.groundwork.retention import Retention
+from core.planning.basis.cohorts import Cohorts
+from core.planning.basis.courses import courses_of
+from core.planning.basis.income import IncomeTerms, given_tuition, income_terms
+from core.planning.basis.inputs import given_terms, widest_first
+from core.planning.basis.lessons import Lessons, lessons_of
+from core.planning.basis.retention import Retention
 from core.project.planning import (
     Figure,
     PlanInputs,
@@ -31,7 +31,7 @@ class Key(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
+class ResolvedInputs:
     inputs: PlanInputs
     streams: Scopes
     # By the fields of Terms, for each stream: as given, with NaN for none, and completed.
@@ -97,9 +97,9 @@ class Basis:
         return {}
 
 
-def basis_of(
+def resolve_inputs(
     streams: Scopes, inputs: PlanInputs, intake: Floats, cohorts: Cohorts, likes: Ints
-) -> Basis:
+) -> ResolvedInputs:
     """`intake` is each stream's latest.
 
     Each stream takes its inputs from its row in `likes`: another only if it is yet to open.
@@ -118,7 +118,9 @@ def basis_of(
     lessons = lessons_of(inputs, streams, likes, course, cohorts.held)
     standing = cohorts.students, cohorts.counted, cohorts.retention
     income = income_terms(inputs, streams, terms, intake, likes)
-    return Basis(inputs, streams, given, terms, courses, course, *standing, lessons, income)
+    return ResolvedInputs(
+        inputs, streams, given, terms, courses, course, *standing, lessons, income
+    )
 
 
 def _paying(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:

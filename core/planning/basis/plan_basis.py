@@ -11,7 +11,7 @@ import numpy as np
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
 from core.forecasting.forecast import Forecast
-from core.planning.groundwork.admission import (
+from core.planning.basis.admission import (
     Admission,
     admission_of,
     enrolled_variable,
@@ -19,15 +19,15 @@ from core.planning.groundwork.admission import (
     recent_yields,
     takes_yield,
 )
-from core.planning.groundwork.basis import Basis, basis_of
-from core.planning.groundwork.cohorts import cohorts_of, held_years
-from core.planning.groundwork.fees import Fees, fee_factors, fees_of, listed_fees, price_list
-from core.planning.groundwork.history import PastIntake, past_intake
-from core.planning.groundwork.inputs import given_terms, inputs_in_force, widest_first
-from core.planning.groundwork.lengths import last_study_years, lengths_of
-from core.planning.groundwork.rolls import Roll, bare_roll, counts_in, with_columns
-from core.planning.groundwork.rounding import whole_together
-from core.planning.groundwork.streams import (
+from core.planning.basis.cohorts import cohorts_of, held_years
+from core.planning.basis.fees import Fees, fee_factors, fees_of, listed_fees, price_list
+from core.planning.basis.history import PastIntake, past_intake
+from core.planning.basis.inputs import given_terms, inputs_in_force, widest_first
+from core.planning.basis.lengths import last_study_years, lengths_of
+from core.planning.basis.resolved import ResolvedInputs, resolve_inputs
+from core.planning.basis.rolls import Roll, bare_roll, counts_in, with_columns
+from core.planning.basis.rounding import whole_together
+from core.planning.basis.streams import (
     rows_in,
     taken,
     with_openings,
@@ -45,14 +45,14 @@ _OPENING_DOUBT = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Groundwork:
+class PlanBasis:
     """Its streams are those forecast, then closed ones with students, then those that open."""
 
     study: Study
     forecast: Forecast
     # The same before the season's counts took the place of its first year.
     before_season: Forecast
-    basis: Basis
+    resolved: ResolvedInputs
     admission: Admission
     # Streams by periods, from the data. NaN where there are none.
     listed_places: Floats
@@ -71,7 +71,7 @@ class Groundwork:
 
     @property
     def streams(self) -> Scopes:
-        return self.basis.streams
+        return self.resolved.streams
 
     @property
     def periods(self) -> range:
@@ -95,7 +95,7 @@ class Groundwork:
         return fee_factors(self.study)
 
     @cached_property
-    def futures(self) -> int:
+    def path_count(self) -> int:
         return len(self.forecast.paths)
 
     @cached_property
@@ -104,7 +104,7 @@ class Groundwork:
         return self._demand(self.forecast.point[..., None], doubt=0)
 
     @cached_property
-    def demand_futures(self) -> Floats:
+    def demand_paths(self) -> Floats:
         paths = np.moveaxis(self.forecast.paths, 0, 2)
         return self._demand(paths, _OPENING_DOUBT)
 
@@ -112,7 +112,7 @@ class Groundwork:
     def places(self) -> Floats:
         """Streams by periods. A cap for several is split as their intake is. NaN where none."""
         places, intake = self.listed_places.copy(), self.admission.admitted(self.demand)[..., 0]
-        for terms in widest_first(self.basis.inputs.terms, self.streams):
+        for terms in widest_first(self.resolved.inputs.terms, self.streams):
             rows = self.streams.rows(terms.programme)
             if terms.cap is not None and len(rows):
                 shares = intake[rows] + 1e-9
@@ -123,14 +123,18 @@ class Groundwork:
     @cached_property
     def nobody_leaves(self) -> bool:
         """Whether retention is neither given nor shown, for a material share of students."""
-        basis = self.basis
-        unknown = (basis.retention.usual[:, :-1] & (basis.part_of_year[:, 1:] > 0)).any(axis=1)
-        sizes = basis.students.sum(axis=1)
-        return basis.inputs.norms.retention == 1 and sizes[unknown].sum() > MATERIAL * sizes.sum()
+        resolved = self.resolved
+        unknown = (resolved.retention.usual[:, :-1] & (resolved.part_of_year[:, 1:] > 0)).any(
+            axis=1
+        )
+        sizes = resolved.students.sum(axis=1)
+        return (
+            resolved.inputs.norms.retention == 1 and sizes[unknown].sum() > MATERIAL * sizes.sum()
+        )
 
     @cached_property
     def retention_shocks(self) -> Floats | None:
-        return self.basis.retention.shocks(len(self.periods), self.futures)
+        return self.resolved.retention.shocks(len(self.periods), self.path_count)
 
     def _demand(self, target: Floats, doubt: float) -> Floats:
         demand = np.zeros((len(self.yields), *target.shape[1:]))
@@ -146,7 +150,7 @@ class Groundwork:
         return demand
 
 
-def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] = ()) -> Groundwork:
+def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = ()) -> PlanBasis:
     before_season, forecast = forecast, on_outlook(study, forecast)
     panel, planning, periods = study.panel, study.project.planning, forecast.periods
     everyone = all_streams(study)
@@ -169,20 +173,20 @@ def groundwork_of(study: Study, forecast: Forecast, openings: Sequence[Opening] 
     in_panel = rows_in(panel.units, streams.names)
     roll = roll_of(study, streams, history, forecast.origin)
     cohorts, roll = cohorts_of(roll, counts, inputs, streams)
-    basis = basis_of(streams, inputs, roll.intakes[:, -1], cohorts, np.array(likes))
+    resolved = resolve_inputs(streams, inputs, roll.intakes[:, -1], cohorts, np.array(likes))
     places = listed_places(study, history.values[:, -1], periods)
     own_places = taken(places, in_panel, np.nan)
     models = tuple(streams.names[row] for row in likes)
     listed = listed_fees(study, models, periods)
     own_yields = taken(yields, rows_in(everyone.names, models), usual_yield)
-    return Groundwork(
+    return PlanBasis(
         study=study,
         forecast=forecast,
         before_season=before_season,
-        basis=basis,
+        resolved=resolved,
         admission=admission_of(streams, inputs.terms, own_places, forecast),
         listed_places=own_places,
-        fees=fees_of(listed, inputs, streams, basis.given["tuition"], periods).of(likes),
+        fees=fees_of(listed, inputs, streams, resolved.given["tuition"], periods).of(likes),
         outcome=enrolled or (forecast.target if (own_yields == 1).all() else ""),
         yields=own_yields,
         history=history,

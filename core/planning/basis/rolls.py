@@ -11,8 +11,8 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints, summed_by
 from core.data.scopes import Scopes
-from core.planning.groundwork.rounding import whole_together
-from core.planning.groundwork.streams import rows_in, taken
+from core.planning.basis.rounding import whole_together
+from core.planning.basis.streams import rows_in, taken
 from core.project.planning import LONGEST_PROGRAMME, Census, Cohort, PlanInputs
 from core.project.study import Study
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints, known_mean
 from core.data.scopes import Scopes
-from core.planning.groundwork.courses import courses_of
-from core.planning.groundwork.inputs import given_terms
-from core.planning.groundwork.lengths import last_study_years, lengths_of, with_like_lengths
-from core.planning.groundwork.progression import from_study_years, from_totals
-from core.planning.groundwork.retention import Retention, chance_spread, given_rates, spreads
-from core.planning.groundwork.rolls import Counts, Roll, with_counts
-from core.planning.groundwork.rounding import whole_students, whole_together
+from core.planning.basis.courses import courses_of
+from core.planning.basis.inputs import given_terms
+from core.planning.basis.lengths import last_study_years, lengths_of, with_like_lengths
+from core.planning.basis.progression import from_study_years, from_totals
+from core.planning.basis.retention import Retention, chance_spread, given_rates, spreads
+from core.planning.basis.rolls import Counts, Roll, with_counts
+from core.planning.basis.rounding import whole_students, whole_together
 from core.project.planning import LONGEST_PROGRAMME, MOST_STUDENTS, PlanInputs
 
 # The past years whose misses weigh the trend and size the ranges.

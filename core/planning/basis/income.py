@@ -10,7 +10,7 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints, carry_forward
 from core.data.scopes import Scopes
-from core.planning.groundwork.inputs import given_terms, split_among, widest_first
+from core.planning.basis.inputs import given_terms, split_among, widest_first
 from core.project.planning import LONGEST_PROGRAMME, PlanInputs
 
 

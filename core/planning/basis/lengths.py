@@ -9,7 +9,7 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
-from core.planning.groundwork.rolls import Counts, Roll
+from core.planning.basis.rolls import Counts, Roll
 from core.project.planning import LONGEST_PROGRAMME, Cohort, PlanInputs, Teaching
 
 # A study year with less than this share of the one below it holds only those who repeat.

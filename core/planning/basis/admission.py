@@ -10,9 +10,9 @@ import numpy as np
 from core.data.arrays import Floats, Ints, carry_forward, summed_by
 from core.data.scopes import Scopes
 from core.forecasting.forecast import Forecast
-from core.planning.groundwork.inputs import widest_first
-from core.planning.groundwork.rounding import whole_students, whole_together
-from core.project.planning import Terms
+from core.planning.basis.inputs import widest_first
+from core.planning.basis.rounding import whole_students, whole_together
+from core.project.planning import ProgrammeInputs
 from core.project.study import Study
 
 # The usual yield is that of so many of the latest periods.
@@ -120,7 +120,7 @@ def listed_places(study: Study, latest: Floats, periods: range) -> Floats:
 
 
 def admission_of(
-    streams: Scopes, terms: Sequence[Terms], listed: Floats, forecast: Forecast
+    streams: Scopes, terms: Sequence[ProgrammeInputs], listed: Floats, forecast: Forecast
 ) -> Admission:
     """A cap that is typed for one stream takes the place of the listed one."""
     caps, path_caps = _as_forecast(np.where(np.isnan(listed), np.inf, listed), forecast)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints, known_mean
-from core.planning.groundwork.rolls import Roll
+from core.planning.basis.rolls import Roll
 from core.project.planning import LONGEST_PROGRAMME
 
 # A programme's rate is pooled with this many students at the university's. It is the beta-binomial

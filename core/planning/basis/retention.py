@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
-from core.planning.groundwork.inputs import widest_first
+from core.planning.basis.inputs import widest_first
 from core.project.planning import LONGEST_PROGRAMME, PlanInputs
 
 # Until past misses show otherwise, a programme's returning students stray by this share beyond
@@ -42,18 +42,20 @@ class Retention:
         arrays = ("rates", "usual", "estimated", "chance")
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
-    def shocks(self, periods: int, futures: int) -> Floats | None:
+    def shocks(self, periods: int, sample_paths: int) -> Floats | None:
         """Streams by study years by periods by futures. None where no rate is in doubt."""
         if not self.estimated.any():
             return None
         random = np.random.default_rng(0)
 
         def drawn(*shape: int) -> Floats:
-            lasting, yearly = (random.standard_normal((*shape, n, futures)) for n in (1, periods))
+            lasting, yearly = (
+                random.standard_normal((*shape, n, sample_paths)) for n in (1, periods)
+            )
             return np.sqrt(_LASTING) * lasting + np.sqrt(1 - _LASTING) * yearly
 
         shared = self.own_spread * drawn(len(self.rates), 1) + self.common_spread * drawn()
-        alone = random.standard_normal((*self.rates.shape, periods, futures))
+        alone = random.standard_normal((*self.rates.shape, periods, sample_paths))
         alone *= (self.chance * self.estimated)[..., None, None]
         return alone + (self.rates * self.estimated)[..., None, None] * shared
 

@@ -9,7 +9,7 @@ import numpy as np
 from core.data.arrays import Bools, Floats, carry_forward, last_known
 from core.data.scopes import Scopes
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, stands_for_fee
-from core.planning.groundwork.inputs import widest_first
+from core.planning.basis.inputs import widest_first
 from core.project.planning import LONGEST_PROGRAMME, PlanInputs
 from core.project.study import Study
 
