@@ -32,7 +32,10 @@ class Place:
 
 
 class InputError(Exception):
-    """Its message is shown as it is: one line that names the cause and what to do."""
+    """A fault that the user can mend.
+
+    Its message is shown as it is: one line that names the cause and what to do.
+    """
 
     def __init__(self, message: Message) -> None:
         super().__init__(message)

@@ -27,7 +27,10 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|^(con|prn|aux|nul|com\d|lpt\d)
 
 
 class Guard:
-    """While one is alive, nothing that this process writes can replace its `paths`."""
+    """A hold on the sources of a project.
+
+    While one is alive, nothing that this process writes can replace its `paths`.
+    """
 
     def __init__(self) -> None:
         self.paths: tuple[Path, ...] = ()

@@ -29,7 +29,10 @@ def folder_to_fill(parent: QWidget, title: Text) -> Path | None:
 
 
 def file_to_save(parent: QWidget, title: Text, name: str, kind: Text) -> Path | None:
-    """`name` is the suggestion, whose ending the file gets; `kind` is like "Excel workbook"."""
+    """The file that the user chooses, or None.
+
+    `name` is the suggestion, whose ending the file gets; `kind` is like "Excel workbook".
+    """
     suffix = Path(name).suffix
     dialog = QFileDialog(parent, str(title), str(Path(_folder(), name)), f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -12,7 +12,7 @@ from ui.separators import number_locale
 
 
 def chosen_language() -> str:
-    """Empty while the system's is followed."""
+    """The code of the language that the user chose. Empty while the system's is followed."""
     code = str(preferences().value("language", ""))
     return code if code in LANGUAGES else ""
 

@@ -68,7 +68,7 @@ class ScenarioDialog(FormDialog):
         self.accepted.connect(lambda: then([n for n, box in self.boxes.items() if box.isChecked()]))
 
     def apply(self) -> None:
-        """Any choice will do."""
+        """Accepts the ticks. Any choice will do."""
 
 
 def _section(section: Section, new_page: bool = False) -> str:

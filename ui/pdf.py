@@ -59,7 +59,7 @@ td {{ border-bottom: 1px solid {LIGHT.border}; }}
 
 
 def write_pdf(path: Path, title: Text, body: str, draw: Callable[[Chart], None]) -> None:
-    """`draw` fills the chart that stands where the body has PICTURE."""
+    """Writes the body as a PDF. `draw` fills the chart that stands where the body has PICTURE."""
     content = QBuffer()
     content.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(content)
@@ -121,7 +121,10 @@ def _document(device: QPdfWriter | QPrinter, body: str) -> QTextDocument:
 
 
 def keep_headings_with_their_text(document: QTextDocument) -> None:
-    """Qt knows no "keep with next", so a section that would begin too low starts a new page."""
+    """Moves headings that would be stranded.
+
+    Qt knows no "keep with next", so a section that would begin too low starts a new page.
+    """
     layout, page = document.documentLayout(), document.pageSize().height()
     blocks = (document.findBlockByNumber(place) for place in range(document.blockCount()))
     headings = [block for block in blocks if block.blockFormat().headingLevel() > 1]

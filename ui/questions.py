@@ -57,7 +57,7 @@ class QuestionBox(QWidget):
 
     @property
     def choice(self) -> str:
-        """Raises InputError where a figure is wanted and none is typed."""
+        """The chosen answer. Raises InputError where a figure is wanted and none is typed."""
         if self.picker:
             return self.picker.value
         chosen = next(choice for choice, one in self.buttons.items() if one.isChecked())
@@ -97,7 +97,10 @@ class QuestionBox(QWidget):
 
 
 class CheckScreen(QDialog):
-    """Each answer goes into the project at once, and can be undone there."""
+    """The screen of open questions.
+
+    Each answer goes into the project at once, and can be undone there.
+    """
 
     def __init__(
         self,

@@ -85,7 +85,7 @@ class Session(QObject):
 
     @property
     def results(self) -> Results | None:
-        """Only ever results that belong to the present inputs."""
+        """The last Run's results. Only ever results that belong to the present inputs."""
         results = self._state.results if self.is_open else None
         return results if results and results.fingerprint == self._state.fingerprint else None
 
@@ -114,7 +114,10 @@ class Session(QObject):
         recovered: bool = False,
         outdated: bool = False,
     ) -> None:
-        """`outdated` says that its saved results were dropped, so they are computed again."""
+        """Begins work on a study.
+
+        `outdated` says that its saved results were dropped, so they are computed again.
+        """
         self.tasks.cancel()
         self._states, self._position, self.path = [_State(study, "", results)], 0, path
         # A workbook that was only just read holds no work yet.

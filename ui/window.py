@@ -96,7 +96,10 @@ class Window(QMainWindow):
         Experiments(self, self.session, self.documents).open()
 
     def switch_language(self, code: str) -> None:
-        """Widgets get their words as they are built, so a new window takes over the work."""
+        """Shows the work in another language.
+
+        Widgets get their words as they are built, so a new window takes over the work.
+        """
         choose_language(code)
         self.successor = window = Window()
         window.documents.take_over(self.documents)

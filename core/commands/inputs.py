@@ -68,7 +68,10 @@ def load_study(
     work: Work = "study",
     **choices: Any,
 ) -> Study:
-    """`choices` change the recipe, except those that are None: a project keeps its own."""
+    """The study that the command's file and options give.
+
+    `choices` change the recipe, except those that are None: a project keeps its own.
+    """
     opened = open_source(args.file, vars(args), progress, work)
     show_reading(opened)
     return with_recipe(opened.study, **choices)

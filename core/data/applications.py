@@ -98,7 +98,10 @@ class Applications:
 
     @property
     def finished(self) -> tuple[SeasonCounts, ...]:
-        """Without the latest season, if the past ones still had some way to go at its last day."""
+        """The seasons that have ended.
+
+        Without the latest season, if the past ones still had some way to go at its last day.
+        """
         *past, latest = self.seasons
         if not past:
             return self.seasons

@@ -18,7 +18,10 @@ _SEASONS = {"week": 52, "day": 7, "hour": 24}
 
 @dataclass(frozen=True)
 class Calendar:
-    """A year or a plain step is its own number."""
+    """The kind of periods, and their numbers and labels.
+
+    A year or a plain step is its own number.
+    """
 
     step: Step = "year"
     # For terms, quarters and months: the months, in order, in which a period begins.

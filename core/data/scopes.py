@@ -50,7 +50,7 @@ class Scopes:
         return member if first is None or first[0] is label else _qualified(label, member)
 
     def present(self, scope: str) -> str:
-        """As it is called after any renaming."""
+        """The scope's present name."""
         if not self.aliases or scope in self.aliases:
             return self.aliases.get(scope, scope)
         return stream_name(self._renamed_parts.get(part, part) for part in scope.split(PARTING))

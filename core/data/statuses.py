@@ -11,7 +11,7 @@ PLAN_SUFFIX = "(plan)"
 
 
 class Status(IntEnum):
-    """The numbers are stored in projects."""
+    """What a figure of the target means. The numbers are stored in projects."""
 
     COUNTED = 0
     PARTIAL = 1

@@ -57,7 +57,10 @@ def forecasts_in_order(forecasts: Sequence[Forecast], recipe: Recipe) -> list[Fo
 
 
 def backtests_in_order(backtests: Sequence[Backtest], recipe: Recipe) -> list[Backtest]:
-    """Each model is held to its own forecast of the stages before."""
+    """The backtests of a funnel's stages, cut so that none passes the one before.
+
+    Each model is held to its own forecast of the stages before.
+    """
     ordered: list[Backtest] = []
     for backtest in backtests:
         for before in ordered if recipe.funnel else ():

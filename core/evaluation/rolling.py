@@ -89,9 +89,10 @@ def backtest_of(
 def model_run(
     model: Model, fitted: Sequence[OriginFits], today: Snapshot, origins: Sequence[int]
 ) -> ModelRun:
-    """`fitted` is for the first of the origins. Its last fit predicts from any that remain.
+    """One model's forecasts from each of the origins.
 
-    A programme that opened after a fit gets no forecast from it.
+    `fitted` is for the first of the origins. Its last fit predicts from any that remain. A
+    programme that opened after a fit gets no forecast from it.
     """
     name, forecasts = model.name, np.full((len(origins), len(today.units), today.horizon), np.nan)
     for own, at in zip(forecasts, fitted, strict=False):

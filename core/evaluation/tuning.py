@@ -96,7 +96,10 @@ def tune(
     first: int | None = None,
     progress: Progress = SILENT,
 ) -> Tuning:
-    """Nothing from the period `first` on has a say. By default, nothing that a Run grades."""
+    """The grid's settings, ranked on early periods.
+
+    Nothing from the period `first` on has a say. By default, nothing that a Run grades.
+    """
     grid = {name: sorted(set(values)) for name, values in grid.items()}
     trainings = math.prod(map(len, grid.values())) * seeds
     if not 0 < trainings <= MOST_TRAININGS:

@@ -89,7 +89,10 @@ def _write(path: Path, plan: Plan, faculty: str, rows: Ints) -> None:
 
 
 def read_proposals(paths: Sequence[Path], plan: Plan) -> list[Proposal]:
-    """Rows go by their names, and columns by their headings, in any of our languages."""
+    """The proposals in these workbooks.
+
+    Rows go by their names, and columns by their headings, in any of our languages.
+    """
     names, found = Names(plan.streams), dict[str, tuple[Proposal, Path]]()
     for path in paths:
         tables = [(one, header) for one in read_sheets(path) if (header := _header(one))]

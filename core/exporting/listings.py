@@ -220,7 +220,10 @@ def overrides(report: Report) -> Listing:
 
 
 def plan_against_actual(report: Report, held: PlanAgainstActual, detailed: bool = True) -> Listing:
-    """Only the intake is actual. The other figures follow from it by the approved plan's rules."""
+    """The approved figures beside those that came.
+
+    Only the intake is actual. The other figures follow from it by the approved plan's rules.
+    """
     everyone = np.arange(len(held.streams.names))
     parts: list[tuple[Text, Text, np.ndarray]] = [("", TOTAL, everyone)]
     for label in breakdowns(held.streams) if detailed else ():

@@ -59,7 +59,10 @@ class Section:
 
 @dataclass(frozen=True, eq=False)
 class Paper:
-    """The first page has the decision, a chart of the plan's intake, the grounds and signatures."""
+    """A plan as a paper for signing.
+
+    The first page has the decision, a chart of the plan's intake, the grounds and signatures.
+    """
 
     plan: Plan
     institution: str
@@ -71,7 +74,7 @@ class Paper:
 
 
 def paper_of(report: Report) -> Paper:
-    """Sections with nothing to say are left out."""
+    """The paper for a report. Sections with nothing to say are left out."""
     plan, labels = report.plan, report.plan.labels
     span = "–".join(dict.fromkeys([labels[0], labels[-1]]))
     grounds = (

@@ -163,7 +163,7 @@ class OutputSheet:
         self.page.repeat_rows(row)
 
     def print_columns(self, count: int) -> None:
-        """Those beyond are detail or workings."""
+        """Prints only the first so many columns. Those beyond are detail or workings."""
         self._printed = count
 
     def listing(self, row: int, listing: Listing) -> None:
@@ -231,7 +231,7 @@ def _quoted(name: str) -> str:
 
 
 def text_width(text: Text) -> int:
-    """A Chinese character is as wide as two letters."""
+    """The text's width in letters. A Chinese character is as wide as two letters."""
     words = str(text)
     wide = 0 if words.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in words)
     return len(words) + wide

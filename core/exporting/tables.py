@@ -48,7 +48,7 @@ def forecast_rows(forecast: Forecast, at_zero: Sequence[str] = ()) -> Iterator[t
 def backtest_rows(
     backtest: Backtest, calendar: Calendar, target: str
 ) -> Iterator[tuple[Value, ...]]:
-    """Only the forecasts whose outcome is known."""
+    """A backtest as rows of a CSV file. Only the forecasts whose outcome is known."""
     for run in backtest.runs:
         for cell in map(tuple, np.argwhere(np.isfinite(run.forecasts + backtest.actual))):
             origin, unit = backtest.origins[cell[0]], backtest.units[cell[1]]

@@ -92,7 +92,7 @@ def write_template(path: Path) -> int:
 
 
 def write_sheets(path: Path, about: Sequence[Text], sheets: Mapping[Any, Rows]) -> int:
-    """`sheets` are by name. Returns the file's size."""
+    """Writes a workbook of plain cells. `sheets` are by name. Returns the file's size."""
     content = io.BytesIO()
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with Workbook(content, options) as book:

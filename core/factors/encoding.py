@@ -75,7 +75,10 @@ class Encoded:
 
     @property
     def logged(self) -> bool:
-        """The values are plain logarithms, so a difference is a growth rate."""
+        """Whether the factor is read in logarithms.
+
+        The values are plain logarithms, so a difference is a growth rate.
+        """
         return isinstance(self.encoder, NumberEncoder) and bool(self.encoder.logarithm)
 
     @property

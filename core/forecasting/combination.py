@@ -40,7 +40,10 @@ _SHARPNESS, _POOLING = 3.0, 0.25
 
 
 def prior_weights(snapshot: Snapshot) -> Mapping[str, float]:
-    """A later origin has all the members of an earlier one."""
+    """Each member's weight before any backtest.
+
+    A later origin has all the members of an earlier one.
+    """
     if snapshot.calendar.step != "year":
         return _FOR_OTHER_PERIODS
     years = np.isfinite(snapshot.target).any(axis=0).sum()
@@ -60,7 +63,10 @@ def earned_weights(fitted: OriginFits, earlier: Sequence[OriginFits]) -> dict[st
 
 
 def with_combinations(by_origin: Sequence[OriginFits], model: str) -> list[OriginFits]:
-    """If `model` is the combination, add it at each origin, weighted by the origins before."""
+    """Each origin's fits, with their combination.
+
+    If `model` is the combination, add it at each origin, weighted by the origins before.
+    """
     if model != COMBINATION:
         return list(by_origin)
     return [_combined(own, by_origin[:place]) for place, own in enumerate(by_origin)]
@@ -79,7 +85,10 @@ def _combined(fitted: OriginFits, earlier: Sequence[OriginFits]) -> OriginFits:
 
 
 def blend(fitted: OriginFits, weights: Mapping[str, float]) -> Fit:
-    """Blend levels and not counts, so that the members' factor effects still add up."""
+    """The weighted blend of several fits.
+
+    Blend levels and not counts, so that the members' factor effects still add up.
+    """
     levels = np.stack([fitted.history.scaled(fitted.fits[name].values) for name in weights])
     effects: dict[tuple[str, int], Effect] = {}
     for name, share in weights.items():

@@ -22,7 +22,10 @@ class ExplanationLine:
 
 
 def explain(forecast: Forecast, rows: Sequence[int], step: int) -> list[ExplanationLine]:
-    """The last line is the sum of the others, exactly, also in whole students."""
+    """The steps from the last figure to the forecast.
+
+    The last line is the sum of the others, exactly, also in whole students.
+    """
     rows, calendar = list(rows), forecast.calendar
     lines = [ExplanationLine(say("Last figure"), float(forecast.last[rows].sum()))]
     for part in forecast.contributions:

@@ -33,7 +33,10 @@ class Band:
 
     @staticmethod
     def around(point: Floats, paths: Floats) -> Band:
-        """`paths` has one more axis than `point`, in front."""
+        """The ranges of these paths around the point.
+
+        `paths` has one more axis than `point`, in front.
+        """
         lo80, hi80, lo95, hi95 = np.quantile(paths, INTERVAL_QUANTILES, 0, method="nearest")
         low, high = np.minimum((lo80, lo95), point), np.maximum((hi80, hi95), point)
         return Band(point, low[0], high[0], low[1], high[1])

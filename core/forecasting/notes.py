@@ -22,7 +22,10 @@ _SHORT_HISTORY = 3
 def hard_cases(
     panel: Panel, recipe: Recipe, fitted: OriginFits, forecast: Bools
 ) -> tuple[Note, ...]:
-    """`forecast` marks the snapshot's units that got one."""
+    """Notes on the units whose data are thin or odd.
+
+    `forecast` marks the snapshot's units that got one.
+    """
     snapshot = fitted.snapshot
     calendar, target = snapshot.calendar, snapshot.target
     period, periods = calendar.words.one, calendar.words.many

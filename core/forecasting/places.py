@@ -68,7 +68,7 @@ class Filling:
 
 
 def filling_of(snapshot: Snapshot, fit: Fit) -> Filling | None:
-    """None where no stream is limited by places."""
+    """How the coming places fill. None where no stream is limited by places."""
     if np.isnan(snapshot.places).all() or (snapshot.target < 0).any():
         return None
     past, season = snapshot.now + 1, snapshot.calendar.season

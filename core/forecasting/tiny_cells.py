@@ -40,7 +40,10 @@ class TinyCells:
 
 
 def tiny_cells(snapshot: Snapshot) -> TinyCells | None:
-    """None unless the table is of yearly counts and has many of them."""
+    """The streams that are too small to forecast alone.
+
+    None unless the table is of yearly counts and has many of them.
+    """
     if not snapshot.count or snapshot.calendar.step != "year":
         return None
     recent = snapshot.target[:, -_RECENT:]

@@ -26,7 +26,7 @@ MAP_RECIPE = Recipe(targets=(TARGET,), horizon=WEEK, model=HOTSPOT)
 
 @dataclass(frozen=True, eq=False)
 class Week:
-    """Its maps are days by segments by rows by columns."""
+    """One week's forecasts and what happened. Its maps are days by segments by rows by columns."""
 
     days: tuple[date, ...]
     # By model.
@@ -71,7 +71,10 @@ class Hotspots:
 def forecast_hotspots(
     panel: Panel, grid: MapGrid, recipe: Recipe, weeks_back: int = 0, progress: Progress = SILENT
 ) -> Hotspots:
-    """A past week is left out where there was too little before it to forecast from."""
+    """The maps of the coming week, and of some past ones.
+
+    A past week is left out where there was too little before it to forecast from.
+    """
     names, last = tuple(dict.fromkeys([recipe.model, *BASELINES])), panel.periods[-1]
     origins = [
         o for o in range(last, last - WEEK * weeks_back - 1, -WEEK) if o >= panel.start + WEEK
@@ -101,7 +104,10 @@ def forecast_week(
     origin: int,
     progress: Progress,
 ) -> Week:
-    """The recipe's own model must give an answer; the others may decline."""
+    """Each model's maps for the week after the origin.
+
+    The recipe's own model must give an answer; the others may decline.
+    """
     snapshot = take_snapshot(panel, recipe, origin)
     fitted = fit_models(snapshot, recipe, [model_named(name) for name in names], progress)
     if refusal := fitted.refusals.get(recipe.model):

@@ -26,7 +26,7 @@ Bounds = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class MapGrid:
-    """Row 0 is in the south and column 0 in the west."""
+    """The cells of a map. Row 0 is in the south and column 0 in the west."""
 
     bounds: Bounds
     rows: int

@@ -36,7 +36,10 @@ def open_study(
     need_target: bool = True,
     sheets: tuple[Sheet, ...] = (),
 ) -> Opened:
-    """Without `need_target`, a doubt about the target leaves the recipe with none."""
+    """The study in a workbook or a project.
+
+    Without `need_target`, a doubt about the target leaves the recipe with none.
+    """
     progress.step(0, say("Reading {name}", name=path.name))
     sheets = sheets or read_sheets(path)
     progress.step(0.6)

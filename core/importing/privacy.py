@@ -14,7 +14,10 @@ from core.project.sources import Source
 
 
 def without_people(source: Source, counts: Records, season: Applications | None) -> Source:
-    """A file stays where it is, but pasted cells are stored: a list gives way to its counts."""
+    """The source as it may be stored.
+
+    A file stays where it is, but pasted cells are stored: a list gives way to its counts.
+    """
     if source.path or all(table.role != "applicants" for table in source.tables):
         return source
     own = [origin.source.same_file(source) for origin in counts.origins]

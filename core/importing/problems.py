@@ -38,7 +38,10 @@ class Problem:
 
 
 class UnreadableError(InputError):
-    """Its message is the first problem. The review screen lists them all."""
+    """The problems that stop a file from being read.
+
+    Its message is the first problem. The review screen lists them all.
+    """
 
     def __init__(self, *problems: Problem) -> None:
         first, more = problems[0], len(problems) - 1

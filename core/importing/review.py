@@ -44,7 +44,10 @@ class Review:
         return self.problems or tuple(Problem(one.message, one.place) for one in noticed)
 
     def with_cells_of(self, other: Review) -> Review:
-        """The cells are many and never change, so they cross between processes only once."""
+        """This review with another's cells.
+
+        The cells are many and never change, so they cross between processes only once.
+        """
         pairs = zip(self.books, other.books, strict=True)
         return replace(self, books=tuple(Book(mine.source, its.sheets) for mine, its in pairs))
 

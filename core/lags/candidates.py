@@ -83,7 +83,10 @@ class Sample:
 
 
 def draw_sample(snapshot: Snapshot, recipe: Recipe) -> Sample:
-    """The candidates are in the order of their names, so the order of columns has no say."""
+    """The target and the factors that a lag search looks at.
+
+    The candidates are in the order of their names, so the order of columns has no say.
+    """
     variables = sorted(snapshot.factors, key=lambda variable: variable.name)
     factors = [recipe.factor(variable.name) for variable in variables]
     encoded = [_encoded(v, f, snapshot) for v, f in zip(variables, factors, strict=True)]
@@ -119,9 +122,10 @@ def draw_sample(snapshot: Snapshot, recipe: Recipe) -> Sample:
 
 
 def wanted_lags(factor: Factor, max_lag: int | None) -> range:
-    """A factor's own range counts before the general depth, and a pin widens either.
+    """The lags to try for a factor.
 
-    An outcome of the intake is left out at lag 0, where it would hide the causes.
+    A factor's own range counts before the general depth, and a pin widens either. An outcome of the
+    intake is left out at lag 0, where it would hide the causes.
     """
     depth = DEFAULT_DEPTH if max_lag is None else max_lag
     low, high = sorted(factor.lag_range or (0, max(depth, factor.publication_delay)))

@@ -17,7 +17,10 @@ def series_length(candidate: LagCandidate) -> int:
 
 
 def chance_band(observations: float) -> float:
-    """An idle correlation stays within this 95 times in 100."""
+    """The half-width of the band of chance.
+
+    An idle correlation stays within this 95 times in 100.
+    """
     return min(_Z_95 / max(observations, 1) ** 0.5, 1.0)
 
 

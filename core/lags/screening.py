@@ -18,7 +18,7 @@ from core.text import say
 
 @dataclass(frozen=True)
 class Screening:
-    """Each is NaN where it cannot be had."""
+    """Two measures of how much a factor matters. Each is NaN where it cannot be had."""
 
     factor: str
     # With the target, all other factors held fixed. A category's has no sign.

@@ -78,7 +78,10 @@ class View:
 
     @property
     def drifts(self) -> bool:
-        """The levels are gone, so a trend in the target needs no factor to explain it."""
+        """Whether the view allows a trend.
+
+        The levels are gone, so a trend in the target needs no factor to explain it.
+        """
         return 1.0 in self.memory
 
     @property

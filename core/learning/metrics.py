@@ -12,7 +12,7 @@ from core.data.arrays import Floats
 
 @dataclass(frozen=True)
 class Accuracy:
-    """Each figure is NaN where the outcomes cannot give it."""
+    """The errors of some forecasts. Each figure is NaN where the outcomes cannot give it."""
 
     outcomes: int
     mae: float

@@ -19,7 +19,10 @@ def training_detail(epochs: int, published: bool) -> Detail:
 
 
 def error_details(training: float, control: float) -> list[Detail]:
-    """Each error is relative to that of the last value, and NaN where it was not measured."""
+    """A fit's errors, for its report.
+
+    Each error is relative to that of the last value, and NaN where it was not measured.
+    """
     return [
         Detail(label, say("{error:.2f} times the last value's", error=error))
         for label, error in ((say("Training error"), training), (say("Control error"), control))

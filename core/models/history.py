@@ -25,7 +25,10 @@ _LARGEST_LEVEL = 40
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Its columns are the snapshot's latest, so align other arrays with it from their end."""
+    """The target's past, as the models learn from it.
+
+    Its columns are the snapshot's latest, so align other arrays with it from their end.
+    """
 
     # Units by periods up to the origin: logarithms of counts, or other targets over their typical
     # size. Seasons are taken out, wild periods tamed and gaps filled. NaN before a unit opened.

@@ -21,7 +21,10 @@ _FAINTEST_EFFECT = 0.003
 
 
 class Unfit(Exception):
-    """The model does not suit this data. The reason is shown under the model's name."""
+    """A model's refusal.
+
+    The model does not suit this data. The reason is shown under the model's name.
+    """
 
     def __init__(self, reason: Message) -> None:
         super().__init__(reason)

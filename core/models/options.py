@@ -99,7 +99,10 @@ def network_options(
     members: int = 4,
     published_grid: Mapping[str, tuple[float, ...]] | None = None,
 ) -> tuple[Option, ...]:
-    """A pair is our default and the published value. A single value but `members` is the latter."""
+    """The settings that the networks share.
+
+    A pair is our default and the published value. A single value but `members` is the latter.
+    """
     rates = (0.003, 0.01, 0.03)
     options = (
         PRESET,

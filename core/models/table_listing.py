@@ -50,7 +50,10 @@ def table_for(snapshot: Snapshot, recipe: Recipe, lags: Lags) -> TrainingTable:
 def listed_columns(
     table: TrainingTable, snapshot: Snapshot, moved: Sequence[tuple[str, int]] = ()
 ) -> list[ListedColumn]:
-    """`moved` is the regression's lag vector. A lag of its own choosing gets columns too."""
+    """The delay line's table, column by column.
+
+    `moved` is the regression's lag vector. A lag of its own choosing gets columns too.
+    """
     units, columns = table.units, table.columns + snapshot.now + 1 - table.history.periods
     labels = {column: snapshot.calendar.label(snapshot.start + column) for column in set(columns)}
     target, delayed = snapshot.target_name, [g.delayed for g in table.groups if g.delayed]

@@ -102,7 +102,10 @@ class TrainingTable:
 
 
 def training_table(history: History, factors: Sequence[Encoded], lags: Lags) -> TrainingTable:
-    """A row with any value lacking is dropped, so a factor's tactic decides which rows remain."""
+    """The rows that the perceptron and the regression learn from.
+
+    A row with any value lacking is dropped, so a factor's tactic decides which rows remain.
+    """
     possible = history.learnable & np.pad(history.observed, ((0, 0), (1, 0)))[:, :-1]
     rows, left_out, without_values = possible, [], []
     chosen: list[list[InputGroup]] = []

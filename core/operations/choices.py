@@ -54,7 +54,10 @@ def with_funnel(study: Study, funnel: bool) -> Study:
 
 
 def with_model_settings(study: Study, given: Mapping[str, Any], models: Sequence[Model]) -> Study:
-    """A setting goes to each of the models that has it."""
+    """The study with the settings that were given.
+
+    A setting goes to each of the models that has it.
+    """
     recipe = study.project.recipe
     offered = [(model, option) for model in models for option in model.options]
     for typed, value in given.items():

@@ -123,7 +123,10 @@ def backtest(
     funnel: bool,
     progress: Progress,
 ) -> tuple[LongTable, dict[str, Backtest]]:
-    """The backtests are by target. With no model named, the quick ones are tested."""
+    """The table of past forecasts, and the backtests.
+
+    The backtests are by target. With no model named, the quick ones are tested.
+    """
     calendar, notes = study.panel.calendar, []
     models = list(map(intake_model, dict.fromkeys(model_names))) or pipeline.quick_models(study)
     study = with_funnel(with_recipe(study, horizon=horizon), funnel)
@@ -145,7 +148,10 @@ def backtest(
 def plan(
     study: Study, progress: Progress, share: tuple[int, str, bool] | None = None
 ) -> tuple[LongTable, Study, Results]:
-    """`share` is a total of places to share out, the aim, and whether in whole groups."""
+    """The plan's table, with the study and the results behind it.
+
+    `share` is a total of places to share out, the aim, and whether in whole groups.
+    """
     for name in set(study.project.recipe.holding(*NO_INTAKE)) & {study.project.recipe.targets[-1]}:
         raise InputError(
             say(

@@ -17,7 +17,10 @@ AIMS: tuple[Aim, ...] = ("intake", "margin")
 def with_places_shared(
     study: Study, results: Results, total: int, aim: str, whole: bool
 ) -> tuple[Study, Message]:
-    """The places are added to the scenario that the plan is built on. Also says what they bring."""
+    """The study with a total of places shared out.
+
+    The places are added to the scenario that the plan is built on. Also says what they bring.
+    """
     known = next((one for one in AIMS if one == aim), None)
     if known is None:
         raise not_one_of("--share-for", aim, AIMS)

@@ -62,7 +62,10 @@ def refuse_open(asked: Sequence[Question]) -> None:
 
 
 def with_answers(study: Study, answers: Answers, strict: bool = False) -> Study:
-    """One answer may bring up the next question. If `strict`, each must match a question."""
+    """The study with these answers given.
+
+    One answer may bring up the next question. If `strict`, each must match a question.
+    """
     taken: set[str] = set()
     while answers and (
         question := next(
@@ -83,7 +86,10 @@ def with_answers(study: Study, answers: Answers, strict: bool = False) -> Study:
 
 
 def with_answer(study: Study, question: Question, choice: str, books: Sequence[Book] = ()) -> Study:
-    """A question of the reader's needs the cells. Unless `books` has them, the files are read."""
+    """The study with one answer given.
+
+    A question of the reader's needs the cells. Unless `books` has them, the files are read.
+    """
     check_choice(question, choice)
     if question in study.project.questions:
         books = books or books_of(study.project.sources, study)

@@ -32,7 +32,10 @@ SEASON_OPTIONS = (
 
 
 def open_season(source: Path | Sheet, options: Mapping[str, Any], progress: Progress) -> Opened:
-    """Here the target is a stage, which the yearly table need not have."""
+    """The study that the season command follows.
+
+    Here the target is a stage, which the yearly table need not have.
+    """
     own = {option.name: str(options.get(option.name) or "") for option in SEASON_OPTIONS}
     roles = Roles(seasonal=True, season=own["season"], date=own["date"])
     going_on = {**options, "target": None, "no_questions": True}

@@ -19,7 +19,10 @@ _CHANGE = re.compile(r"([-+−–]) ?(\d+(?:[.,]\d+)?) ?%")
 
 
 def with_what_ifs(study: Study, given: str | Sequence[str] | Mapping[str, str | float]) -> Study:
-    """They are added to the scenario that a project is built on."""
+    """The study with these changes as a scenario.
+
+    They are added to the scenario that a project is built on.
+    """
     if isinstance(given, Mapping):
         given = [
             f"{name}={share}" if isinstance(share, str) else f"{name}={100 * share:+.9f}%"

@@ -41,7 +41,10 @@ class Entrant:
 
 
 def entrant_of(planned: PlanCalculation) -> Entrant:
-    """Grants and yearly budgets count at that year's average for a student."""
+    """What one entrant of each stream brings and costs.
+
+    Grants and yearly budgets count at that year's average for a student.
+    """
     resolved, rates, lessons = planned.resolved, planned.rates, planned.resolved.lessons
     terms, rise = resolved.terms, 1 + resolved.inputs.norms.overhead_rate
     going_on = np.pad(rates.retention[:, :-1, 0], ((0, 0), (1, 0)), constant_values=1)

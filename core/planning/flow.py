@@ -61,7 +61,10 @@ def flow_of(plan: Plan, rows: Ints) -> StudentFlow:
 
 
 def survival_of(plan: Plan, rows: Ints) -> Survival:
-    """A stream counts only for the intakes that it has not yet graduated."""
+    """The share of each intake that is still there.
+
+    A stream counts only for the intakes that it has not yet graduated.
+    """
     resolved, basis = plan.resolved, plan.basis
     held, students = resolved.part_of_year[rows] > 0, resolved.students[rows]
     entered = (basis.past[rows, : held.shape[1]] * held).sum(axis=0)

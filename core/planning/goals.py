@@ -11,7 +11,7 @@ from core.data.arrays import Floats, Ints
 from core.planning.basis.plan_basis import PlanBasis
 from core.planning.effects import baseline_values, effects_in_force, moves_with_fee, remembering
 from core.planning.responses import Response
-from core.planning.scenarios import Levers
+from core.planning.scenarios import Levers, intake_after
 from core.project.factors import Factor
 from core.project.planning import FEE, Change, Move, Scenario
 from core.text import Message, say
@@ -62,8 +62,7 @@ def seek(basis: PlanBasis, responses: Sequence[Response], goal: Goal) -> GoalRes
     levers, reasons = _usable_levers(effects, basis, goal)
     starts = [_start(r, basis, rows, step - r.lag) for r in levers]
     room = [_room(r, _settings(r, basis), x) for r, x in zip(levers, starts, strict=True)]
-    caps = basis.admission.caps[:, step : step + 1]
-    admission = replace(basis.admission, caps=caps, whole=False)
+    admission = replace(basis.admission, whole=False)
 
     def shifts(effort: float) -> list[Floats]:
         """Least squares in usual departures: each lever moves in step with what it can do."""
@@ -73,9 +72,9 @@ def seek(basis: PlanBasis, responses: Sequence[Response], goal: Goal) -> GoalRes
         ]
 
     def admitted(growth: Floats | float) -> float:
-        demand = basis.demand[:, step : step + 1].copy()
-        demand[rows, 0, 0] *= np.exp(np.clip(growth, -20, 20))
-        return float(admission.admitted(demand)[rows].sum())
+        ratio = np.ones(basis.demand.shape)
+        ratio[rows, step, 0] = np.exp(np.clip(growth, -20, 20))
+        return float(admission.admitted(intake_after(basis, ratio))[rows, step].sum())
 
     def intake(effort: float) -> float:
         return admitted(sum(r.slope * x for r, x in zip(levers, shifts(effort), strict=True)))

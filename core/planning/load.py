@@ -54,9 +54,10 @@ def figures_given(resolved: ResolvedInputs, fees: Floats) -> tuple[Figure, ...]:
 
 @dataclass(frozen=True, eq=False)
 class PlanCalculation:
-    """Every array ends in periods by futures, and is worked out only when it is asked for.
+    """The plan's arithmetic on one set of intakes and rates.
 
-    An overridden figure carries on into those that follow from it.
+    Every array ends in periods by futures, and is worked out only when it is asked for. An
+    overridden figure carries on into those that follow from it.
     """
 
     resolved: ResolvedInputs
@@ -79,7 +80,10 @@ class PlanCalculation:
         )
 
     def by_stream(self, figure: Figure) -> Floats:
-        """Groups are shared out by students, and a department's posts by the hours taught."""
+        """A figure for each stream.
+
+        Groups are shared out by students, and a department's posts by the hours taught.
+        """
         if figure == "students":
             return self.enrolled
         if figure == "groups":

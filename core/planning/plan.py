@@ -90,7 +90,10 @@ class Figures:
 
 
 def sums(by_stream: Floats, parts: Sequence[Ints]) -> Floats:
-    """Rounding keeps whole groups whole, after they were shared out among streams."""
+    """The sum over each part's streams.
+
+    Rounding keeps whole groups whole, after they were shared out among streams.
+    """
     rows = np.concatenate([np.zeros(0, np.int64), *parts])
     part = np.repeat(np.arange(len(parts)), [len(own) for own in parts])
     return summed_by(by_stream[rows], part, len(parts)).round(8)
@@ -258,7 +261,7 @@ def make_plan(
 
 
 def plan_on(basis: PlanBasis, responses: Sequence[Response], scenario: Scenario) -> Plan:
-    """The basis is for this scenario's openings."""
+    """The scenario's plan. The basis is for this scenario's openings."""
     resolved, periods = basis.resolved, basis.periods
     levers = Levers(basis, effects_in_force(basis, responses, scenario), scenario)
     given = figures_given(resolved, basis.fees.amounts)

@@ -38,7 +38,7 @@ def ratios(
 def rates_under(
     scenario: Scenario, resolved: ResolvedInputs, fees: Floats, periods: range
 ) -> Rates:
-    """`fees` are the scenario's already."""
+    """The rates as a scenario leaves them. `fees` are the scenario's already."""
     usual = resolved.retention.rates[..., None]
     retention = usual * ratios(scenario, "retention", resolved.streams, periods)[:, None]
     sizes = resolved.terms["group_size"][:, None]
@@ -74,7 +74,10 @@ class Levers:
         return values + (ratio - 1) * (response.seen[1] - response.seen[0] or 1.0)
 
     def values(self, response: Response) -> Floats:
-        """Also after any change of the fee, where the factor moves with that."""
+        """The factor under the scenario.
+
+        Also after any change of the fee, where the factor moves with that.
+        """
         values = self.own_values(response)
         if not moves_with_fee(response, self.basis):
             return values
@@ -137,28 +140,11 @@ class Levers:
         return admitted(intake * self.intake_ratio[..., None]) if changed else intake
 
     def wanted(self, sample_paths: bool, places: Floats | None) -> Floats:
-        """Streams by periods by futures: the intake before the plan's own caps.
-
-        Where the forecast is held by places, it moves only as far as demand and places both allow.
-        """
-        basis, limits = self.basis, self.basis.forecast.limits
-        demand = basis.demand_paths if sample_paths else basis.demand
-        growth = self.growth(basis.path_count * sample_paths)
-        wanted = demand * growth
-        if limits is None or (places is None and not self.acting):
-            return wanted
-        rows = np.flatnonzero(np.isfinite(limits.places).any(axis=1))
-        unmet, room = (np.moveaxis(one[:, rows], 0, 2) for one in (limits.demand, limits.capacity))
-        before = np.minimum(unmet, room)
-        if places is not None:
-            was, now = basis.places[rows, :, None], places[rows, :, None]
-            scaled = room * now / np.where(was > 0, was, np.nan)
-            room = np.where(np.isnan(now), room, np.where(np.isnan(scaled), now, scaled))
-        more = np.minimum(unmet * np.broadcast_to(growth, demand.shape)[rows], room) - before
-        wanted[rows] = demand[rows] + (
-            more if sample_paths else np.median(more, axis=2, keepdims=True)
-        )
-        return wanted
+        """Streams by periods by paths: the intake before the plan's own caps."""
+        if places is None and not self.acting:
+            return self.basis.demand_paths if sample_paths else self.basis.demand
+        growth = self.growth(self.basis.path_count * sample_paths)
+        return intake_after(self.basis, growth, sample_paths, places)
 
     @cached_property
     def places(self) -> Floats:
@@ -213,6 +199,32 @@ class Levers:
             larger = np.abs(ratio - 1) > np.abs(expected - 1)
             expected, planned = np.where(larger, ratio, expected), np.where(larger, paid, planned)
         return expected, planned
+
+
+def intake_after(
+    basis: PlanBasis,
+    growth: Floats | float,
+    sample_paths: bool = False,
+    places: Floats | None = None,
+) -> Floats:
+    """The intake where demand is multiplied by `growth`, on other `places` if they are given.
+
+    Where the forecast is held by places, it moves only as far as demand and places both allow.
+    """
+    demand, limits = basis.demand_paths if sample_paths else basis.demand, basis.forecast.limits
+    wanted = demand * growth
+    if limits is None:
+        return wanted
+    rows = np.flatnonzero(np.isfinite(limits.places).any(axis=1))
+    unmet, room = (np.moveaxis(one[:, rows], 0, 2) for one in (limits.demand, limits.capacity))
+    before = np.minimum(unmet, room)
+    if places is not None:
+        was, now = basis.places[rows, :, None], places[rows, :, None]
+        scaled = room * now / np.where(was > 0, was, np.nan)
+        room = np.where(np.isnan(now), room, np.where(np.isnan(scaled), now, scaled))
+    more = np.minimum(unmet * np.broadcast_to(growth, demand.shape)[rows], room) - before
+    wanted[rows] = demand[rows] + (more if sample_paths else np.median(more, axis=2, keepdims=True))
+    return wanted
 
 
 def _over(values: Floats, bases: Floats) -> Floats:

@@ -52,7 +52,10 @@ class Contenders:
         return np.minimum(self.demand, self.admits * places[:, None])
 
     def margin(self, places: Floats, whole: bool) -> Floats:
-        """Unless groups are `whole`, each student bears a share of a full group's cost."""
+        """The margin of each stream in each path.
+
+        Unless groups are `whole`, each student bears a share of a full group's cost.
+        """
         intake = self.intake(places)
         groups = intake / self.group_sizes[:, None]
         groups = np.ceil(groups.round(9)) if whole else groups
@@ -120,7 +123,10 @@ def contenders_of(plan: Plan) -> Contenders:
 
 
 def share_out(plan: Plan, total: int, aim: Aim = "intake", whole: bool = False) -> Sharing:
-    """`plan` is the baseline. In `whole` groups, a few places may be left over."""
+    """The best sharing of a total of places, beside two others.
+
+    `plan` is the baseline. In `whole` groups, a few places may be left over.
+    """
     if aim == "margin" and "revenue" not in plan.given:
         raise InputError(say("Enter the fees first: without them there is no margin."))
     streams = contenders_of(plan)
@@ -163,7 +169,10 @@ def pro_rata(streams: Contenders, total: int) -> Floats:
 
 
 def best_places(streams: Contenders, total: int, aim: Aim, whole: bool) -> Floats:
-    """Raises InputError where the floors and ceilings do not allow the total."""
+    """The places of each stream that serve the aim best.
+
+    Raises InputError where the floors and ceilings do not allow the total.
+    """
     least, most = int(streams.floors.sum()), int(streams.ceilings.sum())
     if not least <= total <= min(most, MOST_PLACES):
         raise InputError(

@@ -124,7 +124,10 @@ class LineFigures:
 
 
 def line_figures(plan: Plan, figure: Figure, lines: Sequence[OutlineRow]) -> LineFigures:
-    """The first line is the total."""
+    """A figure's plan, range and last year for each row of an outline.
+
+    The first line is the total.
+    """
     own = plan.figures[figure]
     leaves = [n for n, line in enumerate(lines) if line.row is not None]
     summed = [n for n, line in enumerate(lines) if n and line.row is None]

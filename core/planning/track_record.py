@@ -65,7 +65,7 @@ def students_from(basis: PlanBasis, back: int, growth: Floats) -> Floats:
 
 @lru_cache(maxsize=1)
 def students_verdict(study: Study, forecast: Forecast, backtest: Backtest) -> Message | None:
-    """None where only first-years are planned."""
+    """How far past forecasts of the students were off. None where only first-years are planned."""
     basis = plan_basis(study, forecast)
     if basis.resolved.students.shape[1] == 1:
         return None

@@ -117,7 +117,10 @@ def approval_told(approval: Approval) -> Message:
 
 
 def standing(plan: Plan, approval: Approval | None) -> Message:
-    """`approval` is the one that this very plan has."""
+    """Whether the plan is approved, in a sentence.
+
+    `approval` is the one that this very plan has.
+    """
     if approval:
         return approval_told(approval)
     planning, origin = plan.basis.study.project.planning, plan.forecast.origin
@@ -134,7 +137,7 @@ def span_of(plan: Plan) -> Message:
 
 
 def against_baseline(plan: Plan, baseline: Plan, number: Number = plain) -> Message:
-    """It says what it sums."""
+    """The scenario's difference from the baseline, in words. It says what it sums."""
     currency, parts = plan.resolved.inputs.norms.currency, []
     for figure in (one for one in ("intake", "revenue", "margin") if one in plan.given):
         change = float(plan.planned.total(figure).sum() - baseline.planned.total(figure).sum())

@@ -17,7 +17,10 @@ from core.project.sources import Correction
 
 
 def with_corrections(register: Register, typed: Iterable[Correction]) -> Project:
-    """`typed` names programmes as the register does. They are kept under the sources' names."""
+    """The project with these corrections.
+
+    `typed` names programmes as the register does. They are kept under the sources' names.
+    """
     new = []
     for one in typed:
         rows = register.members.get(one.unit, ()) if one.unit is not None else ()

@@ -57,7 +57,7 @@ class Form:
         return tuple(getattr(row, field.name) for field in self.keys)
 
     def build(self, values: Mapping[str, Any]) -> Any:
-        """None leaves a figure to its default. Raises InputError."""
+        """A row of this form. None leaves a figure to its default. Raises InputError."""
         try:
             return self.row(**{name: v for name, v in values.items() if v is not None})
         except ValidationError as error:

@@ -40,7 +40,7 @@ Ratio = Annotated[float, Field(gt=0, le=1000)]
 
 
 class Norms(Choice):
-    """They hold wherever a programme has no figure of its own."""
+    """The university's usual figures. They hold wherever a programme has no figure of its own."""
 
     group_size: GroupSize = 25
     smallest_group: Headcount = 8
@@ -168,7 +168,7 @@ class PlanInputs(Choice):
 
 
 class Move(Choice):
-    """A factor takes this value from this period on."""
+    """A factor's value in a scenario. A factor takes this value from this period on."""
 
     factor: str
     # None stands for every unit.
@@ -178,7 +178,10 @@ class Move(Choice):
 
 
 class Change(Choice):
-    """A lever goes up or down by this share from this period on. Intake down by all closes."""
+    """A lever's change in a scenario.
+
+    A lever goes up or down by this share from this period on. Intake down by all closes.
+    """
 
     lever: Lever
     # Where the lever is a factor.

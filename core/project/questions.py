@@ -32,7 +32,7 @@ class Decision(Choice):
 
 @dataclass(frozen=True)
 class Question:
-    """One with no choices is only a note."""
+    """Something in doubt, with its possible answers. One with no choices is only a note."""
 
     message: Message
     place: Place | None = None
@@ -91,7 +91,10 @@ def figure_in(choice: str) -> float | None:
 
 
 def answer_options(key: str, choices: dict[str, Message]) -> Message:
-    """The key is safe to paste into a shell."""
+    """The options that answer a question on the command line.
+
+    The key is safe to paste into a shell.
+    """
     options = (
         say("{option} ({meaning})", option=f'--answer "{plain_key(key)}={choice}"', meaning=text)
         for choice, text in choices.items()
@@ -100,7 +103,10 @@ def answer_options(key: str, choices: dict[str, Message]) -> Message:
 
 
 def plain_key(key: str) -> str:
-    """Only letters and digits count, so no name of the user's can act on a command line."""
+    """The key as it is compared.
+
+    Only letters and digits count, so no name of the user's can act on a command line.
+    """
     return " ".join(re.findall(r"\w+", key)) or "_"
 
 

@@ -45,7 +45,10 @@ class Register:
         return self._with([entry], [name])
 
     def rename(self, name: str, new: str) -> Project:
-        """The old name stays as another spelling, so that the next Refresh still finds it."""
+        """The project with a programme renamed.
+
+        The old name stays as another spelling, so that the next Refresh still finds it.
+        """
         new = " ".join(new.split())
         if not new:
             raise InputError(say("A programme needs a name."))
@@ -55,7 +58,10 @@ class Register:
         return _following(self._with([entry.but(name=new, aliases=aliases)], [name]), name, new)
 
     def merge(self, name: str, into: str) -> Project:
-        """Their figures become one history. This also serves for a renamed or misspelt one."""
+        """The project with two programmes merged.
+
+        Their figures become one history. This also serves for a renamed or misspelt one.
+        """
         gone, kept = self.entry(name), self.entry(into)
         if gone.name == kept.name:
             raise InputError(say("Choose two different programmes."))

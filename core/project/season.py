@@ -12,7 +12,10 @@ Risk = Literal["short", "even", "over"]
 
 
 class SeasonDates(Choice):
-    """Each is a date's ordinal, or None where the user has not said."""
+    """One season's end and deadline.
+
+    Each is a date's ordinal, or None where the user has not said.
+    """
 
     year: int
     ends: int | None = None

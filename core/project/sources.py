@@ -70,7 +70,10 @@ DateOrder = Literal["", "day-first", "month-first"]
 
 
 def digest(labels: str) -> str:
-    """A row's labels may be a person's name, so only enough is stored to find the row again."""
+    """A short hash of a row's labels.
+
+    A row's labels may be a person's name, so only enough is stored to find the row again.
+    """
     return labels and f"{zlib.crc32(labels.encode(errors='replace')):08x}"
 
 
@@ -96,7 +99,10 @@ class Edges(Choice):
 
 
 class Table(Choice):
-    """Rows count from 0. The header runs from `top` to `body`, the figures on to `bottom`."""
+    """Where a table lies on its sheet, and how it is read.
+
+    Rows count from 0. The header runs from `top` to `body`, the figures on to `bottom`.
+    """
 
     sheet: str
     top: int

@@ -20,7 +20,10 @@ class Spread(Choice):
     count: str
 
     def label_in(self, panel: Panel) -> Label | None:
-        """None unless the panel has both the breakdown and the count."""
+        """The breakdown that is spread into columns.
+
+        None unless the panel has both the breakdown and the count.
+        """
         own = (one for one in panel.labels if one.key == self.label and self.first in one.members)
         return next(own, None) if self.count in panel.names else None
 

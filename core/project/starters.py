@@ -51,7 +51,10 @@ def _by_name() -> dict[str, Factor]:
 
 
 def first_settings(variable: Variable) -> Factor:
-    """Only a starter's exact name brings its lag range: plain "births" may feed a school."""
+    """A variable's settings before the user changes any.
+
+    Only a starter's exact name brings its lag range: plain "births" may feed a school.
+    """
     factor = _by_name().get(variable.name.casefold(), Factor(name="")).but(name=variable.name)
     if not variable.categories:
         switch = np.isin(variable.values[np.isfinite(variable.values)], (0, 1)).all()

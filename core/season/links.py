@@ -34,7 +34,10 @@ class Link:
 
 
 def link(units: Sequence[str], labels: Sequence[Label], others: Sequence[str]) -> Link:
-    """ "Law / evening" is a part of "Law", and everything is a part of a lone, nameless unit."""
+    """Which of the other table's units each unit belongs to.
+
+    "Law / evening" is a part of "Law", and everything is a part of a lone, nameless unit.
+    """
     theirs = list(map(_members, others))
     known = frozenset().union(*theirs)
     parts = ({fold(member) for member in one.members} for one in labels if one.kind != "programme")

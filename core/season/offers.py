@@ -40,7 +40,10 @@ class Offers:
 
 
 def offers_for(outlook: SeasonOutlook) -> Offers | None:
-    """None unless a stage before the target counts offers, and there is still time to make any."""
+    """The offers still to make.
+
+    None unless a stage before the target counts offers, and there is still time to make any.
+    """
     season, snapshot = outlook.season, outlook.snapshot
     if snapshot.over or "offers" not in snapshot.kinds[: season.stage]:
         return None

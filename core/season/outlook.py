@@ -31,7 +31,7 @@ _BEGUN = 0.05
 
 @dataclass(frozen=True, eq=False)
 class SeasonOutlook:
-    """Each array has one figure for each of the season's subtotals."""
+    """Where the season will end. Each array has one figure for each of the season's subtotals."""
 
     season: SeasonStudy
     snapshot: SeasonSnapshot

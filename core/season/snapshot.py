@@ -81,7 +81,10 @@ class SeasonSnapshot:
 def snapshot_on(
     applications: Applications, choices: SeasonChoices, day: int, year: int | None = None
 ) -> SeasonSnapshot | None:
-    """None until a season has begun that has another before it."""
+    """The season as it was known on a day.
+
+    None until a season has begun that has another before it.
+    """
     seasons = applications.until(day, year).seasons
     if len(seasons) < 2:
         return None

@@ -85,7 +85,7 @@ class SeasonStudy:
 
     @cached_property
     def stages(self) -> tuple[str, ...]:
-        """Their names. The intake goes by the yearly table's."""
+        """The names of the season's stages."""
         names = list(self.applications.stages)
         if self.intake is not None:
             names[self.intake : self.intake + 1] = [self._target]
@@ -152,7 +152,10 @@ class SeasonStudy:
         most = np.where(fill.usual_fill > MOST_OVERBOOKED, np.nan, given * fill.overbooking)
 
         def whole(values: Floats) -> Floats:
-            """Places for funded students alone are none for funded and paying ones together."""
+            """A figure for each whole unit.
+
+            Places for funded students alone are none for funded and paying ones together.
+            """
             lacking = (intake[:, -1] > 0) & np.isnan(values)
             own, free = (
                 self._link.to_season(v, _sizes(snapshot)) for v in (values, lacking.astype(float))

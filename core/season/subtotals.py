@@ -29,7 +29,7 @@ class Subtotal:
 
 @dataclass(frozen=True, eq=False)
 class SeasonSubtotals:
-    """The total comes first."""
+    """The sums that the Season page shows. The total comes first."""
 
     all: tuple[Subtotal, ...]
 

@@ -80,7 +80,10 @@ def elasticity(earlier: Floats, later: Floats, selects: bool) -> float:
 
 
 def fit_yield(offers: Floats, intake: Floats, selects: bool = False) -> Yield:
-    """The spread is that of its own errors, one year ahead, in the years given."""
+    """The share of offers that enrols.
+
+    The spread is that of its own errors, one year ahead, in the years given.
+    """
     both = (offers > 0) & (intake > 0)
     offers, intake = (np.where(both, values, np.nan) for values in (offers, intake))
 

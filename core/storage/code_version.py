@@ -9,7 +9,10 @@ from pathlib import Path
 
 @cache
 def code_version(folder: Path = Path(__file__).parents[1]) -> str:
-    """Every file counts, a network's weights too, so nobody has to remember to raise a number."""
+    """A hash of the code that makes results.
+
+    Every file counts, a network's weights too, so nobody has to remember to raise a number.
+    """
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     digest = hashlib.sha256()
     for name, path in sorted(files.items()):

@@ -40,16 +40,17 @@ _FIRST_PART = "{part0}"
 
 
 def say(sentence: str, /, **values: Any) -> Message:
-    """A value is a text, a number, a date, another message, or a collection of names.
+    """A sentence with its values.
 
-    `{name!q}` puts a name in quotation marks, and `{names}` lists a collection. In a translation,
-    `{period!y}` adds the language's word for a year to a period that is one.
+    A value is a text, a number, a date, another message, or a collection of names. `{name!q}` puts
+    a name in quotation marks, and `{names}` lists a collection. In a translation, `{period!y}` adds
+    the language's word for a year to a period that is one.
     """
     return Message(sentence, tuple((name, _plain(value)) for name, value in values.items()))
 
 
 def say_count(singular: str, plural: str, count: int, /, **values: Any) -> Message:
-    """Both sentences may show the number as `{count}`."""
+    """A sentence whose form depends on a count. Both sentences may show the number as `{count}`."""
     return Message(singular, say(singular, count=count, **values).values, plural)
 
 

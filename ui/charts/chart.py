@@ -93,7 +93,7 @@ class Chart(pg.PlotWidget):
         dots: bool = False,
         width: float = 2,
     ) -> None:
-        """A series with no name stays out of the legend and the tooltip."""
+        """Draws a line. A series with no name stays out of the legend and the tooltip."""
         xs, ys, shade = np.asarray(x, dtype=float), np.asarray(y, dtype=float), self._colour(colour)
         if not np.isfinite(ys).any():
             return
@@ -142,7 +142,10 @@ class Chart(pg.PlotWidget):
         width: float = 0.7,
         base: Series | float = 0.0,
     ) -> None:
-        """They lie along the x axis when the y axis has names, and stand upright otherwise."""
+        """Draws bars.
+
+        They lie along the x axis when the y axis has names, and stand upright otherwise.
+        """
         places, sizes = np.asarray(at, dtype=float), np.asarray(values, dtype=float)
         if not len(places):
             return

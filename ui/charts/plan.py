@@ -48,7 +48,7 @@ def draw_plan(
 
 
 def draw_scenarios(chart: Chart, plans: Sequence[Plan], figure: Figure, totals: Floats) -> None:
-    """The baseline comes first."""
+    """Draws a line for each plan. The baseline comes first."""
     calendar = plans[0].forecast.calendar
     chart.begin(calendar.words.title, title_of(plans[0], figure), calendar.label)
     for place, (plan, total) in enumerate(zip(plans, totals, strict=True)):

@@ -24,7 +24,7 @@ def day_name(applications: Applications, year: int, day: int, with_year: bool = 
 
 
 def draw_season(chart: Chart, outlook: SeasonOutlook, at: int) -> None:
-    """`at` is the place of a subtotal."""
+    """Draws this season over the past ones. `at` is the place of a subtotal."""
     curves, theme = curves_of(outlook, at), chart.theme
     chart.begin("", "", partial(day_name, outlook.season.applications, outlook.snapshot.year))
     *earlier, last = curves.past

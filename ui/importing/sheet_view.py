@@ -82,7 +82,7 @@ class SheetModel(QAbstractTableModel):
         self.endResetModel()
 
     def region(self, row: int, column: int) -> Region | None:
-        """None for a cell that was not read."""
+        """The part of a table that a cell belongs to. None for a cell that was not read."""
         if row in self.shown.totals or (row, None) in self._typed:
             return None
         for table, roles in self._roles:

@@ -18,7 +18,10 @@ Status = Literal["to do", "done", "stale", "attention", "optional"]
 
 
 class Page(QWidget):
-    """It leads with its answer in a sentence, and redraws only while it can be seen."""
+    """One step of the window.
+
+    It leads with its answer in a sentence, and redraws only while it can be seen.
+    """
 
     title: ClassVar[Text]
 

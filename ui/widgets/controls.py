@@ -71,7 +71,10 @@ class Picker(QComboBox):
         return self._values[self.currentIndex()] if self._values else None
 
     def offer(self, choices: Iterable[str | tuple[Text, Any]], current: Any = None) -> None:
-        """Choices are texts, or pairs of text and value. Without `current` the choice stays."""
+        """Fills the list.
+
+        Choices are texts, or pairs of text and value. Without `current` the choice stays.
+        """
         pairs = [(choice, choice) if isinstance(choice, str) else choice for choice in choices]
         current = self.value if current is None else current
         self._values = [value for _, value in pairs]

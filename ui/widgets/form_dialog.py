@@ -28,7 +28,10 @@ class FormDialog(QDialog):
         self.setLayout(layout)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """The user can type at once. Qt would give the focus to OK, which was made first."""
+        """Gives the first field the focus.
+
+        The user can type at once. Qt would give the focus to OK, which was made first.
+        """
         super().showEvent(event)
         items = (
             self.form.itemAt(n, QFormLayout.ItemRole.FieldRole) for n in range(self.form.rowCount())

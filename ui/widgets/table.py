@@ -64,7 +64,10 @@ class TableView(QWidget):
         return int(self.model.rows[index.row()]) if index.isValid() else None
 
     def show_columns(self, columns: Sequence[TableColumn]) -> None:
-        """The cursor and the scroll position stay where they were, as far as they can."""
+        """Replaces the table's contents.
+
+        The cursor and the scroll position stay where they were, as far as they can.
+        """
         row, place = self.current_row, self.view.currentIndex().column()
         bars = self.view.verticalScrollBar(), self.view.horizontalScrollBar()
         scrolled = [bar.value() for bar in bars]

@@ -54,7 +54,7 @@ class TableColumn:
         return textwrap.fill(title, _TITLE_WIDTH, break_long_words=False) if self.wrapped else title
 
     def text(self, row: int, exact: bool = False) -> str:
-        """`exact` is for editing and copying: every digit, and no grouping."""
+        """A cell as text. `exact` is for editing and copying: every digit, and no grouping."""
         text = self._unsigned(row, exact)
         signed = row in self.signed if isinstance(self.signed, range) else self.signed
         return f"+{text}" if signed and text.strip("0.,%") and self.values[row] > 0 else text
@@ -83,7 +83,10 @@ class TableColumn:
 
 @dataclass(frozen=True)
 class TableEdit:
-    """`row` is the place in the column's values, however the table is sorted."""
+    """A text typed or pasted into a cell.
+
+    `row` is the place in the column's values, however the table is sorted.
+    """
 
     row: int
     column: int

@@ -18,7 +18,7 @@ _EASTERN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬", "012345
 
 
 def label(text: Text = "", role: str = "", wrap: bool = True) -> QLabel:
-    """`role` picks a style: title, answer, heading, hint or problem."""
+    """A label of plain text. `role` picks a style: title, answer, heading, hint or problem."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(str(text))

@@ -151,7 +151,10 @@ class CellMap:
         return norm_cell("hours_per_post") if self.resolved.inputs.norms.hours_per_post else "1"
 
     def post_cost(self, department: int) -> str:
-        """It stands after the posts and their ranges."""
+        """The cell with the cost of a department's post.
+
+        It stands after the posts and their ranges.
+        """
         return address(TOP + 2 + department, 1 + 3 * self.steps, PLACES["posts"][0], fixed=True)
 
     def share_column(self, figure: Figure, step: int) -> int:

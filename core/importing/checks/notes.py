@@ -22,7 +22,10 @@ _MOST_OF_A_KIND = 10
 
 
 def sheet_notes(source: Source, sheets: Sequence[Sheet]) -> Iterator[Question]:
-    """Other sheets may hold anything, but what continues a table must not vanish unnoticed."""
+    """Notes on figures that were not read.
+
+    Other sheets may hold anything, but what continues a table must not vanish unnoticed.
+    """
     named, read = {sheet.name: sheet for sheet in sheets}, set()
     for table in source.tables:
         sheet = named[table.sheet]
@@ -48,7 +51,10 @@ def unmatched_rows(factors: Sequence[Records], panel: Panel) -> Iterator[Questio
 
 
 def figure_notes(study: Study) -> Iterator[Question]:
-    """Excel takes 1.234 for a fraction when it is pasted from a page that means thousands."""
+    """Notes on figures that may have been misread.
+
+    Excel takes 1.234 for a fraction when it is pasted from a page that means thousands.
+    """
     panel = study.streams
     for name in study.project.recipe.holding(*HEADCOUNTS):
         values = panel.variable(name).values

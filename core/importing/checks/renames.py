@@ -48,7 +48,10 @@ def renames(before: Study, after: Study) -> dict[str, str]:
 
 
 def with_renames(before: Study, after: Study) -> Study:
-    """The old name stays as another spelling, so the choices that were made for it still hold."""
+    """The newer study, with renamed programmes recognised.
+
+    The old name stays as another spelling, so the choices that were made for it still hold.
+    """
     project, pairs = after.project, renames(before, after)
     for gone, come in pairs.items():
         if before.register.entry(come) != Programme(name=come):

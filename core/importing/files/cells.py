@@ -46,7 +46,10 @@ def to_cell(value: object) -> Cell:
 
 
 def raised(words: str) -> str:
-    """A raised footnote mark stays a mark: 208 with a raised 1 is not 2081."""
+    """Text as a superscript writes it.
+
+    A raised footnote mark stays a mark: 208 with a raised 1 is not 2081.
+    """
     if words.strip() in ("", "st", "nd", "rd", "th"):
         return words
     return "".join(filter(str.isdigit, words)).translate(_RAISED) or "*"

@@ -22,7 +22,7 @@ _LABEL = re.compile(r"[^\W\d]{2}|^(?:19|20)\d\d(?!\d)|^\d+\.\d+\.\d|^0\d")
 
 @dataclass(frozen=True)
 class Area:
-    """`bottom` and `right` lie just outside it."""
+    """A rectangle of cells. `bottom` and `right` lie just outside it."""
 
     top: int
     left: int

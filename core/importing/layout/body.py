@@ -52,7 +52,10 @@ class Body:
         return spelled(list(map(text_of, distinct)), codes)
 
     def labels(self, column: int) -> Labels:
-        """Without footnote marks, and as they were typed where Excel made numbers of them."""
+        """A column's texts.
+
+        Without footnote marks, and as they were typed where Excel made numbers of them.
+        """
         if column not in self._known:
             cells = self.cells(column)
             for (row, index), text in self.wrapped.items():
@@ -108,7 +111,10 @@ class Body:
 
 
 def read_body(sheet: Sheet, rows: range, columns: range, figures: Collection[int] = ()) -> Body:
-    """A row with a single cell is a heading, unless that is a figure in one of `figures`."""
+    """A table's rows under its header.
+
+    A row with a single cell is a heading, unless that is a figure in one of `figures`.
+    """
     numbers = np.array(sheet.between(rows.start, rows.stop), np.int64)
     counts = sheet.filled_counts(numbers, columns.start, columns.stop)
     kept, parts = counts > 0, np.zeros(len(numbers) + 1, dtype=bool)

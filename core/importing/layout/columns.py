@@ -40,7 +40,10 @@ _SECTIONS_MEAN: dict[Role, Meaning] = {
 def describe(
     sheet: Sheet, frame: Frame, given: Roles = GUESS, unit_row: int | None = None, date: str = ""
 ) -> Table:
-    """`date` names the column that dates each row within its period, in a season's table."""
+    """The table in this frame, with a role for each column.
+
+    `date` names the column that dates each row within its period, in a season's table.
+    """
     body = read_body(sheet, range(frame.body, frame.bottom), range(frame.left, frame.right))
     headings = read_headings(sheet, frame, unit_row)
     contents = {heading: content_of(body, heading.index) for heading in headings}

@@ -29,7 +29,7 @@ def table_at(source: Source, sheet: str, area: Area) -> Table | None:
 
 
 def draw_table(source: Source, sheet: Sheet, area: Area) -> Source:
-    """It takes the place of any that it overlaps."""
+    """The source with a table in this area. It takes the place of any that it overlaps."""
     frame = frame_of(sheet, area.top, area.left, area.bottom, area.right)
     if frame is None:
         raise InputError(say("Select the whole table, from its header to its last row of figures."))
@@ -48,7 +48,10 @@ def mark_columns(source: Source, table: Table, area: Area, role: Role) -> Source
 
 
 def with_column_role(source: Source, table: Table, role: Role, indexes: Sequence[int]) -> Source:
-    """A table has one programme and one period: the column that was so makes way."""
+    """The source with these columns in this role.
+
+    A table has one programme and one period: the column that was so makes way.
+    """
     if table.role == "inputs":
         return source.with_table(table, table.with_role(role, *indexes))
     changed = table if table.used else table.but(role="counts")
@@ -62,7 +65,10 @@ def with_column_role(source: Source, table: Table, role: Role, indexes: Sequence
 
 
 def with_table_role(source: Source, table: Table, role: TableRole) -> Source:
-    """Another view of the same students takes the place of the counts, and is never added."""
+    """The source with this table in this role.
+
+    Another view of the same students takes the place of the counts, and is never added.
+    """
     counts = ("counts", "applicants")
     swap = table.role == "view" and role in counts
     tables = [t.but(role="view") if swap and t.role in counts else t for t in source.tables]
@@ -96,7 +102,10 @@ def mark_unit_row(source: Source, sheet: Sheet, table: Table, row: int) -> Sourc
 
 
 def leave_out_rows(source: Source, sheet: Sheet, area: Area) -> Source:
-    """`sheet` is as it was read. Rows that are all left out already are taken back."""
+    """The source with these rows left out, or taken back.
+
+    `sheet` is as it was read. Rows that are all left out already are taken back.
+    """
     rows = set(sheet.between(area.top, area.bottom))
     out = [e for e in source.edits if (e.sheet, e.column) == (sheet.name, None) and e.row in rows]
     edits = [edit for edit in source.edits if edit not in out]

@@ -75,7 +75,10 @@ def _changes_joined(headings: list[Heading]) -> list[Heading]:
 
 
 def header_rows(sheet: Sheet, frame: Frame) -> list[int]:
-    """Without a row of column numbers, and without a line such as "Report, Admissions"."""
+    """The rows that hold a table's headings.
+
+    Without a row of column numbers, and without a line such as "Report, Admissions".
+    """
     rows = sheet.between(frame.top, frame.body)
     if len(rows) > 1 and rows[-1] != frame.period_row:
         last = [sheet.cell(rows[-1], column) for column in sheet.filled(rows[-1])]

@@ -52,7 +52,10 @@ class Labels:
 
 
 def spelled(texts: Sequence[str], codes: Ints) -> Labels:
-    """`codes` are positions in `texts`. Of texts that are one label, the commonest is kept."""
+    """Labels with one spelling for each name.
+
+    `codes` are positions in `texts`. Of texts that are one label, the commonest is kept.
+    """
     times = np.bincount(codes, minlength=len(texts)).tolist()
     numbers, members, most, merged = {"": 0}, [""], [len(codes)], []
     for text, count in zip(texts, times, strict=True):

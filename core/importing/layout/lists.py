@@ -32,7 +32,10 @@ _BREAKDOWNS = ("form", "funding", "level", "campus")
 def list_roles(
     body: Body, contents: Mapping[Heading, Content], periods: Sequence[Heading], given: Roles
 ) -> dict[Heading, Role] | None:
-    """None unless the rows are applicants. No column that could name a person is read as text."""
+    """The role of each column of a list of applicants.
+
+    None unless the rows are applicants. No column that could name a person is read as text.
+    """
     body = body.sample
     dates = [h for h in contents if holds_dates(body, h.index, h.name)]
     contents = {h: "dates" if h in dates else content for h, content in contents.items()}
@@ -82,7 +85,10 @@ def list_roles(
 
 
 def holds_dates(body: Body, column: int, heading: str) -> bool:
-    """Also where some are placeholders, or all have lost their format and become numbers."""
+    """Whether the column is of dates.
+
+    Also where some are placeholders, or all have lost their format and become numbers.
+    """
     if content_of(body, column) == "dates":
         return True
     named = words.DATE.within(heading) or kind_of_stage(heading) or is_leaving(heading)

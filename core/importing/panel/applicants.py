@@ -39,7 +39,7 @@ class Roster:
         return body_of(self.origin.sheet, self.origin.table)
 
     def dates(self, column: int) -> Labels:
-        """Without their clock times, of which a long list has as many as rows."""
+        """A column's dates. Without their clock times, of which a long list has as many as rows."""
         if column not in self._dates:
             codes, cells = factorize(self.body.cells(column))
             days, texts = factorize(list(map(without_clock, cells)))
@@ -82,7 +82,7 @@ class Roster:
 
     @cached_property
     def groups(self) -> Ints:
-        """Those of totals come last."""
+        """A number for each row's group. Those of totals come last."""
         parts = [d.labels.codes for d in self.dimensions if d.role in ("unit", "breakdown")]
         groups = np.full(len(self.body), len(self.body))
         groups[self.listed] = combined(
@@ -92,7 +92,10 @@ class Roster:
 
     @cached_property
     def people(self) -> Ints:
-        """The same number in the same stream and year is one person, at their furthest stage."""
+        """The rows that count.
+
+        The same number in the same stream and year is one person, at their furthest stage.
+        """
         rows = np.arange(len(self.body))
         for column in self.origin.table.having("person")[:1]:
             cells = self.body.cells(column.index)

@@ -44,7 +44,10 @@ class _Grid:
 def assemble(
     counts: Records, factors: Sequence[Records] = (), earlier: Panel | None = None
 ) -> Panel:
-    """Names keep the spelling that they had `earlier`, since the user's choices go by name."""
+    """The panel that the records make.
+
+    Names keep the spelling that they had `earlier`, since the user's choices go by name.
+    """
     if not len(counts):
         raise _no_figures(counts)
     counts = counts.take(np.not_equal(counts.cells, np.array(None)) | ~_across(counts))

@@ -19,7 +19,10 @@ from core.importing.parsing.breakdowns import kind_of
 def with_headings(
     series: RowSeries, kept: Bools, sums: Sequence[Sum], rest: Bools
 ) -> list[Dimension]:
-    """Full-time and Part-time under each programme's sum are no programmes themselves."""
+    """The dimensions, with those that an outline's headings add.
+
+    Full-time and Part-time under each programme's sum are no programmes themselves.
+    """
     dimensions = [_renamed_totals(series, one, kept, rest) for one in series.dimensions]
     unit = next((dimension for dimension in dimensions if dimension.role == "unit"), None)
     if unit is None or not kept.any():

@@ -43,7 +43,10 @@ class Dimension:
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    """Every array has one entry for each figure, in the order in which the sheets have them."""
+    """The figures of some tables, in long form.
+
+    Every array has one entry for each figure, in the order in which the sheets have them.
+    """
 
     origins: tuple[Origin, ...]
     # The parts of a stream's name in order, and its attributes.
@@ -113,7 +116,10 @@ class Records:
 
 
 def stack(tables: Sequence[Records]) -> Records:
-    """Dimensions are matched by role and heading; the programme whatever its heading."""
+    """Several tables' records as one.
+
+    Dimensions are matched by role and heading; the programme whatever its heading.
+    """
     if len(tables) == 1:
         return tables[0]
     keyed = [_by_key(table) for table in tables]

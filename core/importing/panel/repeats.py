@@ -70,7 +70,10 @@ def settle(
 
 
 def ask(column: VariableCells, pair: tuple[int, int], subject: Message, keys: Ints) -> Problem:
-    """`subject` is the stream and period, and `keys` are those of the cells with a value."""
+    """The problem of a figure that comes twice.
+
+    `subject` is the stream and period, and `keys` are those of the cells with a value.
+    """
     earlier, later = map(column.records.origin, pair)
     source, table, other = later.source, later.table, column.records.place(pair[0])
     text = say(

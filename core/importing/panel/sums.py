@@ -60,7 +60,10 @@ class RowFigures:
         return float(step)
 
     def is_sum(self, total: Floats, added: Floats, parts: int, trials: float, hint: bool) -> bool:
-        """`trials` is how many sums were tried, any of which might have matched by chance."""
+        """Whether the total matches its parts better than chance would.
+
+        `trials` is how many sums were tried, any of which might have matched by chance.
+        """
         # Two neighbours with the same quota are common, so one part needs a digit more.
         needed = _HINTED + (parts == 1) if hint else _SURE + math.log10(trials)
         near = np.fmax((_LOOSE if hint else _NEAR) * total, self._rounding * math.sqrt(parts))

@@ -19,7 +19,10 @@ class Counted:
 
 
 def read_tables(origins: Sequence[Origin], rosters: Sequence[Roster] = ()) -> Counted:
-    """Totals are sought in all at once: a sheet for each year proves more than one sheet."""
+    """The records of the tables of counts.
+
+    Totals are sought in all at once: a sheet for each year proves more than one sheet.
+    """
     known = {roster.origin: roster for roster in rosters}
     lists = [
         count_applicants(known.get(o) or Roster(o)) for o in origins if o.table.role == "applicants"

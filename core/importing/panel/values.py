@@ -86,7 +86,10 @@ class VariableCells:
 
 
 def read_values(column: VariableCells, others: Sequence[VariableCells]) -> Values:
-    """The `others` may show which decimal mark the file uses."""
+    """A variable's cells as numbers or categories.
+
+    The `others` may show which decimal mark the file uses.
+    """
     if column.plain is not None:
         return Values(column.plain)
     counts = Counter(column.cells)

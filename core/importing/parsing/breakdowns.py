@@ -60,7 +60,10 @@ def count_again(members: Sequence[str]) -> bool:
 
 
 def differ_in_measure(members: Iterable[str]) -> bool:
-    """Applicants and Enrolled are two measures. Home students and Foreign students are one."""
+    """Whether these members are different measures, and no breakdown.
+
+    Applicants and Enrolled are two measures. Home students and Foreign students are one.
+    """
     own = {member for member in members if member and not words.is_total(member)}
     if any(kind_of_member(member) == "funding" and not is_measure(member) for member in own):
         return False

@@ -23,7 +23,7 @@ _MOST_ROWS = 2000
 
 
 def norm_tables(sheet: Sheet) -> list[Table]:
-    """Norms may have no header, so they are known by their labels."""
+    """The sheet's tables of norms. Norms may have no header, so they are known by their labels."""
     rows = list(sheet.rows) if len(sheet.rows) <= _MOST_ROWS and not sheet.hidden else []
     runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda r: r[1] - r[0])]
 
@@ -49,7 +49,10 @@ def norm_tables(sheet: Sheet) -> list[Table]:
 
 
 def input_tables(drafts: Sequence[Draft], has_history: bool) -> dict[Draft, Table]:
-    """A table for each year is history. So are counts by study year, where there is no other."""
+    """The drafts that hold planning inputs.
+
+    A table for each year is history. So are counts by study year, where there is no other.
+    """
     tables = {draft: _as_inputs(draft, drafts) for draft in drafts if not draft.sheet.hidden}
     found = {d: parts for d, table in tables.items() if (parts := inputs_in(d.sheet, table))}
     headers = {draft: header for draft, (_, header) in found.items() if header}

@@ -32,7 +32,7 @@ _OTHER, _LAST_YEAR, LIMIT = map(listed, ("plan_other", "plan_past", "plan_limit"
 
 @dataclass(frozen=True)
 class InputColumn:
-    """Several columns are added up."""
+    """The columns that give one input. Several columns are added up."""
 
     columns: tuple[int, ...]
     heading: InputHeading
@@ -60,7 +60,7 @@ def across_heading(sheet: Sheet, header: Header) -> InputHeading:
 def inputs_of(
     inquiry: Inquiry, sheet: Sheet, header: Header, names: Names, planned: int
 ) -> list[InputColumn]:
-    """`planned` is the first year that will be planned."""
+    """The inputs that a table's columns give. `planned` is the first year that will be planned."""
     title, fields = title_over(sheet, header), fields_of(header.form)
     rivals = defaultdict[tuple[Field, str], list[tuple[int, InputHeading]]](list)
     for column, heading in _with_grant_places(header.figures, names).items():

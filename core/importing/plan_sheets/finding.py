@@ -92,7 +92,10 @@ def inputs_in(sheet: Sheet, table: Table) -> tuple[Sheet, Header | None] | None:
 
 
 def fields_of(form: Form) -> tuple[Field, ...]:
-    """Staff and budgets may stand in any table of programmes or faculties."""
+    """The inputs that a table of this form may hold.
+
+    Staff and budgets may stand in any table of programmes or faculties.
+    """
     return form.figures + (STAFF.figures + BUDGETS.figures) * (form is PROGRAMMES)
 
 
@@ -102,7 +105,10 @@ def _are_inputs(texts: Sequence[str]) -> bool:
 
 
 def norm_cells(sheet: Sheet) -> dict[int, InputHeading]:
-    """Norms are a few rows, each of a label and one figure. By row, each label."""
+    """The headings of a sheet of norms.
+
+    Norms are a few rows, each of a label and one figure. By row, each label.
+    """
     if len(sheet.rows) > MOST_NORMS:
         return {}
     labels = {}

@@ -20,7 +20,7 @@ _MONEY = [f for f in PROGRAMMES.figures if f.name in ("tuition", "paying", "disc
 
 @lru_cache(maxsize=1 << 12)
 def fee_heading(name: str) -> InputHeading | None:
-    """None unless it speaks of a fee at all."""
+    """What a variable's name says about a fee. None unless it speaks of a fee at all."""
     if not words_for("tuition").within(name):
         return None
     heading = read_heading(name, _MONEY)

@@ -56,7 +56,10 @@ class InputRow:
 
 
 def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
-    """A list of rooms has a capacity too."""
+    """Whether the table is about this university's programmes.
+
+    A list of rooms has a capacity too.
+    """
     rows = sheet.between(header.row + 1, header.stop)
     return not header.labels or any(
         _is_programme(heading) or names.known([tidy(sheet.code(row, column)) for row in rows])

@@ -33,7 +33,10 @@ _RATES = {"scholarships": "discount", "overheads": "overhead_rate"}
 def as_rate_or_amount(
     heading: InputHeading, texts: Sequence[str], fields: Sequence[Field]
 ) -> InputHeading:
-    """Scholarships and overheads come as either. A small bare number could be anything."""
+    """The heading, for a rate or an amount as its cells show.
+
+    Scholarships and overheads come as either. A small bare number could be anything.
+    """
     if heading.field is None or heading.field.name not in _RATES:
         return heading
     largest = max((figure.value for text in texts if (figure := read_number(text))), default=0)
@@ -73,7 +76,7 @@ def figures(
     place: Place,
     cells: Sequence[tuple[int, int]],
 ) -> list[Any]:
-    """`place` is the heading's. An empty cell gives None."""
+    """The cells' values in the plan's units. `place` is the heading's. An empty cell gives None."""
     field = heading.field
     assert field is not None
     values = [cell_value(sheet, field, *cell) for cell in cells]

@@ -47,7 +47,7 @@ class Trial:
 
     @property
     def records(self) -> Records | None:
-        """None where a fault stands in the way."""
+        """The records of this reading. None where a fault stands in the way."""
         return self._read[0] if self._read else None
 
     @property

@@ -32,7 +32,10 @@ _SEVERAL_INTAKES = 1.5
 
 
 def with_groups_summed(draft: Draft) -> Draft:
-    """In a count by study year, the groups are added up, since their names change every year."""
+    """The draft with its groups summed.
+
+    In a count by study year, the groups are added up, since their names change every year.
+    """
     table = draft.table
     groups = [column.index for column in table.columns if GROUP.are(column.name)]
     if not groups or table.role != "counts" or not table.has_periods:

@@ -22,7 +22,7 @@ from core.text import say
 
 
 def dates_of(labels: Labels, source: Source, place: Callable[[int], Place]) -> Ints:
-    """`place` finds an entry's cell."""
+    """Each entry's date, as an ordinal. `place` finds an entry's cell."""
     present = set(labels.present)
     try:
         return days_of([m if m in present else "" for m in labels.members], source.dates)[

@@ -19,7 +19,7 @@ from core.text import say
 
 
 def count_by_day(rosters: Sequence[Roster]) -> Applications | None:
-    """None where the lists have no dates."""
+    """The lists' applicants as counts to date. None where the lists have no dates."""
     if not (rosters := [roster for roster in rosters if dated_stages(roster)]):
         return None
     heads, origin = stack([roster.groups_as_records for roster in rosters]), rosters[0].origin

@@ -65,7 +65,10 @@ class Evidence:
 
 
 def weigh(regression: Regression, profile: Profile, discount: float = 0.0) -> Evidence:
-    """`discount` is the part of the gain that another view of the data gets with no factor."""
+    """The evidence that a factor acts.
+
+    `discount` is the part of the gain that another view of the data gets with no factor.
+    """
     candidate, trial, best = regression.candidates[profile.factor], profile.trial, profile.best
     effect, errors, residual = trial.effect[best], trial.errors[best], profile.rest.residual
     stride, blocks = regression.view.stride, regression.view.blocks

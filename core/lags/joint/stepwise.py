@@ -44,7 +44,7 @@ class Profile:
 
 
 def without(model: LagModel, factors: Collection[int]) -> dict[int, Term]:
-    """A product goes with either of its factors."""
+    """The model less these factors. A product goes with either of its factors."""
     return {
         factor: Term(factor, term.lag, "line")
         if term.partner and term.partner[0] in factors
@@ -76,7 +76,10 @@ def profile_of(
 def profile_in(
     regression: Regression, model: LagModel, factor: int, whole: Residuals | None = None
 ) -> Profile:
-    """`whole` is the rest of the whole model, which serves every factor outside it."""
+    """How well each of a factor's lags does in the model.
+
+    `whole` is the rest of the whole model, which serves every factor outside it.
+    """
     if factor not in model:
         return profile_of(regression, whole or regression.rest(model.values()), factor)
     rest = regression.rest(without(model, [factor]).values())

@@ -75,6 +75,9 @@ class Additive(nn.Module):
         self.score = nn.Linear(width, 1, bias=False)
 
     def forward(self, query: Tensor, keyed: Tensor, bias: Tensor | float = 0.0) -> Tensor:
-        """`keyed` is `self.keyed(keys)`, which stays the same from step to step."""
+        """The weight of each key for the query.
+
+        `keyed` is `self.keyed(keys)`, which stays the same from step to step.
+        """
         scores = self.score(torch.tanh(self.asked(query)[:, None] + keyed))[..., 0]
         return torch.softmax(scores + bias, dim=1)

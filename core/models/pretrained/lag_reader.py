@@ -93,7 +93,10 @@ class LagReader(nn.Module):
     def forward(
         self, tables: NetworkTables, target: Tensor, weights: Tensor, typical: Tensor
     ) -> LagEstimate:
-        """`target` (B, U, P) has clipped steps, and `typical` (B, 1, 1) is their usual size."""
+        """What the network makes of each factor's lags.
+
+        `target` (B, U, P) has clipped steps, and `typical` (B, 1, 1) is their usual size.
+        """
         past, factors = tables.past, tables.steps.shape[1]
         origin = LAGS - 1 + past
         steps, trust, usual, scale = _prepared(tables, origin)

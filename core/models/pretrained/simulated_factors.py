@@ -55,7 +55,7 @@ class Factors:
 def draw_factors(
     chance: Sampler, years: int, units: int, count: int, large: Array, noise: Array
 ) -> Factors:
-    """`noise` is each table's usual step with no factor."""
+    """Simulated factors and their effects. `noise` is each table's usual step with no factor."""
     kind = chance.among(_KINDS_AMONG_FEW if count <= _FEW else _KINDS_AMONG_MANY, count)
     cohort, stage = kind == _COHORT, kind == _STAGE
     # Two cohorts in one table would count the same people twice.

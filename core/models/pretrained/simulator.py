@@ -30,7 +30,10 @@ class Truth:
 def simulate(
     random: np.random.Generator, tables: int, units: int, factors: int, past: int
 ) -> tuple[NetworkTables, Truth]:
-    """`past` is the number of steps up to the origin: one less than the years of history."""
+    """Simulated tables, and what truly follows them.
+
+    `past` is the number of steps up to the origin: one less than the years of history.
+    """
     chance, years = Sampler(random, tables), past + 1 + HORIZON
     size = np.where(chance.of(0.45), chance.scale(25, 1500), chance.scale(30, 3e5))
     if units == 1:

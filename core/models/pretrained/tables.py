@@ -51,5 +51,5 @@ def fading_sum(values: Tensor, rate: float) -> Tensor:
 
 
 def weighted_mean(values: Tensor, weights: Tensor, axis: int) -> Tensor:
-    """The axis is kept. Zero where nothing has weight."""
+    """The weighted mean along an axis. The axis is kept. Zero where nothing has weight."""
     return (values * weights).sum(axis, keepdim=True) / (weights.sum(axis, keepdim=True) + 1e-6)

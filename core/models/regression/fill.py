@@ -48,7 +48,7 @@ class FillRegression:
 
 
 def fill_regression(intake: Floats, places: Floats) -> FillRegression:
-    """Both are streams by the same past periods."""
+    """A regression of intake on places. Both are streams by the same past periods."""
     fill = np.log1p(intake) - np.log1p(places)
     usual, recent = _faded(fill, _FILL_RECENCY), fill[:, -RECENT:]
     recent = recent[np.isfinite(recent)]

@@ -128,7 +128,10 @@ def _estimated(roll: Roll, years: Floats, given: Floats, norm: float) -> Cohorts
 
 
 def students_at(roll: Roll, rates: Floats, held: Bools) -> tuple[Floats, Bools]:
-    """The latest count of each cohort, moved up to the origin. Else its intake less leavers."""
+    """The students at the origin, and where they were counted.
+
+    The latest count of each cohort, moved up to the origin. Else its intake less leavers.
+    """
     years = held.shape[1]
     stayed = np.cumprod(np.pad(rates, ((0, 0), (1, 0)), constant_values=1), axis=1)[:, :years]
     past = np.pad(roll.intakes, ((0, 0), (years, 0)), mode="edge")[:, : -years - 1 : -1]

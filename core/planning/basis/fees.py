@@ -77,7 +77,10 @@ def listed_fees(study: Study, names: tuple[str, ...], periods: range) -> Floats:
 def fees_of(
     listed: Floats, inputs: PlanInputs, streams: Scopes, tuition: Floats, periods: range
 ) -> Fees:
-    """`tuition` has no year. It is the first planned year's fee, where that year has no other."""
+    """Each stream's fee in each period.
+
+    `tuition` has no year. It is the first planned year's fee, where that year has no other.
+    """
     typed = np.full(listed.shape, np.nan)
     for fee in widest_first(inputs.fees, streams):
         if fee.tuition is not None and -PAST <= fee.period - periods.start < len(periods):

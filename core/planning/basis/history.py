@@ -26,7 +26,10 @@ class PastIntake:
 def past_intake(
     study: Study, counted: Floats, guide: Floats, origin: int, periods: int, whole: bool
 ) -> PastIntake:
-    """`counted` is the intake, and `guide` what the applicants suggest where that is missing."""
+    """Each stream's past intakes, counted or estimated.
+
+    `counted` is the intake, and `guide` what the applicants suggest where that is missing.
+    """
     stop = origin + 1 - study.panel.start
     span = slice(max(stop - periods, 0), stop)
     offered = study.statuses[:, span] != Status.NOT_ON_OFFER

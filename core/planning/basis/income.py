@@ -42,7 +42,10 @@ def given_tuition(inputs: PlanInputs, streams: Scopes) -> Floats:
 def income_terms(
     inputs: PlanInputs, streams: Scopes, terms: Mapping[str, Floats], intake: Floats, likes: Ints
 ) -> IncomeTerms:
-    """`intake` is the latest, by which a scope's places with a grant are split."""
+    """The scale of fees and the grants of each stream.
+
+    `intake` is the latest, by which a scope's places with a grant are split.
+    """
     fees, years = fees_by_study_year(inputs, streams)[likes], int(np.ceil(terms["years"].max()))
     first = terms["tuition"][:, None]
     scale = np.divide(fees, first, out=np.ones(fees.shape), where=np.isfinite(fees) & (first > 0))

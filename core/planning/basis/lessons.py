@@ -42,9 +42,10 @@ class Lessons:
 def lessons_of(
     inputs: PlanInputs, streams: Scopes, likes: Ints, course: Ints, held: Bools
 ) -> Lessons:
-    """A course's posts come from its hours, where it has some and the norm is given.
+    """The load that each course brings each department.
 
-    Otherwise they come from its ratio: each student then brings that share of a post's hours.
+    A course's posts come from its hours, where it has some and the norm is given. Otherwise they
+    come from its ratio: each student then brings that share of a post's hours.
     """
     norms, lessons = inputs.norms, _taught(inputs.teaching, streams, likes, course, held)
     per_post, in_hours = norms.hours_per_post, bool(lessons.departments)

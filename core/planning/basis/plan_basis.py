@@ -46,7 +46,10 @@ _OPENING_DOUBT = 0.3
 
 @dataclass(frozen=True, eq=False)
 class PlanBasis:
-    """Its streams are those forecast, then closed ones with students, then those that open."""
+    """The part of a plan that no lever moves.
+
+    Its streams are those forecast, then closed ones with students, then those that open.
+    """
 
     study: Study
     forecast: Forecast

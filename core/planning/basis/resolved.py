@@ -34,7 +34,7 @@ class Key(NamedTuple):
 class ResolvedInputs:
     inputs: PlanInputs
     streams: Scopes
-    # By the fields of Terms, for each stream: as given, with NaN for none, and completed.
+    # By the fields of ProgrammeInputs, for each stream: as given, with NaN for none, and completed.
     given: Mapping[str, Floats]
     terms: Mapping[str, Floats]
     # A course is the streams that are taught together. For each stream, its course.
@@ -100,9 +100,10 @@ class ResolvedInputs:
 def resolve_inputs(
     streams: Scopes, inputs: PlanInputs, intake: Floats, cohorts: Cohorts, likes: Ints
 ) -> ResolvedInputs:
-    """`intake` is each stream's latest.
+    """The inputs as arrays over the streams.
 
-    Each stream takes its inputs from its row in `likes`: another only if it is yet to open.
+    `intake` is each stream's latest. Each stream takes its inputs from its row in `likes`: another
+    only if it is yet to open.
     """
     norms, cohorts = inputs.norms, cohorts.opening(likes)
     given = given_terms(inputs.terms, streams)

@@ -24,7 +24,7 @@ _RANGE, _INSIDE = 1.2816, 0.8
 
 @dataclass(frozen=True, eq=False)
 class Retention:
-    """Each array is streams by study years."""
+    """The shares that go on, and the doubt about them. Each array is streams by study years."""
 
     rates: Floats
     # Where the norm holds, and where the rate is an estimate. Elsewhere it was given.

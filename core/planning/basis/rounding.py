@@ -11,7 +11,10 @@ _SLACK = 1e-9
 
 
 def whole_students(values: Floats) -> Floats:
-    """Halves go up, as in Excel, so that the exported formulas give the same figures."""
+    """Rounded to whole students.
+
+    Halves go up, as in Excel, so that the exported formulas give the same figures.
+    """
     return np.floor(values + (0.5 + _SLACK))
 
 

@@ -15,7 +15,10 @@ from core.project.planning import Opening
 def with_openings(
     streams: Scopes, openings: Sequence[Opening], running: Sequence[bool]
 ) -> tuple[Scopes, list[int], dict[Opening, list[int]]]:
-    """Also each row's model, and each opening's rows. One whose name is taken has happened."""
+    """The streams with those that a scenario opens.
+
+    Also each row's model, and each opening's rows. One whose name is taken has happened.
+    """
     names, likes = list(streams.names), list(range(len(streams.names)))
     programmes, rows_of = list(streams.members("programme")), {}
     for opening in openings:

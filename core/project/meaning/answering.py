@@ -39,7 +39,10 @@ def answered(study: Study, question: Question, choice: str) -> Study:
 
 
 def with_status(study: Study, cells: Iterable[tuple[int, int]], status: Status | None) -> Project:
-    """Cells are rows and periods of the last target. With None, the rules decide again."""
+    """The project with these cells given this status.
+
+    Cells are rows and periods of the last target. With None, the rules decide again.
+    """
     panel, project = study.figures, study.project
     target = panel.variable(project.recipe.targets[-1])
     marks = {(study.register.name_of(one.unit), one.period): one for one in project.marks}

@@ -28,7 +28,7 @@ class Inquiry:
     questions: list[Question] = field(default_factory=list)
 
     def answer_to(self, question: Question) -> str:
-        """Empty while the question is open."""
+        """The question's answer. Empty while the question is open."""
         return next((d.choice for d in reversed(self.decisions) if d.settles(question)), "")
 
     def ask(self, question: Question) -> str:

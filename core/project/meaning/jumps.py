@@ -26,7 +26,10 @@ _ROUND = 0.25
 def without_placeholders(
     panel: Panel, name: str, values: Floats, weights: Floats, origin: int, inquiry: Inquiry
 ) -> Floats:
-    """`weights` are the rows' shares of the students, and `origin` is the last counted column."""
+    """The values, with zeros that stand for "unknown" made missing.
+
+    `weights` are the rows' shares of the students, and `origin` is the last counted column.
+    """
     zeros, positive = values == 0, values > 0
     if not zeros.any() or (values < 0).any():
         return values

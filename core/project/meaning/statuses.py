@@ -23,7 +23,10 @@ _LONGEST_GAP = 2
 
 @dataclass(frozen=True, eq=False)
 class Statuses:
-    """Both are units by periods, and run past the panel to the horizon."""
+    """What each figure of a target means.
+
+    Both are units by periods, and run past the panel to the horizon.
+    """
 
     of: Ints
     # It takes nobody then, but has not closed.
@@ -31,7 +34,10 @@ class Statuses:
 
 
 def is_intake(panel: Panel, values: Floats) -> bool:
-    """The rules are for students who come in intakes. In hourly weather, a zero is a zero."""
+    """Whether these figures look like an intake.
+
+    The rules are for students who come in intakes. In hourly weather, a zero is a zero.
+    """
     calendar = panel.calendar
     return (calendar.step == "year" or bool(calendar.months)) and not (values < 0).any()
 
@@ -67,7 +73,7 @@ def statuses_of(
     marks: Mapping[tuple[int, int], Status],
     inquiry: Inquiry,
 ) -> Statuses:
-    """`marks` are the user's own, by row and column."""
+    """The status of each of a target's figures. `marks` are the user's own, by row and column."""
     horizon = recipe.horizon
     values = np.pad(panel.per_unit(name), ((0, 0), (0, horizon)), constant_values=np.nan)
     values[:, :-horizon][unwritten_zeros(panel, name)] = 0

@@ -18,7 +18,10 @@ from ui.widgets.controls import button
 def export_button(
     session: Session, shown: Callable[[], tuple[str, Lags | None, RegressionReport | None]]
 ) -> QPushButton:
-    """`shown` gives the target, the lags and the regression that are on the screen."""
+    """A button that exports the delay line.
+
+    `shown` gives the target, the lags and the regression that are on the screen.
+    """
 
     def export() -> None:
         study, content = session.study, shown()

@@ -15,7 +15,10 @@ from ui.session import Session
 
 
 class Searches(QObject):
-    """A result is kept with the very study that it came from, so it is never out of date."""
+    """The lag searches that were run from the page.
+
+    A result is kept with the very study that it came from, so it is never out of date.
+    """
 
     changed = Signal()
 

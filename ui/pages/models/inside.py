@@ -44,7 +44,7 @@ class InsideTab(QWidget):
 
 
 class LiveLoss(Chart):
-    """Shown only while a network is training."""
+    """The loss curve of the network in training. Shown only while a network is training."""
 
     def __init__(self, tasks: Tasks) -> None:
         super().__init__(say("Live loss curve"))

@@ -92,7 +92,10 @@ def scope_choices(streams: Scopes) -> list[tuple[Text, str]]:
 
 
 def breakdown_choices(streams: Scopes) -> list[tuple[Text, tuple[str, str]]]:
-    """Each goes by its name and kind, which stay when the data changes."""
+    """The breakdowns that a picker offers.
+
+    Each goes by its name and kind, which stay when the data changes.
+    """
     return [
         (say("By: {breakdown}", breakdown=title_of(label)), (label.name, label.kind))
         for label in breakdowns(streams)

@@ -46,7 +46,7 @@ class Comparison(QWidget):
         self.setLayout(column(self.verdict, pickers, (self.chart, 3), (self.totals, 2)))
 
     def compare(self, plans: Sequence[Plan], chosen: int, figure: Figure | None = None) -> None:
-        """The baseline comes first."""
+        """Shows these plans side by side. The baseline comes first."""
         self._plans, self._chosen, baseline = plans, chosen, plans[0]
         self.figure.offer(((title_of(baseline, one), one) for one in baseline.given), figure)
         if plans[chosen].streams is not self._streams:

@@ -44,7 +44,10 @@ def value_columns(plan: Plan, response: Response) -> list[TableColumn]:
 
 
 def with_typed_values(plan: Plan, response: Response, edits: Sequence[TableEdit]) -> Scenario:
-    """A value holds from its period on. Any change by a per cent comes on top of it."""
+    """The scenario with a factor's typed values.
+
+    A value holds from its period on. Any change by a per cent comes on top of it.
+    """
     new, cleared = [], set()
     for edit in edits:
         unit = plan.streams.names[edit.row - 1] if edit.row else None

@@ -44,7 +44,7 @@ class FoldingTable(TableView):
         self.view.addAction(action)
 
     def arrange(self, streams: Scopes, by: Label | None, own_rows: OwnRows | None = None) -> None:
-        """By default the innermost rows are the streams."""
+        """Works out the rows for this breakdown. By default the innermost rows are the streams."""
 
         def each(rows: Ints) -> list[tuple[int, Text, Ints]]:
             names = streams.names

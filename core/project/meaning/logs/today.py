@@ -28,7 +28,10 @@ _RECENT = 8
 
 
 def without_false_seasons(log: Applications, inquiry: Inquiry, place: Place) -> Applications:
-    """Without a year that holds only deferred applicants, zeros, or a slip of the pen."""
+    """The log's real seasons.
+
+    Without a year that holds only deferred applicants, zeros, or a slip of the pen.
+    """
     sizes = {one: np.nan_to_num(one.counts).max(axis=(0, 2)).sum() for one in log.seasons}
     largest, kept = max(*sizes.values(), 1), list[SeasonCounts]()
     for season in log.seasons:
