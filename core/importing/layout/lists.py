@@ -25,6 +25,8 @@ from core.project.sources import Role
 _FEW = 40
 # A shorter table is too easily taken for a list by chance.
 _SHORTEST = 20
+# With fewer rows for each period, numbers of one length are counts, and no people's numbers.
+_FEWEST_A_YEAR = 6
 # Sex and origin are left out: in small counts they would point to a person.
 _BREAKDOWNS = ("form", "funding", "level", "campus")
 
@@ -118,7 +120,8 @@ def _are_people(
         return False
     if personal or (stages and not figures):
         return True
-    if not (stages or (rows.period_count > 1 and (numbered or not figures))):
+    crowds = 1 < rows.period_count <= len(rows.periods) / _FEWEST_A_YEAR
+    if not (stages or (crowds and (numbered or not figures))):
         return False
     key = find_key(rows, ())
     return 3 * rows.repeats(key) > len(rows.periods) or not rows.lasting(key)

@@ -4,6 +4,7 @@ import pytest
 
 from core import api
 from core.errors import InputError
+from core.importing.opening import open_study
 from tests.offices import PROGRAMMES, YEARS, applicants, intake, write_xlsx
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -61,3 +62,14 @@ def test_only_the_parts_of_the_count_are_the_target(tmp_path):
     rows = [[p, y, intake(p, y), 40, intake(p, y) + 40] for p in PROGRAMMES for y in YEARS]
     path = write_xlsx(tmp_path / "a.xlsx", [["Programme", "Year", "Men", "Women", "Total"], *rows])
     assert kinds(path) == {"Men": "target", "Women": "target", "Total": "entrants"}
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [("низкий", "средний", "высокий"), ("较低", "一般", "很高"), ("Weak", "Strong", "Very strong")],
+)
+def test_a_scale_in_words_is_ordered_by_its_meaning(tmp_path, scale):
+    rows = [[year, 100 + year % 7, scale[-year % 3]] for year in range(2012, 2027)]
+    path = write_xlsx(tmp_path / "a.xlsx", {"Data": [["Year", "Intake", "Rivalry"], *rows]})
+    factor = open_study(path).study.project.recipe.factor("Rivalry")
+    assert (factor.kind, factor.order) == ("ordered", scale)

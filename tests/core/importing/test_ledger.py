@@ -146,3 +146,13 @@ def test_a_refresh_that_changes_the_past_or_shrinks_the_university_says_so(book)
     assert warning([[*TOP, LAST + 1], *([*row, row[-1]] for row in WIDE)]) == ""
     assert f"would change from {SUMS[-1]} to" in warning([TOP, *WIDE[:3]])
     assert "would fall" in warning([[*TOP, LAST + 1], *([*r, r[-1] * 3 // 5] for r in WIDE)])
+
+
+def test_counts_of_one_length_under_two_headings_are_no_list_of_people(book):
+    def block(size):
+        men, women = ([size + step * year for year in range(30)] for step in (311, 907))
+        return [[1990 + n, a + b, a, b] for n, (a, b) in enumerate(zip(men, women, strict=True))]
+
+    rows = [["Year", "Total", "Male", "Female"], ["All students"], *block(200_000)]
+    path = book({"Table": [*rows, ["Of which, part-time"], *block(110_003)]})
+    assert total(path, 2019, no_questions=True) == 400_000 + 29 * 1218
