@@ -75,9 +75,8 @@ class OverviewTab(QWidget):
         by = study.project.spread or likely_spread(study.project, study.imported)
         self.roll.setVisible(by is not None)
         if by:
-            text = say(
-                "The rows count all students, and only {name!q} is the intake", name=by.first
-            )
+            name = f"{by.label} {by.first}" if by.first.isdecimal() else by.first
+            text = say("The rows count all students, and only {name!q} is the intake", name=name)
             self.roll.setText(str(text).replace("&", "&&"))
             self.roll.setChecked(study.project.spread is not None)
         scrolled = self.tree.verticalScrollBar().value()
