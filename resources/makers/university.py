@@ -201,7 +201,6 @@ def _add_planning(sheets: dict[Message, Rows]) -> None:
     sheets[forms.PROGRAMMES.title] += [[own.get(field) for field in fields] for own in terms]
     norms = Norms(
         hours_per_post=850,
-        retention=0.92,
         indexation=0.025,
         grant=3400,
         post_cost=52_000,
