@@ -120,7 +120,7 @@ class WineTrial:
         command = ["intake-planner", "plan", "--language", "ru", "--out"]
         pc.check("it writes the paper", pc.wine("cmd", "/c", *command, paper, example)[0] == 0)
         block = docx.Document(str(paper)).paragraphs[0].text
-        pc.check("the paper is in Russian", block.startswith(str(say("APPROVED"))))
+        pc.check("the paper is in Russian", block.startswith("УТВЕРЖДАЮ"))
 
     def upgrade(self) -> None:
         pc, stale = self.pc, self.program / "planner-files" / "stale.txt"
