@@ -135,7 +135,9 @@ def _first_split(project: Project, panel: Panel, given: Roles) -> Split | None:
     if given.parts:
         return given_split(panel, given.parts)
     named = any(words.same_name(name, t) for name in panel.names for t in given.targets)
-    return None if named else guess_split(panel) or entry_years(panel, _tables(project))
+    titles = [table.sheet for table in _tables(project) if table.role == "counts"]
+    titles += [table.caption for table in _tables(project) if table.role == "counts"]
+    return None if named else guess_split(panel, titles) or entry_years(panel, _tables(project))
 
 
 def _with_codes(project: Project, panel: Panel) -> Project:

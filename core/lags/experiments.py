@@ -108,6 +108,7 @@ def study_of(experiment: Experiment, seed: int = 0) -> Study:
         Factor(name=variable.name, lag_range=(0, depth))
         for variable, depth in zip(variables, experiment.depths, strict=True)
     ]
+    factors.append(Factor(name="y"))
     y = Variable("y", np.pad(target, ((0, 0), (_LEAD, 0)), constant_values=np.nan))
     panel = Panel(("",), ("",), Calendar("step"), 1, (y, *variables), np.isfinite(y.values))
     recipe = Recipe(

@@ -118,7 +118,7 @@ def test_a_pseudo_language_leaves_no_english(
     new_window, example, finish, qapp, tmp_path, monkeypatch
 ):
     """The results were made in English, as those of a saved project may have been."""
-    for name in ("file_to_open", "file_to_save"):
+    for name in ("file_to_open", "file_to_save", "files_to_open", "folder_to_fill"):
         monkeypatch.setattr(dialogs, name, lambda *_: None)
     use_catalogue(Wide())
     window = new_window()

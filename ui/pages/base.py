@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import ClassVar, Literal
 
 from PySide6.QtCore import QEvent, Qt
@@ -49,7 +50,10 @@ class Page(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self._outdated and self.session.is_open:
             self._outdated = False
-            self.refresh()
+            try:
+                self.refresh()
+            except Exception as error:  # noqa: BLE001 - Qt 6.9 may crash on one that leaves here
+                sys.excepthook(type(error), error, error.__traceback__)
 
     def changeEvent(self, event: QEvent) -> None:
         # Charts take their colours when they are drawn.

@@ -15,7 +15,7 @@ from core.importing.layout.frames import Frame, is_figure
 from core.importing.layout.headers import Heading, read_headings
 from core.importing.layout.keys import SECTIONS, KeyRows, LabelColumn
 from core.importing.layout.label_roles import label_roles
-from core.importing.layout.labels import combined
+from core.importing.layout.labels import combined, decides
 from core.importing.layout.lists import list_roles
 from core.importing.layout.period_columns import find_period_columns, join_periods, with_parts
 from core.importing.options import GUESS, Roles
@@ -81,6 +81,7 @@ def describe(
             found |= {index: "breakdown" for index in kinds if found.get(index) == "unit"}
         roles |= {h: found.get(h.index, "ignore" if across else "value") for h in rest}
         roles |= dict.fromkeys(_half_in_words(body, roles, contents, given), "ignore")
+        roles |= dict.fromkeys(_about_variables(body, roles, contents), "ignore")
         if not dated:
             sections = _SECTIONS_MEAN.get(found.get(SECTIONS, "ignore")) or _grouping(body, roles)
     columns = [
@@ -100,6 +101,19 @@ def describe(
         sections=sections,
         role="applicants" if listed else "counts",
     )
+
+
+def _about_variables(
+    body: Body, roles: Mapping[Heading, Role], contents: Contents
+) -> list[Heading]:
+    """In a long table, the columns of words that only describe each variable, as its unit does."""
+    return [
+        heading
+        for named in _having(roles, "variable")[:1]
+        for heading in _having(roles, "value")
+        if contents[heading] == "text" and len(_having(roles, "value")) > 1
+        if decides(body.labels(named.index).codes, body.labels(heading.index).codes)
+    ]
 
 
 def _half_in_words(

@@ -61,7 +61,7 @@ def kind_of_heading(name: str) -> FigureKind:
         }
         for kind, known in named.items():
             if known.within(name):
-                return kind
+                return "amount" if kind == "staff" and measure == "money" else kind
     return _OF_MEASURE.get(measure, "people" if words.VALUE.are(name) else "factor")
 
 

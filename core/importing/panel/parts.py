@@ -26,8 +26,12 @@ def given_split(panel: Panel, columns: Sequence[str]) -> Split:
     return Split(kinds=(kind_of("", names),), members=names, counts=(count,))
 
 
-def guess_split(panel: Panel) -> Split | None:
-    """By the words of the headings, where the parts add up to any total that is given."""
+def guess_split(panel: Panel, titles: Sequence[str] = ()) -> Split | None:
+    """By the words of the headings, where the parts add up to any total that is given.
+
+    Headings such as Home and Overseas leave it to the tables' `titles` to say what is counted.
+    """
+    title = max(["students", *titles], key=similarity)
     names = [v.name for v in panel.variables if not v.categories]
     names = [name for name in names if counts_people(name) or not is_measure(name)]
     # By the kinds of breakdown that a heading names, and the rest of it: each member's column.
@@ -52,7 +56,7 @@ def guess_split(panel: Panel) -> Split | None:
     found = [
         split
         for kinds, counts in sorted(groups.items(), key=lambda item: (-len(item[0]), item[0]))
-        if (split := _split(panel, kinds, counts, totals))
+        if (split := _split(panel, kinds, counts, totals, title))
     ]
     return found[0] if found else None
 
@@ -79,6 +83,7 @@ def _split(
     kinds: tuple[LabelKind, ...],
     counts: dict[str, dict[str, str]],
     totals: dict[str, str],
+    title: str,
 ) -> Split | None:
     totals = dict(totals)
     for rest, parts in counts.items():
@@ -97,7 +102,7 @@ def _split(
         return None
     parted = {name for parts in counts.values() for name in parts.values()}
     plain = [name for name in panel.names if not ANY_MEMBER.within(name) and name not in parted]
-    if similarity(best or "students") < max(map(similarity, plain), default=0):
+    if similarity(best or title) < max(map(similarity, plain), default=0):
         # Something else is forecast, and it has no such parts.
         return None
     added = np.nansum([panel.per_unit(name) for name in whole[best].values()], axis=0)

@@ -73,6 +73,9 @@ def inputs_of(
             heading, only = _places_heading(heading, only, title, names)
         elif heading.field and heading.field.name in ("grant", "grant_places"):
             only = only or names.named_in(title.text)
+        if PART.within(heading.text) and not only:
+            # It lies inside another column, and is no stream's own.
+            continue
         if heading.field is None:
             hinted = HINTS.within(heading.text) or not _is_harmless(sheet, header, column)
             place = sheet.place(header.row, column)
@@ -130,7 +133,7 @@ def _places_heading(
     """With its year, and the kind of place that it names. "In all" and "of which" name none."""
     text = PART.split(heading.text)[1]
     rest = "" if is_total(heading.rest) or TOTAL.are(heading.rest) else PART.split(heading.rest)[1]
-    only = only or names.kind_of_place(text)
+    only = names.kind_of_place(text) or (only if pays(text) is None else None)
     year = heading.year or (title.year if not LIMIT.within(heading.text) else None)
     return replace(heading, rest="" if only else rest, year=year), only
 
@@ -191,6 +194,9 @@ def _chosen(
     inquiry: Inquiry, sheet: Sheet, row: int, field: Field, own: Sequence[tuple[int, InputHeading]]
 ) -> Sequence[tuple[int, InputHeading]]:
     place, texts = sheet.place(row, own[-1][0]), [heading.text for _, heading in own]
+    totals = [one for one in own if any(map(TOTAL.are, one[1].text.split()))]
+    if field.kind == "whole" and len(totals) == 1 < len(own):
+        return totals
     if len(own) == 1:
         return own if not own[0][1].rest or asked_field(inquiry, own[0][1], place, [field]) else []
     choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(texts, 1)}

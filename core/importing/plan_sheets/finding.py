@@ -144,7 +144,7 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
         dated = (of_period and mostly(column, is_calendar_period)) or are_years(cells[column])
         if year := year_of(text):
             across[column] = "period", year
-        elif study_year := study_year_of(STUDENT_WORDS.split(text)[1]):
+        elif study_year := study_year_of(words.TOTAL.split(STUDENT_WORDS.split(text)[1])[1]):
             across[column] = "study_year", study_year
         elif dated and not _is_input(text):
             keys["period"] = column
@@ -182,6 +182,9 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
         wanted.append("department")
         paid = (c for c, h in headings.items() if not h.field and _SALARY.within(h.text))
         headings |= {c: replace(headings[c], field=STAFF.figures[2], rest="") for c in paid}
+        if not any(heading.field is STAFF.figures[0] for heading in headings.values()):
+            posts = (c for c, h in headings.items() if words.EQUIVALENTS.are(h.text))
+            headings |= {c: replace(headings[c], field=STAFF.figures[0], rest="") for c in posts}
     keys = {name: column for name, column in keys.items() if name in wanted}
     figures, labels = {}, {}
     for column, text in texts.items():

@@ -30,7 +30,9 @@ def fee_heading(name: str) -> InputHeading | None:
 def is_fee(name: str) -> bool:
     """The university's own fee, and not "Application fee", "Oil price" or "Tuition to income"."""
     heading = fee_heading(name)
-    return heading is not None and not heading.percent and not ANY_MEMBER.split(heading.rest)[1]
+    if heading is None or heading.percent or pays(heading.rest) is False:
+        return False
+    return not ANY_MEMBER.split(heading.rest)[1]
 
 
 def stands_for_fee(name: str) -> bool:
@@ -40,8 +42,10 @@ def stands_for_fee(name: str) -> bool:
 
 
 def likely_price_list(study: Study) -> str:
-    """Empty where there is none, or more than one."""
-    found = study.project.recipe.holding("price")
+    """The one column of fees, or empty. One figure for everyone yields to programmes' own fees."""
+    found, inputs = study.project.recipe.holding("price"), study.project.planning.inputs
+    if any(row.programme and row.tuition for row in inputs.terms) and len(study.panel.units) > 1:
+        found = [n for n in found if n in study.panel.names and not study.panel.variable(n).shared]
     return found[0] if len(found) == 1 else ""
 
 

@@ -30,13 +30,23 @@ from core.importing.plan_sheets.finding import (
 )
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.naming import Names
+from core.importing.plan_sheets.overlooked import scholarships_in, with_entry_cohorts
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
 from core.importing.plan_sheets.rows import InputRow, lines_of, names_programmes
 from core.importing.plan_sheets.titles import institution_in, others_than_named, unit_of
 from core.importing.plan_sheets.units import as_rate_or_amount, figures, times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import BUDGETS, FEES, HOURS, NORMS, PROGRAMMES, ROW_FORMS, Form
+from core.project.plan_forms import (
+    BUDGETS,
+    FEES,
+    HOURS,
+    NORMS,
+    PROGRAMMES,
+    ROW_FORMS,
+    STUDENTS,
+    Form,
+)
 from core.project.plan_updates import with_sheets
 from core.project.planning import Budget, PlanInputs, ProgrammeInputs
 from core.project.scopes import all_streams
@@ -99,7 +109,15 @@ def with_plan_sheets(
         for table in (table for table in source.tables if table.role == "inputs"):
             if not _read_inputs(found, study, named[table.sheet], table):
                 source = source.with_table(table, table.but(role="unrelated"))
+        for table in (
+            one for one in source.tables if one.role == "unrelated" and not one.confirmed
+        ):
+            if amount := scholarships_in(found.money, named[table.sheet], table):
+                _add_budget(found, amount)
         sources.append(source)
+    study, cohorts = with_entry_cohorts(study, planned - 1)
+    for cohort in cohorts:
+        found.tables[STUDENTS.name].setdefault(STUDENTS.key(cohort), cohort)
     first = next(
         (Place(t.sheet, t.top, t.left) for s in sources for t in s.tables), Place("", 0, 0)
     )
@@ -111,7 +129,7 @@ def with_plan_sheets(
     hints = {"currency": found.money.main, "institution": found.institution}
     read = PlanInputs(norms=NORMS.build(hints | given), **rows)
     planning = with_sheets(study, read).but(price_scales=list(scales.items()))
-    return study.deciding(project.but(sources=sources, planning=planning))
+    return study.deciding(study.project.but(sources=sources, planning=planning))
 
 
 def _read_inputs(found: _Found, study: Study, sheet: Sheet, table: Table) -> bool:
@@ -230,6 +248,7 @@ def _read_norms(found: _Found, sheet: Sheet) -> None:
         first, *rest = sheet.filled(row)
         column = next((c for c in rest if read_number(sheet.text(row, c))), None)
         place = sheet.place(row, first)
+        heading = _with_unit(heading, [sheet.text(row, c) for c in rest if c != column])
         heading = as_rate_or_amount(heading, [sheet.text(row, c) for c in rest], NORM_FIELDS)
         # A cap among the norms may be each programme's, or all of theirs together.
         if heading.field is None or heading.rest or heading.field.name == "cap":
@@ -252,6 +271,17 @@ def _read_norms(found: _Found, sheet: Sheet) -> None:
                 blank, table = form.build({"programme": ALL}), found.tables[form.name]
                 everyone = dict(table.get(form.key(blank), blank)) | own
                 table[form.key(blank)] = _built(form, everyone, sheet.place(*cell))
+
+
+def _with_unit(heading: InputHeading, beside: Sequence[str]) -> InputHeading:
+    """A norm's unit may have a cell of its own. One with other words in it is a remark."""
+    unit = next((one for text in beside if not (one := read_heading(text, ())).rest), None)
+    if unit is None or heading.scale != 1 or heading.currency or heading.percent:
+        return heading
+    span = unit.span if heading.span == "year" else heading.span
+    return replace(
+        heading, scale=unit.scale, currency=unit.currency, percent=unit.percent, span=span
+    )
 
 
 def _read_beside_counts(found: _Found, sheet: Sheet, table: Table) -> None:
@@ -340,6 +370,12 @@ def _read_budget(
                 earlier = table.get((scope, period), Budget(programme=scope, period=period))
                 values = dict(earlier) | {unit.field.name: amounts[rows[0], at] / len(own)}
                 table[scope, period] = _built(BUDGETS, values, place)
+
+
+def _add_budget(found: _Found, amount: float) -> None:
+    table = found.tables[BUDGETS.name]
+    earlier = table.get((ALL, None), Budget(programme=ALL))
+    table[ALL, None] = earlier.but(scholarships=(earlier.scholarships or 0) + amount)
 
 
 def _by_the_year(found: _Found) -> None:

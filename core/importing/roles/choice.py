@@ -156,6 +156,8 @@ def _main(readings: Sequence[Trial], given: Roles) -> Trial:
         subjects = 4 * sum(map(words.SUBJECT.within, list(reading.streams)[:200]))
         programmes = subjects > min(len(reading.streams), 200)
         told = [name for name in names if name != UNNAMED or any(d.measure for d in drafts)]
+        # Columns such as Home and Overseas leave it to the title to say what is counted.
+        told += [d.measure for d in drafts if d.measure and not any(map(is_measure, names))]
         calendar = reading.calendar
         history = max(
             reading.sums.items(),

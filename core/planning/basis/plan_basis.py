@@ -115,7 +115,7 @@ class PlanBasis:
     def places(self) -> Floats:
         """Streams by periods. A cap for several is split as their intake is. NaN where none."""
         places, intake = self.listed_places.copy(), self.admission.admitted(self.demand)[..., 0]
-        for terms in widest_first(self.resolved.inputs.terms, self.streams):
+        for terms in reversed(widest_first(self.resolved.inputs.terms, self.streams)):
             rows = self.streams.rows(terms.programme)
             if terms.cap is not None and len(rows):
                 shares = intake[rows] + 1e-9

@@ -1,0 +1,94 @@
+"""Planning sheets as British, Russian and Chinese offices keep them."""
+
+import pytest
+
+from core import api
+from core.errors import InputError
+from tests.offices import write_xlsx
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+YEARS = range(2017, 2027)
+
+
+def totals(folder, sheets, **options):
+    table = api.plan(write_xlsx(folder / "office.xlsx", sheets), horizon=1, **options)
+    return table[table.level == "total"].set_index("figure").plan
+
+
+def test_a_british_office_with_applications_a_budget_and_a_list_of_bursaries(tmp_path):
+    sheets = {
+        "New entrants": [
+            ["Faculty", "Course", "Year", "Home", "Overseas"],
+            *(["Arts", name, year, 80, 20] for name in ("Law", "History") for year in YEARS),
+        ],
+        "Applications": [["Course", *YEARS], ["Law", *range(500, 510)], ["History", *[400] * 10]],
+        "Fees": [
+            ["Course", "Duration", "Home fee", "Overseas fee"],
+            *([name, 3, 9000, 20_000] for name in ("Law", "History")),
+        ],
+        "Staff": [["Faculty", "Headcount", "FTE", "Target SSR"], ["Arts", 40, 33.5, 20]],
+        "Bursaries": [
+            ["Scheme", "Awards", "Value per award (£)", "Total cost (£)"],
+            *(["Access", 100, 1000, 100_000], ["Merit", 10, 3000, 30_000]),
+            ["Total", 110, None, 130_000],
+        ],
+        "Budget": [
+            ["Income and expenditure (£000)"],
+            [None, "2026/27 forecast", "2027/28 budget"],
+            *(["Tuition fees", 6700, 6900], ["Academic staff costs", 2100, 2200]),
+        ],
+    }
+    with pytest.raises(InputError, match="130,000 in a year"):
+        totals(tmp_path, sheets)
+    found = totals(tmp_path, sheets, answer="Bursaries scholarships=sum")
+    assert (found["intake"], found["staff_gap"]) == (200, 30 - 33.5)
+    assert found["revenue"] == 480 * 9000 + 120 * 20_000 - 130_000
+
+
+def test_a_russian_office_with_columns_of_which(tmp_path):
+    names = ("Экономика", "Строительство")
+    sheets = {
+        "Приём": [
+            ["Направление", "Основа обучения", "Год", "КЦП", "Зачислено"],
+            *([name, "бюджет", year, 40, 40] for name in names for year in YEARS),
+            *([name, "договор", year, None, 60] for name in names for year in YEARS),
+        ],
+        "План 2027": [
+            ["Направление", "КЦП, всего", "в т.ч. целевая квота", "в т.ч. особая квота"],
+            *([name, 36, 8, 4] for name in names),
+        ],
+        "Контингент": [
+            [
+                "Направление",
+                *(f"{n} курс {w}" for n in (1, 2) for w in ("всего", "в т.ч. договор")),
+            ],
+            *([name, 100, 60, 90, 55] for name in names),
+        ],
+    }
+    found = totals(tmp_path, sheets)
+    assert found["intake"] == 2 * (36 + 60)
+    assert found["students"] == pytest.approx(found["intake"] + 180, abs=2)
+
+
+def test_a_chinese_office_with_cohorts_by_entry_year_and_a_column_of_units(tmp_path):
+    names = ("法学", "会计学")
+    sheets = {
+        "历年招生": [
+            ["年份", "专业", "报到数"],
+            *([y, name, 100] for y in YEARS for name in names),
+        ],
+        "在校生": [
+            ["在校生人数统计表"],
+            ["专业", "2023级", "2024级", "2025级", "2026级"],
+            *([name, 95, 95, 95, 100] for name in names),
+        ],
+        "经费标准": [
+            ["项目", "标准", "单位"],
+            ["生均拨款", 1.2, "万元/生·年"],
+            ["生师比", 20, None],
+        ],
+    }
+    found = totals(tmp_path, sheets)
+    assert found["students"] == pytest.approx(770, abs=4)
+    assert found["grants"] == 12_000 * found["students"]
