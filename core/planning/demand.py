@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints, carry_forward
+from core.data.arrays import Floats, Ints, carry_forward, last_known
+from core.data.panel import Panel
 from core.data.snapshot import FILLED
 from core.importing.parsing.measures import measure_of
 from core.planning.basis.streams import taken
@@ -56,7 +57,7 @@ def demand_of(plan: Plan) -> Demand:
             own = panel.per_unit(name)[:, period - panel.start]
             marks[panel.calendar.label(period)] = taken(own, in_panel, np.nan)
     applied = [n for n in recipe.holding("stage") if measure_of(n) == "applicants"][:1]
-    latest = [carry_forward(panel.per_unit(name)[:, : now + 1])[:, -1] for name in applied]
+    latest = [_own_applicants(panel, name, now) for name in applied]
     return Demand(
         rows=rows,
         places=places,
@@ -65,6 +66,17 @@ def demand_of(plan: Plan) -> Demand:
         empty=(places[:, None] - intake).clip(0).mean(axis=1),
         pass_marks=marks,
     )
+
+
+def _own_applicants(panel: Panel, name: str, now: int) -> Floats:
+    """Each stream's latest count. NaN where one count is for several streams."""
+    values, variable = panel.per_unit(name)[:, : now + 1], panel.variable(name)
+    latest, at = carry_forward(values)[:, -1], last_known(np.isfinite(values))[:, -1]
+    if variable.cells is None or variable.shared:
+        return latest if len(latest) == 1 or not variable.shared else latest * np.nan
+    cells = variable.cells[np.arange(len(at)), at]
+    _, which, counts = np.unique(cells, axis=0, return_inverse=True, return_counts=True)
+    return np.where((counts[which.ravel()] > 1) & (cells[:, 0] >= 0), np.nan, latest)
 
 
 def _is_mark(values: Floats) -> bool:

@@ -56,7 +56,7 @@ def input_questions(study: Study) -> tuple[InputQuestion, ...]:
     if plan is None:
         return ()
     found = [*_no_entrants(plan), *_missing(plan), *_unpaid_posts(plan), *_out_of_line(plan)]
-    found += [*_fee_units(plan), *_scholarship_units(plan)]
+    found += [*_fee_units(plan), *_scholarship_units(plan), *_grant_beside_fee(plan)]
     # A gap that another question may explain is not asked about twice.
     inquiry = Inquiry(study.project.decisions)
     if all(inquiry.answer_to(one.question) for one in found):
@@ -166,6 +166,7 @@ def _unpaid_posts(plan: Plan) -> Iterator[InputQuestion]:
     if "posts" not in plan.given or lacking.all() or not lacking.any():
         return
     field, usual = _field(STAFF, "post_cost"), float(np.nanmedian(lessons.post_cost))
+    usual /= 1 + planning.inputs.norms.on_costs
     asked = say(
         "{field!q} is given for other programmes, but not for {names}. What is it?",
         field=field.title,
@@ -181,6 +182,29 @@ def _unpaid_posts(plan: Plan) -> Iterator[InputQuestion]:
         return None if choice == "none" else planning.but(inputs=planning.inputs.but(norms=norms))
 
     yield InputQuestion(_question("post cost", asked, choices, "none", field.title), mend)
+
+
+def _grant_beside_fee(plan: Plan) -> Iterator[InputQuestion]:
+    """A grant, a fee and no funded students: either both are paid, or who pays is missing."""
+    planning, terms = plan.basis.study.project.planning, plan.resolved.terms
+    inputs, unlimited = planning.inputs, np.isinf(plan.resolved.income.grant_places)
+    both = (terms["grant"] > 0) & plan.basis.fees.priced & unlimited
+    if not both.any() or terms["paying"].min() < 1 or inputs.norms.grant_beside_fee:
+        return
+    asked = say("There is a grant, and no student is on a funded place. Who pays tuition?")
+    choices = {"all": say("All pay, and bring the grant too")}
+
+    def mend(choice: str) -> Planning | None:
+        if (percent := figure_in(choice)) is None:
+            return None
+        rows = {row.programme: row for row in inputs.terms}
+        row = dict(rows.get("", ProgrammeInputs(programme="")))
+        rows[""] = PROGRAMMES.build(row | {"paying": percent / 100 if percent > 1 else percent})
+        return planning.but(inputs=inputs.but(terms=rows.values()))
+
+    yield InputQuestion(
+        _question("who pays", asked, choices, "all", say("The per cent who pay")), mend
+    )
 
 
 def _scholarship_units(plan: Plan) -> Iterator[InputQuestion]:

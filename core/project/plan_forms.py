@@ -253,6 +253,12 @@ NORMS = Form(
             say("Paying students bring the grant too, as they do where no place is funded."),
         ),
         _POST_COST,
+        Field(
+            "on_costs",
+            say("On-costs"),
+            "share",
+            say("Contributions and benefits, on top of the cost of a post."),
+        ),
         _STUDENT_COST,
         Field(
             "overhead_rate",

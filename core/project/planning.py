@@ -56,6 +56,8 @@ class Norms(Choice):
     # Those who pay bring the grant too. So they do wherever no place is funded.
     grant_beside_fee: bool = False
     post_cost: Amount | None = None
+    # What the employer pays on top of that.
+    on_costs: Share = 0.0
     student_cost: Amount | None = None
     # On top of the cost of staff and of students.
     overhead_rate: Share = 0.0

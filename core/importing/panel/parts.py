@@ -50,6 +50,14 @@ def guess_split(panel: Panel, titles: Sequence[str] = ()) -> Split | None:
         elif UNKNOWN_MEMBER.within(name) and not words.is_total(name):
             member, rest = UNKNOWN_MEMBER.split(name)
             last.get(words.fold(rest), {})[member] = name
+    among = {
+        ANY_MEMBER.split(n)[0]: n for n in names if words.PART.within(n) and ANY_MEMBER.within(n)
+    }
+    for whole in (n for n in names if len(among) > 1 and not ANY_MEMBER.within(n)):
+        # Columns "of which" that leave nobody over are a breakdown.
+        if _add_up(panel, list(among.values()), whole):
+            kinds = tuple(kind for kind, known in MEMBERS.items() if known.within(min(among)))
+            groups[kinds].setdefault(whole, among)
     if not any(panel.units) and (subjects := _by_subject(names)):
         groups = {("programme",): subjects}
         totals |= {words.fold(count): count for count in subjects if count in names}

@@ -23,7 +23,7 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
 from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import BUDGETS, CENSUSES, PROGRAMMES, STUDENTS, Field
+from core.project.plan_forms import BUDGETS, CENSUSES, FEES, PROGRAMMES, STUDENTS, Field
 from core.text import say
 
 _IGNORE = "ignore"
@@ -69,6 +69,10 @@ def inputs_of(
             continue
         heading = as_rate_or_amount(_with_title(heading, title), texts, fields)
         only = names.qualifier(heading.rest) if heading.rest and heading.field else None
+        if not heading.field and fee_heading(title.text) and len(heading.text.split()) < 3:
+            # Under a title of fees, a column may be headed only by whose they are.
+            only = names.named_in(heading.text)
+            heading = replace(heading, field=FEES.figures[0]) if only else heading
         if heading.field and heading.field.name == "cap":
             heading, only = _places_heading(heading, only, title, names)
         elif heading.field and heading.field.name in ("grant", "grant_places"):

@@ -55,8 +55,8 @@ class Header:
     labels: Mapping[int, str]
     # The columns of the keys other than the programme, by the keys' names.
     keys: Mapping[str, int]
-    # Where students stand in a column for each study year or each year: that key and its value.
-    across: Mapping[int, tuple[str, int]]
+    # Where students stand in a column for each study year, each year or both: those keys' values.
+    across: Mapping[int, Mapping[str, int]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,15 +137,19 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
         return 2 * sum(bool(test(text)) for text in cells[column]) > len(cells[column])
 
     keys: dict[str, int] = {}
-    across: dict[int, tuple[str, int]] = {}
+    across: dict[int, dict[str, int]] = {}
     for column, text in texts.items():
         titled = {k.name for k in (*CENSUSES.keys, *HOURS.keys) if fold(text) == fold(str(k.title))}
         of_period = words.mentions_period(text) or words.names_period(text) or "period" in titled
         dated = (of_period and mostly(column, is_calendar_period)) or are_years(cells[column])
         if year := year_of(text):
-            across[column] = "period", year
+            across[column] = {"period": year}
         elif study_year := study_year_of(words.TOTAL.split(STUDENT_WORDS.split(text)[1])[1]):
-            across[column] = "study_year", study_year
+            across[column] = {"study_year": study_year}
+        elif (year := year_of(split_period(text)[0])) and (
+            study_year := study_year_of(split_period(text)[1])
+        ):
+            across[column] = {"period": year, "study_year": study_year}
         elif dated and not _is_input(text):
             keys["period"] = column
         elif "study_year" in titled or words_for("study_year").are(text):
@@ -240,9 +244,9 @@ def _is_input(text: str) -> bool:
 
 
 def _form(
-    texts: Mapping[int, str], keys: Mapping[str, int], across: Mapping[int, tuple[str, int]]
+    texts: Mapping[int, str], keys: Mapping[str, int], across: Mapping[int, Mapping[str, int]]
 ) -> Form | None:
-    spread = Counter(name for name, _ in across.values())
+    spread = Counter(name for own in across.values() for name in own)
     headings = [read_heading(text, STUDENTS.figures + HOURS.figures) for text in texts.values()]
     by_year = "period" in keys or spread["period"] > 0
     by_study_year = "study_year" in keys or spread["study_year"] > 1

@@ -58,6 +58,7 @@ from core.text import say
 _STEADY = ("years", "group_size", "smallest_group")
 # The periods whose intake a number of places is held against.
 _RECENT = 5
+_DISCOUNT = next(one for one in PROGRAMMES.figures if one.name == "discount")
 
 
 @dataclass
@@ -317,7 +318,7 @@ def _read_prices(found: _Found, study: Study, sheet: Sheet, table: Table) -> dic
         if not _lies_in(variable.cells, panel.sheets.index(sheet.title), table):
             continue
         place, name = sheet.place(table.top, table.left), variable.name
-        spent = read_heading(name, BUDGETS.figures)
+        spent = read_heading(name, (*BUDGETS.figures, _DISCOUNT))
         if spent.field and not spent.rest and panel.calendar.numbered:
             _read_budget(found, study, variable, unit_of(spent, sheet, table) or spent, place)
             continue
@@ -343,15 +344,18 @@ def _read_budget(
     found: _Found, study: Study, variable: Variable, unit: InputHeading, place: Place
 ) -> None:
     """From the latest intake's year on. A figure that several streams share counts once."""
-    panel, streams, table = study.panel, found.names.streams, found.tables[BUDGETS.name]
+    panel, streams = study.panel, found.names.streams
     amounts = panel.per_unit(variable.name) * unit.scale
-    if unit.field is None or unit.percent or not np.nanmax(amounts, initial=0) > 100:
+    largest, rate = np.nanmax(amounts, initial=0), unit.field is _DISCOUNT
+    if unit.field is None or (largest > 100) == rate or (unit.percent and not rate):
         return
-    amounts *= found.money.rate(unit.currency, place)
+    amounts *= (0.01 if largest > 1 else 1) if rate else found.money.rate(unit.currency, place)
     keys = [ALL, *(streams.key(one, member) for one in streams.labels for member in one.distinct)]
     scopes = {tuple(r for r in streams.rows(key) if r < len(amounts)): key for key in keys[::-1]}
     known = panel.periods_with(variable.name)
-    for period in [p for p in known if p >= found.planned - 1] or known[-1:]:
+    coming = [p for p in known if p >= found.planned - 1] or known[-1:]
+    # A rate has no year, so the first planned year's is taken.
+    for period in coming[:2][-1:] if rate else coming:
         at, sharing = period - panel.start, defaultdict[object, list[int]](list)
         for row in np.flatnonzero(amounts[:, at] >= 0).tolist():
             cell = (
@@ -367,9 +371,12 @@ def _read_budget(
                 else [streams.names[r] for r in rows]
             )
             for scope in own:
-                earlier = table.get((scope, period), Budget(programme=scope, period=period))
-                values = dict(earlier) | {unit.field.name: amounts[rows[0], at] / len(own)}
-                table[scope, period] = _built(BUDGETS, values, place)
+                form = PROGRAMMES if rate else BUDGETS
+                blank = form.build({"programme": scope} | ({} if rate else {"period": period}))
+                table, amount = found.tables[form.name], amounts[rows[0], at]
+                values = {unit.field.name: amount if rate else amount / len(own)}
+                earlier = dict(table.get(form.key(blank), blank))
+                table[form.key(blank)] = _built(form, earlier | values, place)
 
 
 def _add_budget(found: _Found, amount: float) -> None:

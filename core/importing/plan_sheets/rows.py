@@ -98,20 +98,20 @@ def lines_of(
                 )
                 for column, own in zip(one.columns, read, strict=True)
             ]
-        extra = header.across.get(one.columns[0]) or (("period", one.year) if one.year else ())
+        extra = header.across.get(one.columns[0]) or ({"period": one.year} if one.year else {})
         form = FEES if one.year and name == "tuition" else header.form
         form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
         form = STUDENTS if name == "retention" and form is CENSUSES else form
         form = next((own for own in (STAFF, BUDGETS) if field in own.figures), form)
         if one.study_year:
-            form, extra = STUDENTS, ("study_year", one.study_year)
+            form, extra = STUDENTS, {"study_year": one.study_year}
         for row, parts in zip(rows, zip(*read, strict=True), strict=True):
             if known := [value for value in parts if value is not None]:
-                merged[row, one.only, extra, form.name][name] = sum(known)
+                merged[row, one.only, tuple(extra.items()), form.name][name] = sum(known)
     forms = {form.name: form for form in ROW_FORMS}
     whole = next((one.heading for one in inputs if one.heading.span == "course"), None)
-    for (row, only, extra, name), values in sorted(merged.items(), key=lambda item: item[0][0]):
-        (scope, finer), own = scopes[row], {**keys[row], **dict([extra] if extra else [])}
+    for (row, only, pairs, name), values in sorted(merged.items(), key=lambda item: item[0][0]):
+        (scope, finer), own = scopes[row], {**keys[row], **dict(pairs)}
         own = {key.name: own.get(key.name) for key in forms[name].keys} | values
         own["programme"] = stream_name([scope, only])
         if not header.labels:

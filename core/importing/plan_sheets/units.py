@@ -20,7 +20,7 @@ from core.project.plan_forms import Field
 from core.text import say, say_count
 
 # Shares that are seldom large, so that a bare 1 is one per cent.
-_SMALL_SHARES = ("discount", "indexation", "overhead_rate")
+_SMALL_SHARES = ("discount", "indexation", "overhead_rate", "on_costs")
 # So large a share of leavers under a heading in per cent may be a fraction of one per cent.
 _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.

@@ -13,6 +13,7 @@ from core.importing.layout.contents import content_of
 from core.importing.layout.drafts import UNNAMED, Draft
 from core.importing.layout.headers import read_headings
 from core.importing.layout.labels import combined
+from core.importing.layout.lists import holds_dates
 from core.importing.layout.period_columns import find_period_columns
 from core.importing.options import Roles
 from core.importing.panel.records import Origin
@@ -60,7 +61,10 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
         when = [h for h in headings if given.date and words.same_name(h.name, given.date)]
         when = when or [h for h in headings if content_of(body, h.index) == "dates"]
         # A date that has lost its format is a number.
-        when = when or [h for h in headings if _names_dates(h.name)]
+        named = [h for h in headings if _names_dates(h.name)]
+        when = when or [
+            h for h in named if not counts_students(h.name) or holds_dates(body, h.index, h.name)
+        ]
         when = when or [h for h in headings if _numbers_days(h.name)]
         if not when:
             return None

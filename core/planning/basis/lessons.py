@@ -72,6 +72,7 @@ def lessons_of(
             costs[np.setdiff1d(lessons.department[inside], lessons.department[~inside])] = (
                 row.post_cost
             )
+    costs *= 1 + norms.on_costs
     return replace(lessons, per_post=per_post, in_hours=in_hours, in_post=in_post, post_cost=costs)
 
 

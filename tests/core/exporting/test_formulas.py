@@ -110,7 +110,7 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
     book = openpyxl.load_workbook(tmp_path / "plain.xlsx")
     book["Intake"][figure_cell("intake", 0, 0, here=True)] = MORE.value
     titles = ("Largest group", "Retention", "Indexation", "Grant", "Cost of a post")
-    cells = {row[0].value: row[1] for row in book["Assumptions"]["A5:B22"]}
+    cells = {row[0].value: row[1] for row in book["Assumptions"]["A5:B23"]}
     for title, value in zip(titles, changed.values(), strict=True):
         cells[title].value = value
     # Last year's students were worked out with the retention, and stand there as values.

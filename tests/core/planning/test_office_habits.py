@@ -92,3 +92,54 @@ def test_a_chinese_office_with_cohorts_by_entry_year_and_a_column_of_units(tmp_p
     found = totals(tmp_path, sheets)
     assert found["students"] == pytest.approx(770, abs=4)
     assert found["grants"] == 12_000 * found["students"]
+
+
+def test_an_american_office_with_two_censuses_and_a_discount_rate(tmp_path):
+    names, classes = ("Biology", "English"), ("Freshman", "Sophomore", "Junior", "Senior")
+    sheets = {
+        "Admissions": [
+            ["Term", "Major", "Applied", "First-Time Enrolled"],
+            *([f"Fall {y}", n, 500 + y % 7, 90 + y % 11] for y in YEARS for n in names),
+        ],
+        "Census": [
+            ["Major", *(f"Fall {year} {name}" for year in (2025, 2026) for name in classes)],
+            *([name, 91, 80, 75, 70, 92, 82, 76, 72] for name in names),
+        ],
+        "Rates": [
+            ["Academic Year", "Tuition", "Room & Board", "Discount Rate"],
+            *(
+                [year, 30_000 + year, 9000 + year, 0.4 + 0.1 * (year > 2026)]
+                for year in (*YEARS, 2027)
+            ),
+        ],
+        "Assumptions": [
+            ["Item", "Value"],
+            *(["Student-faculty ratio", "14:1"], ["Average faculty salary", 80_000]),
+            ["Fringe benefit rate", 0.3],
+        ],
+    }
+    found = totals(tmp_path, sheets)
+    assert found["students"] == pytest.approx(644, rel=0.05)
+    assert found["revenue"] == found["students"] * 32_027 / 2
+    assert found["cost"] == pytest.approx(found["posts"] * 104_000)
+
+
+def test_columns_of_which_that_add_up_say_who_pays_and_a_fee_may_be_headed_by_its_form(tmp_path):
+    head = ["Год", "Направление", "Форма обучения", "Заявлений", "Бюджетных мест", "Принято всего"]
+    rows = [
+        [year, name, form, 9 * funded + year % 9, funded, funded + paying, funded, paying]
+        for year in YEARS
+        for name in ("Экономика", "Менеджмент")
+        for form, funded, paying in (("очная", 30 + year % 3, 50), ("заочная", 10 + year % 2, 20))
+    ]
+    sheets = {
+        "Приём": [[*head, "из них на бюджет", "из них платно"], *rows],
+        "Цены": [
+            ["Стоимость обучения, тыс. руб."],
+            ["Направление", "Очная форма", "Заочная форма"],
+            *([name, 140, 60] for name in ("Экономика", "Менеджмент")),
+        ],
+    }
+    table = api.plan(write_xlsx(tmp_path / "a.xlsx", sheets), horizon=1)
+    assert table[table.figure == "revenue"].plan.iloc[0] == 100 * 140_000 + 40 * 60_000
+    assert not any("applications more" in note for note in table.attrs["notes"])

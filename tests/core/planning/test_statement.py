@@ -54,7 +54,6 @@ BASE = programmes(["Length", "Tuition"], 3, 1000)
         ([BASE, programmes(["Bursaries, thousand EUR"], 12, name="Aid")], 276_000),
         ([BASE, programmes(["Scholarships, %"], 10, name="Aid")], 270_000),
         ([BASE, ("Norms", [["Norm", "Value"], ["Scholarships", 50_000]])], 250_000),
-        ([programmes(["Length", "Tuition", "Subsidy per place"], 3, 1000, 200)], 360_000),
         ([programmes(["Length", "Tuition", "Paying", "Grant"], 3, 1000, 0.5, 200)], 180_000),
     ],
 )
@@ -174,3 +173,11 @@ def test_every_sheet_of_a_finance_office_is_used_after_one_question(tmp_path):
     study = open_study(write_xlsx(tmp_path / "f.xlsx", finance_sheets())).study
     assert all(table.used or table.role == "inputs" for table in study.project.sources[0].tables)
     assert [one.key for one in open_questions(study, "plan")] == ["grant places pay"]
+
+
+@pytest.mark.parametrize(("who", "revenue"), [("all", 360_000), ("50", 180_000)])
+def test_a_grant_with_no_funded_students_asks_who_pays(tmp_path, who, revenue):
+    sheet = programmes(["Length", "Tuition", "Subsidy per place"], 3, 1000, 200)
+    with pytest.raises(InputError, match="Who pays tuition"):
+        totals(tmp_path, sheet)
+    assert totals(tmp_path, sheet, answer=f"who pays={who}")["revenue"] == revenue
