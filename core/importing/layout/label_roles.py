@@ -114,7 +114,8 @@ def _other_role(
     """None for a factor."""
     if one.doubtful:
         steady = follows and rows.period_count > 2 and rows.lasting([one]) and len(one.members) > 1
-        return "attribute" if steady and not _is_factor(one) else None
+        counts = _is_factor(one) or words.PART.within(one.name)
+        return "attribute" if steady and not counts else None
     faculty = one.kind == "faculty" and not is_starter(one.name)
     if faculty and not one.coded and len(one.members) > 1 - follows:
         # A programme may have moved from one faculty to another.

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from core.data.scopes import ALL
 from core.data.streams import stream_name
 from core.importing.files.sheets import Sheet
@@ -108,6 +110,7 @@ def lines_of(
         for row, parts in zip(rows, zip(*read, strict=True), strict=True):
             if known := [value for value in parts if value is not None]:
                 merged[row, one.only, tuple(extra.items()), form.name][name] = sum(known)
+    _per_post([own for own in merged.values() if own.get("post_cost") and own.get("in_post")])
     forms = {form.name: form for form in ROW_FORMS}
     whole = next((one.heading for one in inputs if one.heading.span == "course"), None)
     for (row, only, pairs, name), values in sorted(merged.items(), key=lambda item: item[0][0]):
@@ -120,8 +123,23 @@ def lines_of(
             if not own.get("tuition"):
                 text = say("This discount is an amount, so its row needs the tuition too.")
                 raise UnreadableError(Problem(text, sheet.place(row, first)))
-            own["discount"] = amount / own["tuition"]
+            if amount > own["tuition"]:
+                # More than a whole fee is for all the row's students together.
+                budget = {"programme": own["programme"], "period": None, "scholarships": amount}
+                yield InputRow(BUDGETS, budget, row, first)
+            else:
+                own["discount"] = amount / own["tuition"]
         yield InputRow(forms[name], own, row, first, finer, whole if own.get("tuition") else None)
+
+
+def _per_post(staff: Sequence[dict[str, Any]]) -> None:
+    """Divides the costs by the staff in post, if they grow with it and so are whole payrolls."""
+    if len(staff) < 3:
+        return
+    costs, posts = np.log([[own["post_cost"], own["in_post"]] for own in staff]).T
+    if (costs - posts).std() < costs.std() / 2:
+        for own in staff:
+            own["post_cost"] /= own["in_post"]
 
 
 def _first_column(header: Header) -> int:

@@ -143,3 +143,16 @@ def test_columns_of_which_that_add_up_say_who_pays_and_a_fee_may_be_headed_by_it
     table = api.plan(write_xlsx(tmp_path / "a.xlsx", sheets), horizon=1)
     assert table[table.figure == "revenue"].plan.iloc[0] == 100 * 140_000 + 40 * 60_000
     assert not any("applications more" in note for note in table.attrs["notes"])
+
+
+def test_amounts_for_a_whole_programme_are_told_from_those_for_one_person(tmp_path):
+    sizes = {"Law": 200, "Art": 50, "Music": 100}
+    sheets = {
+        "Intake": [["Programme", *YEARS], *([name, *[size] * 10] for name, size in sizes.items())],
+        "Costing": [
+            ["Programme", "Fee", "Fee waivers (£k)", "Staff FTE", "Staff cost (£k)", "SSR"],
+            *([name, 9000, size, size / 10, size * 6, 10] for name, size in sizes.items()),
+        ],
+    }
+    found = totals(tmp_path, sheets)
+    assert (found["scholarships"], found["staff_cost"]) == pytest.approx((350_000, 35 * 60_000))
