@@ -331,7 +331,9 @@ def _fee_units(plan: Plan) -> Iterator[InputQuestion]:
     choices = {
         "slip": say("The coming fees are in another unit: multiply by {times:,g}", times=times)
     }
-    choices = choices if times != 1 else {}
+    # Another unit is the likely cause only if it closes the gap.
+    closes = not leaps or abs(np.log(after * times / before)) < np.log(_FEE_LEAP)
+    choices = choices if closes else {}
     if leaps and basis.price_list:
         choices["other"] = say("{name!q} is not what our students pay", name=basis.price_list)
     asked = (

@@ -94,9 +94,11 @@ def test_the_register_suggests_and_a_doubtful_figure_is_a_click_away(page_of, wi
     rows[11][2] *= 10
     page = page_of([HEADER, *rows])
     found = page.problems.list
-    assert "Nursing, 2018" in found.item(1).text()
-    found.activated.emit(found.model().index(1, 0))
-    assert page.figures.origin.text() == "From Sheet1, cell C13"
+    (slip,) = [n for n in range(found.count()) if "Nursing, 2018" in found.item(n).text()]
+    found.activated.emit(found.model().index(slip, 0))
+    screen = visible(window, CheckScreen)
+    assert "Nursing, 2018" in str(next(iter(screen.boxes.values())).question.message)
+    screen.reject()
 
     page.tabs.setCurrentWidget(page.register)
     page.register.same.click()

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from core.operations.questions import open_questions
 from tests.offices import (
     BOTH,
     PROGRAMMES,
@@ -76,11 +77,11 @@ def test_repeated_rows_are_asked_about(review, accepted):
     assert accepted(dialog) == BOTH
 
 
-def test_a_row_that_is_nearly_a_total_is_asked_about(review, accepted):
+def test_a_row_that_is_nearly_a_total_is_asked_about(review, accepted, window):
     sums = [round(sum(intake(p, y) for p in PROGRAMMES), -1) + 1 for y in YEARS]
     dialog = review({"Enrolled": [*wide_rows(), ["Uni", *sums]]})
-    answer(dialog, "total")
     assert accepted(dialog) == expected()
+    assert "“Uni”" in str(open_questions(window.session.study)[0].message)
 
 
 def test_cancel_leaves_the_project_as_it_was(review, window, finish):
