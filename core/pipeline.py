@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.data.snapshot import Snapshot
+from core.data.snapshot import JUDGED_YEARS, Snapshot
 from core.evaluation import rolling
 from core.evaluation.backtest import Backtest
 from core.evaluation.funnel import backtests_in_order, check_funnel, forecasts_in_order
@@ -91,4 +91,7 @@ def _snapshots(study: Study) -> list[Snapshot]:
     recipe = study.project.recipe
     latest_origin(study.panel, recipe)
     check_funnel(study.panel, recipe)
+    if study.panel.calendar.step == "year":
+        # The forecast and the backtest are cut to the horizon afterwards.
+        recipe = recipe.but(horizon=max(recipe.horizon, JUDGED_YEARS))
     return [take_snapshot(study.panel, recipe, target=target) for target in recipe.targets]

@@ -19,6 +19,9 @@ MANY_TINY = 10
 # A stream is held by its places if its intake was within these shares of them in three periods of
 # four. Some of the admitted never come, and offices admit a few more for that. Set by judgement.
 FILLED, _MOSTLY = (0.9, 1.05), 0.75
+# The default horizon. Yearly weights and ranges are learned from errors this far ahead, whatever
+# the horizon is, so that asking for more years or fewer changes no year's figure.
+JUDGED_YEARS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,11 @@ class Snapshot:
     def now(self) -> int:
         """The origin's column."""
         return self.origin - self.start
+
+    @property
+    def judged(self) -> int:
+        """How many periods ahead the errors count towards weights and ranges."""
+        return JUDGED_YEARS if self.calendar.step == "year" else self.horizon
 
     @property
     def on_offer(self) -> Bools:

@@ -71,15 +71,16 @@ def backtest_of(
         trained_at = training_origins(model, origins, refit)
         fitted = [_calibration(by_origin, today, model, origin)[-1] for origin in trained_at]
         run = model_run(model, fitted, today, origins)
+        run = replace(run, forecasts=run.forecasts[..., : recipe.horizon])
         runs.append(_described(run, by_origin[today.origin]) if today.origin in by_origin else run)
-    actual = today.outcomes(origins)
+    actual = today.outcomes(origins)[..., : recipe.horizon]
     return Backtest(
         units=today.units,
         origins=tuple(origins),
         actual=actual,
         last=today.last_figures(origins),
         runs=tuple(runs),
-        ranges=_ranges(by_origin, today, model_named(recipe.model), origins)
+        ranges=_ranges(by_origin, today, model_named(recipe.model), origins)[..., : recipe.horizon]
         if refit
         else np.broadcast_to(np.nan, (len(INTERVAL_QUANTILES), *actual.shape)),
         hindsight=any(recipe.factor(f.name).pinned_lag is not None for f in today.factors),
@@ -123,7 +124,9 @@ def with_variants(
         ]
         for model in models:
             run = model_run(model, fitted, today, origins)
-            runs.append(ModelRun(run.model, run.forecasts, variant, run.refusal))
+            runs.append(
+                ModelRun(run.model, run.forecasts[..., : recipe.horizon], variant, run.refusal)
+            )
     return replace(tested, runs=tuple(runs))
 
 

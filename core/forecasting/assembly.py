@@ -55,23 +55,25 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
     in_panel = [position[unit] for unit in snapshot.units]
     faculties = np.array(panel.faculties)[in_panel]
     closes = np.array(panel.closes or [None] * len(panel.units), dtype=float)[in_panel]
-    offered = ~(closes[:, None] <= snapshot.origin + np.arange(snapshot.horizon))
+    horizon = recipe.horizon
+    offered = ~(closes[:, None] <= snapshot.origin + np.arange(horizon))
 
-    point = point_forecast(fitted.fits[recipe.model].values, snapshot)
+    point = point_forecast(fitted.fits[recipe.model].values[:, :horizon], snapshot)
     kept = snapshot.on_offer & offered[:, 0]
     if not kept.any():
         raise InputError(say("Every programme has closed, so there is nothing to forecast."))
     if panel.paused is not None:
-        ahead = snapshot.origin + 1 - panel.start + np.arange(snapshot.horizon)
+        ahead = snapshot.origin + 1 - panel.start + np.arange(horizon)
         offered &= ~panel.paused[in_panel][:, ahead]
     point = (point * offered)[kept]
     # By the panel, so that every stage of a funnel has as many.
-    count = path_count(len(panel.units), snapshot.horizon)
+    count = path_count(len(panel.units), snapshot.judged)
     drawn = spread_of(fitted, earlier, recipe.model).paths(list(faculties), count)
-    paths, limits = (drawn.intake * offered)[:, kept], None
+    paths, limits = (drawn.intake[..., :horizon] * offered)[:, kept], None
     if fitted.filling and drawn.demand is not None and drawn.capacity is not None:
-        demand = (drawn.demand * offered).clip(0)[:, kept]
-        limits = Limits(fitted.filling.places[kept], demand, drawn.capacity[:, kept].clip(0))
+        demand = (drawn.demand[..., :horizon] * offered).clip(0)[:, kept]
+        capacity = drawn.capacity[:, kept, :horizon].clip(0)
+        limits = Limits(fitted.filling.places[kept, :horizon], demand, capacity)
     if not (snapshot.target < 0).any() and snapshot.calendar.step in ("year", "term"):
         # Full-time equivalents are not whole, but they are people too.
         point, paths = point.clip(0), paths.clip(0)
@@ -92,7 +94,11 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
         paths=paths,
         totals=(),
         contributions=tuple(
-            replace(c, amount=(c.amount * offered)[kept], provenance=c.provenance[kept])
+            replace(
+                c,
+                amount=c.amount[kept, :horizon] * offered[kept],
+                provenance=c.provenance[kept, :horizon],
+            )
             for c in _contributions(fitted, recipe.model)
         ),
         weights=tuple(Weight(name, share) for name, share in weights.items()),

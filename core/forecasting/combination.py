@@ -113,4 +113,4 @@ def _errors(past: OriginFits, fitted: OriginFits, members: Sequence[str]) -> np.
     errors = np.abs(np.stack([past.fits.get(name, nothing).values for name in members]) - actual)
     answered = np.isfinite(errors)
     usual = np.nansum(errors, axis=0) / np.maximum(answered.sum(axis=0), 1)
-    return np.where(answered, errors, usual).sum(axis=(1, 2))
+    return np.where(answered, errors, usual)[..., : past.snapshot.judged].sum(axis=(1, 2))

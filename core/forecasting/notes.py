@@ -104,7 +104,8 @@ def _chosen_by_user(panel: Panel, recipe: Recipe, fitted: OriginFits) -> list[No
 def _bounded(recipe: Recipe, fitted: OriginFits, forecast: Bools) -> Iterator[Note]:
     effects, names = fitted.fits[recipe.model].effects, np.array(fitted.snapshot.units)
     for factor in fitted.factors:
-        cut = [e.provenance == Provenance.BOUNDED for e in effects if e.factor == factor.name]
+        own = [e.provenance[:, : recipe.horizon] for e in effects if e.factor == factor.name]
+        cut = [provenance == Provenance.BOUNDED for provenance in own]
         if cut and (units := np.any(cut, axis=(0, 2)) & forecast).any():
             text = say(
                 "A value of {factor!q} lies far outside its history. It counts only as far as "
@@ -117,7 +118,9 @@ def _bounded(recipe: Recipe, fitted: OriginFits, forecast: Bools) -> Iterator[No
 def _projected(recipe: Recipe, fitted: OriginFits) -> list[Note]:
     """Only a factor that is shown to act is named."""
     effects = fitted.fits[recipe.model].telling_effects
-    projected = {e.factor for e in effects if (e.provenance == Provenance.PROJECTED).any()}
+    projected = {
+        e.factor for e in effects if Provenance.PROJECTED in e.provenance[:, : recipe.horizon]
+    }
     if names := [found.factor for found in fitted.lags.acting if found.factor in projected]:
         text = say(
             "Unknown future values of {names} were projected from the past, and the "

@@ -85,7 +85,7 @@ def fit_origins(
             )
             for earlier in calibration_origins(today, model, origin) if calibrated else [origin]:
                 needed.setdefault(earlier, {}).update(members)
-    by_origin = {}
+    by_origin, recipe = {}, recipe.but(horizon=today.horizon)
     blended = next((_members(m, today) for m, _ in wanted if m.name == COMBINATION), [])
     for origin, part in progress.each(sorted(needed)):
         label, past = today.calendar.label(origin), origin < today.origin

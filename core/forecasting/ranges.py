@@ -23,7 +23,7 @@ from core.models.interface import Fit
 # Enough for 15 paths beyond each end of the 95% range.
 PATHS = 600
 # A plan works through every path in each study year. So that it stays quick, a table has at most
-# this many paths times streams times periods, and still enough paths for an 80% range.
+# this many paths times streams times judged periods, and still enough for an 80% range.
 _MOST_CELLS, _FEWEST_PATHS = 400_000, 100
 # The degrees of freedom of Student's t, for heavy tails.
 _TAILS = 4
@@ -89,11 +89,11 @@ class PathSpread:
         random = np.random.default_rng(0)
         names, faculty = np.unique(faculties, return_inverse=True)
         by_faculty = self.together / 3 if len(names) > 1 else 0.0
-        draws = np.sqrt(1 - self.together) * random.standard_normal((count, units, horizon))
-        draws += np.sqrt(self.together - by_faculty) * random.standard_normal((count, 1, horizon))
-        draws += (
-            np.sqrt(by_faculty) * random.standard_normal((count, len(names), horizon))[:, faculty]
-        )
+        # Period by period, so that a longer horizon leaves the earlier draws as they were.
+        normal = np.moveaxis(random.standard_normal((horizon, count, units + 1 + len(names))), 0, 2)
+        draws = np.sqrt(1 - self.together) * normal[:, :units]
+        draws += np.sqrt(self.together - by_faculty) * normal[:, [units]]
+        draws += np.sqrt(by_faculty) * normal[:, units + 1 + faculty]
         for step in range(1, horizon):
             fresh = np.sqrt(1 - _PERSISTENCE**2) * draws[..., step]
             draws[..., step] = _PERSISTENCE * draws[..., step - 1] + fresh
@@ -135,8 +135,8 @@ class PathSpread:
         return excess * (1 - self.filling.full[:, None]) if self.filling else excess
 
 
-def path_count(streams: int, horizon: int) -> int:
-    return min(max(_MOST_CELLS // (streams * horizon), _FEWEST_PATHS), PATHS)
+def path_count(streams: int, periods: int) -> int:
+    return min(max(_MOST_CELLS // (streams * periods), _FEWEST_PATHS), PATHS)
 
 
 def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> PathSpread:
@@ -149,7 +149,7 @@ def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> 
     for full in (False, True):
         alike = [table[past.full == full] for past, table in zip(earlier, errors, strict=True)]
         width[fitted.full == full] = _width(
-            alike, together, own_range=bool(fit.interval) and not full
+            alike, together, width.shape[1], own_range=bool(fit.interval) and not full
         )
     doubt = _beyond_experience(fitted, fit)
     below, above = (np.hypot(width * side, doubt) for side in _prior_sides(fitted, fit))
@@ -173,7 +173,9 @@ def _by_period(errors: Sequence[Floats]) -> list[Floats]:
     return [group for group in groups if group.size]
 
 
-def _width(errors: Sequence[Floats], together: float, own_range: bool) -> Floats | float:
+def _width(
+    errors: Sequence[Floats], together: float, horizon: int, own_range: bool
+) -> Floats | float:
     """For each horizon: the 80% range over the prior one."""
     if not (groups := _by_period(errors)):
         return 1.0
@@ -183,7 +185,7 @@ def _width(errors: Sequence[Floats], together: float, own_range: bool) -> Floats
     width = max(float(np.quantile(np.abs(np.concatenate(groups)), 0.8)), _NARROWEST) ** trust
     if own_range and width < 1:
         width **= _CALM_YEARS
-    return width * _tilt(errors, trust)
+    return width * _tilt(errors, trust, horizon)
 
 
 def _errors(past: OriginFits, fitted: OriginFits, model: str) -> Floats:
@@ -192,7 +194,8 @@ def _errors(past: OriginFits, fitted: OriginFits, model: str) -> Floats:
     missed = _error_scale(past.outcomes(fitted.snapshot), count) - _error_scale(fit.values, count)
     if past.tiny and model == COMBINATION:
         missed[past.tiny[0].rows] = np.nan
-    return missed / np.where(missed < 0, *_prior_sides(past, _unlimited(past, model)))
+    errors = missed / np.where(missed < 0, *_prior_sides(past, _unlimited(past, model)))
+    return errors[:, : past.snapshot.judged]
 
 
 def _prior_sides(fitted: OriginFits, fit: Fit) -> tuple[Floats, Floats]:
@@ -227,12 +230,12 @@ def _on_error_scale(change: Floats, fitted: OriginFits, fit: Fit) -> Floats:
     return change * (np.sqrt(fit.values + 1) / 2 if history.count else history.sizes[:, None])
 
 
-def _tilt(errors: Sequence[Floats], trust: float) -> Floats:
+def _tilt(errors: Sequence[Floats], trust: float, horizon: int) -> Floats:
     """Let the range widen faster or slower with the horizon than the prior one does."""
     sizes = known_mean(np.abs(np.concatenate(errors)).clip(max=3), axis=0)
-    steps, seen = np.log(np.arange(1, len(sizes) + 1)), sizes > 0
-    if seen.sum() < 2:
-        return np.ones(len(sizes))
+    steps, seen = np.log(np.arange(1, horizon + 1)), np.flatnonzero(sizes > 0)
+    if len(seen) < 2:
+        return np.ones(horizon)
     slope = np.polyfit(steps[seen], np.log(sizes[seen]), 1)[0]
     return np.exp(
         trust * np.clip(slope, -_WIDENING, _MOST_EXTRA_WIDENING) * (steps - steps[seen].mean())

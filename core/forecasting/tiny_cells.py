@@ -35,8 +35,8 @@ class TinyCells:
 
     def drawn(self, sums: Floats) -> Floats:
         """From the sum's paths by horizon to paths by streams by horizon."""
-        counts = np.random.default_rng(0).multinomial(sums.astype(np.int64), self.shares)
-        return np.moveaxis(counts, 2, 1).astype(float)
+        counts = np.random.default_rng(0).multinomial(sums.T.astype(np.int64), self.shares)
+        return np.moveaxis(counts, 0, 2).astype(float)
 
 
 def tiny_cells(snapshot: Snapshot) -> TinyCells | None:

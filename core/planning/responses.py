@@ -103,7 +103,7 @@ def measure_responses(fitted: OriginFits, recipe: Recipe, panel: Panel) -> tuple
                 shown=bool(believed and slope * factor.factor.sign >= 0),
                 logged=factor.logged,
                 units=() if variable.shared else snapshot.units,
-                baseline=_baseline(variable, factor),
+                baseline=_baseline(variable, factor)[:, : recipe.horizon + 1],
                 seen=(float(np.nanmin(past)), float(np.nanmax(past))),
                 spread=float(
                     np.sqrt(known_mean((on_scale - known_mean(on_scale, 1)[:, None]) ** 2))

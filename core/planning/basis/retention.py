@@ -48,14 +48,17 @@ class Retention:
             return None
         random = np.random.default_rng(0)
 
+        def normal(count: int, *shape: int) -> Floats:
+            # Period by period, so that a longer horizon leaves the earlier draws as they were.
+            draws = random.spawn(1)[0].standard_normal((count, *shape, sample_paths))
+            return np.moveaxis(draws, 0, -2)
+
         def drawn(*shape: int) -> Floats:
-            lasting, yearly = (
-                random.standard_normal((*shape, n, sample_paths)) for n in (1, periods)
-            )
+            lasting, yearly = normal(1, *shape), normal(periods, *shape)
             return np.sqrt(_LASTING) * lasting + np.sqrt(1 - _LASTING) * yearly
 
         shared = self.own_spread * drawn(len(self.rates), 1) + self.common_spread * drawn()
-        alone = random.standard_normal((*self.rates.shape, periods, sample_paths))
+        alone = normal(periods, *self.rates.shape)
         alone *= (self.chance * self.estimated)[..., None, None]
         return alone + (self.rates * self.estimated)[..., None, None] * shared
 
