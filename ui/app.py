@@ -13,7 +13,7 @@ NO_SCREEN = (
 )
 
 
-def open_window(file: str = "") -> int:
+def open_window(file: str = "", language: str = "") -> int:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         print(NO_SCREEN, file=sys.stderr)
@@ -32,7 +32,7 @@ def open_window(file: str = "") -> int:
     app.setApplicationName("Intake Planner")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     follow_system(app)
-    apply_language()
+    apply_language(language)
     window = Window()
     sys.excepthook = lambda _, error, __: window.latest.session.problem.emit(
         log_fault("".join(traceback.format_exception(error)))

@@ -5,10 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
 
-from core.text.languages import ENGLISH, LANGUAGES, Language, use_language
+from core.text.languages import ENGLISH, LANGUAGES, Language, current_language, use_language
 from ui.dialogs import preferences
 from ui.separators import number_locale
+
+# Of Windows, Linux and macOS. Left to itself, Qt may draw Chinese in Japanese forms.
+_CHINESE_FONTS = (
+    "Microsoft YaHei",
+    "SimSun",
+    "Noto Sans CJK SC",
+    "Source Han Sans SC",
+    "PingFang SC",
+)
 
 
 def chosen_language() -> str:
@@ -22,11 +33,15 @@ def choose_language(code: str) -> None:
     apply_language()
 
 
-def apply_language() -> None:
-    """For windows that are built from now on, and for Qt's own dialogs."""
+def apply_language(code: str = "") -> None:
+    """For windows that are built from now on, and Qt's own dialogs. A `code` is not remembered."""
     system = QLocale.system()
     spoken = (name.partition("-")[0] for name in system.uiLanguages())
-    code = chosen_language() or next((code for code in spoken if code in LANGUAGES), ENGLISH.code)
+    code = (
+        code
+        or chosen_language()
+        or next((code for code in spoken if code in LANGUAGES), ENGLISH.code)
+    )
     language = LANGUAGES[code]
     # An office in Germany reads English words, and keeps its own dates.
     own = system.name().partition("_")[0]
@@ -36,6 +51,16 @@ def apply_language() -> None:
     numbers = number_locale()
     use_language(replace(language, group=numbers.groupSeparator(), point=numbers.decimalPoint()))
     _translate_qt(language)
+    if (font := language_font()) != QApplication.font():
+        QApplication.setFont(font)
+
+
+def language_font() -> QFont:
+    """The system's font, with a Simplified Chinese face in front of it for Chinese."""
+    font = QFont()
+    own = [family for family in font.families() if family not in _CHINESE_FONTS] or [font.family()]
+    font.setFamilies([*_CHINESE_FONTS, *own] if current_language().code == "zh" else own)
+    return font
 
 
 def _translate_qt(language: Language) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,12 +19,13 @@ from PySide6.QtCore import (
     QUrl,
 )
 from PySide6.QtGui import (
-    QFont,
+    QFontDatabase,
     QImage,
     QPageLayout,
     QPageSize,
     QPainter,
     QPdfWriter,
+    QRawFont,
     QTextCursor,
     QTextDocument,
     QTextFormat,
@@ -34,6 +36,7 @@ from core.exporting.listing import Listing, Style, shown
 from core.files import replacing
 from core.text import Text, say
 from ui.charts.chart import Chart
+from ui.language import language_font
 from ui.theme import LIGHT
 
 # A section that takes no more of a page than this is not parted between two.
@@ -67,7 +70,33 @@ def write_pdf(path: Path, title: Text, body: str, draw: Callable[[Chart], None])
     writer.setResolution(_DOTS)
     set_pages(writer, title, body, draw)
     with replacing(path) as file:
-        file.write(content.data().data())
+        file.write(_searchable(bytes(content.data().data()), body + str(_numbering(1, 1))))
+
+
+def _searchable(pdf: bytes, text: str) -> bytes:
+    """The PDF with the text's own characters in place of radicals and dashes that look the same.
+
+    Qt names each glyph by the lowest code that has it, so 人 would be searched and copied as ⼈.
+    """
+    font = QRawFont.fromFont(language_font(), QFontDatabase.WritingSystem.SimplifiedChinese)
+    meant = {
+        font.glyphIndexesForString(one)[0]: one for one in set(text) if "\x7f" < one < "\uffff"
+    }
+    meant.pop(0, None)
+
+    def character(code: re.Match[bytes]) -> bytes:
+        named = chr(int(code[1], 16))
+        return b"<%04X>" % ord(meant.get(font.glyphIndexesForString(named)[0], named))
+
+    def table(found: re.Match[bytes]) -> bytes:
+        return re.sub(rb"<(2[0-9A-F]{3})>", character, found[0])
+
+    # Qt leaves these tables uncompressed, and no length changes.
+    return re.sub(rb"(?s)beginbfrange.*?endbfrange", table, pdf)
+
+
+def _numbering(page: int, pages: int) -> Text:
+    return say("Page {page} of {pages}", page=page, pages=pages)
 
 
 def set_pages(
@@ -87,7 +116,7 @@ def set_pages(
             painter.translate(0, -place * page.height())
             document.drawContents(painter, QRectF(QPointF(0, place * page.height()), page))
             painter.restore()
-            numbering = say("Page {page} of {pages}", page=place + 1, pages=document.pageCount())
+            numbering = _numbering(place + 1, document.pageCount())
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             painter.drawText(
                 QRectF(0, page.height(), page.width(), _FOOTER), corner, str(numbering)
@@ -106,7 +135,7 @@ def fits_one_page(body: str, any_width: bool) -> bool:
 def _document(device: QPdfWriter | QPrinter, body: str) -> QTextDocument:
     device.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     device.setPageMargins(QMarginsF(14, 12, 14, 8), QPageLayout.Unit.Millimeter)
-    scale, document, font = device.logicalDpiX() / _DOTS, QTextDocument(), QFont()
+    scale, document, font = device.logicalDpiX() / _DOTS, QTextDocument(), language_font()
     font.setPixelSize(11)
     document.setDefaultFont(font)
     document.setUseDesignMetrics(True)

@@ -20,9 +20,11 @@ class _Tolerant:
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        # A Windows code page cannot hold every programme's name.
+        # Redirected on Windows it has the code page, which cannot hold every programme's name.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)

@@ -65,7 +65,7 @@ class Machine:
         log = self.results / "wine.log"
         before = log.stat().st_size
         status = self.start("wine", *command).wait()
-        return status, log.read_bytes()[before:].decode("cp1251")
+        return status, log.read_bytes()[before:].decode("cp1251", errors="replace")
 
     def tool(self, *command: str) -> str:
         environment = {**os.environ, "DISPLAY": self.display, "LC_ALL": "C.UTF-8"}

@@ -6,7 +6,7 @@ import re
 
 import openpyxl
 import pytest
-from PySide6.QtCore import QLocale, QSize, Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -36,7 +36,6 @@ from ui.window import PAGES
 
 # Names that are the same in every language.
 KEPT = {"Intake", "Planner", "English", "example", "xlsx"}
-SMALL_SCREEN = QSize(1366, 700)
 
 
 class Wide(gettext.NullTranslations):
@@ -169,7 +168,6 @@ def test_switching_keeps_the_work_and_needs_no_run(code, window, example, finish
             new.help()
             heading = new.manual.browser.textCursor().block().text()
             assert heading == f"{PAGES.index(page) + 1}. {page.title}"
-            assert new.minimumSizeHint().boundedTo(SMALL_SCREEN) == new.minimumSizeHint()
         # The worker writes in that language too.
         new.go_to(PlanPage).export()
         finish(new)

@@ -43,7 +43,7 @@ class Chart(pg.PlotWidget):
         self._keys: list[str] = []
         super().__init__(axisItems={"bottom": self._x, "left": self._y}, enableMenu=False)
         self.setAccessibleName(str(name))
-        self.setMinimumSize(220, 150)
+        self.setMinimumSize(220, 120)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.hideButtons()

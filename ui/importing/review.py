@@ -216,8 +216,9 @@ class ReviewDialog(QDialog):
             say("Uncoloured cells are not read. Double-click a cell to retype it."), "hint"
         )
         hint.setToolTip(str(say("The file itself is never changed.")))
-        legend = row(*map(_swatch, REGIONS), (hint, 1))
-        left = column(self.tabs, (self.view, 1), legend, self.problems)
+        legend = row(*map(_swatch, REGIONS), None)
+        legend.setSpacing(4)
+        left = column(self.tabs, (self.view, 1), legend, hint, self.problems)
         middle = row((holder(left), 1), self.panel)
         middle.setSpacing(14)
         last = row((self.complaint, 1), self.undo, cancel, self.use)
@@ -229,5 +230,5 @@ class ReviewDialog(QDialog):
 def _swatch(region: Region) -> QLabel:
     shade = tint(region)
     swatch = QLabel(as_markup(REGIONS[region][0]))
-    swatch.setStyleSheet(f"background: rgba{shade.toTuple()}; padding: 2px 8px; border-radius: 3px")
+    swatch.setStyleSheet(f"background: rgba{shade.toTuple()}; padding: 2px 4px; border-radius: 3px")
     return swatch

@@ -22,6 +22,7 @@ from ui.widgets.form_dialog import FormDialog
 class TargetPicker(Picker):
     def __init__(self, picked: Callable[[], None]) -> None:
         super().__init__(say("Target"), lambda _: picked())
+        self.hide()
 
     def outlook(self, results: Results | None) -> Outlook | None:
         outlooks = {o.forecast.target: o for o in reversed(results.outlooks)} if results else {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSpinBox,
     QToolButton,
     QVBoxLayout,
@@ -25,6 +26,8 @@ from ui.widgets.typed_box import TypedBox
 
 # In a row or a column: a widget, a layout, either with a stretch factor, or None for free space.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+# In letters, with its arrow: the least that a drop-down list shrinks to.
+_NARROWEST = 16
 
 
 def row(*items: Item) -> QBoxLayout:
@@ -39,6 +42,13 @@ def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    """For charts that a small screen may have no room for."""
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(holder(layout))
+    return area
 
 
 def button(text: Text, action: Callable[[], object], primary: bool = False) -> QPushButton:
@@ -65,6 +75,17 @@ class Picker(QComboBox):
         self.setMinimumContentsLength(14)
         self.setMaxVisibleItems(20)
         self.activated.connect(lambda index: picked(self._values[index]))
+
+    def minimumSizeHint(self) -> QSize:
+        """On a small screen it gives up some of the width that it prefers."""
+        size = super().minimumSizeHint()
+        return size.boundedTo(
+            QSize(_NARROWEST * self.fontMetrics().horizontalAdvance("x"), size.height())
+        )
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0), self.window().width()))
+        super().showPopup()
 
     @property
     def value(self) -> Any:

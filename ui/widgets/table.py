@@ -23,6 +23,8 @@ from ui.widgets.text import label
 
 _WIDEST = 340
 _SAMPLED_ROWS = 40
+# In letters: the least that the column which fills the width shrinks to.
+_LEAST = 20
 
 
 class TableView(QWidget):
@@ -44,6 +46,7 @@ class TableView(QWidget):
         """
         super().__init__()
         self._edit, self._stretch, self._grows = edit, stretch, grows
+        self._least = 0
         self.model, self.view, self.search = TableModel(), QTableView(), QLineEdit()
         self.problem = label(role="problem")
         self.problem.hide()
@@ -165,7 +168,17 @@ class TableView(QWidget):
             )
             header.resizeSection(place, min(int(1.1 * width) + 24, _WIDEST))
             if place == self._stretch:
-                header.setSectionResizeMode(place, header.ResizeMode.Stretch)
+                self._least = min(
+                    header.sectionSize(place), metrics.horizontalAdvance("x" * _LEAST)
+                )
+        self._fill_width()
+
+    def _fill_width(self) -> None:
+        """Qt's own stretching squeezes names to a few letters before it lets the table scroll."""
+        header, place = self.view.horizontalHeader(), self._stretch
+        if place is not None and place < header.count():
+            others = header.length() - header.sectionSize(place)
+            header.resizeSection(place, max(self.view.viewport().width() - others, self._least))
 
     def _set_up_view(self, name: Text) -> None:
         view = self.view
@@ -185,6 +198,7 @@ class TableView(QWidget):
         view.horizontalHeader().setSortIndicatorClearable(True)
         view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         view.setSortingEnabled(True)
+        view.horizontalHeader().geometriesChanged.connect(self._fill_width)
         view.selectionModel().currentRowChanged.connect(self._moved)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setFocusProxy(view)

@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from core.commands.parser import run_command
 from core.importing.opening import open_study
 from core.storage.project_file import save_project
+from main import main
 from tests.tables import driven, make_panel, read_csv, write_table
 
 ROOT = Path(__file__).parents[3]
@@ -109,3 +111,26 @@ def test_with_no_screen_the_window_names_the_commands():
     assert done.returncode == 2
     assert b"no screen" in done.stderr
     assert b"forecast" in done.stderr
+
+
+@pytest.mark.parametrize("page", ["cp1251", "cp936"])
+def test_redirected_output_is_utf8_in_any_code_page(page, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", piped := io.TextIOWrapper(io.BytesIO(), page))
+    assert run_command(["read", "приём 招生.csv", "--out", "out.csv"]) == 2
+    assert "приём 招生.csv".encode() in piped.buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "opened"),
+    [
+        (["--language", "ru"], ("ru",)),
+        (["a.xlsx", "--language=zh"], ("a.xlsx", "zh")),
+        (["a.xlsx"], ("a.xlsx", "")),
+        (["--language", "xx"], 2),
+        (["--language"], 2),
+    ],
+)
+def test_the_window_takes_a_language(arguments, opened, monkeypatch):
+    monkeypatch.setattr("ui.app.open_window", lambda *file, language: (*file, language))
+    monkeypatch.setattr(sys, "argv", ["intake-planner", *arguments])
+    assert main() == opened

@@ -97,6 +97,7 @@ class FactorForm(QWidget):
             *(button(t, partial(self._move, s)) for t, s in ((say("Up"), -1), (say("Down"), 1)))
         )
         self._ordering = holder(row(label(say("Lowest first"), wrap=False), (self.order, 1), moves))
+        self._ordering.hide()
         self.meaning = label(role="hint")
         # The page shows these two to everyone, and the rest only to analysts.
         self.switches = row(self.lever, self.decided, None)

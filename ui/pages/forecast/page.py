@@ -46,6 +46,7 @@ class ForecastPage(Page):
         self.notes.setSpacing(4)
         # Beside wrapped text, a chart would insist on its preferred height and squeeze the table.
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.table.setMinimumHeight(10 * self.fontMetrics().height())
         self.wider = check(say("Show the 95% ranges too"), lambda _: self.refresh())
         self.side = QTabWidget()
         self.side.addTab(self.why, str(say("Why")))

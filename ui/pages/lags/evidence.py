@@ -8,7 +8,7 @@ from core.text import say
 from ui.charts.chart import Chart
 from ui.charts.lags import LagMap, draw_profile
 from ui.pages.lags.choice import Chosen
-from ui.widgets.controls import column, row
+from ui.widgets.controls import column, row, scrolling
 from ui.widgets.text import label
 
 
@@ -20,7 +20,8 @@ class EvidenceTab(QWidget):
             "Evidence runs from 0, no sign of an effect, to 1; a dot marks a proven lag. "
             "Sensitivity is how much larger the error on periods held out is without the factor."
         )
-        self.setLayout(column((row((self.map, 4), (self.profile, 3)), 1), label(terms, "hint")))
+        charts = scrolling(row((self.map, 4), (self.profile, 3)))
+        self.setLayout(column((charts, 1), label(terms, "hint")))
 
     def draw(self, chosen: Chosen) -> None:
         self.map.draw(chosen.lags, chosen.lag_axis, chosen.snapshot.factors.index(chosen.variable))

@@ -33,7 +33,9 @@ class LineUpTab(QWidget):
         self.pin = button(say("Pin this lag"), self._pin)
         self.unit = Picker(say("Programme"), lambda _: self._draw_curves())
         self._flat = check(say("Without trends"), lambda _: self._draw_curves())
-        controls = row(self._span, (self.slider, 1), self.pin, self._flat, self.unit)
+        controls = column(
+            row(self._span, (self.slider, 1), self.pin), row(self.unit, self._flat, None)
+        )
         hint = say(
             "Move the slider to shift the factor in time. At its lag, the two lines rise and fall "
             "together. Each is drawn to its own scale, with its average at 0."

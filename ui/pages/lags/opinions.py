@@ -13,7 +13,7 @@ from ui.charts.lags import draw_correlations, draw_profile
 from ui.pages.lags.choice import Chosen
 from ui.pages.lags.searches import Searches
 from ui.session import Session
-from ui.widgets.controls import button, column, row
+from ui.widgets.controls import button, column, row, scrolling
 from ui.widgets.text import label
 
 METHODS = {"joint": say("The joint search"), "classic": say("The classic search")}
@@ -36,7 +36,8 @@ class OpinionsTab(QWidget):
             role="hint",
         )
         heading = row((self.summary, 1), self._again)
-        self.setLayout(column(heading, (self.other, 1), (row(self.cross, self.own), 1), hint))
+        charts = scrolling(column((self.other, 1), (row(self.cross, self.own), 1)))
+        self.setLayout(column(heading, (charts, 1), hint))
 
     @property
     def _other(self) -> LagMethod:

@@ -61,8 +61,8 @@ class LagsPage(Page):
             "that the data can neither prove an effect nor rule one out."
         )
         left = column((self.table, 1), label(terms, "hint"), self._search_settings())
-        right = column(self._heading, self.reason, self._factor_settings(), (self.analysts, 1))
-        halves = row((holder(left), 3), (holder(right), 5))
+        right = column(self._factor_settings(), (self.analysts, 1))
+        halves = row((holder(left), 2), (holder(right), 3))
         halves.setSpacing(16)
         self._content = holder(halves)
         self.set_body(column(row(self.find_lags, None), (self._content, 1000), None))
@@ -119,6 +119,7 @@ class LagsPage(Page):
 
     def _draw_tab(self) -> None:
         detail = (self.evidence, self.opinions, self.delay_line)[self.tabs.currentIndex()]
+        self.reason.setVisible(not self.analysts.unfolded)
         (detail if self.analysts.unfolded else self.line_up).draw(self._chosen)
 
     def _snapshot(self) -> Snapshot:
@@ -192,7 +193,8 @@ class LagsPage(Page):
             for text in (say("I know the lag"), say("Try from"), say("to"), say("Expect"))
         ]
         fields = (self.pinned, self.lowest, self.highest, self.sign)
-        return row(*(part for pair in zip(captions, fields, strict=True) for part in pair), None)
+        parts = [part for pair in zip(captions, fields, strict=True) for part in pair]
+        return column(row((self._heading, 1), *parts[-2:]), self.reason, row(*parts[:-2], None))
 
     def _search_settings(self) -> Folded:
         edit = self.session.edit_recipe

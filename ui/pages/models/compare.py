@@ -40,6 +40,7 @@ class CompareTab(QWidget):
         self.first = Picker(say("First period to test"), lambda _: None)
         self.test = button(say("Train once and test"), self._train_once)
         self.back = button(say("Back to the Run's test"), self._forget)
+        self.back.hide()
         self.chart = Chart(say("Models over the actual figures"))
         self.losses, self.table = Chart(say("Loss curves")), TableView(say("Errors"), stretch=0)
         self.summary = label(role="hint")

@@ -50,6 +50,7 @@ class ModelsPage(Page):
         self.errors, self.inside, self.attention = ErrorsTab(), InsideTab(), AttentionTab()
         self.comparison, self.regression = CompareTab(session), RegressionTab(session)
         self.perceptron, self.live = PerceptronTab(), LiveLoss(session.tasks)
+        self.live.setMinimumHeight(1)
         self.plain_tabs, self.tabs = QTabWidget(), QTabWidget()
         self.plain_tabs.addTab(self.past, str(say("Past forecasts")))
         self.plain_tabs.addTab(self.errors, str(say("Where it missed")))
@@ -63,7 +64,7 @@ class ModelsPage(Page):
         choice = row(
             label(say("Forecast with"), wrap=False),
             self.model,
-            (self._summary, 1),
+            None,
             self.settings,
             self.search,
             self.compare,
@@ -71,7 +72,7 @@ class ModelsPage(Page):
         self.analysts = ForAnalysts(
             column(self._after_run[0]),
             say("For analysts: compare the models, look inside them, or choose another"),
-            column(choice, (self.live, 1), (self._after_run[1], 1)),
+            column(choice, self._summary, (self.live, 1), (self._after_run[1], 1)),
         )
         self.students = label()
         self.set_body(column(self.students, row(self._target, None), (self.analysts, 1)))

@@ -154,11 +154,11 @@ class SeasonPage(Page):
             self.feed,
             report,
         )
-        choices = row(self.stage, self.level, self.advice, self.risk, (self.progress, 1))
+        choices = row(self.stage, self.level, self.advice, self.risk, None)
         self.side.setCornerWidget(holder(row(self.slider, self.day)))
         self.slider.setFixedWidth(200)
         halves = QSplitter(Qt.Orientation.Vertical)
-        halves.addWidget(holder(column(choices, (self.table, 1))))
+        halves.addWidget(holder(column(choices, self.progress, (self.table, 1))))
         halves.addWidget(self.side)
         halves.setSizes([620, 380])
         halves.setChildrenCollapsible(False)
