@@ -53,6 +53,11 @@ def test_every_page_tab_and_screen_fits(code, new_window, example, review, qapp,
     for task in range(plan.goal.task.count()):
         plan.goal.task.pick(task)
         fits(window)
+    plan.tabs.setCurrentWidget(scenarios := plan.scenarios)
+    scenarios.lever.pick(("factor", example[1].main.responses[0].factor))
+    scenarios.assumption.assume.click()
+    scenarios.by_value.click()
+    fits(window)
     for screen in (
         ReviewDialog(window, window.session, review, None, print),
         CheckScreen(window, window.session),

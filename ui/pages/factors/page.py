@@ -53,6 +53,9 @@ class FactorsPage(Page):
             say("Add a derived factor…"), lambda: DerivedDialog(self, session).open()
         )
         self._remove = button(say("Remove"), self._remove_derived)
+        # Hidden until they are needed, or the window would keep room for all of them at once.
+        for part in (self._remove, self.reason, self.preview.problem):
+            part.hide()
         left = column((self.table, 1), self._advice, row(self._add, self._remove, None))
         self._details = holder(
             column(

@@ -77,6 +77,7 @@ class ScenariosTab(Tab):
         self.changes.currentRowChanged.connect(self._offer_removal)
         self.changes.clicked.connect(lambda index: self._point_at(index.row()))
         self.changes.setSpacing(2)
+        self.changes.setMinimumHeight(2 * self.fontMetrics().height())
         # For each of the first lines of that list, the scenario without it.
         self._without: list[Scenario] = []
         self._streams: Scopes | None = None
