@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -66,10 +67,10 @@ def backtest_of(
     refit: bool = True,
 ) -> Backtest:
     """From fits that are made already, so that a Run can share them with its forecast."""
-    runs = []
+    runs, calibration = [], cache(partial(_calibration, by_origin, today))
     for model in models:
         trained_at = training_origins(model, origins, refit)
-        fitted = [_calibration(by_origin, today, model, origin)[-1] for origin in trained_at]
+        fitted = [calibration(model.name, origin)[-1] for origin in trained_at]
         run = model_run(model, fitted, today, origins)
         run = replace(run, forecasts=run.forecasts[..., : recipe.horizon])
         runs.append(_described(run, by_origin[today.origin]) if today.origin in by_origin else run)
@@ -80,7 +81,9 @@ def backtest_of(
         actual=actual,
         last=today.last_figures(origins),
         runs=tuple(runs),
-        ranges=_ranges(by_origin, today, model_named(recipe.model), origins)[..., : recipe.horizon]
+        ranges=_ranges([calibration(recipe.model, o) for o in origins], today, recipe.model)[
+            ..., : recipe.horizon
+        ]
         if refit
         else np.broadcast_to(np.nan, (len(INTERVAL_QUANTILES), *actual.shape)),
         hindsight=any(recipe.factor(f.name).pinned_lag is not None for f in today.factors),
@@ -147,21 +150,18 @@ def _described(run: ModelRun, fitted: OriginFits) -> ModelRun:
 
 
 def _calibration(
-    by_origin: FitsByOrigin, today: Snapshot, model: Model, origin: int
+    by_origin: FitsByOrigin, today: Snapshot, model: str, origin: int
 ) -> list[OriginFits]:
-    origins = calibration_origins(today, model, origin)
-    return with_combinations([by_origin[o] for o in origins if o in by_origin], model.name)
+    origins = calibration_origins(today, model_named(model), origin)
+    return with_combinations([by_origin[o] for o in origins if o in by_origin], model)
 
 
-def _ranges(
-    by_origin: FitsByOrigin, today: Snapshot, model: Model, origins: Sequence[int]
-) -> Floats:
-    shape = (len(INTERVAL_QUANTILES), len(origins), len(today.units), today.horizon)
+def _ranges(calibrations: Sequence[list[OriginFits]], today: Snapshot, model: str) -> Floats:
+    shape = (len(INTERVAL_QUANTILES), len(calibrations), len(today.units), today.horizon)
     ranges = np.full(shape, np.nan)
-    for place, origin in enumerate(origins):
-        *earlier, fitted = _calibration(by_origin, today, model, origin)
-        if model.name in fitted.fits:
-            spread, rows = spread_of(fitted, earlier, model.name), today.rows_of(fitted.snapshot)
+    for place, (*earlier, fitted) in enumerate(calibrations):
+        if model in fitted.fits:
+            spread, rows = spread_of(fitted, earlier, model), today.rows_of(fitted.snapshot)
             ranges[:, place, rows] = spread.quantiles(INTERVAL_QUANTILES)
     return ranges
 

@@ -9,12 +9,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from xlsxwriter import Workbook
-from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
+from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
 from core.errors import InputError
 from core.exporting.csv_file import Value, as_text
@@ -56,6 +56,7 @@ _LAST_ROW = 1_048_575
 _LONGEST_NAME = 31
 # In characters: what a page holds upright, and on its side, in type of about eight points.
 _UPRIGHT, _ON_ITS_SIDE = 120, 185
+_letters = cache(xl_col_to_name)
 
 
 @dataclass(frozen=True)
@@ -211,7 +212,7 @@ def sheet_name(name: Text) -> str:
 
 
 def address(row: int, column: int, sheet: Text = "", fixed: bool = False) -> str:
-    cell = xl_rowcol_to_cell(row, column, fixed, fixed)
+    cell = f"${_letters(column)}${row + 1}" if fixed else f"{_letters(column)}{row + 1}"
     return f"{_quoted(str(sheet))}!{cell}" if sheet else cell
 
 

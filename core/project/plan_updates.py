@@ -43,9 +43,11 @@ def _rows(form: Form, *versions: tuple[Choice, ...]) -> list[Choice]:
     for key in {**mine, **read}:
         if read.get(key) == before.get(key):
             rows += [mine[key]] if key in mine else []
+        elif key in read and key not in mine:
+            rows.append(read[key])
         elif key in read:
             blank = form.build({f.name: v for f, v in zip(form.keys, key, strict=True)})
-            rows.append(_row(mine.get(key, read[key]), before.get(key, blank), read[key]))
+            rows.append(_row(mine[key], before.get(key, blank), read[key]))
     return rows
 
 

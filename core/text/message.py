@@ -100,6 +100,8 @@ def _render(message: Message) -> str:
     else:
         # Asked for nothing, gettext answers with the catalogue's header.
         sentence = message.id and _catalogue.gettext(message.id)
+    if "{" not in sentence:
+        return sentence
     # A year's abbreviation may end a sentence.
     return _Fields().vformat(sentence, (), values).replace(" г..", " г.")
 
