@@ -145,7 +145,8 @@ class PlanBasis:
         random = np.random.default_rng(1)
         for opening, rows in self.openings.items():
             likes = self.likes[list(rows)]
-            mix = self.forecast.point[likes].sum(axis=1).clip(0) * self.yields[likes] + 1e-9
+            first_year = self.forecast.point[likes, : self.forecast.calendar.season]
+            mix = first_year.sum(axis=1).clip(0) * self.yields[likes] + 1e-9
             hoped = whole_together(opening.intake * mix / mix.sum())
             running = np.array(self.periods) >= opening.period
             luck = random.lognormal(0, doubt, target.shape[2])
