@@ -16,7 +16,7 @@ def main() -> int:
     if (names_a_file or not rest) and options.language in (None, *LANGUAGES):
         from ui.app import open_window
 
-        return open_window(*rest, language=options.language or "")
+        return open_window("".join(rest), options.language or "")
     from core.commands.parser import run_command
 
     return run_command(arguments)

@@ -149,7 +149,7 @@ def spread_of(fitted: OriginFits, earlier: Sequence[OriginFits], model: str) -> 
     for full in (False, True):
         alike = [table[past.full == full] for past, table in zip(earlier, errors, strict=True)]
         width[fitted.full == full] = _width(
-            alike, together, width.shape[1], own_range=bool(fit.interval) and not full
+            alike, together, fitted.snapshot.horizon, own_range=bool(fit.interval) and not full
         )
     doubt = _beyond_experience(fitted, fit)
     below, above = (np.hypot(width * side, doubt) for side in _prior_sides(fitted, fit))

@@ -123,7 +123,7 @@ def test_redirected_output_is_utf8_in_any_code_page(page, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "opened"),
     [
-        (["--language", "ru"], ("ru",)),
+        (["--language", "ru"], ("", "ru")),
         (["a.xlsx", "--language=zh"], ("a.xlsx", "zh")),
         (["a.xlsx"], ("a.xlsx", "")),
         (["--language", "xx"], 2),
@@ -131,6 +131,6 @@ def test_redirected_output_is_utf8_in_any_code_page(page, monkeypatch):
     ],
 )
 def test_the_window_takes_a_language(arguments, opened, monkeypatch):
-    monkeypatch.setattr("ui.app.open_window", lambda *file, language: (*file, language))
+    monkeypatch.setattr("ui.app.open_window", lambda *given: given)
     monkeypatch.setattr(sys, "argv", ["intake-planner", *arguments])
     assert main() == opened

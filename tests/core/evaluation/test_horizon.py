@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from core import pipeline
+from core.models.catalogue import model_named
 from core.operations.choices import with_recipe
 from core.planning.basis.retention import Retention
 from core.planning.plan import make_plan
@@ -56,7 +57,7 @@ def test_doubt_about_retention_is_drawn_alike_at_every_horizon():
 
 
 def test_a_run_for_one_year_shows_and_tests_that_year_alone(monkeypatch):
-    monkeypatch.setattr(pipeline, "quick_models", lambda _: [])
+    monkeypatch.setattr(pipeline, "quick_models", lambda _: [model_named("growth-regression")])
     (outlook,) = pipeline.run(with_recipe(with_a_factor(), horizon=1)).outlooks
     tested = outlook.backtest
     arrays = [tested.actual, tested.ranges, *(run.forecasts for run in tested.runs)]
