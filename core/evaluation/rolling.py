@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -66,20 +67,23 @@ def backtest_of(
     refit: bool = True,
 ) -> Backtest:
     """From fits that are made already, so that a Run can share them with its forecast."""
-    runs = []
+    runs, calibration = [], cache(partial(_calibration, by_origin, today))
     for model in models:
         trained_at = training_origins(model, origins, refit)
-        fitted = [_calibration(by_origin, today, model, origin)[-1] for origin in trained_at]
+        fitted = [calibration(model.name, origin)[-1] for origin in trained_at]
         run = model_run(model, fitted, today, origins)
+        run = replace(run, forecasts=run.forecasts[..., : recipe.horizon])
         runs.append(_described(run, by_origin[today.origin]) if today.origin in by_origin else run)
-    actual = today.outcomes(origins)
+    actual = today.outcomes(origins)[..., : recipe.horizon]
     return Backtest(
         units=today.units,
         origins=tuple(origins),
         actual=actual,
         last=today.last_figures(origins),
         runs=tuple(runs),
-        ranges=_ranges(by_origin, today, model_named(recipe.model), origins)
+        ranges=_ranges([calibration(recipe.model, o) for o in origins], today, recipe.model)[
+            ..., : recipe.horizon
+        ]
         if refit
         else np.broadcast_to(np.nan, (len(INTERVAL_QUANTILES), *actual.shape)),
         hindsight=any(recipe.factor(f.name).pinned_lag is not None for f in today.factors),
@@ -123,7 +127,9 @@ def with_variants(
         ]
         for model in models:
             run = model_run(model, fitted, today, origins)
-            runs.append(ModelRun(run.model, run.forecasts, variant, run.refusal))
+            runs.append(
+                ModelRun(run.model, run.forecasts[..., : recipe.horizon], variant, run.refusal)
+            )
     return replace(tested, runs=tuple(runs))
 
 
@@ -144,21 +150,18 @@ def _described(run: ModelRun, fitted: OriginFits) -> ModelRun:
 
 
 def _calibration(
-    by_origin: FitsByOrigin, today: Snapshot, model: Model, origin: int
+    by_origin: FitsByOrigin, today: Snapshot, model: str, origin: int
 ) -> list[OriginFits]:
-    origins = calibration_origins(today, model, origin)
-    return with_combinations([by_origin[o] for o in origins if o in by_origin], model.name)
+    origins = calibration_origins(today, model_named(model), origin)
+    return with_combinations([by_origin[o] for o in origins if o in by_origin], model)
 
 
-def _ranges(
-    by_origin: FitsByOrigin, today: Snapshot, model: Model, origins: Sequence[int]
-) -> Floats:
-    shape = (len(INTERVAL_QUANTILES), len(origins), len(today.units), today.horizon)
+def _ranges(calibrations: Sequence[list[OriginFits]], today: Snapshot, model: str) -> Floats:
+    shape = (len(INTERVAL_QUANTILES), len(calibrations), len(today.units), today.horizon)
     ranges = np.full(shape, np.nan)
-    for place, origin in enumerate(origins):
-        *earlier, fitted = _calibration(by_origin, today, model, origin)
-        if model.name in fitted.fits:
-            spread, rows = spread_of(fitted, earlier, model.name), today.rows_of(fitted.snapshot)
+    for place, (*earlier, fitted) in enumerate(calibrations):
+        if model in fitted.fits:
+            spread, rows = spread_of(fitted, earlier, model), today.rows_of(fitted.snapshot)
             ranges[:, place, rows] = spread.quantiles(INTERVAL_QUANTILES)
     return ranges
 
