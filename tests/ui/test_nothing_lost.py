@@ -108,6 +108,9 @@ def test_a_project_from_an_older_version_opens_and_runs_again(window, qtbot):
     dialog = visible(window, CheckScreen)
     dialog.boxes["Enrolled 2025"].choose("counted")
     dialog.use.click()
+    # Once its figures are settled, its students turn out not to tie with its intake.
+    qtbot.waitUntil(lambda: "intake last year" in dialog.boxes)
+    dialog.use.click()
     qtbot.waitUntil(lambda: window.session.results is not None, timeout=60_000)
     assert window.session.results.main.forecast.units == ("Law", "Art", "Design")
     assert len(window.session.project.planning.approvals) == 1

@@ -16,6 +16,7 @@ from core.importing.plan_sheets.finding import (
     STUDENT_WORDS,
     Header,
     fields_of,
+    title_over,
     year_of,
 )
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
@@ -43,15 +44,12 @@ class InputColumn:
     study_year: int | None = None
 
 
-def title_over(sheet: Sheet, header: Header) -> InputHeading:
-    above = [row for row in sheet.between(0, header.row)[-4:] if len(sheet.filled(row)) == 1]
-    lines = (sheet.text(r, c) for r in above for c in sheet.filled(r))
-    return read_heading(" ".join([*lines, sheet.name]), ())
-
-
 def across_heading(sheet: Sheet, header: Header) -> InputHeading:
     """What stands under "Year 1" and "Year 2": students, unless the title speaks of fees alone."""
-    title, (students, _, tuition) = title_over(sheet, header), STUDENTS.figures
+    title, (students, _, tuition) = (
+        read_heading(title_over(sheet, header.row), ()),
+        STUDENTS.figures,
+    )
     fees = fee_heading(title.text) and not STUDENT_WORDS.within(title.text)
     field = tuition if fees and header.form is STUDENTS else students
     return _with_title(replace(read_heading("", ()), field=field), title)
@@ -61,7 +59,7 @@ def inputs_of(
     inquiry: Inquiry, sheet: Sheet, header: Header, names: Names, planned: int
 ) -> list[InputColumn]:
     """The inputs that a table's columns give. `planned` is the first year that will be planned."""
-    title, fields = title_over(sheet, header), fields_of(header.form)
+    title, fields = read_heading(title_over(sheet, header.row), ()), fields_of(header.form)
     rivals = defaultdict[tuple[Field, str], list[tuple[int, InputHeading]]](list)
     for column, heading in _with_grant_places(header.figures, names).items():
         texts = [sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)]

@@ -40,6 +40,7 @@ SHEET_NAMES, HINTS = listed("plan_sheet"), listed("plan_hint")
 # Among norms, these are for all programmes.
 NORM_FIELDS = tuple(dict.fromkeys((*NORMS.fields, *PROGRAMMES.figures, *BUDGETS.figures)))
 _SALARY = words_for("salary")
+ON_COSTS = next(one for one in NORMS.fields if one.name == "on_costs")
 STUDENT_WORDS = words_for("students")
 
 
@@ -96,7 +97,7 @@ def fields_of(form: Form) -> tuple[Field, ...]:
 
     Staff and budgets may stand in any table of programmes or faculties.
     """
-    return form.figures + (STAFF.figures + BUDGETS.figures) * (form is PROGRAMMES)
+    return form.figures + (*STAFF.figures, ON_COSTS, *BUDGETS.figures) * (form is PROGRAMMES)
 
 
 def _are_inputs(texts: Sequence[str]) -> bool:
@@ -120,7 +121,7 @@ def norm_cells(sheet: Sheet) -> dict[int, InputHeading]:
         if not isinstance(sheet.cell(row, first), float):
             labels[row] = heading
     known = {h.field for h in labels.values() if h.field and not h.rest and h.field.kind != "text"}
-    named = fold(sheet.name) == fold(str(NORMS.title)) or SHEET_NAMES.are(sheet.name)
+    named = fold(sheet.name) == fold(str(NORMS.title)) or SHEET_NAMES.end(sheet.name)
     return labels if len(known) > 1 or (known and named) else {}
 
 
@@ -202,6 +203,8 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
             figures[column] = heading
         else:
             labels[column] = text
+    if form is PROGRAMMES and not any(heading.field for heading in figures.values()):
+        figures = _places_by_title(sheet, row, figures)
     if form in (STUDENTS, CENSUSES) and not (across or any(h.field for h in figures.values())):
         return None
     yearly = [h for h in figures.values() if h.year or split_period(h.text)[0]]
@@ -222,6 +225,23 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     if not (labels or (staffed and keys)) or not likely or (history and form is PROGRAMMES):
         return None
     return Header(form, row, stop, figures, labels, keys, across)
+
+
+def title_over(sheet: Sheet, row: int) -> str:
+    """The lone cells just above a header that ends in this row, and the sheet's name."""
+    above = [one for one in sheet.between(0, row)[-4:] if len(sheet.filled(one)) == 1]
+    return " ".join([*(sheet.text(r, c) for r in above for c in sheet.filled(r)), sheet.name])
+
+
+def _places_by_title(
+    sheet: Sheet, row: int, figures: dict[int, InputHeading]
+) -> dict[int, InputHeading]:
+    """Under a title of one year's places, the column of totals holds them."""
+    title = read_heading(title_over(sheet, row), PROGRAMMES.figures)
+    totals = [column for column, heading in figures.items() if words.TOTAL.end(heading.text)]
+    if title.field and title.field.name == "cap" and title.year and len(totals) == 1:
+        return {totals[0]: replace(figures[totals[0]], field=title.field, rest="")}
+    return figures
 
 
 def is_label(heading: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.words import is_total
+from core.importing.parsing.words import SERIAL, is_total
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.headings import read_heading, words_for
 from core.importing.plan_sheets.titles import titles_of
@@ -60,14 +60,19 @@ def scholarships_in(money: Currencies, sheet: Sheet, table: Table) -> float:
     if not about or sheet.hidden or table.has_periods or len(rows) > _MOST_SCHEMES:
         return 0
     rows = [row for row in rows if not any(is_total(sheet.text(row, c)) for c in sheet.filled(row))]
-    place, sums = sheet.place(table.top, table.left), {}
-    for column in table.columns:
+    place, amounts, counts = sheet.place(table.top, table.left), [], []
+    for column in (one for one in table.columns if not SERIAL.are(one.name)):
         unit = read_heading(column.name, ())
         unit = unit if unit.currency or unit.scale != 1 or not title.currency else title
-        figures = [one.value for row in rows if (one := read_number(sheet.text(row, column.index)))]
-        if figures and (unit.currency or unit.scale != 1):
-            sums[column.name] = sum(figures) * unit.scale * money.rate(unit.currency, place)
-    largest = max(sums.values(), default=0)
+        cells = (read_number(sheet.text(row, column.index)) for row in rows)
+        figures = np.array([one.value if one else 0 for one in cells])
+        if figures.any() and (unit.currency or unit.scale != 1):
+            amounts.append(figures * unit.scale * money.rate(unit.currency, place))
+        elif figures.any():
+            counts.append(figures)
+    # One amount beside one count is the value of each award.
+    each = len(amounts) == len(counts) == 1
+    largest = float(amounts[0] @ counts[0] if each else max(map(sum, amounts), default=0))
     choices = {"sum": say("{amount:,.0f} in a year", amount=largest)} if largest else {}
     choices["ignore"] = say("Leave them out")
     asked = say("{sheet!q} lists scholarships or discounts. What do they cost?", sheet=sheet.title)

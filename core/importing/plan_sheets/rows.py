@@ -18,7 +18,7 @@ from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.words import fold, tidy
 from core.importing.plan_sheets.columns import InputColumn, across_heading
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.finding import Header
+from core.importing.plan_sheets.finding import ON_COSTS, Header
 from core.importing.plan_sheets.headings import InputHeading, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
 from core.importing.plan_sheets.units import cell_value, figures, is_amount
@@ -105,12 +105,16 @@ def lines_of(
         form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
         form = STUDENTS if name == "retention" and form is CENSUSES else form
         form = next((own for own in (STAFF, BUDGETS) if field in own.figures), form)
+        form = STAFF if field is ON_COSTS else form
         if one.study_year:
             form, extra = STUDENTS, {"study_year": one.study_year}
         for row, parts in zip(rows, zip(*read, strict=True), strict=True):
             if known := [value for value in parts if value is not None]:
                 merged[row, one.only, tuple(extra.items()), form.name][name] = sum(known)
     _per_post([own for own in merged.values() if own.get("post_cost") and own.get("in_post")])
+    for own in merged.values():
+        if (rate := own.pop(ON_COSTS.name, 0)) and own.get("post_cost"):
+            own["post_cost"] *= 1 + rate
     forms = {form.name: form for form in ROW_FORMS}
     whole = next((one.heading for one in inputs if one.heading.span == "course"), None)
     for (row, only, pairs, name), values in sorted(merged.items(), key=lambda item: item[0][0]):

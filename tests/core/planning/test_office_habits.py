@@ -156,3 +156,26 @@ def test_amounts_for_a_whole_programme_are_told_from_those_for_one_person(tmp_pa
     }
     found = totals(tmp_path, sheets)
     assert (found["scholarships"], found["staff_cost"]) == pytest.approx((350_000, 35 * 60_000))
+
+
+def test_places_named_only_by_the_title_awards_by_their_count_and_on_costs_by_row(tmp_path):
+    names = ("法学", "会计学")
+    sheets = {
+        "历年招生": [
+            ["年份", "专业", "报到数"],
+            *([y, name, 100] for y in YEARS for name in names),
+        ],
+        "分省计划": [
+            ["2027年分省招生计划"],
+            ["专业", "省内", "省外", "合计"],
+            *([name, 40, 20, 60] for name in names),
+        ],
+        "师资": [
+            ["专业", "学费", "生师比", "年薪（万元）", "On-costs, %"],
+            *([name, 5000, 20, 10, 30] for name in names),
+        ],
+        "奖助学金": [["项目", "标准（元/人）", "人数"], ["一等", 3000, 10], ["二等", 1500, 20]],
+    }
+    found = totals(tmp_path, sheets, answer="奖助学金 scholarships=sum")
+    assert (found["intake"], found["scholarships"]) == (120, 60_000)
+    assert found["staff_cost"] == pytest.approx(6 * 130_000)
