@@ -262,7 +262,7 @@ NORMS = Form(
         _STUDENT_COST,
         Field(
             "overhead_rate",
-            say("Overhead rate"),
+            say("Overhead rate on costs"),
             "share",
             say("On top of the cost of staff and of students."),
         ),

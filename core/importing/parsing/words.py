@@ -61,7 +61,8 @@ class Words:
         # As `fold` spells them.
         patterns = patterns.replace("№", "no").replace("º", "o")
         longest_first = sorted(patterns.translate(_UNACCENTED).split(), key=len, reverse=True)
-        return "|".join(longest_first).replace("_", " ").replace("~", rf"{_LETTER}*")
+        # With no words, it matches nothing.
+        return "|".join(longest_first or ["(?!)"]).replace("_", " ").replace("~", rf"{_LETTER}*")
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:

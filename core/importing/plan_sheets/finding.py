@@ -203,7 +203,8 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
             figures[column] = heading
         else:
             labels[column] = text
-    if form is PROGRAMMES and not any(heading.field for heading in figures.values()):
+    wholes = [heading for heading in figures.values() if not words.PART.within(heading.text)]
+    if form is PROGRAMMES and not any(heading.field for heading in wholes):
         figures = _places_by_title(sheet, row, figures)
     if form in (STUDENTS, CENSUSES) and not (across or any(h.field for h in figures.values())):
         return None
@@ -240,7 +241,8 @@ def _places_by_title(
     title = read_heading(title_over(sheet, row), PROGRAMMES.figures)
     totals = [column for column, heading in figures.items() if words.TOTAL.end(heading.text)]
     if title.field and title.field.name == "cap" and title.year and len(totals) == 1:
-        return {totals[0]: replace(figures[totals[0]], field=title.field, rest="")}
+        parts = {c: h for c, h in figures.items() if h.field and words.PART.within(h.text)}
+        return {totals[0]: replace(figures[totals[0]], field=title.field, rest="")} | parts
     return figures
 
 

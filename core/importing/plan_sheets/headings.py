@@ -79,7 +79,7 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
     if titled := [one for one in fields if fold(plain) in map(fold, spellings(one.title))]:
         field, name, rest, inverse = titled[0], "", "", False
     percent, rest = _PERCENT.split(rest)
-    rest, noughts = _NOUGHTS.subn(" ", rest)
+    rest, noughts = _NOUGHTS.subn(" ", re.sub(r"(?<=[$£€]) ?[mM]\b", " million", rest))
     scale = 1e3 if noughts else 1.0
     for known, size in _SCALES:
         found, rest = known.split(re.sub(r"(?i)\b([kt])(?=eur\b)", r"k ", rest))

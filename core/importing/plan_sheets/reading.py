@@ -105,7 +105,7 @@ def with_plan_sheets(
         named = {sheet.name: sheet for sheet in sheets}
         for table in (table for table in source.tables if table.used):
             scales |= _read_prices(found, study, named[table.sheet], table)
-            if table.role == "counts":
+            if table.role in ("counts", "factors"):
                 _read_beside_counts(found, named[table.sheet], table)
         for table in (table for table in source.tables if table.role == "inputs"):
             if not _read_inputs(found, study, named[table.sheet], table):
@@ -287,8 +287,9 @@ def _with_unit(heading: InputHeading, beside: Sequence[str]) -> InputHeading:
 
 def _read_beside_counts(found: _Found, sheet: Sheet, table: Table) -> None:
     """A programme's length or cap may stand in the table of its intake."""
-    found.institution = found.institution or institution_in(sheet, table)
-    across = table.period_row is not None
+    counts = table.role == "counts"
+    found.institution = found.institution or (institution_in(sheet, table) if counts else "")
+    across = counts and table.period_row is not None
     headings = {c.index: read_heading(c.name, PROGRAMMES.figures) for c in table.columns}
     inputs = [
         InputColumn((column.index,), heading)
@@ -296,7 +297,7 @@ def _read_beside_counts(found: _Found, sheet: Sheet, table: Table) -> None:
         if not column.period and not column.unit and column.role not in ("period", "unit")
         if (heading := headings[column.index]).field and not heading.rest
         if heading.field.name in _STEADY or (across and heading.field.kind != "share")
-        if read_number(sheet.text(table.bottom - 1, column.index) or "0")
+        if read_number((sheet.text(table.bottom - 1, column.index) or "0").split()[0])
     ]
     taken = {one.columns[0] for one in inputs}
     labels = {c.index: c.name for c in table.having(*LABEL_ROLES) if c.index not in taken}

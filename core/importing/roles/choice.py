@@ -21,6 +21,7 @@ from core.importing.parsing import words
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_people, counts_students, is_measure, measure_of
 from core.importing.plan_sheets.choice import input_tables, norm_tables
+from core.importing.plan_sheets.prices import is_fee
 from core.importing.roles.families import find_families, named
 from core.importing.roles.readings import Sums, Trial, overlap, same_students
 from core.importing.roles.rolls import with_groups_summed
@@ -132,7 +133,7 @@ def _default_name(table: Table, given: Roles) -> str:
 
 
 def _is_factor(name: str) -> bool:
-    return is_measure(name) and not counts_students(name)
+    return (is_measure(name) or is_fee(name)) and not counts_students(name)
 
 
 def _is_export(reading: Trial) -> bool:

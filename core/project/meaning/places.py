@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, Ints, carry_forward, known_mean
+from core.data.arrays import Bools, Floats, Ints, carry_forward
 from core.data.panel import Panel
 from core.data.scopes import Scopes
 from core.project.planning import Places
 
-# Places are for only some streams if those streams' intake has matched them this nearly, in
-# logarithms, and the intake of all the streams has missed them by twice as much.
+# Places are for only some streams if those streams' intake has missed them by less than this
+# share, and the intake of all the streams has missed them by twice as much.
 _MATCHED = 0.25
 # Streams that never had places are held by a figure that is at least this share of their intake.
 _THEIR_OWN = 0.5
@@ -86,8 +86,9 @@ def _covered(panel: Panel, allotments: Sequence[_Allotment], intake: Floats) -> 
 
     def miss(streams: Bools) -> float:
         sums = [(np.nansum(intake[rows[streams[rows]], at]), given) for rows, at, given in several]
-        logs = [abs(np.log((taken + 1) / (given + 1))) for taken, given in sums]
-        return float(known_mean(np.array(logs)))
+        return float(
+            sum(abs(taken - given) for taken, given in sums) / (sum(g for _, g in sums) or 1)
+        )
 
     several = [
         one for one in allotments if len(one[0]) > 1 and np.isfinite(intake[one[0], one[1]]).any()

@@ -179,3 +179,38 @@ def test_places_named_only_by_the_title_awards_by_their_count_and_on_costs_by_ro
     found = totals(tmp_path, sheets, answer="奖助学金 scholarships=sum")
     assert (found["intake"], found["scholarships"]) == (120, 60_000)
     assert found["staff_cost"] == pytest.approx(6 * 130_000)
+
+
+def test_a_price_list_laid_out_like_the_counts_and_places_in_all_beside_their_quotas(tmp_path):
+    def sheet(title, *sizes):
+        rows = zip(("Экономика", "Строительство"), sizes, strict=True)
+        return [[title], ["Направление", *YEARS], *([name, *[size] * 10] for name, size in rows)]
+
+    sheets = {
+        "Бюджет": sheet("Зачислено на 1 курс: бюджет", 30, 50),
+        "Платное": sheet("Зачислено на 1 курс: платное", 70, 20),
+        "Цены": [
+            ["Стоимость обучения, руб. в год"],
+            ["Направление", "Срок обучения", "2025/26", "2026/27", "2027/28"],
+            *([name, "4 года", 900, 950, 1000] for name in ("Экономика", "Строительство")),
+        ],
+        "КЦП 2027": [
+            ["Контрольные цифры приёма на 2027 год"],
+            ["Направление", "Всего", "в том числе целевая квота"],
+            *(["Экономика", 25, 3], ["Строительство", 45, 9]),
+        ],
+    }
+    found = totals(tmp_path, sheets)
+    assert (found["intake"], found["revenue"]) == (25 + 45 + 90, 4 * 90 * 1000)
+
+
+@pytest.mark.parametrize(
+    ("heading", "typed"),
+    [("Overheads (£'000)", 90), ("Overheads ($000s)", 90), ("Overheads ($m)", 0.09)],
+)
+def test_a_norms_unit_in_its_label(tmp_path, heading, typed):
+    sheets = {
+        "Intake": [["Programme", *YEARS], ["Law", *[100] * 10]],
+        "Assumptions": [["Item", "Value"], ["Tuition", 1000], [heading, typed]],
+    }
+    assert totals(tmp_path, sheets)["margin"] == 10_000
