@@ -36,7 +36,10 @@ QT_LIBRARIES = {
 }
 # Each developers' task: what Python runs for it, and the programs that it needs from Debian.
 TASKS = {
-    "--tests": (["-m", "pytest", "-n", "2"], {"soffice": "libreoffice-calc"}),
+    "--tests": (
+        ["-m", "pytest", "-n", "2", "--dist", "worksteal"],
+        {"soffice": "libreoffice-calc"},
+    ),
     "--build": (["-m", "installer.windows.build"], {"makensis": "nsis"}),
     "--wine-test": (
         ["-m", "installer.windows.wine_test"],

@@ -44,3 +44,9 @@ def test_a_doubtful_order_of_day_and_month_is_asked(refusal, tmp_path):
     assert "dates=day-first" in refusal(path)
     assert read(path, dates="day-first")["", "2024-02-01", "y"] == 12
     assert read(path, dates="month-first")["", "2024-02-01", "y"] == 21
+
+
+def test_an_order_of_day_and_month_that_only_looks_a_little_likelier_is_asked(refusal, tmp_path):
+    days = [(day, month) for day in (1, 2, 3) for month in (1, 2, 3, 4)]
+    rows = [["Date", "y"], *([f"0{d}/0{m}/2024", 10 * d + m] for d, m in days)]
+    assert "dates=day-first" in refusal(write_csv(tmp_path / "table.csv", rows))
