@@ -50,3 +50,14 @@ def test_an_order_of_day_and_month_that_only_looks_a_little_likelier_is_asked(re
     days = [(day, month) for day in (1, 2, 3) for month in (1, 2, 3, 4)]
     rows = [["Date", "y"], *([f"0{d}/0{m}/2024", 10 * d + m] for d, m in days)]
     assert "dates=day-first" in refusal(write_csv(tmp_path / "table.csv", rows))
+
+
+@pytest.mark.parametrize("spelling", ["01/{month:02}/{year}", "{month:02}/01/{year}"])
+def test_the_first_of_every_month_needs_no_question(tmp_path, spelling):
+    rows = [
+        [spelling.format(month=month, year=year), month]
+        for year in (2023, 2024)
+        for month in range(1, 13)
+    ]
+    found = read(write_csv(tmp_path / "table.csv", [["Date", "y"], *rows]))
+    assert found["", "2024-02-01", "y"] == 2
