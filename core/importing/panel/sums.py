@@ -6,7 +6,8 @@ It is found by arithmetic, at every depth. A word such as "Total" only lowers th
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -102,12 +103,19 @@ class RowFigures:
         return math.log10(max(values.max() / width, 1)) + later - math.log10(misses)
 
 
-def tree(figures: RowFigures, lines: Ints, stated: Bools, hinted: Bools, loose: bool) -> list[Sum]:
+def tree(
+    figures: RowFigures,
+    lines: Ints,
+    stated: Bools,
+    hinted: Bools,
+    loose: bool,
+    known: Sequence[Sum] = (),
+) -> list[Sum]:
     """Every sum among these lines, with the lowest lines under it as its parts.
 
     The parts of a sum stand next to it, or if the lines are `loose`, anywhere.
     """
-    found: list[Sum] = []
+    found = list(known)
 
     def left() -> Ints:
         return lines[~np.isin(lines, [line for one in found for line in (one.row, *one.again)])]
@@ -123,6 +131,28 @@ def tree(figures: RowFigures, lines: Ints, stated: Bools, hinted: Bools, loose: 
             break
     totals = {one.row for one in found}
     return [replace(one, parts=tuple(p for p in one.parts if p not in totals)) for one in found]
+
+
+def look_alikes(figures: RowFigures, lines: Ints, names: Ints, sums: Sequence[Sum]) -> list[Sum]:
+    """Exact sums of neighbours that have the same names as the parts of one of these `sums`.
+
+    A small, steady programme has too few digits to prove a sum by itself.
+    """
+    shapes = defaultdict[tuple[int, int], set[tuple[tuple[int, int], ...]]](set)
+    for one in sums:
+        shape = tuple((part - one.row, int(names[part])) for part in sorted(one.parts))
+        if len(shape) > 1 and max(abs(step) for step, _ in shape) == len(shape):
+            shapes[min(shape, key=lambda part: abs(part[0]))].add(shape)
+    name_of = dict(zip(lines.tolist(), names[lines].tolist(), strict=True))
+    found = []
+    for row in sorted(set(name_of) - {one.row for one in sums}) if shapes else ():
+        for shape in (s for at in (1, -1) for s in shapes[at, name_of.get(row + at, -1)]):
+            parts, total = [row + step for step, _ in shape], figures.added[row]
+            named = all(name_of.get(row + step) == name for step, name in shape)
+            if named and total.any() and np.allclose(total, figures.added[parts].sum(axis=0)):
+                found.append(Sum(row, tuple(parts)))
+                break
+    return found
 
 
 def _only_children(figures: RowFigures, rows: Ints) -> Iterator[Sum]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -14,7 +15,7 @@ from core.importing.panel.outlines import with_headings
 from core.importing.panel.reconciling import reconciled
 from core.importing.panel.records import PART_ROLES, Dimension, Records
 from core.importing.panel.series import RowSeries, series_of
-from core.importing.panel.sums import Sum, equal_runs, tree
+from core.importing.panel.sums import Sum, equal_runs, look_alikes, tree
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.measures import is_rate_or_price
@@ -72,7 +73,10 @@ def _propose(series: RowSeries, roles: np.ndarray) -> list[Sum]:
 
     def among_rows() -> list[Sum]:
         lines, loose = np.flatnonzero(roles == "counted"), len(series.parts) == 1
-        return tree(series.figures, lines, series.stated, series.hinted, loose)
+        search = partial(tree, series.figures, lines, series.stated, series.hinted, loose)
+        found = search()
+        alike = look_alikes(series.figures, lines, series.key(series.parts), found)
+        return search(alike) if alike else found
 
     roles[_worked_out(series)] = "unused"
     sums = among_rows()

@@ -87,3 +87,17 @@ def test_programmes_with_equal_quotas_all_stay(tmp_path):
     rows = [[name, *(1000 + 37 * (year % 5) for year in YEARS)] for name in PROGRAMMES]
     book = write_csv(tmp_path / "a.csv", [["Programme", *YEARS], *rows])
     assert opened(book).study.panel.units == PROGRAMMES
+
+
+def test_a_steady_programme_is_the_sum_of_its_parts_as_its_neighbours_are(tmp_path):
+    wholes = {name: [intake(name, year) for year in YEARS] for name in PROGRAMMES}
+    wholes["Harp"] = [14] * len(YEARS)
+    rows = [["Intake", *YEARS]]
+    for name, counts in wholes.items():
+        abroad = [count // 5 for count in counts]
+        home = [count - away for count, away in zip(counts, abroad, strict=True)]
+        rows += [[name, *counts], ["Home", *home], ["International", *abroad]]
+    found = read(write_csv(tmp_path / "a.csv", rows))
+    last = {unit: n for (unit, year, _), n in found.items() if year == str(YEARS[-1])}
+    assert sum(last.values()) == sum(counts[-1] for counts in wholes.values())
+    assert last["Harp / International"] == 2
