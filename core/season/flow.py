@@ -43,10 +43,11 @@ def feeding_day(study: Study) -> Text:
     return season.applications.name_of(season.applications.seasons[-1].year, season.today)
 
 
-def on_outlook(study: Study, forecast: Forecast) -> Forecast:
+def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
     """The forecast, with the outlook as its first year unless the user has turned that off.
 
-    Later years move in proportion, since most of a year's surprise lasts.
+    Later years move in proportion, since most of a year's surprise lasts. `places` are units
+    by horizon, and NaN where none limit a stream.
     """
     if not study.project.season.feeds_plan or not (season := season_under_way(study, forecast)):
         return forecast
@@ -54,14 +55,16 @@ def on_outlook(study: Study, forecast: Forecast) -> Forecast:
     figures = np.vstack([outlook.streams.final, _sample_paths(outlook, len(forecast.paths))])
     # A programme with no rows this season may only be missing from the log, and keeps its forecast.
     figures = np.where(outlook.running, figures, np.nan)
-    shared = season.link_to(forecast.units).from_season(figures.T, first)
+    link, most = season.link_to(forecast.units), _most_let_in(forecast, places)
+    # A log by programme does not say who is funded, but the funded places still hold.
+    shared = link.held(link.from_season(figures.T, first), most[..., 0].T)
     # Rounded together, the parts of a season's stream still add up to it.
     sums = np.nancumsum(shared, axis=0).round()
     whole = np.where(np.isfinite(shared), np.diff(sums, axis=0, prepend=0), np.nan)
     point, *_ = new = (whole if forecast.count else shared).T
     known = np.isfinite(point)
     ratio = np.where(known & (first > 0), point / np.fmax(first, 1e-9), 1)[:, None]
-    points, paths = forecast.point * ratio, forecast.paths * ratio
+    points, paths = np.minimum(forecast.point * ratio, most[0]), forecast.paths * ratio
     points[known, 0], paths[:, known, 0] = point[known], new[1:, known]
     if forecast.count:
         points, paths = points.round(), paths.round()
@@ -74,6 +77,12 @@ def on_outlook(study: Study, forecast: Forecast) -> Forecast:
         demand = np.where(full, np.maximum(limits.demand * ratio, paths), paths)
         limits = replace(limits, demand=demand, capacity=capacity)
     return replace(forecast, point=points, paths=paths, limits=limits)
+
+
+def _most_let_in(forecast: Forecast, places: Floats) -> Floats:
+    """The point and the paths, by units by horizon: the places, or the forecast if it is higher."""
+    figures = np.concatenate([forecast.point[None], forecast.paths])
+    return np.where(np.isnan(places), np.inf, np.maximum(figures, places))
 
 
 def _sample_paths(outlook: SeasonOutlook, count: int) -> Floats:

@@ -12,6 +12,7 @@ from core.data.scopes import Scopes
 from core.forecasting.forecast import Forecast
 from core.planning.basis.inputs import widest_first
 from core.planning.basis.rounding import whole_students, whole_together
+from core.planning.basis.streams import taken
 from core.project.planning import ProgrammeInputs
 from core.project.study import Study
 
@@ -72,8 +73,8 @@ class Admission:
         for layer in self.shared:
             wanted = summed_by(intake[layer.rows], layer.cap, len(layer.places))
             room = np.minimum(layer.places[..., None] / np.maximum(wanted, 1e-9), 1)
-            taken = intake[layer.rows] * room[layer.cap]
-            intake[layer.rows] = whole_together(taken) if self.whole else taken
+            let_in = intake[layer.rows] * room[layer.cap]
+            intake[layer.rows] = whole_together(let_in) if self.whole else let_in
         return intake
 
 
@@ -117,6 +118,18 @@ def listed_places(study: Study, latest: Floats, periods: range) -> Floats:
     places = carry_forward(padded)[:, now - 1 : now + len(periods)]
     wished = (latest > _OVERBOOKING * places[:, 0]) & np.isnan(padded[:, now:]).all(axis=1)
     return np.where(wished[:, None], np.nan, np.floor(places[:, 1:].clip(0)))
+
+
+def target_places(study: Study, forecast: Forecast) -> Floats:
+    """The forecast's units by horizon: the places that limit its target. NaN where none do."""
+    if forecast.limits:
+        return forecast.limits.places
+    panel, row = study.panel, {unit: at for at, unit in enumerate(study.panel.units)}
+    if forecast.target not in study.project.recipe.holding("entrants"):
+        return forecast.point * np.nan
+    latest = panel.per_unit(forecast.target)[:, forecast.origin - panel.start]
+    rows = np.array([row.get(unit, -1) for unit in forecast.units])
+    return taken(listed_places(study, latest, forecast.periods), rows, np.nan)
 
 
 def admission_of(

@@ -18,6 +18,7 @@ from core.planning.basis.admission import (
     listed_places,
     recent_yields,
     takes_yield,
+    target_places,
 )
 from core.planning.basis.cohorts import cohorts_of, held_years
 from core.planning.basis.fees import Fees, fee_factors, fees_of, listed_fees, price_list
@@ -155,7 +156,7 @@ class PlanBasis:
 
 
 def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = ()) -> PlanBasis:
-    before_season, forecast = forecast, on_outlook(study, forecast)
+    before_season, forecast = forecast, on_outlook(study, forecast, target_places(study, forecast))
     panel, planning, periods = study.panel, study.project.planning, forecast.periods
     everyone = all_streams(study)
     inputs = inputs_in_force(planning.inputs, everyone, forecast.calendar)

@@ -135,3 +135,24 @@ def test_one_past_season_shows_less_of_the_curve_than_four_that_agree():
     longer = replace(season, applications=replace(season.applications, seasons=(*alike, now)))
     one, four = (estimate(each.snapshot(), 0).common.sum() for each in (season, longer))
     assert one > 1.3 * four
+
+
+@pytest.mark.parametrize("model", ["last-value", "combination"])
+def test_a_log_by_programme_puts_nobody_beyond_the_funded_places(study_of, model):
+    top, *rows = yearly_rows()
+    split = [
+        [funding, *row[:2], n, places]
+        for row in rows
+        for funding, n, places in (("State-funded", 10, 10), ("Fee-paying", row[-1] - 10, None))
+    ]
+    yearly = [["Funding", *top[:2], top[-1], "Places"], *split]
+    study = study_of(season_rows(weeks=11, boom=1.5), yearly)
+    study = Study(study.project.but(recipe=study.project.recipe.but(model=model)), study.imported)
+    (forecast,) = pipeline.forecast(study)
+    plan = make_plan(study, forecast, ())
+    intake = plan.figures["intake"].planned
+    funded = ["State-funded" in name for name in plan.streams.names]
+    assert sum(funded) == len(SIZES)
+    assert (intake[funded] == 10).all()
+    assert intake[:, 0].sum() == latest_outlook(study, forecast).band.point[0]
+    assert intake[:, 0].sum() > 1.2 * forecast.point[:, 0].sum()
