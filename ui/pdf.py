@@ -157,11 +157,11 @@ def keep_headings_with_their_text(document: QTextDocument) -> None:
     layout, page = document.documentLayout(), document.pageSize().height()
     blocks = (document.findBlockByNumber(place) for place in range(document.blockCount()))
     headings = [block for block in blocks if block.blockFormat().headingLevel() > 1]
-    for heading, following in zip(headings, [*headings[1:], document.lastBlock()], strict=False):
+    ends = [*(heading.previous() for heading in headings[1:]), document.lastBlock()]
+    for heading, end in zip(headings, ends, strict=False):
         document.pageCount()
         top = layout.blockBoundingRect(heading).top()
-        end = layout.blockBoundingRect(following)
-        height = (end.top() if following in headings else end.bottom()) - top
+        height = layout.blockBoundingRect(end).bottom() - top
         needed = height if height <= _KEPT_WHOLE * page else _KEPT_WITH_HEADING * page
         if top % page + needed > page:
             broken = heading.blockFormat()

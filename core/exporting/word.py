@@ -92,8 +92,9 @@ def _blank(paper: Paper) -> Document:
     page.left_margin = page.right_margin = page.bottom_margin = _MARGIN
     page.top_margin, page.footer_distance = Cm(1.4), Cm(0.8)
     locale = current_language().locale.replace("_", "-")
+    # Figures and Latin names that are marked as Chinese break across lines at any character.
     document.styles.element.xpath("//w:docDefaults//w:lang")[0].attrib.update(
-        {qn("w:val"): locale, qn("w:eastAsia"): "zh-CN"}
+        {qn("w:val"): "en-GB" if locale.startswith("zh") else locale, qn("w:eastAsia"): "zh-CN"}
     )
     for name, (size, before, after) in _STYLES.items():
         style = document.styles[name]

@@ -228,6 +228,16 @@ def test_an_approved_plan_outlives_new_data_and_is_compared_with_it(small):
     assert cells(tab.parts)[line_of(tab.parts, "Social")][1:] == ["62", "69", "+7"]
 
 
+def test_a_section_that_fits_stays_on_its_page_before_a_page_break(qapp):
+    document = QTextDocument()
+    lines = "<p>A line.</p>" * 15
+    document.setHtml(f"{lines}<h3>Risks</h3><p>One.</p><h3 style=page-break-before:always>End</h3>")
+    for height in range(600, 900, 50):
+        document.setPageSize(QSizeF(700, height))
+        keep_headings_with_their_text(document)
+        assert document.pageCount() == 2
+
+
 def test_the_pdf_strands_no_heading(page):
     session = page.session
     report = make_report("example", session.study, session.results, date.today())
