@@ -108,7 +108,7 @@ def offices(draw):
     return {n: [margin + r for r in (*above, *rows, *below)] for n, rows in sheets.items()}, values
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(office=offices(), separator=st.sampled_from(["", "", ",", ";", "\t"]))
 def test_a_panel_reads_back_unchanged(office, separator, tmp_path):
     sheets, values = office

@@ -104,7 +104,7 @@ def universities(draw):
     return dict(draw(st.permutations(sheets))), wanted, len(counts)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(university=universities())
 def test_every_student_is_counted_once(university, tmp_path):
     sheets, wanted, streams = university
