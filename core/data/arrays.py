@@ -51,3 +51,19 @@ def summed_by(values: Floats, groups: Ints, count: int) -> Floats:
         deep = slice(None) if sizes.min() > depth else sizes > depth
         sums[deep] += values[order[starts[deep] + depth]]
     return sums
+
+
+def held_within(values: Floats, most: Floats, groups: Ints) -> Floats:
+    """The rows, with what passes `most` shared by size among the rest of their group.
+
+    A group with no room left keeps it. A row that is NaN takes no part.
+    """
+    found, groups = np.unique(groups, return_inverse=True)
+    while True:
+        sizes = np.where(values < most, values + 1e-12, 0)
+        whole = summed_by(sizes, groups, len(found))[groups]
+        over = (values > most) & (whole > 0)
+        if not over.any():
+            return values
+        moved = summed_by(np.where(over, values - most, 0), groups, len(found))[groups]
+        values = np.where(over, most, values + moved * sizes / np.fmax(whole, 1e-12))

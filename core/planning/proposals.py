@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints
+from core.data.arrays import Floats, Ints, held_within
 from core.forecasting.forecast import Band
 from core.planning.approval import PlanAgainstActual
 from core.planning.basis.rounding import whole_together
@@ -63,10 +63,9 @@ def split_total(plan: Plan, rows: Ints, period: int, total: float) -> Floats:
     step = plan.periods.index(period)
     weights, caps = plan.modelled.intake[rows, step, 0], plan.basis.admission.caps[rows, step]
     weights = weights if weights.any() else np.ones(len(rows))
-    shares = total * weights / weights.sum()
-    while (shares > caps + 1e-9).any() and (free := weights * (shares < caps)).any():
-        shares = np.minimum(shares, caps)
-        shares += (total - shares.sum()) * free / free.sum()
+    # A stream that the model leaves empty takes nobody from a full one.
+    most = np.where(weights > 0, caps, 0)
+    shares = held_within(total * weights / weights.sum(), most, np.zeros_like(rows))
     return whole_together(shares) if plan.forecast.count else shares
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.arrays import Floats
+from core.data.arrays import Floats, held_within
 from core.data.snapshot import FILLED
 from core.forecasting.forecast import INTERVAL_QUANTILES, Forecast
 from core.project.season import KeptOutlook
@@ -57,7 +57,7 @@ def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
     figures = np.where(outlook.running, figures, np.nan)
     link, most = season.link_to(forecast.units), _most_let_in(forecast, places)
     # A log by programme does not say who is funded, but the funded places still hold.
-    shared = link.held(link.from_season(figures.T, first), most[..., 0].T)
+    shared = held_within(link.from_season(figures.T, first), most[..., 0].T, link.other)
     # Rounded together, the parts of a season's stream still add up to it.
     sums = np.nancumsum(shared, axis=0).round()
     whole = np.where(np.isfinite(shared), np.diff(sums, axis=0, prepend=0), np.nan)

@@ -32,20 +32,6 @@ class Link:
         """The reverse of `to_season`."""
         return _shared(summed(values, self.own, self.count), self.other, sizes)
 
-    def held(self, values: Floats, most: Floats) -> Floats:
-        """The other table's figures, with what passes `most` moved to the rest of its group.
-
-        A group with no room left keeps it.
-        """
-        while True:
-            sizes = np.where(values < most, values + 1e-12, 0)
-            whole = summed(sizes, self.other, self.count)[self.other]
-            over = (values > most) & (whole > 0)
-            if not over.any():
-                return values
-            moved = summed(np.where(over, values - most, 0), self.other, self.count)[self.other]
-            values = np.where(over, most, values + moved * sizes / np.fmax(whole, 1e-12))
-
 
 def link(units: Sequence[str], labels: Sequence[Label], others: Sequence[str]) -> Link:
     """Which of the other table's units each unit belongs to.
