@@ -21,8 +21,8 @@ def steady_crowds(days, shape=(1, 2, 2)):
 def city(counts, start=0):
     grid = MapGrid(BOUNDS, *counts.shape[2:], (7, 14, 19)[: counts.shape[1]])
     values = counts.reshape(len(counts), -1).T
-    units, variables, listed = grid.units, (Variable(TARGET, values),), np.isfinite(values)
-    return Panel(units, ("",) * len(units), Calendar("day"), start, variables, listed), grid
+    streams, variables, listed = grid.streams, (Variable(TARGET, values),), np.isfinite(values)
+    return Panel(streams, ("",) * len(streams), Calendar("day"), start, variables, listed), grid
 
 
 def event_rows(counts):

@@ -40,29 +40,29 @@ def delayed(values, lag):
     return values[:, LEAD - lag : values.shape[1] - lag]
 
 
-def intake(random, effect, units=18):
+def intake(random, effect, streams=18):
     """Counts with their own drift, a common drift and counting noise; empty during the lead."""
     years = effect.shape[1]
     drift = sum(
         step * delayed(wander(random, rows, years, 0.9), 0)
-        for rows, step in ((units, 0.04), (1, 0.015))
+        for rows, step in ((streams, 0.04), (1, 0.015))
     )
-    counts = random.poisson(np.exp(random.normal(4.8, 0.7, (units, 1)) + effect + drift))
-    return np.hstack([np.full((units, LEAD), np.nan), counts])
+    counts = random.poisson(np.exp(random.normal(4.8, 0.7, (streams, 1)) + effect + drift))
+    return np.hstack([np.full((streams, LEAD), np.nan), counts])
 
 
-def categories(random, name, units, years):
-    moves = np.cumsum(random.random((units, LEAD + years)) < 0.2, axis=1)
-    codes = (moves + random.integers(3, size=(units, 1))) % 3
+def categories(random, name, streams, years):
+    moves = np.cumsum(random.random((streams, LEAD + years)) < 0.2, axis=1)
+    codes = (moves + random.integers(3, size=(streams, 1))) % 3
     return Variable(name, codes.astype(float), ("day", "evening", "online"))
 
 
 def _beside_idle(random, y, lag, max_lag, x):
-    units, years = len(y), y.shape[1] - LEAD
+    streams, years = len(y), y.shape[1] - LEAD
     idle = {
-        "own": wander(random, units, years, 1.0),
+        "own": wander(random, streams, years, 1.0),
         "regional": wander(random, 1, years, 1.0),
-        "kind": categories(random, "kind", units, years),
+        "kind": categories(random, "kind", streams, years),
     }
     return Case(make_panel(y, x=x, **idle), {"x": lag, **dict.fromkeys(idle)}, max_lag)
 
@@ -88,9 +88,9 @@ def ragged(random):
     """Programmes open and close, a tenth of all cells are empty, and the factor starts late."""
     lag, price = int(random.integers(4)), wander(random, 18, 14)
     y = intake(random, -0.1 * delayed(price, lag))
-    for unit in range(6):
-        y[unit, : LEAD + random.integers(2, 9)] = np.nan
-        y[-1 - unit, -random.integers(1, 5) :] = np.nan
+    for stream in range(6):
+        y[stream, : LEAD + random.integers(2, 9)] = np.nan
+        y[-1 - stream, -random.integers(1, 5) :] = np.nan
     price[:, : LEAD + 2] = np.nan
     for values in (y, price):
         values[random.random(y.shape) < 0.1] = np.nan

@@ -65,7 +65,7 @@ def write_csv(path, rows, separator=",", ending="\n", encoding="utf-8"):
 
 
 def values_of(panel):
-    return {(unit, period, name): value for unit, period, name, value in value_rows(panel)}
+    return {(stream, period, name): value for stream, period, name, value in value_rows(panel)}
 
 
 def opened(path, **roles):

@@ -44,7 +44,7 @@ def inputs_for(law="Law", art="Art", maths="Maths"):
 def small_study(planning=None, names=("Law", "Art"), **more):
     """Its model repeats the last intakes, which are 101 and 11."""
     intake = np.array([[90, 96, 88, 99, 95, 101], [20, 14, 16, 12, 21, 11]])
-    panel = replace(make_panel(intake, 2021, **more), units=names)
+    panel = replace(make_panel(intake, 2021, **more), streams=names)
     return make_study(
         panel, planning or Planning(inputs=inputs_for(*names)), model="last-value", horizon=2
     )

@@ -124,25 +124,25 @@ class Simulation:
     def offer(self, week, offers):
         """They are counted from the next reading on."""
         self._new[1, :, week + 1] += offers.astype(int)
-        for unit, taken in enumerate(self.random.binomial(offers.astype(int), self._yields)):
+        for stream, taken in enumerate(self.random.binomial(offers.astype(int), self._yields)):
             waits = self.random.gamma(2, self._wait / 2, taken).astype(int)
-            np.add.at(self._new[2, unit], (week + 1 + waits).clip(max=_ALL_WEEKS - 1), 1)
+            np.add.at(self._new[2, stream], (week + 1 + waits).clip(max=_ALL_WEEKS - 1), 1)
 
     def study(self, week, wanted=(), risk="even"):
         """What the office knows at that week's reading."""
-        units = tuple(f"Programme {size}" for size in self.sizes)
+        streams = tuple(f"Programme {size}" for size in self.sizes)
         seasons = (*self._seasons, self._counts(week + 1))
         kinds = ("applications", "offers", "acceptances")
-        log = Applications(units, (), tuple(map(str.title, kinds)), seasons, kinds=kinds)
-        pairs = zip(units, wanted, strict=False)
-        aims = [WantedIntake(year=2024, unit=unit, students=count) for unit, count in pairs]
+        log = Applications(streams, (), tuple(map(str.title, kinds)), seasons, kinds=kinds)
+        pairs = zip(streams, wanted, strict=False)
+        aims = [WantedIntake(year=2024, stream=stream, students=count) for stream, count in pairs]
         panel = Panel(
-            units,
-            ("",) * len(units),
+            streams,
+            ("",) * len(streams),
             Calendar(),
             2023,
             (),
-            np.ones((len(units), 1), bool),
+            np.ones((len(streams), 1), bool),
             applications=log,
         )
         return Study(Project(season=SeasonChoices(wanted=aims, risk=risk)), panel)

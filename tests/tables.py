@@ -17,7 +17,7 @@ YEARS = Calendar()
 
 
 def make_panel(y, start=2000, calendar=YEARS, faculties=None, **factors):
-    """`y` and each factor are units by periods, or one series. A factor may be a Variable."""
+    """`y` and each factor are streams by periods, or one series. A factor may be a Variable."""
     y = np.atleast_2d(np.asarray(y, dtype=float))
     variables = [Variable("y", y)] + [
         values
@@ -25,9 +25,9 @@ def make_panel(y, start=2000, calendar=YEARS, faculties=None, **factors):
         else Variable(name, np.atleast_2d(np.asarray(values, dtype=float)))
         for name, values in factors.items()
     ]
-    units = tuple(f"u{number:02}" for number in range(len(y)))
+    streams = tuple(f"u{number:02}" for number in range(len(y)))
     return Panel(
-        units, faculties or ("",) * len(y), calendar, start, tuple(variables), np.isfinite(y)
+        streams, faculties or ("",) * len(y), calendar, start, tuple(variables), np.isfinite(y)
     )
 
 
@@ -43,17 +43,17 @@ def make_study(panel, planning=None, **choices):
     return Study(project, panel)
 
 
-def wandering(seed, units=5, periods=14, size=200, step=0.05):
+def wandering(seed, streams=5, periods=14, size=200, step=0.05):
     """Counts that drift, with nothing to learn from."""
     random = np.random.default_rng(seed)
-    return np.round(size * np.exp(random.normal(0, step, (units, periods)).cumsum(axis=1)))
+    return np.round(size * np.exp(random.normal(0, step, (streams, periods)).cumsum(axis=1)))
 
 
-def driven(seed, lag=3, strength=1.0, units=6, periods=18):
+def driven(seed, lag=3, strength=1.0, streams=6, periods=18):
     """The target, and the factor whose value `lag` periods earlier moves it."""
     random = np.random.default_rng(seed)
-    x = 100 * np.exp(random.normal(0, 0.12, (units, periods + lag)))
-    level = random.uniform(200, 600, (units, 1)) * (x[:, :periods] / 100) ** strength
+    x = 100 * np.exp(random.normal(0, 0.12, (streams, periods + lag)))
+    level = random.uniform(200, 600, (streams, 1)) * (x[:, :periods] / 100) ** strength
     return np.round(level * np.exp(random.normal(0, 0.015, level.shape))), x[:, lag:]
 
 
@@ -62,10 +62,10 @@ def write_table(path, panel):
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["unit", "year", *panel.names])
-        for row, unit in enumerate(panel.units):
+        for row, stream in enumerate(panel.streams):
             for column, period in enumerate(panel.periods):
                 values = [variable.shown(row, column) for variable in panel.variables]
-                writer.writerow([unit, panel.calendar.label(period), *values])
+                writer.writerow([stream, panel.calendar.label(period), *values])
     return path
 
 

@@ -29,12 +29,12 @@ class SeasonCounts:
     # The year of the intake.
     year: int
     days: Ints
-    # Stages by units by days: the count to date. NaN before a unit's first reading, and after its
-    # last if its rows stop early.
+    # Stages by streams by days: the count to date. NaN before a stream's first reading, and after
+    # its last if its rows stop early.
     counts: Floats
 
     def at(self, day: float) -> Floats:
-        """Stages by units, on a straight line between two readings."""
+        """Stages by streams, on a straight line between two readings."""
         after = int(self.days.searchsorted(day).clip(max=len(self.days) - 1))
         if after == 0 or day >= self.days[-1]:
             # Before its first reading, a season is taken to have begun one reading earlier.
@@ -46,7 +46,7 @@ class SeasonCounts:
 
     @property
     def read(self) -> Bools:
-        """Units by days: whether there is a count."""
+        """Streams by days: whether there is a count."""
         return np.asarray(np.isfinite(self.counts).any(axis=0))
 
     def until(self, day: int) -> SeasonCounts:
@@ -56,7 +56,7 @@ class SeasonCounts:
 
 @dataclass(frozen=True, eq=False)
 class Applications:
-    units: tuple[str, ...]
+    streams: tuple[str, ...]
     labels: tuple[Label, ...]
     # In the order in which an applicant passes them.
     stages: tuple[str, ...]
@@ -91,9 +91,11 @@ class Applications:
         for season in self.until(self.today).seasons:
             for at in range(len(season.days) - 1, -1, -7):
                 when = [str(season.year), date.fromordinal(int(season.days[at])).isoformat()]
-                for unit in np.flatnonzero(season.read[:, -1]):
-                    counts = (f"{count:.0f}" for count in np.nan_to_num(season.counts[:, unit, at]))
-                    rows.append([*(label.members[unit] for label in parts), *when, *counts])
+                for stream in np.flatnonzero(season.read[:, -1]):
+                    counts = (
+                        f"{count:.0f}" for count in np.nan_to_num(season.counts[:, stream, at])
+                    )
+                    rows.append([*(label.members[stream] for label in parts), *when, *counts])
         return rows
 
     @property
@@ -130,7 +132,7 @@ def in_funnel_order(
 def tabulated(
     year: int, shape: tuple[int, int], cells: tuple[Ints, Ints], days: Ints, figures: Floats
 ) -> SeasonCounts:
-    """A season from its readings, each in a cell of that `shape`: a stage and a unit."""
+    """A season from its readings, each in a cell of that `shape`: a stage and a stream."""
     distinct, column = np.unique(days, return_inverse=True)
     counts = np.full((*shape, len(distinct)), np.nan)
     counts[(*cells, column)] = figures

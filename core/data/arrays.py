@@ -28,7 +28,7 @@ def carry_forward(values: Floats) -> Floats:
 
 
 def overlaid(values: Floats, start: Floats) -> Floats:
-    """`values` with its first periods taken from `start`. Either may be one row for all units."""
+    """`values` with its first periods taken from `start`. Either may be one row for all streams."""
     rows = max(len(values), len(start))
     parts = (start, values[:, start.shape[1] :])
     return np.hstack([np.broadcast_to(part, (rows, *part.shape[1:])) for part in parts])

@@ -1,4 +1,4 @@
-"""The office's data: units by periods by variables."""
+"""The office's data: streams by periods by variables."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from core.text import say
 @dataclass(frozen=True, eq=False)
 class Variable:
     name: str
-    # Units by periods, or a single row where all units share it. NaN is missing.
+    # Streams by periods, or a single row where all streams share it. NaN is missing.
     values: Floats
     # For a text variable, the values are positions in this list.
     categories: tuple[str, ...] = ()
@@ -29,8 +29,8 @@ class Variable:
     def shared(self) -> bool:
         return len(self.values) == 1
 
-    def shown(self, unit: int, column: int) -> float | str | None:
-        value = float(self.values[0 if self.shared else unit, column])
+    def shown(self, stream: int, column: int) -> float | str | None:
+        value = float(self.values[0 if self.shared else stream, column])
         if np.isnan(value):
             return None
         return self.categories[int(value)] if self.categories else value
@@ -38,24 +38,24 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    # A table with no unit column has one unit, whose name is empty.
-    units: tuple[str, ...]
-    # One for each unit; empty where it has none.
+    # A table with no programme column has one stream, whose name is empty.
+    streams: tuple[str, ...]
+    # One for each stream; empty where it has none.
     faculties: tuple[str, ...]
     calendar: Calendar
     # The period of the first column. Columns are consecutive periods.
     start: int
     variables: tuple[Variable, ...]
-    # Units by periods: the unit has a row there, so a NaN is a gap and not "not on offer".
+    # Streams by periods: the stream has a row there, so a NaN is a gap and not "not on offer".
     listed: Bools
     sheets: tuple[str, ...] = ()
-    # From the register, for each unit: its last period with an intake, where one is set.
+    # From the register, for each stream: its last period with an intake, where one is set.
     closes: tuple[int | None, ...] = ()
-    # The parts of the units' names in order, and their attributes.
+    # The parts of the streams' names in order, and their attributes.
     labels: tuple[Label, ...] = ()
-    # Units by periods, from the first to the horizon: it takes nobody then, but has not closed.
+    # Streams by periods, from the first to the horizon: it takes nobody then, but has not closed.
     paused: Bools | None = None
-    # Units by periods, to the horizon: each stream's places, wherever they were given. Only a
+    # Streams by periods, to the horizon: each stream's places, wherever they were given. Only a
     # study's panel has them.
     places: Floats | None = None
     # The counts within seasons, where the sources have any. They have streams of their own.
@@ -63,8 +63,8 @@ class Panel:
 
     @property
     def programmes(self) -> tuple[str, ...]:
-        """For each unit, the programme that it is a stream of."""
-        return next((one.members for one in self.labels if one.kind == "programme"), self.units)
+        """For each stream, the programme that it is a stream of."""
+        return next((one.members for one in self.labels if one.kind == "programme"), self.streams)
 
     @property
     def breakdowns(self) -> tuple[Label, ...]:
@@ -85,21 +85,21 @@ class Panel:
             )
         return self.variables[self.names.index(name)]
 
-    def per_unit(self, name: str) -> Floats:
+    def per_stream(self, name: str) -> Floats:
         return np.broadcast_to(self.variable(name).values, self.listed.shape)
 
     def periods_with(self, name: str) -> list[int]:
-        """The periods in which any unit has a value of that variable."""
+        """The periods in which any stream has a value of that variable."""
         filled = np.isfinite(self.variable(name).values).any(axis=0)
         return [self.start + int(column) for column in np.flatnonzero(filled)]
 
-    def units_with(self, name: str) -> list[str]:
-        filled = np.isfinite(self.per_unit(name)).any(axis=1)
-        return [self.units[row] for row in np.flatnonzero(filled)]
+    def streams_with(self, name: str) -> list[str]:
+        filled = np.isfinite(self.per_stream(name)).any(axis=1)
+        return [self.streams[row] for row in np.flatnonzero(filled)]
 
-    def place(self, name: str, unit: int, period: int) -> Place | None:
+    def place(self, name: str, stream: int, period: int) -> Place | None:
         variable = self.variable(name)
         if variable.cells is None:
             return None
-        sheet, row, column = variable.cells[0 if variable.shared else unit, period - self.start]
+        sheet, row, column = variable.cells[0 if variable.shared else stream, period - self.start]
         return None if sheet < 0 else Place(self.sheets[sheet], int(row), int(column))

@@ -1,4 +1,4 @@
-"""Fading averages of each unit's past, as they stood in every period."""
+"""Fading averages of each stream's past, as they stood in every period."""
 
 from __future__ import annotations
 

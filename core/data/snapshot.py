@@ -26,25 +26,25 @@ JUDGED_YEARS = 3
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    # Only units with at least one figure by the origin.
-    units: tuple[str, ...]
+    # Only streams with at least one figure by the origin.
+    streams: tuple[str, ...]
     calendar: Calendar
     # The period of column 0, in the target and the factors alike.
     start: int
     origin: int
     horizon: int
     target_name: str
-    # Units by periods up to the origin. NaN before a unit opened, in gaps and in excluded periods.
+    # Streams by periods up to the origin. NaN before opening, in gaps and in excluded periods.
     target: Floats
     # Whether the target is whole and never negative.
     count: bool
-    # Units by periods up to the origin: whether it was on offer then, and so wanted a forecast.
+    # Streams by periods up to the origin: whether it was on offer then, and so wanted a forecast.
     offered: Bools
     # The factors in use. They run `horizon` columns past the origin, NaN unless already decided.
     factors: tuple[Variable, ...]
     # Every target of the project in the user's order, this one included, up to the origin.
     stages: tuple[Variable, ...]
-    # Units by periods, horizon included, as places are decided ahead. NaN where none are given.
+    # Streams by periods, horizon included, as places are decided ahead. NaN where none are given.
     places: Floats
 
     @property
@@ -59,12 +59,12 @@ class Snapshot:
 
     @property
     def on_offer(self) -> Bools:
-        """For each unit, at the origin."""
+        """For each stream, at the origin."""
         return self.offered[:, -1]
 
     @cached_property
     def held(self) -> Bools:
-        """The units whose intake shows their places, and so says nothing of any factor.
+        """The streams whose intake shows their places, and so says nothing of any factor.
 
         Where that is true of all, none is set apart.
         """
@@ -74,20 +74,20 @@ class Snapshot:
         return held & ~held.all()
 
     def rows_of(self, earlier: Snapshot) -> Ints:
-        """Where an earlier snapshot's units are in this one."""
-        row_of = {unit: row for row, unit in enumerate(self.units)}
-        return np.array([row_of[unit] for unit in earlier.units], dtype=np.int64)
+        """Where an earlier snapshot's streams are in this one."""
+        row_of = {stream: row for row, stream in enumerate(self.streams)}
+        return np.array([row_of[stream] for stream in earlier.streams], dtype=np.int64)
 
     def on_offer_at(self, origins: Sequence[int]) -> Bools:
-        """Earlier origins by units by 1."""
+        """Earlier origins by streams by 1."""
         return self.offered[:, self._columns(origins)].swapaxes(0, 1)
 
     def last_figures(self, origins: Sequence[int]) -> Floats:
-        """Earlier origins by units by 1."""
+        """Earlier origins by streams by 1."""
         return carry_forward(self.target)[:, self._columns(origins)].swapaxes(0, 1)
 
     def outcomes(self, origins: Sequence[int]) -> Floats:
-        """Earlier origins by units by horizon: what followed, for the units then on offer."""
+        """Earlier origins by streams by horizon: what followed, for the streams then on offer."""
         columns = self._columns(origins) + np.arange(1, self.horizon + 1)
         followed = np.where(columns <= self.now, self.target[:, columns.clip(max=self.now)], np.nan)
         return np.where(self.on_offer_at(origins), followed.swapaxes(0, 1), np.nan)

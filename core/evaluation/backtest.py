@@ -28,7 +28,7 @@ class ModelRun:
     """One model's part in a backtest."""
 
     model: str
-    # Origins by units by horizon; NaN where it gave no forecast.
+    # Origins by streams by horizon; NaN where it gave no forecast.
     forecasts: Floats
     variant: Variant = ""
     # Why it has no forecast at the latest origin.
@@ -49,11 +49,11 @@ class ModelRun:
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
-    units: tuple[str, ...]
+    streams: tuple[str, ...]
     origins: tuple[int, ...]
-    # Origins by units by horizon; NaN where nothing is known or the unit was not on offer.
+    # Origins by streams by horizon; NaN where nothing is known or the stream was not on offer.
     actual: Floats
-    # Origins by units by 1: the last figure at each origin, which is the baseline.
+    # Origins by streams by 1: the last figure at each origin, which is the baseline.
     last: Floats
     runs: tuple[ModelRun, ...]
     # The chosen model's ranges as they stood at each origin: lo80, hi80, lo95, hi95 in front.
@@ -69,8 +69,8 @@ class Backtest:
         steps = slice(None) if step is None else slice(step, step + 1)
         return accuracy(run.forecasts[..., steps], self.actual[..., steps], self.last)
 
-    def by_unit(self, run: ModelRun) -> tuple[Floats, Floats, Floats]:
-        """Each unit's mean absolute error, its bias, and its error against the last value."""
+    def by_stream(self, run: ModelRun) -> tuple[Floats, Floats, Floats]:
+        """Each stream's mean absolute error, its bias, and its error against the last value."""
         errors = run.forecasts - self.actual
         mae = known_mean(np.abs(errors), axis=(0, 2))
         baseline = known_mean(np.abs(self.last - self.actual) + 0 * errors, axis=(0, 2))
@@ -81,7 +81,7 @@ class Backtest:
         )
 
     def past_forecast(self, model: str, place: int, rows: Sequence[int]) -> Floats:
-        """These units' last figure at the origin in that place, then their forecast from it."""
+        """These streams' last figure at the origin in that place, then their forecast from it."""
         forecasts = self.run(model).forecasts[place, list(rows)]
         path = np.hstack([self.last[place, list(rows)], forecasts])[np.isfinite(forecasts[:, 0])]
         return path.sum(axis=0) if len(path) else np.full(path.shape[1], np.nan)

@@ -23,7 +23,7 @@ Key = TypeVar("Key")
 def check_funnel(panel: Panel, recipe: Recipe) -> None:
     """Stages in the wrong order would cut every forecast down to the smallest."""
     for before, after in pairwise(recipe.targets if recipe.funnel else ()):
-        excess = panel.per_unit(after) - panel.per_unit(before)
+        excess = panel.per_stream(after) - panel.per_stream(before)
         if np.sum(excess > 0) > np.isfinite(excess).sum() / 2:
             raise InputError(
                 say(
@@ -41,14 +41,14 @@ def forecasts_in_order(forecasts: Sequence[Forecast], recipe: Recipe) -> list[Fo
     for forecast in forecasts:
         point, paths, limits = forecast.point, forecast.paths, forecast.limits
         for before in ordered if recipe.funnel else ():
-            rows = _places(forecast.units, before.units)
+            rows = _places(forecast.streams, before.streams)
             point = _capped(point, _picked(before.point, rows, 0), forecast.count)
             most = _picked(before.paths, rows, 1)
             paths = _capped(paths, most, forecast.count)
             limits = limits and replace(limits, demand=_capped(limits.demand, most, forecast.count))
         cut = np.flatnonzero((point < forecast.point).any(axis=1))
         text = say("The forecast was cut to that of the stage before, which it cannot exceed.")
-        notes = [Note(text, tuple(filter(None, (forecast.units[row] for row in cut))))]
+        notes = [Note(text, tuple(filter(None, (forecast.streams[row] for row in cut))))]
         notes = [*forecast.notes, *notes[: len(cut)]]
         ordered.append(
             replace(forecast, point=point, paths=paths, limits=limits, notes=tuple(notes))
@@ -71,11 +71,11 @@ def backtests_in_order(backtests: Sequence[Backtest], recipe: Recipe) -> list[Ba
 
 def _within(backtest: Backtest, before: Backtest) -> Backtest:
     origins = _places(backtest.origins, before.origins)
-    units = _places(backtest.units, before.units)
+    streams = _places(backtest.streams, before.streams)
 
     def capped(values: Floats, ceiling: Floats) -> Floats:
         whole = np.array_equal(values, np.round(values), equal_nan=True)
-        return _capped(values, _picked(_picked(ceiling, origins, -3), units, -2), whole)
+        return _capped(values, _picked(_picked(ceiling, origins, -3), streams, -2), whole)
 
     earlier = {(run.model, run.variant): run.forecasts for run in before.runs}
     runs = [

@@ -76,7 +76,7 @@ def backtest_of(
         runs.append(_described(run, by_origin[today.origin]) if today.origin in by_origin else run)
     actual = today.outcomes(origins)[..., : recipe.horizon]
     return Backtest(
-        units=today.units,
+        streams=today.streams,
         origins=tuple(origins),
         actual=actual,
         last=today.last_figures(origins),
@@ -98,7 +98,7 @@ def model_run(
     `fitted` is for the first of the origins. Its last fit predicts from any that remain. A
     programme that opened after a fit gets no forecast from it.
     """
-    name, forecasts = model.name, np.full((len(origins), len(today.units), today.horizon), np.nan)
+    name, forecasts = model.name, np.full((len(origins), len(today.streams), today.horizon), np.nan)
     for own, at in zip(forecasts, fitted, strict=False):
         if name in at.fits:
             own[today.rows_of(at.snapshot)] = point_forecast(at.fits[name].values, at.snapshot)
@@ -157,7 +157,7 @@ def _calibration(
 
 
 def _ranges(calibrations: Sequence[list[OriginFits]], today: Snapshot, model: str) -> Floats:
-    shape = (len(INTERVAL_QUANTILES), len(calibrations), len(today.units), today.horizon)
+    shape = (len(INTERVAL_QUANTILES), len(calibrations), len(today.streams), today.horizon)
     ranges = np.full(shape, np.nan)
     for place, (*earlier, fitted) in enumerate(calibrations):
         if model in fitted.fits:
@@ -181,7 +181,7 @@ def _check_size(
                     others=", ".join(other.name for other in MODELS if other.trains_once),
                 )
             )
-    if origins * len(today.units) * today.horizon > MOST_FORECASTS:
+    if origins * len(today.streams) * today.horizon > MOST_FORECASTS:
         raise InputError(
             say(
                 "That would be over {limit:,} forecasts. Start later, or shorten the horizon.",

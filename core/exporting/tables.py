@@ -23,12 +23,12 @@ def value_rows(panel: Panel) -> Iterator[tuple[Value, ...]]:
     """A value that all programmes share has no unit."""
     periods = [panel.calendar.label(period) for period in panel.periods]
     for variable in panel.variables:
-        units = ("",) if len(variable.values) < len(panel.units) else panel.units
+        streams = ("",) if len(variable.values) < len(panel.streams) else panel.streams
         rows, columns = np.nonzero(np.isfinite(variable.values))
         values = variable.values[rows, columns].tolist()
         for row, column, value in zip(rows.tolist(), columns.tolist(), values, strict=True):
             shown = variable.categories[int(value)] if variable.categories else value
-            yield units[row], periods[column], variable.name, shown
+            yield streams[row], periods[column], variable.name, shown
 
 
 def lag_rows(lags: Lags) -> Iterator[tuple[Value, ...]]:
@@ -39,10 +39,10 @@ def lag_rows(lags: Lags) -> Iterator[tuple[Value, ...]]:
 
 def forecast_rows(forecast: Forecast, at_zero: Sequence[str] = ()) -> Iterator[tuple[Value, ...]]:
     band = np.pad(forecast.band.figures, ((0, 0), (0, len(at_zero)), (0, 0)))
-    for row, unit in enumerate((*forecast.units, *at_zero)):
+    for row, stream in enumerate((*forecast.streams, *at_zero)):
         for step, period in enumerate(forecast.periods):
             figures = band[:, row, step]
-            yield unit, forecast.calendar.label(period), *figures, forecast.target, forecast.model
+            yield stream, forecast.calendar.label(period), *figures, forecast.target, forecast.model
 
 
 def backtest_rows(
@@ -51,6 +51,6 @@ def backtest_rows(
     """A backtest as rows of a CSV file. Only the forecasts whose outcome is known."""
     for run in backtest.runs:
         for cell in map(tuple, np.argwhere(np.isfinite(run.forecasts + backtest.actual))):
-            origin, unit = backtest.origins[cell[0]], backtest.units[cell[1]]
+            origin, stream = backtest.origins[cell[0]], backtest.streams[cell[1]]
             periods = calendar.label(origin), calendar.label(origin + 1 + cell[2])
-            yield run.model, unit, *periods, target, run.forecasts[cell], backtest.actual[cell]
+            yield run.model, stream, *periods, target, run.forecasts[cell], backtest.actual[cell]

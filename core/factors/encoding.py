@@ -64,10 +64,10 @@ class CategoryEncoder:
 class Encoded:
     factor: Factor
     inputs: tuple[str, ...]
-    # Units (or one row, if shared) by the snapshot's periods by inputs.
+    # Streams (or one row, if shared) by the snapshot's periods by inputs.
     # Gaps are filled; before the first value and after the last it is NaN.
     values: Floats
-    # Units (or one row) by periods: the value was in the data and not filled in.
+    # Streams (or one row) by periods: the value was in the data and not filled in.
     observed: Bools
     # The origin's column.
     now: int

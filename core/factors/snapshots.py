@@ -34,7 +34,7 @@ def take_snapshot(
 ) -> Snapshot:
     """What was known at a past `origin`, or with none given, all that is known today.
 
-    Units, categories and sharedness are worked out from the cut alone, so the result is the same
+    Streams, categories and sharedness are worked out from the cut alone, so the result is the same
     as for a table that ends at the origin.
     """
     today = origin is None
@@ -45,18 +45,18 @@ def take_snapshot(
     learnable = ~np.isin(panel.periods[:past], recipe.excluded)
 
     def outcomes(name: str) -> Floats:
-        return np.where(learnable, panel.per_unit(name)[:, :past], np.nan)
+        return np.where(learnable, panel.per_stream(name)[:, :past], np.nan)
 
-    units = np.flatnonzero(np.isfinite(outcomes(target)).any(axis=1))
+    streams = np.flatnonzero(np.isfinite(outcomes(target)).any(axis=1))
     choices = {factor.name: factor for factor in recipe.factors}
 
     def known(name: str) -> Variable:
         variable, factor = panel.variable(name), choices.get(name, Factor(name=name))
         end = width if today or factor.decided_ahead else max(past - factor.publication_delay, 0)
-        seen = (variable.values if variable.shared else variable.values[units])[:, :end]
+        seen = (variable.values if variable.shared else variable.values[streams])[:, :end]
         values = _widened(seen, width)
         if not variable.shared and is_price(factor):
-            values[pays_no_fee(panel)[units]] = np.nan
+            values[pays_no_fee(panel)[streams]] = np.nan
         return Variable(name, _shared_if_alike(values), variable.categories)
 
     factors = [
@@ -68,18 +68,18 @@ def take_snapshot(
         for factor in recipe.factors
         if factor.used and factor.name not in (*recipe.targets, recipe.cap)
     ]
-    history = outcomes(target)[units]
+    history = outcomes(target)[streams]
     # Places limit who enrols, and not who applies.
     limited = target == recipe.targets[-1] and measure_of(target) != "applicants"
-    given = panel.per_unit(recipe.cap) if recipe.cap and panel.places is None else panel.places
+    given = panel.per_stream(recipe.cap) if recipe.cap and panel.places is None else panel.places
     places = _widened(
-        given[units, :width] if limited and given is not None else history[:, :0], width
+        given[streams, :width] if limited and given is not None else history[:, :0], width
     )
     has_history = np.logical_or.accumulate(np.isfinite(history), axis=1)
     filled = [np.isfinite(values).any(axis=0) for values in (history, *(f.values for f in factors))]
     first = min((int(columns.argmax()) for columns in filled if columns.any()), default=0)
     return Snapshot(
-        units=tuple(panel.units[unit] for unit in units),
+        streams=tuple(panel.streams[stream] for stream in streams),
         calendar=panel.calendar,
         start=panel.start + first,
         origin=origin,
@@ -87,9 +87,9 @@ def take_snapshot(
         target_name=target,
         target=history[:, first:],
         count=is_count(history),
-        offered=(on_offer(panel, target)[units, :past] & has_history)[:, first:],
+        offered=(on_offer(panel, target)[streams, :past] & has_history)[:, first:],
         factors=tuple(replace(f, values=f.values[:, first:]) for f in factors),
-        stages=tuple(Variable(name, outcomes(name)[units, first:]) for name in recipe.targets),
+        stages=tuple(Variable(name, outcomes(name)[streams, first:]) for name in recipe.targets),
         places=places[:, first:],
     )
 
@@ -99,8 +99,8 @@ def is_price(factor: Factor) -> bool:
 
 
 def pays_no_fee(panel: Panel) -> Bools:
-    """For each unit: whether its places are funded, so that no fee can move it."""
-    free = np.zeros(len(panel.units), dtype=bool)
+    """For each stream: whether its places are funded, so that no fee can move it."""
+    free = np.zeros(len(panel.streams), dtype=bool)
     for label in panel.labels:
         if label.kind == "funding":
             free |= np.isin(label.members, [m for m in label.distinct if pays(m) is False])
@@ -108,12 +108,12 @@ def pays_no_fee(panel: Panel) -> Bools:
 
 
 def on_offer(panel: Panel, target: str) -> Bools:
-    """Units by periods: the one rule for which programmes are forecast and scored from an origin.
+    """Streams by periods: the one rule for which programmes are forecast and scored from an origin.
 
     An empty cell is a gap; no row, or over a season without a figure, is a closure. A period's
     answer must not depend on later periods, since backtests read it.
     """
-    latest = last_known(np.isfinite(panel.per_unit(target)))
+    latest = last_known(np.isfinite(panel.per_stream(target)))
     silence = np.arange(latest.shape[1]) - latest
     running = (silence == 0) | ((silence <= panel.calendar.season) & panel.listed)
     if panel.paused is not None:

@@ -51,10 +51,10 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
                 refusals=fitted.refusals[recipe.model],
             )
         )
-    position = {unit: row for row, unit in enumerate(panel.units)}
-    in_panel = [position[unit] for unit in snapshot.units]
+    position = {stream: row for row, stream in enumerate(panel.streams)}
+    in_panel = [position[stream] for stream in snapshot.streams]
     faculties = np.array(panel.faculties)[in_panel]
-    closes = np.array(panel.closes or [None] * len(panel.units), dtype=float)[in_panel]
+    closes = np.array(panel.closes or [None] * len(panel.streams), dtype=float)[in_panel]
     horizon = recipe.horizon
     offered = ~(closes[:, None] <= snapshot.origin + np.arange(horizon))
 
@@ -67,7 +67,7 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
         offered &= ~panel.paused[in_panel][:, ahead]
     point = (point * offered)[kept]
     # By the panel, so that every stage of a funnel has as many.
-    count = path_count(len(panel.units), snapshot.judged)
+    count = path_count(len(panel.streams), snapshot.judged)
     drawn = spread_of(fitted, earlier, recipe.model).paths(list(faculties), count)
     paths, limits = (drawn.intake[..., :horizon] * offered)[:, kept], None
     if fitted.filling and drawn.demand is not None and drawn.capacity is not None:
@@ -77,7 +77,7 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
     if not (snapshot.target < 0).any() and snapshot.calendar.step in ("year", "term"):
         # Full-time equivalents are not whole, but they are people too.
         point, paths = point.clip(0), paths.clip(0)
-    reported = panel.per_unit(snapshot.target_name)[in_panel, : snapshot.origin + 1 - panel.start]
+    reported = panel.per_stream(snapshot.target_name)[in_panel, : snapshot.origin + 1 - panel.start]
     reported = reported[:, np.isfinite(reported).any(axis=0).argmax() :]
     weights = earned_weights(fitted, earlier) if recipe.model == COMBINATION else {}
     forecast = Forecast(
@@ -86,7 +86,7 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
         calendar=snapshot.calendar,
         origin=snapshot.origin,
         count=snapshot.count,
-        units=tuple(map(str, np.array(snapshot.units)[kept])),
+        streams=tuple(map(str, np.array(snapshot.streams)[kept])),
         faculties=tuple(map(str, faculties[kept])),
         history=reported[kept],
         last=carry_forward(reported)[kept, -1],
@@ -106,7 +106,7 @@ def make_forecast(panel: Panel, recipe: Recipe, by_origin: Sequence[OriginFits])
         limits=limits,
     )
     for programme in recipe.new_programmes:
-        if programme.name not in snapshot.units:
+        if programme.name not in snapshot.streams:
             forecast = _with_new_programme(forecast, programme)
     return replace(forecast, totals=_totals(forecast, reported, faculties))
 
@@ -144,7 +144,7 @@ def _contributions(fitted: OriginFits, model: str) -> list[Contribution]:
 
 
 def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast:
-    unknown = [name for name in programme.similar if name not in forecast.units]
+    unknown = [name for name in programme.similar if name not in forecast.streams]
     if unknown:
         raise InputError(
             say(
@@ -154,8 +154,8 @@ def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast
                 unknown=unknown[0],
             )
         )
-    rows = [forecast.units.index(name) for name in programme.similar]
-    random, count = np.random.default_rng(len(forecast.units)), len(forecast.paths)
+    rows = [forecast.streams.index(name) for name in programme.similar]
+    random, count = np.random.default_rng(len(forecast.streams)), len(forecast.paths)
     running = np.array(forecast.periods) >= programme.opens
     point = np.median(forecast.point[rows], axis=0) * running
     like = forecast.paths[np.arange(count), random.choice(rows, count)]
@@ -171,7 +171,7 @@ def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast
         )
     return replace(
         forecast,
-        units=(*forecast.units, programme.name),
+        streams=(*forecast.streams, programme.name),
         faculties=(*forecast.faculties, programme.faculty),
         history=np.pad(forecast.history, one_more, constant_values=np.nan),
         last=np.append(forecast.last, 0.0),

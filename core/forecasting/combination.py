@@ -34,8 +34,8 @@ _FOR_OTHER_PERIODS = {
     "historical-average": 0.05,
 }
 _FEWEST_ORIGINS = 3
-# A weight is its prior times error ** -(sharpness * units ** pooling). One series has too few past
-# errors to tell the members apart, so the errors count for more as there are more units.
+# A weight is its prior times error ** -(sharpness * streams ** pooling). One series has too few
+# past errors to tell the members apart, so the errors count for more as there are more streams.
 _SHARPNESS, _POOLING = 3.0, 0.25
 
 
@@ -57,7 +57,7 @@ def earned_weights(fitted: OriginFits, earlier: Sequence[OriginFits]) -> dict[st
     weights = np.array([prior[name] for name in members])
     if len(earlier) >= _FEWEST_ORIGINS:
         errors = sum(_errors(past, fitted, members) for past in earlier)
-        sharpness = _SHARPNESS * len(fitted.snapshot.units) ** _POOLING
+        sharpness = _SHARPNESS * len(fitted.snapshot.streams) ** _POOLING
         weights *= ((errors + 1e-9) / (np.min(errors) + 1e-9)) ** -sharpness
     return dict(zip(members, map(float, weights / weights.sum()), strict=True))
 

@@ -45,16 +45,16 @@ class OriginFits:
 
     @property
     def full(self) -> Bools:
-        """The units that follow their places more than their demand."""
-        units = len(self.snapshot.units)
-        return self.filling.full > 0.5 if self.filling else np.zeros(units, dtype=bool)
+        """The streams that follow their places more than their demand."""
+        streams = len(self.snapshot.streams)
+        return self.filling.full > 0.5 if self.filling else np.zeros(streams, dtype=bool)
 
     def outcomes(self, later: Snapshot) -> Floats:
-        """What followed, units by horizon, as far as a later snapshot knows it."""
+        """What followed, streams by horizon, as far as a later snapshot knows it."""
         return later.outcomes([self.snapshot.origin])[0, later.rows_of(self.snapshot)]
 
     def predict(self, model: str, later: Snapshot, origins: Sequence[int]) -> Floats:
-        """From later origins with no refit: origins by this snapshot's units by horizon."""
+        """From later origins with no refit: origins by this snapshot's streams by horizon."""
         then, predict = self.snapshot, self.fits[model].predict
         assert predict, f"The catalogue says that {model} trains once, but it cannot predict."
         rows = later.rows_of(then)

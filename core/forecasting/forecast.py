@@ -51,9 +51,9 @@ class Contribution:
     # A factor that acts, with the lag that the search gave it; or `UNPROVEN` or `PLACES`.
     factor: Text
     lag: int | None
-    # Units by horizon, in the target's own terms.
+    # Streams by horizon, in the target's own terms.
     amount: Floats
-    # Units by horizon: the delay line's provenance of the factor's values.
+    # Streams by horizon: the delay line's provenance of the factor's values.
     provenance: Ints
 
 
@@ -63,7 +63,7 @@ class Group:
 
     name: Text
     rows: tuple[int, ...]
-    # The total of the units that were on offer in each period, closed ones included.
+    # The total of the streams that were on offer in each period, closed ones included.
     history: Floats
 
 
@@ -71,11 +71,11 @@ class Group:
 class Note:
     text: Text
     # The programmes that it concerns; empty where it concerns all.
-    units: tuple[str, ...] = ()
+    streams: tuple[str, ...] = ()
 
     @property
     def message(self) -> Text:
-        names, others = ", ".join(self.units[:_MOST_NAMED]), len(self.units) - _MOST_NAMED
+        names, others = ", ".join(self.streams[:_MOST_NAMED]), len(self.streams) - _MOST_NAMED
         if others > 0:
             return say_count(
                 "{names} and {count} more: {note}",
@@ -100,9 +100,9 @@ class Weight:
 class Limits:
     """What places do to a forecast: each path's intake is the lesser of demand and capacity."""
 
-    # Units by horizon. NaN where none limit the stream.
+    # Streams by horizon. NaN where none limit the stream.
     places: Floats
-    # Paths by units by horizon: who would come if there were room for all.
+    # Paths by streams by horizon: who would come if there were room for all.
     demand: Floats
     # And how many the places let in, after overbooking and those who never come. May be infinite.
     capacity: Floats
@@ -116,15 +116,15 @@ class Forecast:
     origin: int
     count: bool
     # The programmes on offer after the origin.
-    units: tuple[str, ...]
+    streams: tuple[str, ...]
     faculties: tuple[str, ...]
-    # Units by periods, ending at the origin.
+    # Streams by periods, ending at the origin.
     history: Floats
-    # Each unit's latest figure; zero for a new programme.
+    # Each stream's latest figure; zero for a new programme.
     last: Floats
-    # Units by horizon.
+    # Streams by horizon.
     point: Floats
-    # Paths by units by horizon. One path is one future of all programmes together.
+    # Paths by streams by horizon. One path is one future of all programmes together.
     paths: Floats
     # The total first, then each faculty.
     totals: tuple[Group, ...]
@@ -149,8 +149,8 @@ class Forecast:
     @cached_property
     def groups(self) -> tuple[Group, ...]:
         """The totals, then each programme. A single series is its own total."""
-        own = [Group(unit, (row,), self.history[row]) for row, unit in enumerate(self.units)]
-        return self.totals if self.units == ("",) else (*self.totals, *own)
+        own = [Group(stream, (row,), self.history[row]) for row, stream in enumerate(self.streams)]
+        return self.totals if self.streams == ("",) else (*self.totals, *own)
 
     @cached_property
     def group_band(self) -> Band:
@@ -162,6 +162,6 @@ class Forecast:
         return Band(*(figure[: len(self.groups)] for figure in stacked))
 
     def summed(self, rows: Sequence[int]) -> Band:
-        """The sum over these units, with a range that allows for their moving together."""
+        """The sum over these streams, with a range that allows for their moving together."""
         picked = list(rows)
         return Band.around(self.point[picked].sum(axis=0), self.paths[:, picked].sum(axis=1))

@@ -22,9 +22,9 @@ _SHORT_HISTORY = 3
 def hard_cases(
     panel: Panel, recipe: Recipe, fitted: OriginFits, forecast: Bools
 ) -> tuple[Note, ...]:
-    """Notes on the units whose data are thin or odd.
+    """Notes on the streams whose data are thin or odd.
 
-    `forecast` marks the snapshot's units that got one.
+    `forecast` marks the snapshot's streams that got one.
     """
     snapshot = fitted.snapshot
     calendar, target = snapshot.calendar, snapshot.target
@@ -61,14 +61,14 @@ def hard_cases(
             "stay as they are.",
         ): full,
     }
-    cases = {text: units & forecast for text, units in of_forecast.items()} | {
+    cases = {text: streams & forecast for text, streams in of_forecast.items()} | {
         say("No longer on offer, so not forecast."): ~forecast
     }
-    names = np.array(snapshot.units)
+    names = np.array(snapshot.streams)
     notes = [
-        Note(text, tuple(str(name) for name in names[units] if name))
-        for text, units in cases.items()
-        if units.any()
+        Note(text, tuple(str(name) for name in names[streams] if name))
+        for text, streams in cases.items()
+        if streams.any()
     ]
     return (
         *_bounded(recipe, fitted, forecast),
@@ -79,7 +79,7 @@ def hard_cases(
 
 
 def _chosen_by_user(panel: Panel, recipe: Recipe, fitted: OriginFits) -> list[Note]:
-    known = set(fitted.snapshot.units)
+    known = set(fitted.snapshot.streams)
     notes = [
         Note(
             say("New: forecast from {names}, with a wide range.", names=joined(new.similar, ", ")),
@@ -89,7 +89,7 @@ def _chosen_by_user(panel: Panel, recipe: Recipe, fitted: OriginFits) -> list[No
         if new.name not in known
     ]
     known |= {new.name for new in recipe.new_programmes}
-    if blank := tuple(unit for unit in panel.units if unit not in known):
+    if blank := tuple(stream for stream in panel.streams if stream not in known):
         notes.append(Note(say("No figures yet. To forecast it, add it as a new programme."), blank))
     if recipe.excluded:
         periods = ", ".join(map(panel.calendar.label, sorted(recipe.excluded)))
@@ -102,17 +102,17 @@ def _chosen_by_user(panel: Panel, recipe: Recipe, fitted: OriginFits) -> list[No
 
 
 def _bounded(recipe: Recipe, fitted: OriginFits, forecast: Bools) -> Iterator[Note]:
-    effects, names = fitted.fits[recipe.model].effects, np.array(fitted.snapshot.units)
+    effects, names = fitted.fits[recipe.model].effects, np.array(fitted.snapshot.streams)
     for factor in fitted.factors:
         own = [e.provenance[:, : recipe.horizon] for e in effects if e.factor == factor.name]
         cut = [provenance == Provenance.BOUNDED for provenance in own]
-        if cut and (units := np.any(cut, axis=(0, 2)) & forecast).any():
+        if cut and (streams := np.any(cut, axis=(0, 2)) & forecast).any():
             text = say(
                 "A value of {factor!q} lies far outside its history. It counts only as far as "
                 "experience reaches, and the range is wider. Check it for a typing mistake.",
                 factor=factor.name,
             )
-            yield Note(text, () if factor.shared else tuple(filter(None, names[units].tolist())))
+            yield Note(text, () if factor.shared else tuple(filter(None, names[streams].tolist())))
 
 
 def _projected(recipe: Recipe, fitted: OriginFits) -> list[Note]:

@@ -31,12 +31,12 @@ _UNSEEN_DEMAND, _ADDED_EMPTY = 0.1, 0.5
 
 @dataclass(frozen=True, eq=False)
 class Filling:
-    """How the coming places fill. Arrays are units by horizon unless said otherwise."""
+    """How the coming places fill. Arrays are streams by horizon unless said otherwise."""
 
     # NaN where none limit the stream. Past the last period given, they stay as they are.
     places: Floats
     given: Bools
-    # For each unit: from 0 if it had room to spare to 1 if it was full, and its last applicants.
+    # For each stream: from 0 if it had room to spare to 1 if it was full, and its last applicants.
     full: Floats
     applicants: Floats
     # The most that the places let in, and in logarithms how far the 80% range may pass that.
@@ -57,7 +57,7 @@ class Filling:
         return self.ceiling * np.exp(self.stretch * errors.clip(0))
 
     def demand(self, unlimited: Floats, intake: Floats) -> Floats:
-        """Paths by units by horizon: who would come if there were room for all."""
+        """Paths by streams by horizon: who would come if there were room for all."""
         random, shape = np.random.default_rng(1), (*intake.shape[:2], 1)
         yields = (_YIELD * random.lognormal(0, _YIELD_SIGMA, shape)).clip(max=1)
         applicants = self.applicants[:, None]
@@ -139,8 +139,8 @@ def _moves_of_places(places: Floats, periods: Floats) -> tuple[Floats, Floats]:
 
 
 def _applicants(snapshot: Snapshot) -> Floats:
-    """Each unit's latest, or NaN. Offers are no guide, since they are made to suit the places."""
-    latest = np.full(len(snapshot.units), np.nan)
+    """Each stream's latest, or NaN. Offers are no guide, since they are made to suit the places."""
+    latest = np.full(len(snapshot.streams), np.nan)
     for variable in (*snapshot.stages, *snapshot.factors):
         own = variable.name != snapshot.target_name and len(variable.values) == len(latest)
         if own and not variable.categories and measure_of(variable.name) == "applicants":

@@ -42,13 +42,13 @@ _PERSISTENCE = 0.75
 # Added to a count under the square root, so that a count of zero still has a range.
 _COUNT_OFFSET = 0.25
 # Guards against a few lucky errors, set by judgement: the narrowest width as a share of the
-# prior's, the most extra widening, and the bounds on the correlation between units.
+# prior's, the most extra widening, and the bounds on the correlation between streams.
 _NARROWEST, _MOST_EXTRA_WIDENING, _TOGETHER_BOUNDS = 0.05, 0.4, (0.02, 0.95)
 
 
 @dataclass(frozen=True, eq=False)
 class SamplePaths:
-    """Paths by units by horizon. Where places limit, the intake is the lesser of the other two."""
+    """Paths by streams by horizon. The intake is the lesser of the demand and the places."""
 
     intake: Floats
     demand: Floats | None = None
@@ -57,12 +57,12 @@ class SamplePaths:
 
 @dataclass(frozen=True, eq=False)
 class PathSpread:
-    # Units by horizon, on the error scale.
+    # Streams by horizon, on the error scale.
     centre: Floats
     # From the centre down to the 80% range's lower end, and up to its upper end.
     below: Floats
     above: Floats
-    # The share of the errors' variance that all units have in common.
+    # The share of the errors' variance that all streams have in common.
     together: float
     count: bool
     # Where there are many tiny streams: they, and the spread of their sum.
@@ -70,7 +70,7 @@ class PathSpread:
     filling: Filling | None = None
 
     def quantiles(self, shares: Sequence[float]) -> Floats:
-        """Shares by units by horizon."""
+        """Shares by streams by horizon."""
         errors = _standard(np.array(shares))[:, None, None]
         outcomes = np.minimum(self._outcomes(errors), self._limits(errors))
         if self.tiny:
@@ -82,18 +82,20 @@ class PathSpread:
     def paths(self, faculties: Sequence[str], count: int) -> SamplePaths:
         """Joint outcomes.
 
-        The draws only decide the order: each unit's outcomes are exact quantiles, so its range
+        The draws only decide the order: each stream's outcomes are exact quantiles, so its range
         carries no sampling noise.
         """
-        units, horizon = self.centre.shape
+        streams, horizon = self.centre.shape
         random = np.random.default_rng(0)
         names, faculty = np.unique(faculties, return_inverse=True)
         by_faculty = self.together / 3 if len(names) > 1 else 0.0
         # Period by period, so that a longer horizon leaves the earlier draws as they were.
-        normal = np.moveaxis(random.standard_normal((horizon, count, units + 1 + len(names))), 0, 2)
-        draws = np.sqrt(1 - self.together) * normal[:, :units]
-        draws += np.sqrt(self.together - by_faculty) * normal[:, [units]]
-        draws += np.sqrt(by_faculty) * normal[:, units + 1 + faculty]
+        normal = np.moveaxis(
+            random.standard_normal((horizon, count, streams + 1 + len(names))), 0, 2
+        )
+        draws = np.sqrt(1 - self.together) * normal[:, :streams]
+        draws += np.sqrt(self.together - by_faculty) * normal[:, [streams]]
+        draws += np.sqrt(by_faculty) * normal[:, streams + 1 + faculty]
         for step in range(1, horizon):
             fresh = np.sqrt(1 - _PERSISTENCE**2) * draws[..., step]
             draws[..., step] = _PERSISTENCE * draws[..., step - 1] + fresh
@@ -101,7 +103,7 @@ class PathSpread:
         outcomes = self._outcomes(errors)
         if self.tiny:
             cells, summed = self.tiny
-            # Their sum moves with the others as any one unit does.
+            # Their sum moves with the others as any one stream does.
             order = errors[:, [cells.rows.argmax()]]
             outcomes[:, cells.rows] = cells.drawn(summed._outcomes(order)[:, 0])
         if not self.filling:
@@ -168,7 +170,7 @@ def _unlimited(fitted: OriginFits, model: str) -> Fit:
 
 
 def _by_period(errors: Sequence[Floats]) -> list[Floats]:
-    """One group for each origin and horizon: units in it have shared the same year."""
+    """One group for each origin and horizon: streams in it have shared the same year."""
     groups = [column[np.isfinite(column)] for table in errors for column in table.T]
     return [group for group in groups if group.size]
 
@@ -189,7 +191,7 @@ def _width(
 
 
 def _errors(past: OriginFits, fitted: OriginFits, model: str) -> Floats:
-    """In prior half-widths, so that units of every size and all horizons can be pooled."""
+    """In prior half-widths, so that streams of every size and all horizons can be pooled."""
     fit, count = past.fits[model], past.history.count
     missed = _error_scale(past.outcomes(fitted.snapshot), count) - _error_scale(fit.values, count)
     if past.tiny and model == COMBINATION:
@@ -209,7 +211,7 @@ def _prior_sides(fitted: OriginFits, fit: Fit) -> tuple[Floats, Floats]:
     low, centre, high = (
         _error_scale(x, history.count) for x in (fit.interval[0], fit.values, fit.interval[1])
     )
-    # A count at zero has no room below, but its errors still need a unit.
+    # A count at zero has no room below, but its errors still need a scale.
     return np.maximum(centre - low, _NARROWEST * usual), np.maximum(
         high - centre, _NARROWEST * usual
     )
@@ -243,7 +245,7 @@ def _tilt(errors: Sequence[Floats], trust: float, horizon: int) -> Floats:
 
 
 def _together(groups: Sequence[Floats]) -> float:
-    """The mean correlation between two units' errors in the same period, kept off the extremes."""
+    """The mean correlation of two streams' errors in the same period, kept off the extremes."""
     clipped = [group.clip(-2, 2) for group in groups if group.size > 1]
     pairs = sum((g.sum() ** 2 - (g**2).sum()) / (g.size * (g.size - 1)) for g in clipped)
     squares = sum((g**2).mean() for g in clipped)

@@ -22,10 +22,10 @@ _PRIOR_STUDENTS = 0.5
 
 @dataclass(frozen=True, eq=False)
 class TinyCells:
-    # Which of the snapshot's units they are, and the share of their sum that each takes.
+    # Which of the snapshot's streams they are, and the share of their sum that each takes.
     rows: Bools
     shares: Floats
-    # Their sum as a table of one unit, with the factors that all units share.
+    # Their sum as a table of one stream, with the factors that all streams share.
     summed: Snapshot
 
     def shared_out(self, sums: Floats) -> Floats:
@@ -56,7 +56,7 @@ def tiny_cells(snapshot: Snapshot) -> TinyCells | None:
     target = np.where(np.isfinite(own).any(axis=0), np.nansum(own, axis=0), np.nan)[None]
     summed = replace(
         snapshot,
-        units=("",),
+        streams=("",),
         target=target,
         offered=np.any(snapshot.offered[rows], axis=0, keepdims=True),
         factors=tuple(factor for factor in snapshot.factors if factor.shared),

@@ -64,7 +64,7 @@ def count_events(events: Events, grid: MapGrid) -> tuple[Panel, list[Message]]:
     np.add.at(counts, (segments[kept], rows, columns, days[kept] - first), events.counts[kept])
     # A list that was saved at noon says nothing about that afternoon.
     counts[np.array(grid.ends) > events.hours.max() % 24 + 1, ..., -1] = np.nan
-    values, units = counts.reshape(-1, counts.shape[-1]), grid.units
+    values, streams = counts.reshape(-1, counts.shape[-1]), grid.streams
     if values.shape[1] <= _FEWEST_DAYS:
         raise InputError(
             say("The events must span more than {fewest_days} days.", fewest_days=_FEWEST_DAYS)
@@ -88,7 +88,7 @@ def count_events(events: Events, grid: MapGrid) -> tuple[Panel, list[Message]]:
             )
         )
     variables, listed = (Variable(TARGET, values),), np.ones(values.shape, dtype=bool)
-    return Panel(units, ("",) * len(units), Calendar("day"), first, variables, listed), notes
+    return Panel(streams, ("",) * len(streams), Calendar("day"), first, variables, listed), notes
 
 
 def _extent(degrees: Floats, most: int) -> tuple[float, float]:

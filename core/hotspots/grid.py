@@ -1,4 +1,4 @@
-"""A city as a panel: each cell, in each segment of the day, is a unit with a daily count."""
+"""A city as a panel: each cell, in each segment of the day, is a stream with a daily count."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class MapGrid:
         return len(self.segments), self.rows, self.columns
 
     @property
-    def units(self) -> tuple[str, ...]:
+    def streams(self) -> tuple[str, ...]:
         spots = itertools.product(*(range(1, size + 1) for size in self.shape))
         return tuple("segment {}, row {}, column {}".format(*spot) for spot in spots)
 
@@ -81,13 +81,13 @@ class MapGrid:
         return round(west + (column + 0.5) * (east - west) / self.columns, 7)
 
 
-def shape_of(units: Sequence[str]) -> tuple[int, ...] | None:
-    """Segments, rows and columns, if these are all the units of a grid."""
-    last = _SPOT.fullmatch(units[-1]) if units else None
+def shape_of(streams: Sequence[str]) -> tuple[int, ...] | None:
+    """Segments, rows and columns, if these are all the streams of a grid."""
+    last = _SPOT.fullmatch(streams[-1]) if streams else None
     shape = tuple(map(int, last.groups())) if last else ()
-    return shape if shape and np.prod(shape) == len(units) else None
+    return shape if shape and np.prod(shape) == len(streams) else None
 
 
 def as_maps(values: Floats, shape: Sequence[int]) -> Floats:
-    """From units by days to days by segments by rows by columns."""
+    """From streams by days to days by segments by rows by columns."""
     return values.T.reshape(-1, *shape)

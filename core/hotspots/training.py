@@ -30,7 +30,7 @@ _TOTAL_TRUST = 0.25
 
 def forecast(job: Job) -> Fit:
     snapshot, settings = job.snapshot, job.settings
-    grid = shape_of(snapshot.units)
+    grid = shape_of(snapshot.streams)
     if grid is None:
         raise Unfit(say("It needs events that were counted on a map."))
     if snapshot.now + 1 < FEWEST_WEEKS * WEEK:

@@ -144,8 +144,8 @@ def _with_codes(project: Project, panel: Panel) -> Project:
     known = {name for entry in project.programmes for name in (entry.name, *entry.aliases)}
     codes = next((one.members for one in panel.labels if one.kind == "code" and not one.part), ())
     new = [
-        Programme(name=unit, code=code)
-        for unit, code in zip(panel.units, codes, strict=False)
-        if code and unit not in known
+        Programme(name=stream, code=code)
+        for stream, code in zip(panel.streams, codes, strict=False)
+        if code and stream not in known
     ]
     return project.but(programmes=[*project.programmes, *new])

@@ -57,7 +57,7 @@ def open_study(
     else:
         study = read_books(books, tables_of(books), None, roles)
     if not study.project.recipe.targets:
-        likely = likely_targets(study.project, study.streams)
+        likely = likely_targets(study.project, study.as_read)
         choices = {plain_key(name).lower(): name for name in likely}
         if chosen := choices.get(answer_to("target", roles.answers)):
             study = read_books(books, tables_of(books), None, replace(roles, targets=(chosen,)))

@@ -118,7 +118,7 @@ def _rows_in_doubt(tables: Tables) -> dict[str, dict[int, tuple[str, RowRole]]]:
         own = listed[series.of_record]
         lines = np.column_stack([series.records.places[own, :2], series.of_record[own]])
         for origin, row, at in np.unique(lines, axis=0).tolist():
-            if origins[origin].table.unit_row is None:
+            if origins[origin].table.programme_row is None:
                 sheet = found.setdefault(origins[origin].sheet.title, {})
                 sheet[row] = series.keys[at], rows.roles[at].item()
     return found

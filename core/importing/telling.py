@@ -108,7 +108,7 @@ def _tied(study: Study, year: int, total: float) -> Study | None:
     project, panel = study.project, study.figures
     for name in project.recipe.targets[-1:]:
         for span in spans(panel.calendar, year):
-            column = panel.per_unit(name)
+            column = panel.per_stream(name)
             own = np.isfinite(column) & np.isin(panel.periods, span)
             for scale in {1, dict(project.scales).get(name, 1)} if own.any() else ():
                 if not adds_up(column, own, scale, total):

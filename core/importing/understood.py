@@ -27,7 +27,7 @@ TABLE_ROLES: Mapping[TableRole, Message] = {
     "unrelated": say("Not used"),
 }
 COLUMN_ROLES: Mapping[Role, Message] = {
-    "unit": say("Programme"),
+    "programme": say("Programme"),
     "breakdown": say("Breakdown"),
     "summed": say("Breakdown, added up"),
     "faculty": say("Faculty"),
@@ -80,7 +80,7 @@ def summary(study: Study) -> Message:
         return say(
             "{name!q} has no figures left. Choose another column, or undo.", name=targets[-1]
         )
-    latest = panel.per_unit(targets[-1])[:, periods[-1] - panel.start]
+    latest = panel.per_stream(targets[-1])[:, periods[-1] - panel.start]
     values = {
         "name": targets[-1],
         "total": float(np.nansum(latest)),
@@ -125,12 +125,14 @@ def title_of(label: Label) -> str | Message:
 def column_uses(table: Table) -> list[ColumnUse]:
     groups = defaultdict[tuple[str, Role, bool], list[int]](list)
     for column in table.columns:
-        spread = bool(column.period or column.unit)
+        spread = bool(column.period or column.programme)
         if column.name or spread or column.role != "ignore":
             groups[column.name, column.role, spread].append(column.index)
     uses = []
     for (name, role, spread), indexes in groups.items():
-        ends = [c.period or c.unit for c in table.columns if c.index in (indexes[0], indexes[-1])]
+        ends = [
+            c.period or c.programme for c in table.columns if c.index in (indexes[0], indexes[-1])
+        ]
         title: str | Message = name or say("Column with no heading")
         if spread:
             title = say(
@@ -158,7 +160,7 @@ def purpose(study: Study, name: str) -> Message | str:
         return say("The students of study year {year}", year=factor.study_year)
     if factor.holds in ("students", "returning") and not factor.used:
         return say("The students on the books")
-    if name not in _factors(study.streams, study):
+    if name not in _factors(study.as_read, study):
         return ""
     return say("A factor for later years") if recipe.factor(name).is_outcome else say("Factor")
 
@@ -194,7 +196,7 @@ def account(study: Study) -> Iterator[Message]:
 
 def _has_programmes(panel: Panel) -> bool:
     kinds = [label.kind for label in panel.labels]
-    return any(panel.units) and (not kinds or "programme" in kinds)
+    return any(panel.streams) and (not kinds or "programme" in kinds)
 
 
 def _columns(sheet: str, uses: tuple[ColumnUse, ...]) -> Message:

@@ -23,12 +23,12 @@ FEWEST_PERIODS = 4
 MOST_PERIODS = 1000
 MOST_ROWS = 3000
 MOST_CELLS = 250_000
-# A unit is odd if its factor strays from the others' this many times as far as the middle unit's,
+# A stream is odd if its factor strays from the others' this many times as far as the middle one's,
 # and weighs as much as this share of all the ordinary ones together. Set by judgement.
 _ODD_UNIT, _ODD_SHARE = 3.5, 0.5
-# It takes a few units to have a middle one. Where many stray, that is how the factor behaves.
+# It takes a few streams to have a middle one. Where many stray, that is how the factor behaves.
 _FEWEST_PEERS, _PEERS_FOR_EACH = 4, 8
-# Units' steps that differ by less than this share of their common step differ only by rounding.
+# Streams' steps that differ by less than this share of their common step differ only by rounding.
 _IN_STEP = 0.05
 
 
@@ -38,7 +38,7 @@ class LagCandidate:
     # What the user's settings allow, and the part of it that the history is long enough for.
     wanted: range
     lags: tuple[int, ...]
-    # Units (or one row) by periods up to the origin by inputs, as standard scores.
+    # Streams (or one row) by periods up to the origin by inputs, as standard scores.
     history: Floats
     # The factor's first period with a value, if it has any.
     since: int | None
@@ -62,7 +62,7 @@ class LagCandidate:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    # Units by the latest periods, counts as logarithms.
+    # Streams by the latest periods, counts as logarithms.
     target: Floats
     # The first of those periods.
     start: int
@@ -70,7 +70,7 @@ class Sample:
     candidates: tuple[LagCandidate, ...]
 
     def delayed(self, candidate: LagCandidate, lags: tuple[int, ...]) -> Floats:
-        """Lags by inputs by units (or one row) by the target's periods."""
+        """Lags by inputs by streams (or one row) by the target's periods."""
         return _delayed(np.moveaxis(candidate.history, -1, 0), lags, self.target.shape[1])
 
     @property
@@ -99,14 +99,14 @@ def draw_sample(snapshot: Snapshot, recipe: Recipe) -> Sample:
     target = target[:, first:]
     inputs = sum(len(lags) * h.shape[-1] for lags, h in zip(wanted, histories, strict=True))
     rows = min(max(MOST_CELLS // max(inputs, 1), MOST_PERIODS), MOST_ROWS)
-    units = _fullest(target, snapshot.count, max(rows // target.shape[1], 2))
-    units = units[~snapshot.held[units]]
-    target = target[units]
+    streams = _fullest(target, snapshot.count, max(rows // target.shape[1], 2))
+    streams = streams[~snapshot.held[streams]]
+    target = target[streams]
     candidates = []
     for factor, lags, history, one in zip(factors, wanted, histories, encoded, strict=True):
-        history = history if len(history) == 1 else history[units]
+        history = history if len(history) == 1 else history[streams]
         if factor.kind == "number":
-            history = _shared_if_in_step(_without_odd_units(history))
+            history = _shared_if_in_step(_without_odd_streams(history))
         history, spread = _standard(history)
         known = np.isfinite(history[..., 0])
         varies = _varies(np.moveaxis(history, -1, 0))
@@ -157,7 +157,7 @@ def _encoded(variable: Variable, factor: Factor, snapshot: Snapshot) -> Encoded:
     return encode(past, factor.but(encoding=code), snapshot)
 
 
-def _without_odd_units(history: Floats) -> Floats:
+def _without_odd_streams(history: Floats) -> Floats:
     """A new region's births soar with its intake, and that says nothing of how births act."""
     if len(history) < _FEWEST_PEERS:
         return history
@@ -193,13 +193,13 @@ def _standard(history: Floats) -> tuple[Floats, Floats]:
 
 
 def _fullest(target: Floats, count: bool, most: int) -> Ints:
-    """Large units with long histories say most about a lag."""
+    """Large streams with long histories say most about a lag."""
     worth = np.nansum(target, axis=1) if count else np.isfinite(target).sum(axis=1)
     return np.sort(np.argsort(-worth, kind="stable")[:most])
 
 
 def _varies(values: Floats) -> bool:
-    """Over time: a difference between units alone says nothing about a lag."""
+    """Over time: a difference between streams alone says nothing about a lag."""
     return bool(np.any(np.fmax.reduce(values, axis=-1) - np.fmin.reduce(values, axis=-1) > 1e-9))
 
 

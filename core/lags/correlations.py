@@ -25,7 +25,7 @@ def chance_band(observations: float) -> float:
 
 
 def autocorrelation(candidate: LagCandidate) -> Floats:
-    """From lag 0 to a quarter of the series' length, pooled over units and inputs."""
+    """From lag 0 to a quarter of the series' length, pooled over streams and inputs."""
     history = candidate.history
     centred = np.nan_to_num(history - known_mean(history, axis=1)[:, None])
     deepest = min(series_length(candidate) // 4, max(candidate.wanted[-1], 20))

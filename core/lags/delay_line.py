@@ -38,9 +38,9 @@ class Delayed:
 
     source: Encoded
     lag: int
-    # Units (or one row) by the snapshot's periods, horizon included, by inputs.
+    # Streams (or one row) by the snapshot's periods, horizon included, by inputs.
     values: Floats
-    # Units (or one row) by periods.
+    # Streams (or one row) by periods.
     provenance: Ints
 
     @property
@@ -90,13 +90,13 @@ def delay_line(factors: Sequence[Encoded], lags: Mapping[str, int]) -> list[Dela
 
 
 def wanted_values(snapshot: Snapshot, factor: Encoded, lag: int) -> list[tuple[str | None, int]]:
-    """The older values, as unit (None if shared) and period, that would bring back lost rows."""
+    """The older values, as stream (None if shared) and period, that would bring back lost rows."""
     missing = delay(factor, lag).provenance == Provenance.MISSING
     lost = np.isfinite(snapshot.target) & missing[:, : snapshot.now + 1]
     lost &= ~snapshot.held[:, None] & factor.observed.any(axis=1, keepdims=True)
     rows, columns = np.nonzero(lost.any(axis=0, keepdims=True) if factor.shared else lost)
     return [
-        (None if factor.shared else snapshot.units[row], snapshot.start + int(column) - lag)
+        (None if factor.shared else snapshot.streams[row], snapshot.start + int(column) - lag)
         for row, column in zip(rows, columns, strict=True)
     ]
 

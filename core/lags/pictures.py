@@ -36,7 +36,7 @@ class LineUp:
 
 @dataclass(frozen=True, eq=False)
 class Shifted:
-    """A delayed factor in its own terms: units (or one row) by the snapshot's periods."""
+    """A delayed factor in its own terms: streams (or one row) by the snapshot's periods."""
 
     values: Floats
     provenance: Ints
@@ -63,8 +63,8 @@ def sample_of(snapshot: Snapshot, recipe: Recipe, variable: Variable) -> Sample:
     return draw_sample(replace(snapshot, factors=(variable,)), recipe)
 
 
-def liveliest_unit(snapshot: Snapshot, variable: Variable) -> int | None:
-    """The unit in which a factor moves most; None, for all together, if they share it."""
+def liveliest_stream(snapshot: Snapshot, variable: Variable) -> int | None:
+    """The stream in which a factor moves most; None, for all together, if they share it."""
     if variable.shared:
         return None
     values = variable.values[:, : snapshot.now + 1]
@@ -74,21 +74,23 @@ def liveliest_unit(snapshot: Snapshot, variable: Variable) -> int | None:
 
 
 def line_up(
-    snapshot: Snapshot, factor: Encoded, lag: int, unit: int | None, trends: bool
+    snapshot: Snapshot, factor: Encoded, lag: int, stream: int | None, trends: bool
 ) -> LineUp:
-    """With no unit, the mean of all. Of a category's inputs, the one closest to the target."""
+    """With no stream, the mean of all. Of a category's inputs, the one closest to the target."""
     shown = _columns(snapshot)
     target = np.pad(
         target_scale(snapshot.target, snapshot.count),
         ((0, 0), (0, snapshot.horizon)),
         constant_values=np.nan,
     )
-    delayed = delay(factor if unit is None else _of_unit(factor, unit), lag)
+    delayed = delay(factor if stream is None else _of_stream(factor, stream), lag)
     provenance = delayed.provenance[:, shown]
     values = np.where(
         provenance[..., None] < Provenance.PROJECTED, delayed.values[:, shown], np.nan
     )
-    outcome = _standard(_typical(target[slice(None) if unit is None else [unit], shown]), trends)
+    outcome = _standard(
+        _typical(target[slice(None) if stream is None else [stream], shown]), trends
+    )
     curves = [_standard(_typical(series), trends) for series in np.moveaxis(values, 2, 0)]
     curve = max(curves, key=lambda curve: np.nansum(curve * outcome))
     filled = (provenance == Provenance.FILLED).all(axis=0)
@@ -125,14 +127,14 @@ def values_to_observe(
 ) -> list[tuple[str | None, int]]:
     """The older values that the workbook lacks. One stays listed once it has been typed."""
     observed = np.isfinite(variable.values)
-    rows = {unit: row for row, unit in enumerate(snapshot.units)}
+    rows = {stream: row for row, stream in enumerate(snapshot.streams)}
     for typed in study.project.corrections:
         column = typed.period - snapshot.start
         if typed.variable == variable.name and 0 <= column < observed.shape[1]:
-            if variable.shared or typed.unit is None:
+            if variable.shared or typed.stream is None:
                 observed[:, column] = False
-            elif (unit := study.register.name_of(typed.unit)) in rows:
-                observed[rows[unit], column] = False
+            elif (stream := study.register.name_of(typed.stream)) in rows:
+                observed[rows[stream], column] = False
     values = np.where(observed, variable.values, np.nan)[..., None]
     factor = study.project.recipe.factor(variable.name).but(tactic="observe")
     own = Encoded(factor, (variable.name,), values, observed, snapshot.now)
@@ -144,8 +146,8 @@ def _shares(found: FactorLag) -> Floats:
     return excess / (excess.max(initial=0) or 1.0)
 
 
-def _of_unit(factor: Encoded, unit: int) -> Encoded:
-    row = [0 if factor.shared else unit]
+def _of_stream(factor: Encoded, stream: int) -> Encoded:
+    row = [0 if factor.shared else stream]
     return replace(factor, values=factor.values[row], observed=factor.observed[row])
 
 
@@ -155,7 +157,7 @@ def _columns(snapshot: Snapshot) -> slice:
 
 
 def _typical(values: Floats) -> Floats:
-    """The mean of the units' changes, chained, so that one opening or closing makes no step."""
+    """The mean of the streams' changes, chained, so that one opening or closing makes no step."""
     if len(values) == 1:
         return values[0]
     steps = np.nan_to_num(known_mean(np.diff(values, axis=1, prepend=np.nan), axis=0))

@@ -30,7 +30,7 @@ class Screening:
 def screen(
     snapshot: Snapshot, recipe: Recipe, lags: Lags | None, progress: Progress = SILENT
 ) -> tuple[Screening, ...]:
-    """Each factor at its lag in `lags`, else at its pinned or lowest one, net of units' levels."""
+    """Each factor at its lag in `lags`, else at its pinned or lowest one, net of the levels."""
     # Imported here so that the window can import this module without torch.
     from core.learning.folds import held_out_errors
     from core.learning.sensitivity import sensitivity, side_by_side

@@ -1,4 +1,4 @@
-"""The data with each unit's own level, trend and seasons taken out: as levels or as changes."""
+"""The data with each stream's own level, trend and seasons taken out: as levels or as changes."""
 
 from __future__ import annotations
 
@@ -29,11 +29,11 @@ _BULK, _BULK_Z = 0.8, 1.28
 class View:
     memory: Memory
     season: int
-    # Units by periods: steadier units weigh more, and a cell with no target weighs nothing.
+    # Streams by periods: steadier streams weigh more, and a cell with no target weighs nothing.
     weights: Floats
 
     def departures(self, values: Floats, wild: float = WILD_FACTOR) -> Floats:
-        """Of series in the last two axes, units by periods. What is missing stays NaN."""
+        """Of series in the last two axes, streams by periods. What is missing stays NaN."""
         weights = self.weights if values.shape[-2] > 1 else self.weights.max(axis=0, keepdims=True)
         values = _filtered(values, self.memory)
         values = _centred(np.where(weights > 0, values, np.nan), self.season)
@@ -52,9 +52,9 @@ class View:
         return scores / np.maximum(scores.std(axis=1, keepdims=True), 1e-6)
 
     def rows(self, departures: Floats) -> Floats:
-        """For each period, one row for all units together, then each unit's difference from it.
+        """For each period, one row for all streams together, then each stream's difference from it.
 
-        A factor shared by all units lives in the first kind of row alone, so it is judged on as
+        A factor shared by all streams lives in the first kind of row alone, so it is judged on as
         many observations as there are periods. What is missing is zero, and costs no row.
         """
         squares = self.weights**2
@@ -71,7 +71,7 @@ class View:
         return self._in_blocks(np.concatenate([common, own], axis=-2))
 
     def reached(self, known: Bools) -> Bools:
-        """The rows that these cells, units by periods, have a part in."""
+        """The rows that these cells, streams by periods, have a part in."""
         own = known & (known.shape[-2] > 1) & (self.weights > 0)
         cells = [known.any(axis=-2, keepdims=True), own[..., : self.stride - 1, :]]
         return self._in_blocks(np.concatenate(cells, axis=-2).astype(float)) > 0
@@ -97,7 +97,7 @@ class View:
 
     @property
     def kinds(self) -> Floats:
-        """Two rows of ones and zeros: where the common rows are, and where the units' own."""
+        """Two rows of ones and zeros: where the common rows are, and where the streams' own."""
         present = self.weights > 0
         marks = np.zeros((2, self.stride, present.shape[1]))
         marks[0, 0] = present.any(axis=0)
@@ -108,9 +108,11 @@ class View:
     def freedom(self) -> Floats:
         """The independent observations among each kind of row."""
         present = self.weights > 0
-        periods, units = present.any(axis=0).sum(), present.any(axis=1).sum()
+        periods, streams = present.any(axis=0).sum(), present.any(axis=1).sum()
         slots = _slots(present.shape[1], self.season)
-        return np.array([periods - slots, present.sum() - periods - (units - 1) * slots]).clip(0.0)
+        return np.array([periods - slots, present.sum() - periods - (streams - 1) * slots]).clip(
+            0.0
+        )
 
     def _in_blocks(self, table: Floats) -> Floats:
         spare = -table.shape[-1] % self.blocks
@@ -123,7 +125,7 @@ def view_of(sample: Sample, memory: Memory) -> View:
     steps = np.diff(sample.target, axis=1, prepend=np.nan)
     sizes = np.abs(_centred(steps, sample.season))
     usual = np.nan_to_num(known_mean(sizes)) or 1.0
-    # A few steps say little about a unit's noise, so it is pulled towards that of the others.
+    # A few steps say little about a stream's noise, so it is pulled towards that of the others.
     noise = (np.nansum(sizes, axis=1) + 4 * usual) / (np.isfinite(sizes).sum(axis=1) + 4)
     present = np.isfinite(_filtered(sample.target, memory))
     present &= present.sum(axis=1, keepdims=True) > 1

@@ -1,4 +1,4 @@
-"""The target's past on one scale for all units, so that a single model can be pooled over them."""
+"""The target's past on one scale for all streams, so that one model can be pooled over them."""
 
 from __future__ import annotations
 
@@ -30,21 +30,21 @@ class History:
     Its columns are the snapshot's latest, so align other arrays with it from their end.
     """
 
-    # Units by periods up to the origin: logarithms of counts, or other targets over their typical
-    # size. Seasons are taken out, wild periods tamed and gaps filled. NaN before a unit opened.
+    # Streams by periods up to the origin: logarithms of counts, or other targets over their typical
+    # size. Seasons are taken out, wild periods tamed and gaps filled. NaN before a stream opened.
     levels: Floats
     # Where the level is a real outcome.
     observed: Bools
-    # For each unit: its places hold its intake, so that it shows nothing of demand.
+    # For each stream: its places hold its intake, so that it shows nothing of demand.
     held: Bools
     # Where a figure was too far out to be taken at its word.
     wild: Bools
-    # Units by periods, horizon included.
+    # Streams by periods, horizon included.
     seasons: Floats
-    # For each unit: what its figures are divided by, and its level's usual one-period change.
+    # For each stream: what its figures are divided by, and its level's usual one-period change.
     sizes: Floats
     volatility: Floats
-    # For each unit, how far its last level lies from its last figure because that was wild.
+    # For each stream, how far its last level lies from its last figure because that was wild.
     doubt: Floats
     count: bool
 
@@ -78,16 +78,16 @@ class History:
 
     @cached_property
     def importance(self) -> Floats:
-        """Each unit's weight in a pooled fit: errors are counted in students, so size matters."""
+        """Each stream's weight in a pooled fit: errors are counted in students, so size matters."""
         size = np.exp(self.levels[:, -1]) if self.count else self.sizes
         return np.sqrt(size * self.volatility)
 
     def scaled(self, values: Floats) -> Floats:
-        """From forecasts, units by horizon, to levels."""
+        """From forecasts, streams by horizon, to levels."""
         return _scaled(values, self.sizes, self.count) - self.seasons[:, self.periods :]
 
     def restored(self, levels: Floats) -> Floats:
-        """From levels, units by horizon, to forecasts."""
+        """From levels, streams by horizon, to forecasts."""
         values = levels + self.seasons[:, self.periods :]
         return (
             np.expm1(values.clip(0, _LARGEST_LEVEL)) if self.count else values * self.sizes[:, None]
@@ -108,7 +108,7 @@ def history_of(snapshot: Snapshot) -> History:
     scaled = _scaled(snapshot.target, sizes, snapshot.count)
     recent = scaled[:, first:].copy()
     observed = np.isfinite(recent)
-    # A unit that has been silent for all the kept periods still has a last figure.
+    # A stream that has been silent for all the kept periods still has a last figure.
     recent[:, 0] = carry_forward(scaled[:, : first + 1])[:, -1]
     seasons = seasonal_pattern(np.where(observed, recent, np.nan), lengths, snapshot.horizon)
     plain = recent - seasons[:, : recent.shape[1]]

@@ -64,9 +64,9 @@ class Effect:
 
     factor: str
     lag: int
-    # Units by horizon, on the scale of `History.levels`.
+    # Streams by horizon, on the scale of `History.levels`.
     change: Floats
-    # Units (or one row) by horizon: the delay line's provenance of the values used.
+    # Streams (or one row) by horizon: the delay line's provenance of the values used.
     provenance: Ints
 
 
@@ -98,7 +98,7 @@ class Attention:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    # The snapshot's units by horizon, in the target's own terms.
+    # The snapshot's streams by horizon, in the target's own terms.
     values: Floats
     effects: tuple[Effect, ...] = ()
     details: tuple[Detail, ...] = ()
@@ -108,7 +108,7 @@ class Fit:
     interval: tuple[Floats, Floats] | None = None
     regression: RegressionReport | None = None
     perceptron: PerceptronReport | None = None
-    # Forecasts from later origins with no refit, as origins by units by horizon. A model gives
+    # Forecasts from later origins with no refit, as origins by streams by horizon. A model gives
     # this if the catalogue says that it trains once.
     predict: Callable[[LaterData], Floats] | None = None
 

@@ -68,7 +68,7 @@ class _Problem:
         self._spread = np.where(spread > 1e-9, spread, np.inf)
         self.size = float(np.sqrt(table.outcomes**2 @ self.weights)) or 1.0
         self.inputs, self.target = self.scaled(inputs), tensor(table.outcomes / self.size)
-        noise = table.history.volatility[table.units]
+        noise = table.history.volatility[table.streams]
         self._softness = tensor((0.5 * noise / self.size) ** 2 + 1e-6)
 
     def scaled(self, values: Floats) -> Tensor:
@@ -112,7 +112,7 @@ class _Learned:
 
 def _table(job: Job) -> TrainingTable:
     table = training_table(job.history, job.factors, job.lags)
-    if len(table.units) < FEWEST_ROWS or table.periods < FEWEST_PERIODS:
+    if len(table.streams) < FEWEST_ROWS or table.periods < FEWEST_PERIODS:
         raise Unfit(say("There is too little history to train a network and to check it."))
     return table
 
@@ -177,11 +177,11 @@ def _learn(
     learning, checking = (tensor(rows * problem.weights) for rows in (learned, held))
     network = Perceptrons(problem.inputs.shape[1], sizes, linear=True)
     # Rows of one period move together, so they count for less than their number.
-    penalty = PENALTY / np.sqrt(table.periods * len(table.units))
+    penalty = PENALTY / np.sqrt(table.periods * len(table.streams))
     trained = train(
         network,
         lambda _: problem.error(network(problem.inputs), learning) + penalty * network.size(),
-        len(table.units),
+        len(table.streams),
         Schedule(int(job.settings["epochs"]), LEARNING_RATE, patience=PATIENCE),
         control=lambda: problem.error(network(problem.inputs), checking),
         progress=progress,

@@ -12,8 +12,8 @@ from core.text import Message, Text
 class TrainedRows:
     """The rows of the delay line's table that a model learned from."""
 
-    # For each row: its place among the snapshot's units, and its period.
-    units: Ints
+    # For each row: its place among the snapshot's streams, and its period.
+    streams: Ints
     periods: Ints
     outcomes: Floats
     # The model's inputs by rows.

@@ -17,9 +17,9 @@ def cycles(calendar: Calendar) -> tuple[int, ...]:
 
 
 def seasonal_pattern(levels: Floats, lengths: tuple[int, ...], horizon: int) -> Floats:
-    """Units by periods, horizon included: what each period adds to the unit's level."""
-    units, periods = levels.shape
-    pattern = np.zeros((units, periods + horizon))
+    """Streams by periods, horizon included: what each period adds to the stream's level."""
+    streams, periods = levels.shape
+    pattern = np.zeros((streams, periods + horizon))
     for length in lengths:
         if periods >= length:
             slots = _slots(levels - pattern[:, :periods], length)
@@ -29,10 +29,10 @@ def seasonal_pattern(levels: Floats, lengths: tuple[int, ...], horizon: int) -> 
 
 def _slots(levels: Floats, length: int) -> Floats:
     """Each slot's departure from the level around it. Slot 0 follows the last period."""
-    units, periods = levels.shape
+    streams, periods = levels.shape
     padding = ((0, 0), (-periods % length, 0))
     departures = np.pad(levels - _around(levels, length), padding, constant_values=np.nan)
-    by_cycle = departures.reshape(units, -1, length)
+    by_cycle = departures.reshape(streams, -1, length)
     seen = np.isfinite(by_cycle)
     weights = seen * _FADE ** np.arange(by_cycle.shape[1])[::-1, None]
     slots = np.nansum(by_cycle * weights, axis=1) / np.maximum(weights.sum(axis=1), 1e-9)

@@ -1,4 +1,4 @@
-"""The textbook forecasters, fitted to each unit on its own with statsmodels."""
+"""The textbook forecasters, fitted to each stream on its own with statsmodels."""
 
 from __future__ import annotations
 
@@ -24,14 +24,14 @@ def damped_trend(job: Job) -> Fit:
         model = ExponentialSmoothing(series, trend="add", damped_trend=True)
         return model.fit().forecast(horizon)
 
-    return _each_unit(job, forecast)
+    return _each_stream(job, forecast)
 
 
 def theta(job: Job) -> Fit:
     def forecast(series: Floats, horizon: int) -> Floats:
         return ThetaModel(series, deseasonalize=False).fit().forecast(horizon)
 
-    return _each_unit(job, forecast)
+    return _each_stream(job, forecast)
 
 
 def arima(job: Job) -> Fit:
@@ -47,18 +47,18 @@ def arima(job: Job) -> Fit:
                     fits.append(ARIMA(series, order=(p, 1, q), trend=trend).fit(cov_type="none"))
         return min(fits, key=lambda fit: np.nan_to_num(fit.aic, nan=np.inf)).forecast(horizon)
 
-    return _each_unit(job, forecast)
+    return _each_stream(job, forecast)
 
 
-def _each_unit(job: Job, forecast: Callable[[Floats, int], Floats]) -> Fit:
+def _each_stream(job: Job, forecast: Callable[[Floats, int], Floats]) -> Fit:
     """With too few figures to estimate a trend, each of these models is a level line."""
     history, span = job.history, job.snapshot.calendar.span(_SHORTEST)
     young = np.isfinite(history.levels).sum(axis=1) < _SHORTEST
     if young[job.snapshot.on_offer].all():
         raise Unfit(say("It needs {span} of history.", span=span))
     change = np.zeros((len(history.levels), history.horizon))
-    for unit, _ in job.progress.each(list(np.flatnonzero(job.snapshot.on_offer & ~young))):
-        series = history.levels[unit][np.isfinite(history.levels[unit])]
+    for stream, _ in job.progress.each(list(np.flatnonzero(job.snapshot.on_offer & ~young))):
+        series = history.levels[stream][np.isfinite(history.levels[stream])]
         # The optimisers' starting values suit changes of about one.
         step = np.sqrt(np.mean(np.diff(series) ** 2))
         if step == 0:
@@ -67,7 +67,7 @@ def _each_unit(job: Job, forecast: Callable[[Floats, int], Floats]) -> Fit:
             # Short series rarely converge to statsmodels' liking; the backtest is the judge.
             warnings.simplefilter("ignore")
             ahead = forecast((series - series[-1]) / step, history.horizon)
-        change[unit] = step * np.asarray(ahead)
+        change[stream] = step * np.asarray(ahead)
     level = np.sum(young & job.snapshot.on_offer)
     details = (
         [

@@ -54,7 +54,7 @@ def listed_columns(
 
     `moved` is the regression's lag vector. A lag of its own choosing gets columns too.
     """
-    units, columns = table.units, table.columns + snapshot.now + 1 - table.history.periods
+    streams, columns = table.streams, table.columns + snapshot.now + 1 - table.history.periods
     labels = {column: snapshot.calendar.label(snapshot.start + column) for column in set(columns)}
     target, delayed = snapshot.target_name, [g.delayed for g in table.groups if g.delayed]
     sources, held = {d.name: d.source for d in delayed}, {(d.name, d.lag) for d in delayed}
@@ -65,10 +65,10 @@ def listed_columns(
     ]
     groups = sorted([*table.groups, *further], key=lambda group: not group.delayed)
     return [
-        ListedColumn(say("Programme"), [snapshot.units[unit] for unit in units]),
+        ListedColumn(say("Programme"), [snapshot.streams[stream] for stream in streams]),
         ListedColumn(snapshot.calendar.words.title, [labels[column] for column in columns]),
-        ListedColumn(f"{target} (t)", snapshot.target[units, columns]),
-        ListedColumn(f"{target} (t − 1)", snapshot.target[units, columns - 1]),
+        ListedColumn(f"{target} (t)", snapshot.target[streams, columns]),
+        ListedColumn(f"{target} (t − 1)", snapshot.target[streams, columns - 1]),
         ListedColumn(say("{input}, change", input=f"{target} (t)"), table.outcomes),
         *(one for group in groups for one in _of_group(table, snapshot, group, columns)),
         ListedColumn(say("Weight"), table.weights),
@@ -83,7 +83,7 @@ def _of_group(
     if delayed := group.delayed:
         variable = next(v for v in snapshot.factors if v.name == delayed.name)
         own = shifted(variable, as_entered(variable, delayed.source.factor, snapshot), delayed.lag)
-        rows = table.units * (not variable.shared)
+        rows = table.streams * (not variable.shared)
         entered = own.provenance[rows, columns]
         yield ListedColumn(group.name, own.values[rows, columns], variable.categories, entered)
         # A change is no surer than the less sure of its two values.

@@ -1,6 +1,6 @@
 """The delay line's table: what the Lags page shows, and the perceptron and the regression learn.
 
-A row is one unit in one period. It holds changes from the period before, since in levels any two
+A row is one stream in one period. It holds changes from the period before, since in levels any two
 trends would seem related. Importing this does not load torch.
 """
 
@@ -35,7 +35,7 @@ _LONG_HISTORY = 60
 # The target's own past: each input, and the share of itself that it keeps from period to period.
 _OWN_PAST = (say("Last change"), say("Recent trend"), say("Long trend"), say("Common trend"))
 _KEPT = np.array([0.0, 0.6, 0.88, 0.85])[:, None]
-# Units are weighted by their steadiness, but none more than the unit at this quantile.
+# Streams are weighted by their steadiness, but none more than the stream at this quantile.
 _STEADIEST = 0.2
 # A row's weight halves in about ten periods, and more slowly in a history longer than this.
 _RECENCY, _FADED_AFTER = 0.93, 60
@@ -47,37 +47,37 @@ class InputGroup:
 
     name: Text
     inputs: tuple[Text, ...]
-    # Inputs by units by the history's periods. A factor's go on over the horizon.
+    # Inputs by streams by the history's periods. A factor's go on over the horizon.
     values: Floats
     delayed: Delayed | None = None
-    # For a factor, inputs by units: their values if it stayed where it was at the origin.
+    # For a factor, inputs by streams: their values if it stayed where it was at the origin.
     unmoved: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingTable:
     history: History
-    # For each row: the unit, and the period as a column of the history.
-    units: Ints
+    # For each row: the stream, and the period as a column of the history.
+    streams: Ints
     columns: Ints
     groups: tuple[InputGroup, ...]
     # The rows that the target alone would give, and those left after the shift, before any cap.
     possible: int
     remaining: int
-    # Of the rows lost, those of units that have no value of a factor at all, by that factor.
+    # Of the rows lost, those of streams that have no value of a factor at all, by that factor.
     without_values: tuple[tuple[str, int], ...]
     # The factors that are not in it, and why.
     left_out: tuple[tuple[str, Message], ...]
 
     @property
     def outcomes(self) -> Floats:
-        return changes(self.history.levels)[self.units, self.columns]
+        return changes(self.history.levels)[self.streams, self.columns]
 
     @property
     def weights(self) -> Floats:
-        """One over the square of the unit's usual change, fading with age, with a mean of 1."""
+        """One over the square of the stream's usual change, fading with age, with a mean of 1."""
         usual = self.history.volatility
-        weights = np.maximum(usual, np.quantile(usual, _STEADIEST))[self.units] ** -2
+        weights = np.maximum(usual, np.quantile(usual, _STEADIEST))[self.streams] ** -2
         periods = self.history.periods
         weights *= _RECENCY ** ((periods - 1 - self.columns) / max(1, periods / _FADED_AFTER))
         return weights / known_mean(weights)
@@ -92,13 +92,13 @@ class TrainingTable:
 
     def inputs(self, groups: Sequence[InputGroup]) -> Floats:
         """Inputs by rows."""
-        parts = [group.values[:, self.units, self.columns] for group in groups]
-        return np.concatenate([np.empty((0, len(self.units))), *parts])
+        parts = [group.values[:, self.streams, self.columns] for group in groups]
+        return np.concatenate([np.empty((0, len(self.streams))), *parts])
 
     def trained_rows(self, groups: Sequence[InputGroup], origin: int) -> TrainedRows:
         periods = origin + 1 - self.history.periods + self.columns
         names = tuple(name for group in groups for name in group.inputs)
-        return TrainedRows(self.units, periods, self.outcomes, self.inputs(groups), names)
+        return TrainedRows(self.streams, periods, self.outcomes, self.inputs(groups), names)
 
 
 def training_table(history: History, factors: Sequence[Encoded], lags: Lags) -> TrainingTable:
@@ -131,10 +131,10 @@ def training_table(history: History, factors: Sequence[Encoded], lags: Lags) -> 
                 without_values.append((factor.name, lost))
             rows = left
             chosen.append(groups)
-    units, columns = np.nonzero(_capped(history, rows))
+    streams, columns = np.nonzero(_capped(history, rows))
     return TrainingTable(
         history=history,
-        units=units,
+        streams=streams,
         columns=columns,
         groups=(*(group for groups in chosen for group in groups), *_own_groups(history)),
         possible=int(possible.sum()),
@@ -177,7 +177,7 @@ def shifted_name(name: str, lag: int) -> str:
 
 
 def covered(history: History, group: InputGroup) -> Bools:
-    """Units by past periods: where the group has all its values."""
+    """Streams by past periods: where the group has all its values."""
     return np.isfinite(group.values[..., : history.periods].sum(axis=0))
 
 
@@ -186,8 +186,8 @@ def roll_forward(
 ) -> tuple[Floats, tuple[Effect, ...]]:
     """The forecast, a period at a time, and each factor's effect on it.
 
-    `predict` goes from these groups' inputs, by units, to each unit's change. The factors are held
-    still one after another, so that their effects add up.
+    `predict` goes from these groups' inputs, by streams, to each stream's change. The factors are
+    held still one after another, so that their effects add up.
     """
     history, own = table.history, [group for group in table.groups if not group.delayed]
     seen = table.inputs(own)
@@ -223,7 +223,7 @@ def _crowds_out(history: History, group: InputGroup, found: Sequence[FactorLag])
 
 
 def _capped(history: History, rows: Bools) -> Bools:
-    """A huge table keeps the units that matter most."""
+    """A huge table keeps the streams that matter most."""
     order = np.argsort(-history.importance, kind="stable")
     counts = rows.sum(axis=1)[order]
     return (

@@ -1,4 +1,4 @@
-"""How much each unit usually moves, and the periods in which it moved far more."""
+"""How much each stream usually moves, and the periods in which it moved far more."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from core.data.arrays import Bools, Floats, carry_forward, known_mean
 _FADE = 0.9
 # What is assumed before any change has been seen: a tenth a year, and counting noise.
 _FIRST_GUESS = 0.1
-# A unit's own changes outweigh those of units of its size once it has more than this many.
+# A stream's own changes outweigh those of streams of its size once it has more than this many.
 _PEER_CHANGES = 3.0
 _WILD = 5.0
 
 
 def volatility(levels: Floats, count: bool) -> Floats:
-    """Each unit's mean absolute one-period change, shrunk towards that of units of its size."""
+    """Each stream's mean absolute one-period change, shrunk towards that of streams of its size."""
     changes = np.abs(levels[:, 1:] - carry_forward(levels)[:, :-1])
     seen = np.isfinite(changes)
     level = np.nan_to_num(known_mean(levels[:, -5:], axis=1))

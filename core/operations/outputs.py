@@ -62,8 +62,8 @@ def read(study: Study) -> LongTable:
     # Where a breakdown holds the study years, its rows differ in kind.
     of_rows = (
         {
-            (unit, column): kinds.get(column_name(label, member), "students")
-            for unit, member in zip(figures.units, label.members, strict=True)
+            (stream, column): kinds.get(column_name(label, member), "students")
+            for stream, member in zip(figures.streams, label.members, strict=True)
             for column in study.columns_of(by.count)
         }
         if by and label
@@ -108,10 +108,10 @@ def forecast(
 
 def _at_zero(study: Study, forecast: Forecast) -> list[str]:
     """A closed programme that the table still lists, with a zero, is still listed with zeros."""
-    figures, forecast_units = study.figures, set(forecast.units)
-    latest = figures.per_unit(forecast.target)[:, forecast.origin - figures.start]
-    pairs = zip(figures.units, latest, strict=True)
-    return [unit for unit, figure in pairs if figure == 0 and unit not in forecast_units]
+    figures, forecast_streams = study.figures, set(forecast.streams)
+    latest = figures.per_stream(forecast.target)[:, forecast.origin - figures.start]
+    pairs = zip(figures.streams, latest, strict=True)
+    return [stream for stream, figure in pairs if figure == 0 and stream not in forecast_streams]
 
 
 def backtest(

@@ -165,7 +165,7 @@ def _with_kinds(study: Study, given: Sequence[str], need_target: bool) -> Study:
         known = next((one for one in KIND_TITLES if one == kind.lower()), None)
         if known is None:
             raise not_one_of("--kind", kind, KIND_TITLES)
-        study = with_kind(study, named_targets(study.streams, [name])[0], known)
+        study = with_kind(study, named_targets(study.as_read, [name])[0], known)
     if given and need_target and not study.project.recipe.targets:
         raise InputError(say("Choose the column to forecast first."))
     return study

@@ -70,11 +70,11 @@ def season(study: Study, as_of: object, ends: object, progress: Progress) -> Lon
         known = replace(known, forecast=pipeline.forecast(study, progress)[-1])
     outlook = outlook_on(known, day)
     so_far, rows = outlook.so_far(outlook.counted), list[tuple[Value, ...]]()
-    for unit, at, running in zip(
-        known.units, known.subtotals.streams, outlook.running, strict=True
+    for stream, at, running in zip(
+        known.streams, known.subtotals.streams, outlook.running, strict=True
     ):
         figures = (figure[at] for figure in (so_far, *outlook.band.figures))
-        rows += [(unit, snapshot.year, *figures, outlook.target)] if running else []
+        rows += [(stream, snapshot.year, *figures, outlook.target)] if running else []
     return LongTable(SEASON_COLUMNS, rows, (headline(outlook), *basis_lines(outlook)))
 
 

@@ -145,7 +145,7 @@ def review(approval: Approval, study: Study, period: int) -> PlanAgainstActual:
     known = set(present)
     new = [
         u
-        for u, row in zip(study.panel.units, came, strict=True)
+        for u, row in zip(study.panel.streams, came, strict=True)
         if u not in known and (row > 0).any()
     ]
     streams = _with_newcomers(frozen, streams_named(study, new))
@@ -155,7 +155,7 @@ def review(approval: Approval, study: Study, period: int) -> PlanAgainstActual:
     # Programmes that have since merged share one figure, which is split as it was planned.
     names = list(dict.fromkeys([*present, *new]))
     now = rows_in(names, [*present, *new])
-    actual = taken(came, rows_in(study.panel.units, names), 0)
+    actual = taken(came, rows_in(study.panel.streams, names), 0)
     actual[:, np.isnan(came).all(axis=0)] = np.nan
     weights = planned.intake[..., 0] + 1e-9
     split = actual[now] * (weights / summed_by(weights, now, len(names))[now])
@@ -325,10 +325,10 @@ def _with_inputs_for(
 def _arrived(approval: Approval, study: Study) -> Floats:
     """The panel's streams by the planned periods. NaN until an intake is counted."""
     panel, periods = study.panel, planned_periods(approval)
-    actual = np.full((len(panel.units), len(periods)), np.nan)
+    actual = np.full((len(panel.streams), len(periods)), np.nan)
     for step, period in enumerate(periods):
         if approval.outcome in panel.names and period in panel.periods:
-            values = panel.per_unit(approval.outcome)[:, period - panel.start]
+            values = panel.per_stream(approval.outcome)[:, period - panel.start]
             closed = study.statuses[:, period - panel.start] == Status.NOT_ON_OFFER
             if np.isfinite(values).any():
                 actual[:, step] = np.where(closed, np.nan_to_num(values), values).clip(0)

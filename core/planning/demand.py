@@ -50,11 +50,11 @@ def demand_of(plan: Plan) -> Demand:
     # The places that are taken and then given up were filled all the same.
     full = intake >= FILLED[0] * places[:, None]
     marks = {}
-    for name in [n for n in recipe.holding("score") if _is_mark(panel.per_unit(n))][:1]:
+    for name in [n for n in recipe.holding("score") if _is_mark(panel.per_stream(n))][:1]:
         for period in [p for p in panel.periods_with(name) if p < plan.periods.start][
             -_MARKS_SHOWN:
         ]:
-            own = panel.per_unit(name)[:, period - panel.start]
+            own = panel.per_stream(name)[:, period - panel.start]
             marks[panel.calendar.label(period)] = taken(own, in_panel, np.nan)
     applied = [n for n in recipe.holding("stage") if measure_of(n) == "applicants"][:1]
     latest = [_own_applicants(panel, name, now) for name in applied]
@@ -70,7 +70,7 @@ def demand_of(plan: Plan) -> Demand:
 
 def _own_applicants(panel: Panel, name: str, now: int) -> Floats:
     """Each stream's latest count. NaN where one count is for several streams."""
-    values, variable = panel.per_unit(name)[:, : now + 1], panel.variable(name)
+    values, variable = panel.per_stream(name)[:, : now + 1], panel.variable(name)
     latest, at = carry_forward(values)[:, -1], last_known(np.isfinite(values))[:, -1]
     if variable.cells is None or variable.shared:
         return latest if len(latest) == 1 or not variable.shared else latest * np.nan

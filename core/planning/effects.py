@@ -63,7 +63,7 @@ def effects_in_force(
                 error=UNMEASURED_DOUBT * abs(belief.percent),
                 shown=True,
                 logged=True,
-                units=basis.streams.names,
+                streams=basis.streams.names,
                 baseline=np.where(fees > 0, fees, 1.0),
                 seen=(0.0, np.inf),
                 spread=0.0,
@@ -81,9 +81,9 @@ def moves_with_fee(response: Response, basis: PlanBasis) -> bool:
 def baseline_values(response: Response, basis: PlanBasis) -> Floats:
     """The plan's streams by its periods. NaN where a stream has no value of the factor."""
     ahead = response.baseline[:, 1:]
-    if not response.units:
+    if not response.streams:
         return np.repeat(ahead, len(basis.likes), axis=0)
-    return taken(ahead, rows_in(response.units, basis.streams.names)[basis.likes], np.nan)
+    return taken(ahead, rows_in(response.streams, basis.streams.names)[basis.likes], np.nan)
 
 
 def remembering(scenario: Scenario, study: Study, responses: Sequence[Response]) -> Scenario:

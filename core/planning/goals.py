@@ -99,10 +99,10 @@ def seek(basis: PlanBasis, responses: Sequence[Response], goal: Goal) -> GoalRes
                 scenario = scenario.with_change(change)
             else:
                 known = np.isfinite(values)
-                units = [basis.streams.names[row] for row in rows[known]] if r.units else [None]
+                streams = [basis.streams.names[row] for row in rows[known]] if r.streams else [None]
                 moves = [
-                    Move(factor=r.factor, unit=unit, period=act_by, value=value)
-                    for unit, value in zip(units, values[known], strict=False)
+                    Move(factor=r.factor, stream=stream, period=act_by, value=value)
+                    for stream, value in zip(streams, values[known], strict=False)
                 ]
                 scenario = scenario.but(moves=[*scenario.moves, *moves])
             beyond = bool(r.beyond_experience(shift).any())
@@ -183,7 +183,7 @@ def _with_one_fee(levers: Sequence[Response], fees: Sequence[Response]) -> list[
 
 
 def _room(response: Response, factor: Factor, start: Floats) -> tuple[Floats, Floats]:
-    """How far down and up each unit's value may go, on the factor's scale."""
+    """How far down and up each stream's value may go, on the factor's scale."""
     furthest = (
         np.log(_FURTHEST_RATIO) if response.logged else _FURTHEST_SPREADS * response.spread or 1
     )

@@ -54,7 +54,9 @@ def past_causes(plan: Plan) -> Mapping[Text, Floats]:
         return taken(values[:, [now, max(now - 1, 0)]], basis.in_panel, np.nan)
 
     intake = basis.past[:, :2]
-    stages = {n: two_years(panel.per_unit(n)) for n in basis.study.project.recipe.holding("stage")}
+    stages = {
+        n: two_years(panel.per_stream(n)) for n in basis.study.project.recipe.holding("stage")
+    }
     names = sorted((n for n in stages if np.nansum(stages[n])), key=lambda n: -np.nansum(stages[n]))
     links: list[Text] = [say("applications"), say("offer rate")] if names[1:] else [*names]
     with np.errstate(divide="ignore", invalid="ignore"):

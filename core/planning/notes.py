@@ -48,7 +48,7 @@ def plan_notes(plan: Plan) -> Iterator[Message]:
             "An intake that is not counted was estimated for {names}.",
             names=_names(plan, guessed.sum(axis=1) > 0),
         )
-    closed = np.arange(len(basis.likes)) >= len(plan.forecast.units)
+    closed = np.arange(len(basis.likes)) >= len(plan.forecast.streams)
     closed &= (basis.likes == np.arange(len(closed))) & plan.planned.enrolled[:, 0, 0].astype(bool)
     if closed.any():
         yield say("Closed, and taught out: {names}.", names=_names(plan, closed))

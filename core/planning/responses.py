@@ -39,11 +39,11 @@ class Response:
     shown: bool
     # Its scale is the logarithm; otherwise the values as they are.
     logged: bool
-    # The forecast's snapshot's units, or none if they all share the factor.
-    units: tuple[str, ...]
+    # The forecast's snapshot's streams, or none if they all share the factor.
+    streams: tuple[str, ...]
     # Rows by the origin and the horizon: the values that go with the forecast.
     baseline: Floats
-    # The lowest and the highest value ever seen, and its usual departure from a unit's own mean.
+    # The lowest and the highest value ever seen, and its usual departure from a stream's own mean.
     seen: tuple[float, float]
     spread: float
     # On its scale: the furthest that it has fallen and risen in a period, as such or against its
@@ -76,9 +76,9 @@ def measure_responses(fitted: OriginFits, recipe: Recipe, panel: Panel) -> tuple
         name: changes(delay(factor, found[name].lag).values[:, history.span])
         for name, factor in encoded.items()
     }
-    free = pays_no_fee(panel)[np.isin(panel.units, snapshot.units)]
+    free = pays_no_fee(panel)[np.isin(panel.streams, snapshot.streams)]
     for name in steps if free.any() else ():
-        # One fee for all units is still not paid on funded places, which would dilute its effect.
+        # One fee for all streams is still not paid on funded places, which would dilute its effect.
         if is_price(recipe.factor(name)):
             steps[name] = np.where(free[:, None, None], np.nan, steps[name])
     responses = []
@@ -102,7 +102,7 @@ def measure_responses(fitted: OriginFits, recipe: Recipe, panel: Panel) -> tuple
                 error=error,
                 shown=bool(believed and slope * factor.factor.sign >= 0),
                 logged=factor.logged,
-                units=() if variable.shared else snapshot.units,
+                streams=() if variable.shared else snapshot.streams,
                 baseline=_baseline(variable, factor)[:, : recipe.horizon + 1],
                 seen=(float(np.nanmin(past)), float(np.nanmax(past))),
                 spread=float(

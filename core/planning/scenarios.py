@@ -63,10 +63,10 @@ class Levers:
         basis, periods = self.basis, self.basis.periods
         values = baseline_values(response, basis)
         own = [move for move in self.scenario.moves if move.factor == response.factor]
-        for move in sorted(own, key=lambda move: (move.period, move.unit is not None)):
+        for move in sorted(own, key=lambda move: (move.period, move.stream is not None)):
             if move.value > 0 or not response.logged:
                 first = max(move.period - periods.start, 0)
-                values[basis.streams.rows(move.unit or ""), first:] = move.value
+                values[basis.streams.rows(move.stream or ""), first:] = move.value
         ratio = ratios(self.scenario, "factor", basis.streams, periods, response.factor)
         if response.logged or moves_with_fee(response, basis):
             return values * ratio

@@ -230,12 +230,12 @@ def _knapsack(options: Sequence[Ints], values: Sequence[Floats], total: int) -> 
     floors = np.array([own[0] for own in options])
     if floors.sum() > total:
         raise InputError(say("Whole groups need at least {least:,} places.", least=floors.sum()))
-    unit = math.gcd(*(int(own[1] - own[0]) for own in options if len(own) > 1)) or 1
-    size = (total - floors.sum()) // unit + 1
+    stream = math.gcd(*(int(own[1] - own[0]) for own in options if len(own) > 1)) or 1
+    size = (total - floors.sum()) // stream + 1
     best, picks = np.where(np.arange(size), -np.inf, 0.0), []
     for own, worth in zip(options, values, strict=True):
         new, pick = np.full(size, -np.inf), np.zeros(size, np.int32)
-        for option, more in enumerate(((own - own[0]) // unit).tolist()):
+        for option, more in enumerate(((own - own[0]) // stream).tolist()):
             tried = best[: max(size - more, 0)] + worth[option]
             better = tried > new[more:]
             new[more:][better], pick[more:][better] = tried[better], option
@@ -244,5 +244,5 @@ def _knapsack(options: Sequence[Ints], values: Sequence[Floats], total: int) -> 
     used, places = int(np.flatnonzero(np.isfinite(best))[-1]), []
     for own, pick in zip(options[::-1], picks[::-1], strict=True):
         places.append(own[pick[used]])
-        used -= (places[-1] - own[0]) // unit
+        used -= (places[-1] - own[0]) // stream
     return np.array(places[::-1], dtype=float)

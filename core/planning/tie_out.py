@@ -72,7 +72,7 @@ def standing_plan(study: Study) -> Plan | None:
     if not target or target in project.recipe.holding(*NO_INTAKE) or not panel.periods_with(target):
         return None
     origin = panel.periods_with(target)[-1]
-    history = panel.per_unit(target)[:, : origin + 1 - panel.start]
+    history = panel.per_stream(target)[:, : origin + 1 - panel.start]
     running = study.statuses[:, history.shape[1] - 1] != Status.NOT_ON_OFFER
     rows = np.flatnonzero(running & np.isfinite(history).any(axis=1))
     if not len(rows) or panel.variable(target).categories:
@@ -85,7 +85,7 @@ def standing_plan(study: Study) -> Plan | None:
         calendar=panel.calendar,
         origin=origin,
         count=is_count(history),
-        units=tuple(panel.units[row] for row in rows),
+        streams=tuple(panel.streams[row] for row in rows),
         faculties=tuple(panel.faculties[row] for row in rows),
         history=history[rows],
         last=last,

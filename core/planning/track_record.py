@@ -30,7 +30,7 @@ def track_record(basis: PlanBasis, backtest: Backtest) -> TrackRecord | None:
     """From each backtest origin, with its forecast of the intake. None if nothing can be tested."""
     pairs, now = [], basis.roll.students
     forecasts = backtest.run(basis.forecast.model).forecasts
-    rows = rows_in(backtest.units, basis.streams.names)
+    rows = rows_in(backtest.streams, basis.streams.names)
     for origin, forecast, last in zip(backtest.origins, forecasts, backtest.last, strict=True):
         back = basis.forecast.origin - origin
         if not 0 < back < now.shape[1] or np.isnan(now[:, -1 - back]).all():

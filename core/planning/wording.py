@@ -199,7 +199,7 @@ def moves_told(factor: str, plan: Plan) -> Message:
         "factor": factor,
         "low": with_marks(f"{low:,.6g}"),
         "high": with_marks(f"{high:,.6g}"),
-        "names": some_of(list(dict.fromkeys(move.unit or "" for move in moves))),
+        "names": some_of(list(dict.fromkeys(move.stream or "" for move in moves))),
         "period": plan.forecast.calendar.label(first),
     }
     if values["low"] == values["high"]:
@@ -297,7 +297,7 @@ def grounds(plan: Plan) -> Iterator[Message]:
             "{period}, on top of what has happened.",
             period=plan.labels[0],
         )
-    scopes = [*(c.scope for c in scenario.changes), *(m.unit or "" for m in scenario.moves)]
+    scopes = [*(c.scope for c in scenario.changes), *(m.stream or "" for m in scenario.moves)]
     if gone := [scope for scope in dict.fromkeys(scopes) if not len(plan.streams.rows(scope))]:
         yield say("The plan no longer has {names}.", names=some_of(gone))
     if idle := [opening.name for opening in scenario.openings if opening not in basis.openings]:

@@ -23,9 +23,9 @@ def with_corrections(register: Register, typed: Iterable[Correction]) -> Project
     """
     new = []
     for one in typed:
-        rows = register.members.get(one.unit, ()) if one.unit is not None else ()
-        units = [register.units[row] for row in rows]
-        new.append(one.but(unit=units[0], also=units[1:]) if units else one)
+        rows = register.members.get(one.stream, ()) if one.stream is not None else ()
+        streams = [register.streams[row] for row in rows]
+        new.append(one.but(stream=streams[0], also=streams[1:]) if streams else one)
     project = without_corrections(register, new)
     return project.but(corrections=[*project.corrections, *new])
 
@@ -40,14 +40,14 @@ def without_corrections(register: Register, cells: Iterable[Correction]) -> Proj
 
 def cell_of(one: Correction, register: Register) -> tuple[str, str | None, int]:
     """Its variable, programme and period, as the user sees them."""
-    return one.variable, None if one.unit is None else register.name_of(one.unit), one.period
+    return one.variable, None if one.stream is None else register.name_of(one.stream), one.period
 
 
 def corrected(panel: Panel, corrections: Sequence[Correction], register: Register) -> Panel:
     """A correction whose column or programme has left the sources waits until it is back."""
     if not corrections:
         return panel
-    positions = {unit: row for row, unit in enumerate(panel.units)}
+    positions = {stream: row for row, stream in enumerate(panel.streams)}
     reach = range(panel.start - DEEPEST_LAG, panel.periods.stop + DEEPEST_LAG)
     texts = {variable.name: bool(variable.categories) for variable in panel.variables}
     found: dict[str, list[tuple[Correction, list[int]]]] = defaultdict(list)
@@ -86,14 +86,14 @@ def widened(panel: Panel, start: int, stop: int) -> Panel:
 
 def _rows(one: Correction, positions: dict[str, int], register: Register) -> list[int] | None:
     """Empty for every programme. A sum that was typed for a merger lapses with the merger."""
-    if one.unit is None:
+    if one.stream is None:
         return []
-    name = register.name_of(one.unit)
-    if one.unit not in positions:
+    name = register.name_of(one.stream)
+    if one.stream not in positions:
         return register.members.get(name)
     if any(register.name_of(other) != name for other in one.also):
         return None
-    return [positions[unit] for unit in (one.unit, *one.also) if unit in positions]
+    return [positions[stream] for stream in (one.stream, *one.also) if stream in positions]
 
 
 def _overlaid(
@@ -102,7 +102,7 @@ def _overlaid(
     panel: Panel,
     additive: Sequence[str],
 ) -> Variable:
-    height = len(panel.units) if any(rows for _, rows in corrections) else len(variable.values)
+    height = len(panel.streams) if any(rows for _, rows in corrections) else len(variable.values)
     shape = (height, len(panel.periods))
     values = np.broadcast_to(variable.values, shape).copy()
     cells = None if variable.cells is None else np.broadcast_to(variable.cells, (*shape, 3))

@@ -17,11 +17,11 @@ def scopes_of(
     """With the panel's labels. A name that the panel lacks is a programme with no breakdown."""
     labels = [label for label in panel.labels if label.kind not in ("faculty", "code")]
     if not any(label.kind == "programme" for label in labels):
-        labels.insert(0, Label("", "programme", panel.units))
+        labels.insert(0, Label("", "programme", panel.streams))
     title = next((label.name for label in panel.labels if label.kind == "faculty"), "")
     part = any(label.part for label in panel.labels if label.kind == "faculty")
     labels.append(Label(title, "faculty", panel.faculties, part))
-    position = {unit: row for row, unit in enumerate(panel.units)}
+    position = {stream: row for row, stream in enumerate(panel.streams)}
     outside = {"programme": {name: name for name in names}, "faculty": faculties or {}}
 
     def picked(label: Label) -> Label:

@@ -25,13 +25,13 @@ def registered(panel: Panel, register: Register) -> Panel:
     periods = np.array(panel.periods)
     outside = (periods < opens[:, None]) | (periods > np.array(closes, dtype=float)[:, None])
     targets = [name for name in project.recipe.targets if name in panel.names]
-    weights = panel.per_unit(targets[-1]) if targets else np.ones(panel.listed.shape)
+    weights = panel.per_stream(targets[-1]) if targets else np.ones(panel.listed.shape)
     additive = project.recipe.holding(*ADDITIVE)
     firsts = [rows[0] for rows in groups]
     mergers = {row: rows for row, rows in enumerate(groups) if len(rows) > 1}
 
     def merged(variable: Variable) -> Variable:
-        if len(variable.values) < len(panel.units):
+        if len(variable.values) < len(panel.streams):
             return variable
         target = variable.name in targets
         adds = variable.name in additive or (target and is_count(variable.values))
@@ -61,7 +61,7 @@ def registered(panel: Panel, register: Register) -> Panel:
     )
     return replace(
         panel,
-        units=names,
+        streams=names,
         faculties=faculties,
         labels=renamed([label.of(firsts) for label in panel.labels], names),
         variables=tuple(map(merged, panel.variables)),

@@ -173,8 +173,8 @@ class Move(Choice):
     """A factor's value in a scenario. A factor takes this value from this period on."""
 
     factor: str
-    # None stands for every unit.
-    unit: str | None
+    # None stands for every stream.
+    stream: str | None
     period: int
     value: float
 

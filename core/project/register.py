@@ -19,16 +19,16 @@ class Register:
 
     project: Project
     # The names in the sources.
-    units: tuple[str, ...]
+    streams: tuple[str, ...]
 
     @cached_property
     def members(self) -> Mapping[str, list[int]]:
         """For each programme, its rows of the imported panel, the one that lives on first."""
         members: dict[str, list[int]] = {}
-        for row, unit in enumerate(self.units):
-            name = self.name_of(unit)
+        for row, stream in enumerate(self.streams):
+            name = self.name_of(stream)
             rows = members.setdefault(name, [])
-            rows.insert(0 if name == unit else len(rows), row)
+            rows.insert(0 if name == stream else len(rows), row)
         return members
 
     def name_of(self, spelling: str) -> str:
@@ -80,9 +80,9 @@ class Register:
         aliases = _distinct((" ".join(spelling.split()) for spelling in spellings), name)
         for alias in aliases:
             self._check_free(alias, name)
-        own = {_key(self.units[row]) for row in self.members.get(name, ())}
+        own = {_key(self.streams[row]) for row in self.members.get(name, ())}
         if own and own.isdisjoint(map(_key, (name, *aliases))):
-            known = self.units[self.members[name][0]]
+            known = self.streams[self.members[name][0]]
             raise InputError(
                 say("The workbook calls it {name!q}, so that spelling has to stay.", name=known)
             )
@@ -97,7 +97,7 @@ class Register:
         return {_key(name): entry for entry in entries for name in (*entry.aliases, entry.name)}
 
     def _check_free(self, spelling: str, owner: str) -> None:
-        taken = {_key(unit): unit for unit in self.units}.get(_key(spelling))
+        taken = {_key(stream): stream for stream in self.streams}.get(_key(spelling))
         entry = self._entries.get(_key(spelling))
         holder = entry.name if entry else taken
         if holder is not None and holder != owner:
@@ -126,7 +126,7 @@ def _following(project: Project, old: str, new: str) -> Project:
         for one in recipe.new_programmes
     ]
     scenarios = [
-        one.but(moves=[move.but(unit=new) if move.unit == old else move for move in one.moves])
+        one.but(moves=[move.but(stream=new) if move.stream == old else move for move in one.moves])
         for one in planning.scenarios
     ]
     return project.but(

@@ -18,4 +18,4 @@ def streams_named(
 def all_streams(study: Study) -> Scopes:
     """Those of the data, and the new programmes that are forecast."""
     new = {one.name: one.faculty for one in study.project.recipe.new_programmes}
-    return streams_named(study, list(dict.fromkeys([*study.panel.units, *new])), new)
+    return streams_named(study, list(dict.fromkeys([*study.panel.streams, *new])), new)

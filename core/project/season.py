@@ -33,7 +33,7 @@ class Today(Choice):
 
 class WantedIntake(Choice):
     year: int
-    unit: str
+    stream: str
     students: float
 
 

@@ -13,7 +13,7 @@ from core.project.questions import Decision
 
 Role = Literal[
     # The programme.
-    "unit",
+    "programme",
     # It tells a programme's streams apart, as the study form does.
     "breakdown",
     # A breakdown whose streams are added up.
@@ -37,7 +37,7 @@ Role = Literal[
     "withdrawal",
     "ignore",
 ]
-LABEL_ROLES: tuple[Role, ...] = ("unit", "breakdown", "summed", "code", "faculty", "attribute")
+LABEL_ROLES: tuple[Role, ...] = ("programme", "breakdown", "summed", "code", "faculty", "attribute")
 TableRole = Literal[
     # Its rows make the streams.
     "counts",
@@ -53,7 +53,7 @@ TableRole = Literal[
     "view",
     "unrelated",
 ]
-Meaning = Literal["nothing", "unit", "breakdown", "faculty", "variable", "period"]
+Meaning = Literal["nothing", "programme", "breakdown", "faculty", "variable", "period"]
 RowRole = Literal[
     "counted",
     # It adds up other rows.
@@ -83,7 +83,7 @@ class Column(Choice):
     name: str = ""
     # What the header says of the column's values, where periods or programmes run across.
     period: str = ""
-    unit: str = ""
+    programme: str = ""
 
 
 class Edges(Choice):
@@ -110,7 +110,7 @@ class Table(Choice):
     bottom: int
     columns: tuple[Column, ...]
     period_row: int | None = None
-    unit_row: int | None = None
+    programme_row: int | None = None
     # What the headings between the rows stand for.
     sections: Meaning = "nothing"
     # The user said that they stand for nothing.
@@ -225,8 +225,8 @@ class Correction(Choice):
     """A value typed in the app. It may lie outside the source's periods."""
 
     variable: str
-    # None stands for every unit.
-    unit: str | None
+    # None stands for every stream.
+    stream: str | None
     period: int
     value: float | str | None
     # Where it was typed for merged programmes: the others, whose figures it includes.
@@ -236,7 +236,7 @@ class Correction(Choice):
 class StatusMark(Choice):
     """The status that the user gave a figure of the target."""
 
-    unit: str
+    stream: str
     period: int
     status: Status
     # The mark holds for as long as the figure is this.

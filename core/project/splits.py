@@ -31,39 +31,42 @@ class Split(Choice):
 
 
 def split(panel: Panel, by: Split | None) -> Panel:
-    """Each unit becomes a stream for each member. Its other figures reach all of them."""
+    """Each stream is split into one for each member. Its other figures reach all of them."""
     if by is None:
         return panel
-    # Counts by units by members.
+    # Counts by streams by members.
     filled = np.array(
-        [[np.isfinite(panel.per_unit(c)).any(axis=1) for c in count.columns] for count in by.counts]
+        [
+            [np.isfinite(panel.per_stream(c)).any(axis=1) for c in count.columns]
+            for count in by.counts
+        ]
     ).transpose(0, 2, 1)
-    units, members = np.nonzero(filled.any(axis=0))
+    streams, members = np.nonzero(filled.any(axis=0))
     gone = {name for count in by.counts for name in (count.name, *count.columns, *count.copies)}
     others = [
-        v if v.shared else replace(v, values=v.values[units], cells=_cells(v, panel)[units])
+        v if v.shared else replace(v, values=v.values[streams], cells=_cells(v, panel)[streams])
         for v in panel.variables
         if v.name not in gone
     ]
     counts = [
         Variable(
             count.name,
-            np.stack([panel.per_unit(name) for name in count.columns])[members, units],
-            cells=_stacked_cells(panel, count.columns)[members, units],
+            np.stack([panel.per_stream(name) for name in count.columns])[members, streams],
+            cells=_stacked_cells(panel, count.columns)[members, streams],
         )
         for count in by.counts
     ]
     own = [by.members[member] for member in members]
     parts = [name.split(PARTING, len(by.kinds) - 1) for name in own]
     breakdowns = [Label("", kind, tuple(p[n] for p in parts)) for n, kind in enumerate(by.kinds)]
-    labels = [label.of(units) for label in panel.labels]
-    names = zip((panel.units[unit] for unit in units), own, strict=True)
+    labels = [label.of(streams) for label in panel.labels]
+    names = zip((panel.streams[stream] for stream in streams), own, strict=True)
     return replace(
         panel,
-        units=tuple(map(stream_name, names)),
-        faculties=tuple(panel.faculties[unit] for unit in units),
+        streams=tuple(map(stream_name, names)),
+        faculties=tuple(panel.faculties[stream] for stream in streams),
         variables=(*counts, *others),
-        listed=panel.listed[units],
+        listed=panel.listed[streams],
         labels=(*labels, *breakdowns),
     )
 

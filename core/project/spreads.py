@@ -44,17 +44,17 @@ def spread(panel: Panel, by: Spread | None) -> Panel:
     if label.kind == "programme" and parts:
         most = max(parts, key=lambda one: len(one.distinct))
         labels = [replace(one, kind="programme") if one is most else one for one in labels]
-    names = [stream_name(one.members[row] for one in parts) for row in range(len(panel.units))]
-    units = {name: place for place, name in enumerate(dict.fromkeys(names))}
+    names = [stream_name(one.members[row] for one in parts) for row in range(len(panel.streams))]
+    streams = {name: place for place, name in enumerate(dict.fromkeys(names))}
     members = list(dict.fromkeys([by.first, *label.distinct]))
     # Members by the new streams: the panel's row, or -1.
-    rows = np.full((len(members), len(units)), -1)
+    rows = np.full((len(members), len(streams)), -1)
     for row, (name, member) in enumerate(zip(names, label.members, strict=True)):
         if member:
-            rows[members.index(member), units[name]] = row
+            rows[members.index(member), streams[name]] = row
 
     def picked(variable: Variable, rows: Ints) -> Variable:
-        values = np.where(rows[..., None] < 0, np.nan, panel.per_unit(variable.name)[rows])
+        values = np.where(rows[..., None] < 0, np.nan, panel.per_stream(variable.name)[rows])
         member = np.isfinite(values).argmax(axis=0)
         cell = np.take_along_axis(rows.T, member, axis=1), np.arange(len(panel.periods))
         own = np.take_along_axis(values, member[None], axis=0)[0]
@@ -68,10 +68,10 @@ def spread(panel: Panel, by: Spread | None) -> Panel:
         for member, own in zip(members, rows, strict=True)
     }
     others = (v for v in panel.variables if v.name not in (by.count, *counts))
-    some = rows[(rows >= 0).argmax(axis=0), np.arange(len(units))].tolist()
+    some = rows[(rows >= 0).argmax(axis=0), np.arange(len(streams))].tolist()
     return replace(
         panel,
-        units=tuple(units),
+        streams=tuple(streams),
         faculties=tuple(panel.faculties[row] for row in some),
         variables=(
             *(replace(variable, name=name) for name, variable in counts.items()),

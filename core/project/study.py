@@ -27,7 +27,7 @@ class Study:
     imported: Panel
 
     @cached_property
-    def streams(self) -> Panel:
+    def as_read(self) -> Panel:
         """The sources' figures, with parts of a count as a breakdown and study years as columns."""
         return spread(split(self.imported, self.project.split), self.project.spread)
 
@@ -35,7 +35,7 @@ class Study:
         """For a project that differs in nothing that the figures or their statuses rest on."""
         study = Study(project, self.imported)
         vars(study).update(
-            streams=self.streams, figures=self.figures, interpretation=self.interpretation
+            as_read=self.as_read, figures=self.figures, interpretation=self.interpretation
         )
         return study
 
@@ -48,7 +48,7 @@ class Study:
 
     @cached_property
     def register(self) -> Register:
-        return Register(self.project, self.streams.units)
+        return Register(self.project, self.as_read.streams)
 
     @cached_property
     def panel(self) -> Panel:
@@ -60,7 +60,7 @@ class Study:
         entrants = [
             n for n in recipe.holding("entrants") if recipe.targets[-1] in recipe.holding("stage")
         ]
-        streams = scopes_of(panel, project, panel.units)
+        streams = scopes_of(panel, project, panel.streams)
         target, cap = (
             next(iter(entrants), recipe.targets[-1]),
             recipe.cap or _only_places(recipe, entrants),
@@ -70,7 +70,7 @@ class Study:
 
     @property
     def statuses(self) -> Ints:
-        """The `Status` of each figure of the last target, by the panel's units and periods."""
+        """The `Status` of each figure of the last target, by the panel's streams and periods."""
         return self.interpretation.statuses[:, : len(self.panel.periods)]
 
     @property
@@ -85,7 +85,7 @@ class Study:
     @cached_property
     def figures(self) -> Panel:
         """With the user's corrections and register."""
-        panel = corrected(self.streams, self.project.corrections, self.register)
+        panel = corrected(self.as_read, self.project.corrections, self.register)
         return registered(panel, self.register)
 
 

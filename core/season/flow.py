@@ -46,7 +46,7 @@ def feeding_day(study: Study) -> Text:
 def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
     """The forecast, with the outlook as its first year unless the user has turned that off.
 
-    Later years move in proportion, since most of a year's surprise lasts. `places` are units
+    Later years move in proportion, since most of a year's surprise lasts. `places` are streams
     by horizon, and NaN where none limit a stream.
     """
     if not study.project.season.feeds_plan or not (season := season_under_way(study, forecast)):
@@ -55,7 +55,7 @@ def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
     figures = np.vstack([outlook.streams.final, _sample_paths(outlook, len(forecast.paths))])
     # A programme with no rows this season may only be missing from the log, and keeps its forecast.
     figures = np.where(outlook.running, figures, np.nan)
-    link, most = season.link_to(forecast.units), _most_let_in(forecast, places)
+    link, most = season.link_to(forecast.streams), _most_let_in(forecast, places)
     # A log by programme does not say who is funded, but the funded places still hold.
     shared = held_within(link.from_season(figures.T, first), most[..., 0].T, link.other)
     # Rounded together, the parts of a season's stream still add up to it.
@@ -80,7 +80,7 @@ def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
 
 
 def _most_let_in(forecast: Forecast, places: Floats) -> Floats:
-    """The point and the paths, by units by horizon: the places, or the forecast if it is higher."""
+    """The point and the paths, by streams by horizon: the places, or the forecast if higher."""
     figures = np.concatenate([forecast.point[None], forecast.paths])
     return np.where(np.isnan(places), np.inf, np.maximum(figures, places))
 
@@ -117,7 +117,7 @@ def with_kept(study: Study, outlook: SeasonOutlook | None) -> Study:
         final=band.point[0],
         low=band.lo80[0],
         high=band.hi80[0],
-        streams=tuple(zip(season.units, outlook.streams.final.tolist(), strict=True)),
+        streams=tuple(zip(season.streams, outlook.streams.final.tolist(), strict=True)),
     )
     choices = study.project.season
     others = [one for one in choices.kept if _week(one) != _week(kept)]

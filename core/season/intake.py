@@ -15,7 +15,7 @@ from core.season.study import SeasonStudy
 from core.season.yields import HALF_80, chance_above
 
 
-def running_units(snapshot: SeasonSnapshot) -> Bools:
+def running_streams(snapshot: SeasonSnapshot) -> Bools:
     """Those on offer. One with no applicant yet may be early. With many overdue, it has closed."""
     awaited = np.nan_to_num(snapshot.then[-1, 0]) < SIZEABLE
     begun = np.isfinite(snapshot.as_last_read(lambda known: known.now[0]))
@@ -23,7 +23,7 @@ def running_units(snapshot: SeasonSnapshot) -> Bools:
 
 
 def past_finals(season: SeasonStudy, snapshot: SeasonSnapshot) -> Floats:
-    """Past seasons by units: the target's final figure, from the yearly table where it has one."""
+    """Past seasons by streams: the target's final figure, from the yearly table if it has one."""
     logged = snapshot.final[:, season.stage]
     yearly = season.past_intakes(snapshot) if season.stage == season.intake else logged
     return np.where(np.isfinite(yearly), yearly, logged)
@@ -34,14 +34,14 @@ def final_figures(season: SeasonStudy, snapshot: SeasonSnapshot) -> Estimate:
     ratio, own, common = gap_to_yearly(season, snapshot)
     before = season.before_season(snapshot)
     level = None if before is None else before[:, 0] / ratio
-    found = estimate(snapshot, season.stage, level).times(ratio * running_units(snapshot))
+    found = estimate(snapshot, season.stage, level).times(ratio * running_streams(snapshot))
     # Those who are in one count and not in the other come and go by chance too.
     variance = found.own**2 + (own * found.final) ** 2 + np.abs(1 - 1 / ratio) * found.final
     return Estimate(found.final, np.sqrt(variance), np.hypot(found.common, common * found.final))
 
 
 def gap_to_yearly(season: SeasonStudy, snapshot: SeasonSnapshot) -> tuple[Floats, float, float]:
-    """The yearly figure over the log's final count, by unit; and its own and common spread."""
+    """The yearly figure over the log's final count, by stream; and its own and common spread."""
     logged = snapshot.final[:, season.stage]
     yearly = season.past_intakes(snapshot) if season.stage == season.intake else logged
     both = np.isfinite(yearly) & (logged > 0)
@@ -83,7 +83,7 @@ def no_wider_than(
     subtotals, before = season.subtotals, season.before_season(snapshot)
     if before is None:
         return found, subtotals.deviations(found.own, found.common)
-    before = np.where(running_units(snapshot)[:, None], before, 0)
+    before = np.where(running_streams(snapshot)[:, None], before, 0)
     widest = _widest(before, found.final)
     narrowing = np.fmin(widest / np.hypot(found.own, found.common).clip(1e-9), 1)
     own, common = found.own * narrowing, found.common * narrowing

@@ -33,16 +33,16 @@ class Link:
         return _shared(summed(values, self.own, self.count), self.other, sizes)
 
 
-def link(units: Sequence[str], labels: Sequence[Label], others: Sequence[str]) -> Link:
-    """Which of the other table's units each unit belongs to.
+def link(streams: Sequence[str], labels: Sequence[Label], others: Sequence[str]) -> Link:
+    """Which of the other table's streams each stream belongs to.
 
-    "Law / evening" is a part of "Law", and everything is a part of a lone, nameless unit.
+    "Law / evening" is a part of "Law", and everything is a part of a lone, nameless stream.
     """
     theirs = list(map(_members, others))
     known = frozenset().union(*theirs)
     parts = ({fold(member) for member in one.members} for one in labels if one.kind != "programme")
     lacking = frozenset().union(*(members for members in parts if not members & known))
-    keys = [_members(unit) - lacking if known else known for unit in units]
+    keys = [_members(stream) - lacking if known else known for stream in streams]
     groups = {key: at for at, key in enumerate(dict.fromkeys(keys))}
     own = np.array([groups[key] for key in keys], np.int64)
     return Link(len(groups), own, _within(theirs, list(groups)))

@@ -86,7 +86,7 @@ def offers_for(outlook: SeasonOutlook) -> Offers | None:
 def _answers(
     snapshot: SeasonSnapshot, offers: int, answers: int, variances: tuple[float, float]
 ) -> tuple[Floats, Floats]:
-    """For each unit: the offers that are usually answered by now, and its yield over the usual.
+    """For each stream: the offers that are usually answered by now, and its yield over the usual.
 
     Answers take time, so they are set against the offers that had been made some days before:
     as many days as it took, in the last season, to make the share that was answered by now.
@@ -104,7 +104,7 @@ def _answers(
     due = np.where(np.isfinite(snapshot.now[answers]), due, 0)
     expected = due * pooled_shares(snapshot.then[:, answers], before, LEVEL_MEMORY)[1]
     came = np.nan_to_num(snapshot.now[answers])
-    # Each surprise is shrunk by its counting noise: first everyone's, then the unit's own.
+    # Each surprise is shrunk by its counting noise: first everyone's, then the stream's own.
     own, common = variances
     noise = 1 - min(expected.sum() / max(due.sum(), 1), _SUREST)
     shared = (came.sum() + noise / common) / (expected.sum() + noise / common)

@@ -16,7 +16,7 @@ from core.season.intake import (
     held_by_places,
     no_wider_than,
     past_finals,
-    running_units,
+    running_streams,
 )
 from core.season.pace import Estimate, estimate, share_in
 from core.season.replay import PastMiss, calibrated, replayed
@@ -136,5 +136,5 @@ def outlook_on(
     found = held_by_places(limit, demand)
     found, deviation = no_wider_than(season, snapshot, replace(found, final=found.final.round()))
     return SeasonOutlook(
-        season, snapshot, found, running_units(snapshot), limit, demand, deviation, misses
+        season, snapshot, found, running_streams(snapshot), limit, demand, deviation, misses
     )

@@ -24,10 +24,10 @@ _NEW_WEIGHT, _NEW_SPREAD = 0.05, 0.5
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """One figure for each unit."""
+    """One figure for each stream."""
 
     final: Floats
-    # Standard deviations: of the error that is a unit's own, and of the one that all share.
+    # Standard deviations: of the error that is a stream's own, and of the one that all share.
     own: Floats
     common: Floats
 
@@ -42,7 +42,7 @@ class _Lead:
     # How far they are ahead of it, from 0 to 1, and what its level is multiplied by.
     ahead: float
     news: Floats
-    # The relative variances that are left where they tell all: each unit's own, and the common.
+    # The relative variances that are left where they tell all: each stream's own, and the common.
     own: Floats
     common: Floats
     # The share of the stage before that reaches this one.
@@ -50,7 +50,7 @@ class _Lead:
 
 
 def estimate(snapshot: SeasonSnapshot, stage: int, before_season: Floats | None = None) -> Estimate:
-    """Each unit's final count. `before_season` is its forecast, with NaN where a unit has none."""
+    """Each stream's final count. `before_season` is its forecast, or NaN."""
 
     def figures(known: SeasonSnapshot) -> Floats:
         found = _estimate(known, stage, before_season)
@@ -111,7 +111,7 @@ def _estimate(snapshot: SeasonSnapshot, stage: int, before_season: Floats | None
 def pooled_shares(
     part: Floats, final: Floats, memory: float = _SHAPE_MEMORY
 ) -> tuple[float, Floats]:
-    """The part as a share of the final count: for all units together, and for each."""
+    """The part as a share of the final count: for all streams together, and for each."""
     known = np.isfinite(part + final)
     weights = memory ** np.arange(len(final))[::-1, None] * known
     above, below = ((np.nan_to_num(values) * weights).sum(axis=0) for values in (part, final))

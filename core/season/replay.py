@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.season.intake import final_figures, past_finals, running_units
+from core.season.intake import final_figures, past_finals, running_streams
 from core.season.pace import Estimate
 from core.season.snapshot import SeasonSnapshot
 from core.season.study import SeasonStudy
@@ -38,7 +38,7 @@ def replayed(season: SeasonStudy, today: SeasonSnapshot) -> tuple[PastMiss, ...]
         snapshot = season.snapshot(round(today.alike[at]), year)
         if snapshot is None or snapshot.year != year or not np.nansum(final):
             continue
-        found, scored = final_figures(season, snapshot), running_units(snapshot) & (final >= 0)
+        found, scored = final_figures(season, snapshot), running_streams(snapshot) & (final >= 0)
         # The rule takes the last stage that had enough by then.
         pace = np.ones(len(final))
         for now, then in zip(snapshot.now[: stage + 1], snapshot.then[-1], strict=False):

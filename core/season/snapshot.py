@@ -22,16 +22,16 @@ class SeasonSnapshot:
     day: int
     end: int
     kinds: tuple[StageKind, ...]
-    # Stages by units. NaN for a unit that has no reading as recent as `day`.
+    # Stages by streams. NaN for a stream that has no reading as recent as `day`.
     now: Floats
     latest: SeasonCounts
     past: tuple[SeasonCounts, ...]
     # For each past season, the day that is like `day`.
     alike: tuple[float, ...]
-    # Past seasons by stages by units: the count on that day, and the final one.
+    # Past seasons by stages by streams: the count on that day, and the final one.
     then: Floats
     final: Floats
-    # The units whose rows stop before `day`, with what was known when they stopped.
+    # The streams whose rows stop before `day`, with what was known when they stopped.
     behind: tuple[tuple[Bools, SeasonSnapshot], ...] = ()
 
     @property
@@ -39,10 +39,10 @@ class SeasonSnapshot:
         return self.day >= self.end
 
     def as_last_read(self, figure: Callable[[SeasonSnapshot], Floats]) -> Floats:
-        """That figure, with each unit's taken on the day of its own last reading."""
+        """That figure, with each stream's taken on the day of its own last reading."""
         found = figure(self)
-        for units, earlier in self.behind:
-            found = np.where(units, figure(earlier), found)
+        for streams, earlier in self.behind:
+            found = np.where(streams, figure(earlier), found)
         return found
 
     def with_outcome(self, intake: Floats) -> SeasonSnapshot:
@@ -54,7 +54,9 @@ class SeasonSnapshot:
             now=np.vstack([self.now, self.now[-1] * 0]),
             then=np.concatenate([self.then, final * 0], axis=1),
             final=np.concatenate([self.final, final], axis=1),
-            behind=tuple((units, earlier.with_outcome(intake)) for units, earlier in self.behind),
+            behind=tuple(
+                (streams, earlier.with_outcome(intake)) for streams, earlier in self.behind
+            ),
         )
 
     def swing(self, stage: int) -> float:
@@ -68,7 +70,7 @@ class SeasonSnapshot:
         return float(abs((early - late)[final > 0].sum()) / 2 / max(np.nansum(final), 1))
 
     def movement(self, stage: int) -> Floats:
-        """Past seasons by units: how many came or left after that day."""
+        """Past seasons by streams: how many came or left after that day."""
         if stage == len(self.past[0].counts):
             return self.final[:, stage]
         moved = []
@@ -117,7 +119,7 @@ def _snapshot(
     ]
     final = np.array([season.counts[..., -1] for season in past])
     then = np.array([season.at(at) for season, at in zip(past, alike, strict=True)])
-    # A unit whose first applicant came later stood at nobody.
+    # A stream whose first applicant came later stood at nobody.
     then = np.where(np.isnan(then) & np.isfinite(final), 0, then)
     now, kinds = latest.counts[..., -1], applications.kinds
     return SeasonSnapshot(

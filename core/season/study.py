@@ -37,7 +37,7 @@ WHAT_TO_BRING = say(
 
 @dataclass(frozen=True, eq=False)
 class SeasonPlaces:
-    """One figure for each unit; NaN where it has none."""
+    """One figure for each stream; NaN where it has none."""
 
     given: Floats
     # The most that they let in, with the overbooking of recent years.
@@ -66,8 +66,8 @@ class SeasonStudy:
         return self.choices.today_in(self.applications)
 
     @cached_property
-    def units(self) -> tuple[str, ...]:
-        return tuple(map(self.study.register.name_of, self.applications.units))
+    def streams(self) -> tuple[str, ...]:
+        return tuple(map(self.study.register.name_of, self.applications.streams))
 
     @cached_property
     def intake(self) -> int | None:
@@ -107,7 +107,7 @@ class SeasonStudy:
         known = dict(zip(of_group.other.tolist(), self.study.panel.faculties, strict=True))
         yearly = [known.get(group, "") for group in of_group.own.tolist()]
         faculties = next((one.members for one in labels if one.kind == "faculty"), yearly)
-        return subtotals_of(self.units, labels, faculties)
+        return subtotals_of(self.streams, labels, faculties)
 
     def snapshot(self, day: int | None = None, year: int | None = None) -> SeasonSnapshot | None:
         """What was known on that day, or today."""
@@ -117,9 +117,12 @@ class SeasonStudy:
         return found.with_outcome(self.past_intakes(found))
 
     def past_intakes(self, snapshot: SeasonSnapshot) -> Floats:
-        """Past seasons by units: the yearly table's figures."""
+        """Past seasons by streams: the yearly table's figures."""
         panel, stage = self.study.panel, min(self.intake or 0, len(self.applications.stages) - 1)
-        values, intakes = panel.per_unit(self._target), np.full(snapshot.final[:, 0].shape, np.nan)
+        values, intakes = (
+            panel.per_stream(self._target),
+            np.full(snapshot.final[:, 0].shape, np.nan),
+        )
         for at, season in enumerate(snapshot.past):
             if season.year in panel.periods:
                 own = values[:, season.year - panel.start]
@@ -134,7 +137,7 @@ class SeasonStudy:
         return self.continues_history(year) and len(self._history) >= _LEAST_YEARS
 
     def before_season(self, snapshot: SeasonSnapshot) -> Floats | None:
-        """For each unit: the forecast from before the season, and then each of its paths."""
+        """For each stream: the forecast from before the season, and then each of its paths."""
         if self.forecast is None or not self.starts_from_forecast(snapshot.year):
             return None
         return self._forecast_link.to_season(self._first_year, _sizes(snapshot))
@@ -143,16 +146,19 @@ class SeasonStudy:
         """The season's places, from the column that the forecast takes them from."""
         panel, cap, year = self.study.panel, self.study.project.recipe.cap, snapshot.year
         if not cap or self.stage != self.intake or year <= panel.start:
-            none = np.full(len(self.units), np.nan)
+            none = np.full(len(self.streams), np.nan)
             return SeasonPlaces(none, none, False)
         past = min(year - panel.start, len(panel.periods))
-        places, intake = carry_forward(panel.per_unit(cap)), panel.per_unit(self._target)[:, :past]
+        places, intake = (
+            carry_forward(panel.per_stream(cap)),
+            panel.per_stream(self._target)[:, :past],
+        )
         fill = fill_regression(intake, places[:, :past])
         given = places[:, min(past, len(panel.periods) - 1)]
         most = np.where(fill.usual_fill > MOST_OVERBOOKED, np.nan, given * fill.overbooking)
 
         def whole(values: Floats) -> Floats:
-            """A figure for each whole unit.
+            """A figure for each whole stream.
 
             Places for funded students alone are none for funded and paying ones together.
             """
@@ -172,13 +178,15 @@ class SeasonStudy:
         wanted = places.given if places.aimed_at else places.given * np.nan
         approved = self._approved(snapshot)
         wanted = np.where(np.isfinite(approved), approved, wanted)
-        typed = {one.unit: one.students for one in self.choices.wanted if one.year == snapshot.year}
+        typed = {
+            one.stream: one.students for one in self.choices.wanted if one.year == snapshot.year
+        }
         return np.array(
-            [typed.get(unit, own) for unit, own in zip(self.units, wanted, strict=True)]
+            [typed.get(stream, own) for stream, own in zip(self.streams, wanted, strict=True)]
         )
 
-    def link_to(self, units: Sequence[str]) -> Link:
-        return link(self.units, self.applications.labels, units)
+    def link_to(self, streams: Sequence[str]) -> Link:
+        return link(self.streams, self.applications.labels, streams)
 
     @property
     def _target(self) -> str:
@@ -191,11 +199,11 @@ class SeasonStudy:
 
     @cached_property
     def _link(self) -> Link:
-        return self.link_to(self.study.panel.units)
+        return self.link_to(self.study.panel.streams)
 
     @cached_property
     def _forecast_link(self) -> Link:
-        return self.link_to(self.forecast.units if self.forecast else ())
+        return self.link_to(self.forecast.streams if self.forecast else ())
 
     @cached_property
     def _first_year(self) -> Floats:
@@ -220,10 +228,10 @@ class SeasonStudy:
                 names = [self.study.register.name_of(one.name) for one in rows]
                 planned = np.array([one.planned[step] for one in rows], float)
                 return self.link_to(names).to_season(planned, _sizes(snapshot))
-        return np.full(len(self.units), np.nan)
+        return np.full(len(self.streams), np.nan)
 
     def _yearly(self, name: str) -> Floats:
-        return self._link.to_season(self.study.panel.per_unit(name), np.ones(len(self.units)))
+        return self._link.to_season(self.study.panel.per_stream(name), np.ones(len(self.streams)))
 
 
 def season_of(study: Study, forecast: Forecast | None = None) -> SeasonStudy:
@@ -235,5 +243,5 @@ def season_of(study: Study, forecast: Forecast | None = None) -> SeasonStudy:
 
 
 def _sizes(snapshot: SeasonSnapshot) -> Floats:
-    """Each unit's last final count, by which a coarser table's figure is shared out."""
+    """Each stream's last final count, by which a coarser table's figure is shared out."""
     return carry_forward(snapshot.final[:, len(snapshot.past[0].counts) - 1].T)[:, -1]

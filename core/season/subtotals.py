@@ -64,30 +64,32 @@ class SeasonSubtotals:
 
 
 def subtotals_of(
-    units: Sequence[str], labels: Sequence[Label], faculties: Sequence[str]
+    streams: Sequence[str], labels: Sequence[Label], faculties: Sequence[str]
 ) -> SeasonSubtotals:
-    everyone = np.arange(len(units))
+    everyone = np.arange(len(streams))
     found = [Subtotal(TOTAL, "total", everyone)]
     breakdowns = [one for one in labels if one.part and one.kind not in ("programme", "faculty")]
     programmes = [
-        PARTING.join(part for part in unit.split(PARTING) if part not in others) or unit
-        for unit, *others in zip(units, faculties, *(b.members for b in breakdowns), strict=True)
+        PARTING.join(part for part in stream.split(PARTING) if part not in others) or stream
+        for stream, *others in zip(
+            streams, faculties, *(b.members for b in breakdowns), strict=True
+        )
     ]
     for faculty, in_faculty in _groups(faculties, everyone):
-        parent = len(found) if faculty and len(in_faculty) < len(units) else 0
+        parent = len(found) if faculty and len(in_faculty) < len(streams) else 0
         found += [Subtotal(faculty, "faculty", in_faculty)] if parent else []
         for programme, rows in _groups(programmes, in_faculty):
             at = len(found)
             found += (
                 [Subtotal(programme, "programme", rows, parent)]
-                if len(units) > 1 or programme
+                if len(streams) > 1 or programme
                 else []
             )
             if len(rows) > 1:
-                found += [Subtotal(units[row], "stream", np.array([row]), at) for row in rows]
+                found += [Subtotal(streams[row], "stream", np.array([row]), at) for row in rows]
     for label in breakdowns:
         groups = _groups(label.members, everyone)
-        found += [Subtotal(n, "breakdown", r) for n, r in groups if n and 1 < len(r) < len(units)]
+        found += [Subtotal(n, "breakdown", r) for n, r in groups if n and 1 < len(r) < len(streams)]
     return SeasonSubtotals(tuple(found))
 
 

@@ -89,13 +89,13 @@ def late_line(outlook: SeasonOutlook) -> Message | None:
     lines = [
         say(
             "The counts of {names} are those of {day}.",
-            names=[season.units[row] for row in np.flatnonzero(units)],
+            names=[season.streams[row] for row in np.flatnonzero(streams)],
             day=season.applications.name_of(snapshot.year, earlier.day),
         )
-        for units, earlier in snapshot.behind
+        for streams, earlier in snapshot.behind
     ]
     if len(absent := np.flatnonzero(~outlook.running & (snapshot.final[-1, 0] > 0))):
-        names = [season.units[row] for row in absent]
+        names = [season.streams[row] for row in absent]
         lines.append(
             say("With no counts this season, and not in the outlook: {names}.", names=names)
         )

@@ -1,4 +1,4 @@
-"""How many of one stage reach the next, learnt from past years. Arrays are years by units."""
+"""How many of one stage reach the next, learnt from past years. Arrays are years by streams."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.arrays import Floats
 
-# The elasticity that is assumed weighs as much as one year in which every unit moved by a fifth.
+# The elasticity that is assumed weighs as much as one year in which every stream moved by a fifth.
 _ASSUMED_CHANGE = 0.2
 # However few pass, an office is as likely to be short of applicants as of places.
 _LEAST_ASSUMED = 0.5
@@ -28,7 +28,7 @@ HALF_80 = SCALE * np.log(9)
 
 @dataclass(frozen=True, eq=False)
 class Yield:
-    """One figure for each unit."""
+    """One figure for each stream."""
 
     offers: Floats
     intake: Floats
@@ -42,18 +42,18 @@ class Yield:
 
     @property
     def variances(self) -> tuple[float, float]:
-        """Of the log intake, apart from the binomial part: each unit's own, and the common one."""
+        """Of the log intake, without the binomial part: each stream's own, and the common one."""
         return (1 - _COMMON) * self.spread**2, _COMMON * self.spread**2
 
     def deviations(self, offers: Floats) -> tuple[Floats, Floats]:
-        """Standard deviations of the log intake: each unit's own, and the one that all share."""
+        """Standard deviations of the log intake: each stream's own, and the one that all share."""
         own, common = self.variances
         binomial = _binomial(offers, self.expected(offers))
         return np.sqrt(own + binomial), np.full(len(offers), np.sqrt(common))
 
 
 def recent_mean(values: Floats, memory: float) -> Floats:
-    """NaN for a unit that has no figure."""
+    """NaN for a stream that has no figure."""
     weights = memory ** np.arange(len(values))[::-1, None] * np.isfinite(values)
     with np.errstate(invalid="ignore"):
         return (np.nan_to_num(values) * weights).sum(axis=0) / weights.sum(axis=0)
@@ -72,7 +72,7 @@ def elasticity(earlier: Floats, later: Floats, selects: bool) -> float:
     moved, followed = (
         np.diff(np.log1p(np.where(both, v, np.nan)), axis=0) for v in (earlier, later)
     )
-    # Each year weighs 1, shared among its units by size.
+    # Each year weighs 1, shared among its streams by size.
     sizes = np.where(np.isfinite(moved), later[1:] + 1, 0)
     weights = sizes / np.fmax(sizes.sum(axis=1, keepdims=True), 1)
     above = np.nansum(weights * moved * followed) + _ASSUMED_CHANGE**2 * assumed

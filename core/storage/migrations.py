@@ -114,6 +114,32 @@ def _follow_coming_seasons(document: Document) -> None:
         document["decisions"].get("season", {}).pop("feeds_plan", None)
 
 
+def _name_streams_and_programmes(document: Document) -> None:
+    """A "unit" was a stream in the figures and the choices, and a programme in a layout."""
+    data, decisions = document["data"], document["decisions"]
+    for counts in filter(None, (data, data.get("applications"))):
+        counts["streams"] = counts.pop("units")
+    planning = decisions["planning"]
+    approved = filter(None, (one.get("scenario") for one in planning["approvals"]))
+    scenarios = [*planning["scenarios"], *approved]
+    for choice in (
+        *decisions["corrections"],
+        *decisions.get("marks", ()),
+        *decisions.get("season", {}).get("wanted", ()),
+        *(move for scenario in scenarios for move in scenario["moves"]),
+    ):
+        choice["stream"] = choice.pop("unit")
+    for table in (table for source in decisions["sources"] for table in source["tables"]):
+        table["programme_row"] = table.pop("unit_row", None)
+        roles = [(table, "sections"), (table, "caption_is")]
+        for column in table["columns"]:
+            column["programme"] = column.pop("unit", "")
+            roles.append((column, "role"))
+        for holder, field in roles:
+            if holder.get(field) == "unit":
+                holder[field] = "programme"
+
+
 def _store_what_words_said(document: Document) -> None:
     """Until format 3, the kinds and who pays were read from the names each time."""
     stored = StoredProject.model_validate(document)
@@ -159,6 +185,7 @@ STEPS: dict[int, tuple[Callable[[Document], None], ...]] = {
         _drop_headcounts,
         _name_the_seasons_stages,
         _follow_coming_seasons,
+        _name_streams_and_programmes,
     ),
 }
 

@@ -28,10 +28,10 @@ def score(family, seeds, method):
 
 def large_tables():
     random = np.random.default_rng(0)
-    for units in (20, 2000):
-        factors = {f"x{number}": wander(random, units, 15) for number in range(12)}
-        y = intake(random, 0.1 * delayed(factors["x0"], 2), units)
-        yield f"{units} programmes, 12 factors, 21 lags", make_panel(y, **factors)
+    for streams in (20, 2000):
+        factors = {f"x{number}": wander(random, streams, 15) for number in range(12)}
+        y = intake(random, 0.1 * delayed(factors["x0"], 2), streams)
+        yield f"{streams} programmes, 12 factors, 21 lags", make_panel(y, **factors)
     factors = {f"x{number}": wander(random, 1, 44_000) for number in range(8)}
     y = np.roll(factors["x0"], 2) + wander(random, 1, 44_000)
     yield "44,000 hours, 8 factors, 21 lags", make_panel(y, calendar=Calendar("hour"), **factors)

@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.offer_ranges TABLE.csv...
 
-Each table has the columns unit, year, y (enrolled) and admits. Every year after the first two is
+Each table has the columns stream, year, y (enrolled) and admits. Every year after the first two is
 forecast from its own admits and the years before it.
 """
 

@@ -20,8 +20,8 @@ def found(cell, values):
         period == cell["period_label"][:4]
         and isinstance(value, float)
         and math.isclose(value, wanted, rel_tol=1e-9)
-        and label in fold(f"{unit} {variable}")
-        for unit, period, variable, value in values
+        and label in fold(f"{stream} {variable}")
+        for stream, period, variable, value in values
     )
 
 

@@ -11,7 +11,7 @@ ROLES = {"unit": "Programme", "period": "Year", "target": "Enrolled"}
 
 @pytest.fixture
 def table():
-    y, x = driven(1, units=3, periods=10)
+    y, x = driven(1, streams=3, periods=10)
     index = pd.MultiIndex.from_product(
         [["Law", "Право", "Art"], range(2015, 2025)], names=["Programme", "Year"]
     )

@@ -69,14 +69,14 @@ def test_a_row_that_was_left_out_can_be_kept(opened, window, finish, tmp_path):
     )
     ledger.keep.click()
     finish(window)
-    assert "Northfield" in window.session.study.panel.units
+    assert "Northfield" in window.session.study.panel.streams
     window.session.undo()
 
     dialog = review_of(window, tmp_path / "book.xlsx", finish)
     mark(dialog, "Keep rows", 5, 0, 6, 1)
     finish(window)
     dialog.use.click()
-    assert "Northfield" in window.session.study.panel.units
+    assert "Northfield" in window.session.study.panel.streams
 
 
 def test_a_refresh_that_changes_the_past_waits_for_a_yes(
@@ -90,7 +90,7 @@ def test_a_refresh_that_changes_the_past_waits_for_a_yes(
         )
         page.files.refresh()
         finish(window)
-        assert len(window.session.study.panel.units) == programmes
+        assert len(window.session.study.panel.streams) == programmes
     assert f"would change from {SUMS[-1]}" in said[0]
 
 

@@ -84,7 +84,7 @@ def test_one_click_changes_the_role_of_a_column_or_a_sheet(page_of, window, fini
 
 def test_columns_of_men_and_women_can_be_taken_apart_again(page_of, window):
     page = page_of([["Programme", "Year", "Men", "Women"], *LONG])
-    assert window.session.study.panel.units[:2] == ("Law / Men", "Law / Women")
+    assert window.session.study.panel.streams[:2] == ("Law / Men", "Law / Women")
     page.overview.parts.click()
     assert window.session.study.panel.names == ("Men", "Women")
 
@@ -107,7 +107,7 @@ def test_the_register_suggests_and_a_doubtful_figure_is_a_click_away(page_of, wi
     type_into(table, 0, 0, "Jurisprudence")
     type_into(table, 0, 4, "2020")
     panel = window.session.study.panel
-    assert (panel.units[0], panel.closes[0]) == ("Jurisprudence", 2020)
+    assert (panel.streams[0], panel.closes[0]) == ("Jurisprudence", 2020)
 
 
 def test_pasted_cells_open_and_another_file_adds_its_factors(window, finish, tmp_path, monkeypatch):

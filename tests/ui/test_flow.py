@@ -31,6 +31,6 @@ def test_the_reading_of_study_years_can_be_reversed(window, tmp_path):
     window.session.open(study := study_of(tmp_path, down()), None)
     box = window.go_to(DataPage).overview.roll
     box.click()
-    assert window.session.study.panel.per_unit("Students")[:, -1].sum() == all_students()
+    assert window.session.study.panel.per_stream("Students")[:, -1].sum() == all_students()
     box.click()
     assert window.session.recipe.targets == study.project.recipe.targets == ("Study year 1",)

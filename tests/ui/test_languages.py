@@ -130,7 +130,7 @@ def test_a_pseudo_language_leaves_no_english(
     export_plan(tmp_path / "plan.xlsx", "example", *example)
     texts += cells_of(tmp_path / "plan.xlsx")
     study = example[0]
-    own = [*study.panel.names, *study.panel.units, *study.project.sources[0].sheets]
+    own = [*study.panel.names, *study.panel.streams, *study.project.sources[0].sheets]
     own += [
         cell
         for sheet in openpyxl.load_workbook(RESOURCES / "example.xlsx").worksheets[1:]

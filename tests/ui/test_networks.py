@@ -118,7 +118,7 @@ def test_the_funnel_example_opens_and_its_targets_can_be_put_in_order(window, fi
     assert session.recipe.targets == ("Applicants", "Admits", "Enrolled")
     assert (session.recipe.funnel, session.recipe.model) == (True, "chained-attention")
     assert np.all(
-        session.study.panel.per_unit("Admits") <= session.study.panel.per_unit("Applicants")
+        session.study.panel.per_stream("Admits") <= session.study.panel.per_stream("Applicants")
     )
 
     page = window.go_to(DataPage)

@@ -112,5 +112,5 @@ def test_a_project_from_an_older_version_opens_and_runs_again(window, qtbot):
     qtbot.waitUntil(lambda: "intake last year" in dialog.boxes)
     dialog.use.click()
     qtbot.waitUntil(lambda: window.session.results is not None, timeout=60_000)
-    assert window.session.results.main.forecast.units == ("Law", "Art", "Design")
+    assert window.session.results.main.forecast.streams == ("Law", "Art", "Design")
     assert len(window.session.project.planning.approvals) == 1

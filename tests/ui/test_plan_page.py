@@ -138,7 +138,7 @@ def test_inputs_are_typed_at_any_level_and_a_fee_goes_into_the_price_list(small)
     tab.view.pick((FEES, None))
     type_into(tab.fees, line_of(tab.fees, "Nursing"), 2, "3000")
     assert cells(tab.fees)[line_of(tab.fees, "Nursing")][1:] == ["2,000", "3,000", "3,030"]
-    assert small.session.study.panel.per_unit("Tuition")[3, -1] == 3000
+    assert small.session.study.panel.per_stream("Tuition")[3, -1] == 3000
     assert small.session.stale
 
 
@@ -218,8 +218,8 @@ def test_an_approved_plan_outlives_new_data_and_is_compared_with_it(small):
     visible(tab, ApprovalDialog).accept()
     assert "No intake of 2027 yet" in tab.verdict.text()
     came = [
-        Correction(variable="Intake", unit=unit, period=2027, value=value)
-        for unit, value in zip(session.study.panel.units, (20, 37, 12, 29), strict=True)
+        Correction(variable="Intake", stream=stream, period=2027, value=value)
+        for stream, value in zip(session.study.panel.streams, (20, 37, 12, 29), strict=True)
     ]
     session.edit("enter the intake", corrections=came)
     assert session.stale

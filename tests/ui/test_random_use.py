@@ -178,7 +178,7 @@ def test_random_use_never_raises_and_never_shows_a_stale_result(
     monkeypatch.setattr(tasks, "system_separators", lambda: Separators(",", "."))
     monkeypatch.setattr(dialogs, "ask", lambda *_, **answers: next(iter(answers)))
     monkeypatch.setattr(dialogs, "file_to_open", lambda *_: None)
-    y, x = driven(seed, lag=1, units=3, periods=7)
+    y, x = driven(seed, lag=1, streams=3, periods=7)
     window.documents.open_path(write_table(tmp_path / "t.csv", make_panel(y, x=x)))
     finish(window)
     user = User(window, finish, save_to, seed)

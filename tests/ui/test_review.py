@@ -58,10 +58,10 @@ def test_regions_are_coloured_and_selecting_cells_corrects_them(review, accepted
     sums = [sum(intake(p, y) for p in PROGRAMMES) for y in YEARS]
     dialog = review([["Our intake"], *wide_rows(), ["Total", *sums], ["Guests", *range(8)]])
     regions = [dialog.view.cells.region(*at) for at in ((0, 0), (1, 1), (2, 0), (2, 1), (6, 1))]
-    assert regions == [None, "period", "unit", "value", None]
+    assert regions == [None, "period", "programme", "value", None]
     mark(dialog, "Leave rows out", 2, 0, 3, 1)
     finish(window)
-    assert "Law" not in dialog.review.study.panel.units
+    assert "Law" not in dialog.review.study.panel.streams
     dialog.undo.click()
     mark(dialog, "The whole table", 1, 0, 6, 9)
     finish(window)

@@ -142,8 +142,8 @@ def test_tables_sort_filter_and_copy(window, example):
 
 def test_names_are_never_read_as_markup(window, save_to):
     name = "<b>R&D</b><img src=x> and a tail"
-    y, x = driven(1, units=2, periods=8)
-    panel = replace(make_panel(y, **{name: x}), units=(name, "=1+1"), faculties=(name, name))
+    y, x = driven(1, streams=2, periods=8)
+    panel = replace(make_panel(y, **{name: x}), streams=(name, "=1+1"), faculties=(name, name))
     study = make_study(panel, model="last-value", max_lag=1)
     window.session.open(study, pipeline.run(study))
 

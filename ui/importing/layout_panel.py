@@ -20,7 +20,7 @@ from ui.widgets.controls import Picker, button, column
 from ui.widgets.text import label
 
 _COLUMNS: dict[Role, Message] = {
-    "unit": say("The programme's name."),
+    "programme": say("The programme's name."),
     "breakdown": say("It tells a programme's students apart, as study form or funding does."),
     "period": say("Years, terms or dates."),
     "value": say("Intake, or a factor in numbers or words."),
@@ -32,7 +32,7 @@ _COLUMNS: dict[Role, Message] = {
 _MEANINGS = (
     (say("mean nothing"), "nothing"),
     (say("name faculties"), "faculty"),
-    (say("name programmes"), "unit"),
+    (say("name programmes"), "programme"),
     (say("name measures"), "variable"),
     (say("name periods"), "period"),
 )
@@ -100,7 +100,7 @@ class LayoutPanel(QWidget):
             ),
             (
                 say("Programmes across"),
-                lambda s: drawing.mark_unit_row(s.source, s.edited, s.table, s.area.top),
+                lambda s: drawing.mark_programme_row(s.source, s.edited, s.table, s.area.top),
                 "",
             ),
             (

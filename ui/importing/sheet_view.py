@@ -19,12 +19,12 @@ from ui.theme import colours
 from ui.widgets.table_model import Index, Role
 from ui.widgets.text import as_markup, number
 
-Region = Literal["heading", "unit", "breakdown", "period", "value", "attribute", "variable"]
+Region = Literal["heading", "programme", "breakdown", "period", "value", "attribute", "variable"]
 
 # What a cell was taken for: its name, and the place of its colour among the theme's series.
 REGIONS: dict[Region, tuple[Message, int]] = {
     "heading": (say("Heading"), 6),
-    "unit": (COLUMN_ROLES["unit"], 0),
+    "programme": (COLUMN_ROLES["programme"], 0),
     "breakdown": (COLUMN_ROLES["breakdown"], 4),
     "period": (COLUMN_ROLES["period"], 1),
     "value": (COLUMN_ROLES["value"], 2),
@@ -91,7 +91,7 @@ class SheetModel(QAbstractTableModel):
                 if row < table.body:
                     own: dict[int | None, Region] = {
                         table.period_row: "period",
-                        table.unit_row: "unit",
+                        table.programme_row: "programme",
                     }
                     return own.get(row, "heading") if role == "value" else role and "heading"
                 cells = self.shown.sheet.rows.get(row, ())
@@ -157,7 +157,10 @@ class SheetModel(QAbstractTableModel):
     def _text(self, row: int, column: int, exact: bool) -> str:
         sheet = self.shown.sheet
         cell = sheet.cell(row, column)
-        if (row, column) in sheet.formats and self.region(row, column) in ("unit", "attribute"):
+        if (row, column) in sheet.formats and self.region(row, column) in (
+            "programme",
+            "attribute",
+        ):
             return sheet.code(row, column)
         if isinstance(cell, float) and not exact:
             return number(cell, grouped=False)

@@ -30,7 +30,7 @@ _SHRUNK = 0.85
 class ValueChange:
     kind: Kind
     # None where all programmes share the value.
-    unit: str | None
+    stream: str | None
     period: str
     variable: str
     was: float | str | None
@@ -51,26 +51,26 @@ class Changes:
 
 
 def compare(before: Study, after: Study) -> Changes:
-    renamed, old, new = renames(before, after), before.streams, after.streams
-    names = tuple(renamed.get(unit, unit) for unit in old.units)
-    old = replace(old, units=names, labels=relabelled(old.labels, names))
+    renamed, old, new = renames(before, after), before.as_read, after.as_read
+    names = tuple(renamed.get(stream, stream) for stream in old.streams)
+    old = replace(old, streams=names, labels=relabelled(old.labels, names))
     if old.calendar != new.calendar:
         text = say("The periods are now of another kind. Check any choice that names a period.")
         return Changes(text, 0, (), text)
-    units = list(dict.fromkeys((*new.units, *old.units)))
+    streams = list(dict.fromkeys((*new.streams, *old.streams)))
     periods = range(min(old.start, new.start), max(old.periods.stop, new.periods.stop))
-    corrected = {(c.variable, c.unit, c.period) for c in after.project.corrections}
-    rows_now = {unit: row for row, unit in enumerate(new.units)}
+    corrected = {(c.variable, c.stream, c.period) for c in after.project.corrections}
+    rows_now = {stream: row for row, stream in enumerate(new.streams)}
     counts, listed = Counter[Kind](), list[ValueChange]()
     for name in dict.fromkeys((*after.project.recipe.targets, *new.names, *old.names)):
         both = [panel.variable(name) if name in panel.names else None for panel in (old, new)]
-        shared = len(units) > 1 and all(
-            v is None or (v.shared and len(p.units) > 1)
+        shared = len(streams) > 1 and all(
+            v is None or (v.shared and len(p.streams) > 1)
             for v, p in zip(both, (old, new), strict=True)
         )
         texts = sorted({text for v in both if v for text in v.categories})
         was, now = (
-            _aligned(panel, variable, [] if shared else units, periods, texts)
+            _aligned(panel, variable, [] if shared else streams, periods, texts)
             for panel, variable in zip((old, new), both, strict=True)
         )
         had, has = np.isfinite(was), np.isfinite(now)
@@ -80,21 +80,21 @@ def compare(before: Study, after: Study) -> Changes:
             room = max(_MOST_OF_A_KIND - counts[kind], 0)
             counts[kind] += int(found.sum())
             for row, column in np.argwhere(found)[:room].tolist():
-                unit, period = None if shared else units[row], periods[column]
+                stream, period = None if shared else streams[row], periods[column]
                 shown = [
                     _shown(v[row, column], texts if one and one.categories else ())
                     for v, one in zip((was, now), both, strict=True)
                 ]
                 place = (
-                    new.place(name, rows_now.get(unit or "", 0), period)
+                    new.place(name, rows_now.get(stream or "", 0), period)
                     if has[row, column]
                     else None
                 )
-                covered = (name, unit, period) in corrected
+                covered = (name, stream, period) in corrected
                 listed.append(
                     ValueChange(
                         kind,
-                        unit,
+                        stream,
                         new.calendar.label(period),
                         name,
                         shown[0],
@@ -105,7 +105,7 @@ def compare(before: Study, after: Study) -> Changes:
                 )
     listed.sort(key=lambda change: (not change.corrected, _KINDS.index(change.kind)))
     summary = joined(
-        [*_sentences(old, after, counts, listed), *_renamings(before.streams, new, renamed)]
+        [*_sentences(old, after, counts, listed), *_renamings(before.as_read, new, renamed)]
     )
     return Changes(summary, counts.total(), tuple(listed), _warning(before, after))
 
@@ -147,17 +147,17 @@ def _totals(study: Study) -> dict[int, float]:
     """Of the target, in each period that is counted."""
     panel = study.panel
     return {
-        period: float(np.nansum(panel.per_unit(name)[:, period - panel.start]))
+        period: float(np.nansum(panel.per_stream(name)[:, period - panel.start]))
         for name in study.project.recipe.targets[-1:]
         for period in panel.periods_with(name)
     }
 
 
 def _aligned(
-    panel: Panel, variable: Variable | None, units: list[str], periods: range, texts: list[str]
+    panel: Panel, variable: Variable | None, streams: list[str], periods: range, texts: list[str]
 ) -> Floats:
-    """With no `units`, a single row. Categories become positions in `texts`."""
-    values = np.full((len(units) or 1, len(periods)), np.nan)
+    """With no `streams`, a single row. Categories become positions in `texts`."""
+    values = np.full((len(streams) or 1, len(periods)), np.nan)
     if variable is None:
         return values
     own = variable.values
@@ -165,9 +165,9 @@ def _aligned(
         positions = {text: position for position, text in enumerate(texts)}
         codes = np.array([*map(positions.get, variable.categories), np.nan], dtype=float)
         own = codes[np.nan_to_num(own, nan=-1).astype(int)]
-    rows = {unit: row for row, unit in enumerate(units)}
+    rows = {stream: row for row, stream in enumerate(streams)}
     columns = slice(panel.start - periods.start, panel.periods.stop - periods.start)
-    values[[rows[unit] for unit in panel.units] if units else [0], columns] = own
+    values[[rows[stream] for stream in panel.streams] if streams else [0], columns] = own
     return values
 
 
@@ -178,7 +178,7 @@ def _shown(value: float, texts: Sequence[str]) -> float | str | None:
 def _sentences(
     old: Panel, after: Study, counts: Counter[Kind], listed: list[ValueChange]
 ) -> Iterator[Message]:
-    new = after.streams
+    new = after.as_read
     if counts.total():
         yield say(
             "Values: {added:,} added, {changed:,} changed, {removed:,} removed.",
@@ -205,7 +205,7 @@ def _sentences(
 
 
 def _renamings(old: Panel, new: Panel, renamed: Mapping[str, str]) -> Iterator[Message]:
-    was, now = (dict(zip(panel.units, panel.programmes, strict=True)) for panel in (old, new))
+    was, now = (dict(zip(panel.streams, panel.programmes, strict=True)) for panel in (old, new))
     pairs = ((a, b) if was[a] == now[b] else (was[a], now[b]) for a, b in renamed.items())
     for gone, come in list(dict.fromkeys(pairs))[:_MOST_RENAMED]:
         yield say("{old!q} is now {new!q}, and keeps its inputs.", old=gone, new=come)

@@ -46,7 +46,7 @@ class _Target:
 
     @property
     def panel(self) -> Panel:
-        return self.study.streams
+        return self.study.as_read
 
     @property
     def label(self) -> str:
@@ -54,12 +54,12 @@ class _Target:
 
     @property
     def totals(self) -> dict[int, float]:
-        sums = np.nansum(self.panel.per_unit(self.name), axis=0).tolist()
+        sums = np.nansum(self.panel.per_stream(self.name), axis=0).tolist()
         return dict(zip(self.panel.periods, sums, strict=True))
 
     @property
     def by_member(self) -> dict[str, dict[int, float]]:
-        values = np.nan_to_num(self.panel.per_unit(self.name))
+        values = np.nan_to_num(self.panel.per_stream(self.name))
         return {
             member: dict(
                 zip(self.panel.periods, values[np.equal(label.members, member)].sum(0), strict=True)
@@ -175,8 +175,8 @@ def _beside(target: _Target, origin: Origin) -> tuple[Origin, Trial, LedgerEntry
     place = origin.sheet.place(origin.table.top, origin.table.left)
     if trial.calendar != panel.calendar:
         return (origin, trial, LedgerEntry(place.sheet, place, "other", None)) if sums else None
-    rows = {fold(unit): row for row, unit in enumerate(panel.units)}
-    values = panel.per_unit(target.name)
+    rows = {fold(stream): row for row, stream in enumerate(panel.streams)}
+    values = panel.per_stream(target.name)
     equal = [
         figure == values[rows[stream], period - panel.start]
         for (name, stream, period), figure in trial.figures.items()
@@ -228,7 +228,7 @@ def _ask_about(
         return {}
     columns = [c.but(name=target.name) if c.role == "value" else c for c in counts.columns]
     mends = {one: one for one in used} | {table: counts.but(columns=columns)}
-    if trial.streams.isdisjoint(map(fold, target.panel.units)):
+    if trial.streams.isdisjoint(map(fold, target.panel.streams)):
         return mends
     # The same programmes in both are told apart by their sheets.
     return {

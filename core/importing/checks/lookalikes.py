@@ -38,12 +38,12 @@ class Lookalike:
 def lookalikes(study: Study) -> list[Lookalike]:
     """Programmes that have figures in the same period are two, however alike their names."""
     panel, targets = study.panel, study.project.recipe.targets
-    known = np.nan_to_num(panel.per_unit(targets[-1])) != 0 if targets else panel.listed
+    known = np.nan_to_num(panel.per_stream(targets[-1])) != 0 if targets else panel.listed
     entries = {entry.name: entry for entry in study.project.programmes}
     groups: dict[tuple[bool, str, str], list[int]] = defaultdict(list)
     programmes, breakdowns = panel.programmes, panel.breakdowns
     for row in np.flatnonzero(known.sum(axis=1) < known.any(axis=0).sum()).tolist():
-        name = panel.units[row]
+        name = panel.streams[row]
         # Only streams in the same breakdowns can be one.
         stream = stream_name(label.members[row] for label in breakdowns)
         if name in entries and entries[name].code:
@@ -55,7 +55,7 @@ def lookalikes(study: Study) -> list[Lookalike]:
     for (same_code, *_), rows in groups.items():
         for pair in combinations(rows, 2) if 1 < len(rows) <= _MOST_ALIKE else ():
             early, late = sorted(pair, key=lambda row: (known[row].sum() > 1, last[row]))
-            name, into = panel.units[early], panel.units[late]
+            name, into = panel.streams[early], panel.streams[late]
             refused = any(
                 a in entries and b in entries[a].unlike for a, b in ((name, into), (into, name))
             )

@@ -41,7 +41,7 @@ def unmatched_rows(factors: Sequence[Records], panel: Panel) -> Iterator[Questio
     """A price for a misspelt programme would reach no one."""
     for table in factors:
         missed = np.ones(len(table), dtype=bool)
-        missed[join(table, Streams(panel.units, panel.labels))[0]] = False
+        missed[join(table, Streams(panel.streams, panel.labels))[0]] = False
         if (missed := missed & np.isfinite(table.numbers)).any():
             text = say(
                 "No intake is given for {names}, so these rows were not used.",
@@ -55,18 +55,18 @@ def figure_notes(study: Study) -> Iterator[Question]:
 
     Excel takes 1.234 for a fraction when it is pasted from a page that means thousands.
     """
-    panel = study.streams
+    panel = study.as_read
     for name in study.project.recipe.holding(*HEADCOUNTS):
         values = panel.variable(name).values
         broken = (np.round(values * 100, 6) % 1 > 0) & (np.round(values * 1000, 6) % 1 == 0)
         if 4 * (values % 1 > 0).sum() < np.isfinite(values).sum():
-            for unit, column in np.argwhere(broken)[:_MOST_OF_A_KIND].tolist():
+            for stream, column in np.argwhere(broken)[:_MOST_OF_A_KIND].tolist():
                 text = say(
                     "{value:g} is not whole, unlike the rest of {name!q}.",
-                    value=values[unit, column],
+                    value=values[stream, column],
                     name=name,
                 )
-                yield Question(text, panel.place(name, unit, panel.start + column))
+                yield Question(text, panel.place(name, stream, panel.start + column))
 
 
 def _out_of_step(sheet: Sheet, table: Table) -> Iterator[Question]:

@@ -30,7 +30,7 @@ from core.project.sources import Column, Meaning, Role, Table
 Contents = Mapping[Heading, Content]
 _MOST_SLIPS = 10
 _SECTIONS_MEAN: dict[Role, Meaning] = {
-    "unit": "unit",
+    "programme": "programme",
     "breakdown": "breakdown",
     "summed": "breakdown",
     "variable": "variable",
@@ -38,14 +38,18 @@ _SECTIONS_MEAN: dict[Role, Meaning] = {
 
 
 def describe(
-    sheet: Sheet, frame: Frame, given: Roles = GUESS, unit_row: int | None = None, date: str = ""
+    sheet: Sheet,
+    frame: Frame,
+    given: Roles = GUESS,
+    programme_row: int | None = None,
+    date: str = "",
 ) -> Table:
     """The table in this frame, with a role for each column.
 
     `date` names the column that dates each row within its period, in a season's table.
     """
     body = read_body(sheet, range(frame.body, frame.bottom), range(frame.left, frame.right))
-    headings = read_headings(sheet, frame, unit_row)
+    headings = read_headings(sheet, frame, programme_row)
     contents = {heading: content_of(body, heading.index) for heading in headings}
     across = frame.period_row is not None
     down = [] if across else _period_columns(body, headings, given)
@@ -53,11 +57,11 @@ def describe(
     down = down[:1] if within else down
     dated = not (across or down) and _sections_are_periods(body)
     sections: Meaning = "period" if dated else "nothing"
-    plain = not (across or within) and unit_row is None
+    plain = not (across or within) and programme_row is None
     listed = list_roles(body, contents, down, given) if plain else None
     roles = listed or (_across(contents) if across else dict.fromkeys(down, "period"))
     if not listed:
-        if unit_row is not None:
+        if programme_row is not None:
             roles |= {h: "value" for h in headings if h not in roles and contents[h] == "numbers"}
         periods = body.sections.codes if dated else np.zeros_like(body.rows)
         if down:
@@ -74,20 +78,20 @@ def describe(
             planned, derived = marks.where(words.PLANNED.within), marks.where(words.is_derived)
             periods = combined(periods, planned.astype(np.int64), derived.astype(np.int64))
         rows = KeyRows(periods, _candidates(body, rest, given, across, dated))
-        found = label_roles(body, rows, rest, given, across or unit_row is not None)
-        if unit_row is not None:
+        found = label_roles(body, rows, rest, given, across or programme_row is not None)
+        if programme_row is not None:
             # The programmes run across, so a label such as the sex is none.
             kinds = [c.index for c in rows.candidates if c.similarity < 0]
-            found |= {index: "breakdown" for index in kinds if found.get(index) == "unit"}
+            found |= {index: "breakdown" for index in kinds if found.get(index) == "programme"}
         roles |= {h: found.get(h.index, "ignore" if across else "value") for h in rest}
         roles |= dict.fromkeys(_half_in_words(body, roles, contents, given), "ignore")
         roles |= dict.fromkeys(_about_variables(body, roles, contents), "ignore")
         if not dated:
             sections = _SECTIONS_MEAN.get(found.get(SECTIONS, "ignore")) or _grouping(body, roles)
     columns = [
-        Column(index=h.index, role=roles[h], name=h.name, period=h.period, unit=h.unit)
-        if roles[h] == "value" or not h.unit
-        else Column(index=h.index, role=roles[h], name=h.name or h.unit)
+        Column(index=h.index, role=roles[h], name=h.name, period=h.period, programme=h.programme)
+        if roles[h] == "value" or not h.programme
+        else Column(index=h.index, role=roles[h], name=h.name or h.programme)
         for h in headings
     ]
     return Table(
@@ -97,7 +101,7 @@ def describe(
         bottom=frame.bottom,
         columns=tuple(columns),
         period_row=frame.period_row,
-        unit_row=unit_row,
+        programme_row=programme_row,
         sections=sections,
         role="applicants" if listed else "counts",
     )
@@ -144,7 +148,7 @@ def _period_columns(body: Body, headings: list[Heading], given: Roles) -> list[H
     named = [h for h in headings if given.period and same_name(h.name, given.period)]
     if named:
         return with_parts(body, named[0], headings)
-    free = [h for h in headings if not _among(h, given.targets) and not h.unit]
+    free = [h for h in headings if not _among(h, given.targets) and not h.programme]
     return find_period_columns(body, free)
 
 
@@ -254,7 +258,7 @@ def _grouping(body: Body, roles: Mapping[Heading, Role]) -> Meaning:
     """Headings between rows that part no streams may still name faculties."""
     sections = body.sections.present
     faculties = any(map(words.FACULTY.within, sections))
-    if "unit" not in roles.values() or (len(sections) < 2 and not faculties):
+    if "programme" not in roles.values() or (len(sections) < 2 and not faculties):
         return "nothing"
     # A programme with no figures looks like a heading too, but is seldom the first row.
     first = (body.sheet.text(int(body.rows[0]), heading.index) for heading in roles)

@@ -51,11 +51,11 @@ class Draft:
         return body_of(self.sheet, self.table)
 
     @cached_property
-    def units(self) -> frozenset[str]:
+    def programmes(self) -> frozenset[str]:
         table = self.table
-        labels = {m for c in table.having("unit") for m in self.body.labels(c.index).present}
-        labels |= {column.unit for column in table.having("value")}
-        labels |= set(self.body.sections.present) if table.sections == "unit" else set()
+        labels = {m for c in table.having("programme") for m in self.body.labels(c.index).present}
+        labels |= {column.programme for column in table.having("value")}
+        labels |= set(self.body.sections.present) if table.sections == "programme" else set()
         return frozenset(words.fold(text) for text in labels if text and not words.is_total(text))
 
     @cached_property
@@ -68,7 +68,7 @@ class Draft:
     @property
     def headed(self) -> bool:
         """Whether a heading says that its rows are programmes or the like."""
-        names = (column.name for column in self.table.having("unit"))
+        names = (column.name for column in self.table.having("programme"))
         return any(words.PROGRAMME.within(name) or words.names_labels(name) for name in names)
 
 
@@ -86,13 +86,13 @@ def draft_tables(sheets: Sequence[Sheet], given: Roles) -> list[Draft]:
     return drafts
 
 
-def as_history(drafts: list[Draft], given: Roles, units: Sequence[str]) -> list[Draft]:
-    """Dated and turned as their fellows suggest. `units` are programmes that are known already."""
+def as_history(drafts: list[Draft], given: Roles, programmes: Sequence[str]) -> list[Draft]:
+    """Dated and turned as their fellows suggest. The `programmes` are known already."""
     drafts = _date_by_caption(drafts)
     dated = [draft for draft in drafts if draft.table.has_periods and not draft.sheet.hidden]
-    known = frozenset(map(words.fold, units))
+    known = frozenset(map(words.fold, programmes))
     if len(dated) > 1:
-        known = known.union(*(draft.units for draft in dated if draft.headed))
+        known = known.union(*(draft.programmes for draft in dated if draft.headed))
     return [_oriented(d, given, known) if d.table.has_periods else d for d in drafts]
 
 
@@ -119,7 +119,7 @@ def _date_by_caption(drafts: list[Draft]) -> list[Draft]:
     if len(set(found.values())) < 2:
         if any(draft.table.has_periods for draft in drafts):
             return drafts
-        found = {draft: period for draft, period in found.items() if draft.units}
+        found = {draft: period for draft, period in found.items() if draft.programmes}
     return [d.but(caption=found[d], caption_is="period") if d in found else d for d in drafts]
 
 
@@ -129,22 +129,22 @@ def _oriented(draft: Draft, given: Roles, known: frozenset[str]) -> Draft:
     if table.role == "applicants":
         return draft
     if table.period_row is not None:
-        stubs = table.having("unit", "breakdown")
+        stubs = table.having("programme", "breakdown")
         if len(stubs) == 1 and known and _lists_factors(draft, known):
             return replace(draft, table=table.with_role("variable", stubs[0].index))
         return draft
     names = [column.name for column in table.having("value")]
     if table.caption_is == "period" and table.having("variable") and not mostly_measures(names):
-        if table.having("unit") or len(names) < 2:
+        if table.having("programme") or len(names) < 2:
             return draft
         turned = describe(draft.sheet, draft.frame, given, table.body - 1)
         return replace(draft, table=turned.but(caption=table.caption, caption_is="period"))
     # A table's only label is taken for the programme, though it may be just the sex or the form.
-    kinds = [kind_of(c.name, draft.body.labels(c.index).present) for c in table.having("unit")]
+    kinds = [kind_of(c.name, draft.body.labels(c.index).present) for c in table.having("programme")]
     named = any(kind not in ("sex", "form", "funding", "origin") for kind in kinds)
     if named or table.sections not in ("nothing", "variable") or table.caption:
         return draft
-    row = _unit_row(draft.sheet, draft.frame)
+    row = _programme_row(draft.sheet, draft.frame)
     if row is None and _programmes_across(draft, given, known):
         rows = header_rows(draft.sheet, draft.frame)
         row = max(reversed(rows), key=lambda row: len(draft.sheet.filled(row)))
@@ -155,14 +155,14 @@ def _oriented(draft: Draft, given: Roles, known: frozenset[str]) -> Draft:
 
 def _lists_factors(draft: Draft, known: frozenset[str]) -> bool:
     """Whether rows that name none of the known programmes are regional figures."""
-    rows = draft.units
+    rows = draft.programmes
     if draft.headed or not known.isdisjoint(rows) or any(map(words.SUBJECT.within, rows)):
         return False
     students = counts_people(draft.measure) or any(kind_of_member(r) != "other" for r in rows)
     return mostly_measures(rows) or (len(rows) <= _MOST_UNKNOWN_FACTORS and not students)
 
 
-def _unit_row(sheet: Sheet, frame: Frame) -> int | None:
+def _programme_row(sheet: Sheet, frame: Frame) -> int | None:
     """Of two header rows over periods that run down, the one that names programmes."""
     rows = header_rows(sheet, frame)
     if len(rows) != 2:
@@ -170,8 +170,8 @@ def _unit_row(sheet: Sheet, frame: Frame) -> int | None:
     first, second = ([sheet.text(r, i) for i in sheet.filled(r) if i > frame.left] for r in rows)
     if not first or not second or mostly_measures(first) == mostly_measures(second):
         return None
-    measures, units = (first, second) if mostly_measures(first) else (second, first)
-    crossed = len(set(units)) > 1 and len(set(second)) < len(second)
+    measures, programmes = (first, second) if mostly_measures(first) else (second, first)
+    crossed = len(set(programmes)) > 1 and len(set(second)) < len(second)
     return rows[measures is first] if crossed else None
 
 

@@ -55,8 +55,8 @@ def with_column_role(source: Source, table: Table, role: Role, indexes: Sequence
     if table.role == "inputs":
         return source.with_table(table, table.with_role(role, *indexes))
     changed = table if table.used else table.but(role="counts")
-    if role == "unit":
-        changed = changed.with_role("breakdown", *(c.index for c in table.having("unit")))
+    if role == "programme":
+        changed = changed.with_role("breakdown", *(c.index for c in table.having("programme")))
     if role == "period":
         whole = [c.index for c in table.having("period") if not words.divides_year(c.name)]
         divides = all(words.divides_year(c.name) for c in table.columns if c.index in indexes)
@@ -95,7 +95,7 @@ def mark_period_row(source: Source, sheet: Sheet, table: Table, row: int) -> Sou
     return _described(source, sheet, table, replace(_including(table, row), period_row=row))
 
 
-def mark_unit_row(source: Source, sheet: Sheet, table: Table, row: int) -> Source:
+def mark_programme_row(source: Source, sheet: Sheet, table: Table, row: int) -> Source:
     if row not in sheet.rows or row == table.period_row:
         raise InputError(say("Select a cell in the header row that names the programmes."))
     return _described(source, sheet, table, _including(table, row), row)
@@ -139,8 +139,8 @@ def redrawn(sheet: Sheet, old: Table) -> Table | None:
     frame = Frame(old.top + down, body, last_row(sheet, body, end), left, right, period_row)
     if frame.bottom <= body or not sheet.between(frame.top, body):
         return None
-    unit_row = None if old.unit_row is None else old.unit_row + down
-    return _pinned(sheet, describe(sheet, frame, unit_row=unit_row))
+    programme_row = None if old.programme_row is None else old.programme_row + down
+    return _pinned(sheet, describe(sheet, frame, programme_row=programme_row))
 
 
 def _right_edge(sheet: Sheet, old: Table, edges: Edges, down: int, across: int) -> int:
@@ -193,9 +193,9 @@ def _including(table: Table, row: int) -> Frame:
 
 
 def _described(
-    source: Source, sheet: Sheet, old: Table, frame: Frame, unit_row: int | None = None
+    source: Source, sheet: Sheet, old: Table, frame: Frame, programme_row: int | None = None
 ) -> Source:
-    new = _pinned(sheet, describe(sheet, frame, unit_row=unit_row))
+    new = _pinned(sheet, describe(sheet, frame, programme_row=programme_row))
     name = old.name if words.tidy(old.name) else UNNAMED
     caption = (
         {}

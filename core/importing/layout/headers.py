@@ -17,23 +17,23 @@ class Heading:
     index: int
     name: str
     period: str = ""
-    unit: str = ""
+    programme: str = ""
 
 
 def read_headings(
-    sheet: Sheet, frame: Frame, unit_row: int | None = None, whole: bool = False
+    sheet: Sheet, frame: Frame, programme_row: int | None = None, whole: bool = False
 ) -> list[Heading]:
     """With `whole`, every row of the header is part of the names."""
     rows = header_rows(sheet, frame)
     if not rows:
         return [Heading(index, f"#{index + 1}") for index in range(frame.left, frame.right)]
     grid = _spread(sheet, frame, rows)
-    if frame.period_row is None and unit_row is None and not whole:
+    if frame.period_row is None and programme_row is None and not whole:
         rows = _telling(sheet, frame, rows)
     headings = []
     for index in range(frame.left, frame.right):
         parts = {row: grid[row].get(index, "") for row in rows}
-        period = unit = ""
+        period = programme = ""
         if frame.period_row in parts:
             period, parts[frame.period_row] = _period(parts[frame.period_row])
         for row in rows if period else ():
@@ -42,11 +42,11 @@ def read_headings(
             elif words.names_period(parts[row]) or words.SAYS_NOTHING.are(parts[row]):
                 parts[row] = ""
         dating = words.mentions_period(" ".join(parts.values()))
-        if unit_row in parts and index > frame.left and not dating:
-            unit, parts[unit_row] = words.tidy(parts[unit_row]), ""
+        if programme_row in parts and index > frame.left and not dating:
+            programme, parts[programme_row] = words.tidy(parts[programme_row]), ""
         name = " ".join(dict.fromkeys(_joined_up(part) for part in parts.values() if part))
-        headings.append(Heading(index, name, period, unit))
-    headings = _without_actual(headings) if unit_row is None else _changes_joined(headings)
+        headings.append(Heading(index, name, period, programme))
+    headings = _without_actual(headings) if programme_row is None else _changes_joined(headings)
     if {heading.name for heading in headings if heading.period} == {"X"}:
         # R puts this before a heading that begins with a digit.
         return [replace(h, name="") if h.period else h for h in headings]
@@ -67,9 +67,11 @@ def _changes_joined(headings: list[Heading]) -> list[Heading]:
     """A column of changes or shares after a programme's column belongs to that programme."""
     joined = headings[:1]
     for heading in headings[1:]:
-        follows = joined[-1].unit and not heading.name and words.is_derived(heading.unit)
+        follows = joined[-1].programme and not heading.name and words.is_derived(heading.programme)
         joined.append(
-            replace(heading, name=heading.unit, unit=joined[-1].unit) if follows else heading
+            replace(heading, name=heading.programme, programme=joined[-1].programme)
+            if follows
+            else heading
         )
     return joined
 

@@ -49,7 +49,7 @@ def label_roles(
     roles: dict[int, Role] = {c.index: "variable" for c in measures}
     for part in parts:
         added = given.repeats == "sum" and part not in named
-        roles[part.index] = "unit" if part is programme else "summed" if added else "breakdown"
+        roles[part.index] = "programme" if part is programme else "summed" if added else "breakdown"
     streams, plain = rows.streams(parts), rows.plain()
     for one in candidates:
         if one.index not in roles and one.index != SECTIONS:

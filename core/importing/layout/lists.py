@@ -55,28 +55,34 @@ def list_roles(
     headings = [h for h in headings if h in stages or h not in dates]
     own = [h for h in headings if h not in stages and _is_personal(columns[h], contents[h])]
     labels = [h for h in headings if h not in (*stages, *own) and contents[h] == "text"]
-    units = [h for name in given.unit for h in headings if words.same_name(h.name, name)]
-    units = units or _programme(columns, [h for h in headings if h not in (*stages, *own)])
+    programmes = [h for name in given.unit for h in headings if words.same_name(h.name, name)]
+    programmes = programmes or _programme(
+        columns, [h for h in headings if h not in (*stages, *own)]
+    )
     when = join_periods(body, [(h.index, h.name) for h in years]).codes if years else None
-    figures = [h for h in headings if h not in (*stages, *own, *units) and contents[h] == "numbers"]
-    keys = [columns[h] for h in dict.fromkeys([*units, *labels, *stages])]
+    figures = [
+        h for h in headings if h not in (*stages, *own, *programmes) and contents[h] == "numbers"
+    ]
+    keys = [columns[h] for h in dict.fromkeys([*programmes, *labels, *stages])]
     keys += [replace(columns[h], doubtful=True) for h in figures[:-1]]
     rows = KeyRows(np.zeros_like(body.rows) if when is None else when, keys)
     numbered = [h for h in own if words.PERSON.within(h.name) or columns[h].coded]
-    crowded = 2 * count_distinct(rows.periods, rows.streams([columns[h] for h in units]))
+    crowded = 2 * count_distinct(rows.periods, rows.streams([columns[h] for h in programmes]))
     if given.repeats != "count" and not (
         crowded <= len(body) and _are_people(rows, numbered, stages, figures)
     ):
         return None
     roles: dict[Heading, Role] = dict.fromkeys(contents, "ignore")
     roles |= dict.fromkeys(stages, "stage")
-    roles |= dict.fromkeys(units, "unit")
+    roles |= dict.fromkeys(programmes, "programme")
     roles |= dict.fromkeys([h for h in own if _numbers_people(columns[h])][:1], "person")
     for heading in labels if given.repeats != "count" else ():
         column = columns[heading]
-        if heading in units or not 1 < len(column.members) <= _FEW:
+        if heading in programmes or not 1 < len(column.members) <= _FEW:
             continue
-        follows = bool(units) and decides(columns[units[0]].labels.codes, column.labels.codes)
+        follows = bool(programmes) and decides(
+            columns[programmes[0]].labels.codes, column.labels.codes
+        )
         if column.kind in _BREAKDOWNS and not given.unit:
             roles[heading] = "attribute" if follows else "breakdown"
         elif column.kind == "faculty" and follows:

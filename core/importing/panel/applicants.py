@@ -83,7 +83,7 @@ class Roster:
     @cached_property
     def groups(self) -> Ints:
         """A number for each row's group. Those of totals come last."""
-        parts = [d.labels.codes for d in self.dimensions if d.role in ("unit", "breakdown")]
+        parts = [d.labels.codes for d in self.dimensions if d.role in ("programme", "breakdown")]
         groups = np.full(len(self.body), len(self.body))
         groups[self.listed] = combined(
             *(codes[self.listed] for codes in (self.periods.codes, *parts))

@@ -14,7 +14,7 @@ from core.data.periods import Calendar
 from core.errors import InputError, Place
 from core.importing.files.limits import MOST_CELLS
 from core.importing.layout.labels import combined, firsts
-from core.importing.panel.joining import NO_UNIT, join, streams_of
+from core.importing.panel.joining import NO_STREAM, join, streams_of
 from core.importing.panel.records import Records, stack
 from core.importing.panel.repeats import ask, rule_of, settle
 from core.importing.panel.values import Values, VariableCells, read_values
@@ -28,17 +28,17 @@ from core.text import Message, say
 
 @dataclass(frozen=True, eq=False)
 class _Grid:
-    units: tuple[str, ...]
+    streams: tuple[str, ...]
     calendar: Calendar
     start: int
     length: int
     sheets: tuple[str, ...]
 
-    def subject(self, unit: int, column: int) -> Message:
+    def subject(self, stream: int, column: int) -> Message:
         period = self.calendar.label(self.start + column)
-        if unit == NO_UNIT:
+        if stream == NO_STREAM:
             return say("{period}", period=period)
-        return say("{name!q} in {period}", name=self.units[unit], period=period)
+        return say("{name!q} in {period}", name=self.streams[stream], period=period)
 
 
 def assemble(
@@ -53,15 +53,15 @@ def assemble(
     counts = counts.take(np.not_equal(counts.cells, np.array(None)) | ~_across(counts))
     if not len(counts):
         raise _no_figures(counts)
-    streams, units = streams_of(counts, earlier.units if earlier else ())
-    tables, reached = [replace(counts, dimensions=())], [units]
+    streams, rows = streams_of(counts, earlier.streams if earlier else ())
+    tables, reached = [replace(counts, dimensions=())], [rows]
     for table in factors:
         entries, own = join(table, streams)
         tables.append(replace(table, dimensions=()).take(entries))
         reached.append(own)
     calendar, pairs = _periods(tables)
     records = stack([table.take(at) for table, (at, _) in zip(tables, pairs, strict=True)])
-    units = np.concatenate([own[at] for own, (at, _) in zip(reached, pairs, strict=True)])
+    rows = np.concatenate([own[at] for own, (at, _) in zip(reached, pairs, strict=True)])
     periods = np.concatenate([own for _, own in pairs])
     names = combined(records.variables.codes)
     grid = _grid(streams.names, calendar, periods, records, int(names.max()) + 1)
@@ -79,7 +79,7 @@ def assemble(
         try:
             values = read_values(column, columns)
             if not np.isnan(values.numbers).all():
-                variables += _variables(column, values, grid, units[group], periods[group])
+                variables += _variables(column, values, grid, rows[group], periods[group])
         except UnreadableError as error:
             # One question about repeated rows is enough: the answer holds for every variable.
             asked = any(problem.option for problem in problems)
@@ -88,11 +88,11 @@ def assemble(
         raise UnreadableError(*problems)
     if all(variable.categories for variable in variables):
         raise _no_figures(counts)
-    listed = np.zeros((len(grid.units), grid.length), dtype=bool)
-    present = np.flatnonzero((units[: len(counts)] != NO_UNIT) | (grid.units == ("",)))
-    listed[units[present], periods[present]] = True
+    listed = np.zeros((len(grid.streams), grid.length), dtype=bool)
+    present = np.flatnonzero((rows[: len(counts)] != NO_STREAM) | (grid.streams == ("",)))
+    listed[rows[present], periods[present]] = True
     return Panel(
-        units=grid.units,
+        streams=grid.streams,
         faculties=streams.faculties,
         calendar=calendar,
         start=grid.start,
@@ -153,7 +153,7 @@ def _periods(tables: Sequence[Records]) -> tuple[Calendar, list[tuple[Ints, Ints
 def _across(records: Records) -> Bools:
     """The records of tables in which an empty cell is no row at all."""
     tables = [origin.table for origin in records.origins]
-    across = [table.period_row is not None or table.unit_row is not None for table in tables]
+    across = [table.period_row is not None or table.programme_row is not None for table in tables]
     return np.array(across)[records.places[:, 0]]
 
 
@@ -174,35 +174,35 @@ def _no_figures(counts: Records) -> InputError:
 
 
 def _grid(
-    units: tuple[str, ...], calendar: Calendar, periods: Ints, records: Records, variables: int
+    streams: tuple[str, ...], calendar: Calendar, periods: Ints, records: Records, variables: int
 ) -> _Grid:
     start, length = int(periods.min()), int(periods.max() - periods.min()) + 1
-    if len(units) * length * variables > MOST_CELLS:
+    if len(streams) * length * variables > MOST_CELLS:
         raise InputError(
             say(
-                "{units:,} programmes by {periods:,} periods by {variables:,} variables is more "
-                "than {most:,} values, which is the limit. Check the unit and period columns.",
-                units=len(units),
+                "{streams:,} programmes by {periods:,} periods by {variables:,} variables is more "
+                "than {most:,} values, which is the limit. Check the programme and period columns.",
+                streams=len(streams),
                 periods=length,
                 variables=variables,
                 most=MOST_CELLS,
             )
         )
     sheets = tuple(dict.fromkeys(origin.sheet.title for origin in records.origins))
-    return _Grid(units, calendar, start, length, sheets)
+    return _Grid(streams, calendar, start, length, sheets)
 
 
 def _variables(
-    column: VariableCells, values: Values, grid: _Grid, units: Ints, periods: Ints
+    column: VariableCells, values: Values, grid: _Grid, streams: Ints, periods: Ints
 ) -> Iterator[Variable]:
     """More than one where the user keeps both of the figures that a period has."""
-    keys = (units + 1) * grid.length + periods
+    keys = (streams + 1) * grid.length + periods
     for version in count(1):
         at, numbers, clash = settle(column, values, keys)
         if clash:
-            subject = grid.subject(units[clash[1]], periods[clash[1]])
+            subject = grid.subject(streams[clash[1]], periods[clash[1]])
             raise UnreadableError(ask(column, clash, subject, keys[~np.isnan(values.numbers)]))
-        variable = _variable(column, grid, at, numbers, units[at], periods[at])
+        variable = _variable(column, grid, at, numbers, streams[at], periods[at])
         name = column.name if version == 1 else f"{column.name} ({version})"
         yield replace(variable, name=name, categories=values.categories)
         values = replace(values, numbers=values.numbers.copy())
@@ -212,7 +212,7 @@ def _variables(
 
 
 def _variable(
-    column: VariableCells, grid: _Grid, at: Ints, numbers: Floats, units: Ints, periods: Ints
+    column: VariableCells, grid: _Grid, at: Ints, numbers: Floats, streams: Ints, periods: Ints
 ) -> Variable:
     """`at` are the positions, among the column's cells, that the `numbers` came from."""
     records = column.records
@@ -220,11 +220,11 @@ def _variable(
     places[:, 0] = np.array([grid.sheets.index(o.sheet.title) for o in records.origins])[
         places[:, 0]
     ]
-    common = units == NO_UNIT
-    shape = (1 if common.all() else len(grid.units), grid.length)
+    common = streams == NO_STREAM
+    shape = (1 if common.all() else len(grid.streams), grid.length)
     table, cells = np.full(shape, np.nan), np.full((*shape, 3), -1, np.int64)
-    table[units[~common], periods[~common]] = numbers[~common]
-    cells[units[~common], periods[~common]] = places[~common]
+    table[streams[~common], periods[~common]] = numbers[~common]
+    cells[streams[~common], periods[~common]] = places[~common]
     if common.any():
         # Rows with no programme may carry a factor's older history, if all programmes share it.
         differs = np.fmax.reduce(table) > np.fmin.reduce(table)

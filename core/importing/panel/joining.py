@@ -16,7 +16,7 @@ from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.words import fold
 
 # The figure is no one stream's, but shared by all.
-NO_UNIT = -1
+NO_STREAM = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +37,10 @@ def streams_of(counts: Records, earlier: Sequence[str] = ()) -> tuple[Streams, I
     """With each record's stream. One that was known `earlier` keeps its spelling."""
     named = counts.streams.codes > 0
     if not named.any():
-        return Streams(("",), ()), np.full(len(counts), NO_UNIT)
-    units = np.full(len(counts), NO_UNIT)
-    units[named] = combined(counts.streams.codes[named])
-    first = np.flatnonzero(named)[firsts(units[named])]
+        return Streams(("",), ()), np.full(len(counts), NO_STREAM)
+    streams = np.full(len(counts), NO_STREAM)
+    streams[named] = combined(counts.streams.codes[named])
+    first = np.flatnonzero(named)[firsts(streams[named])]
     spellings = {fold(name): name for name in earlier}
     names = [spellings.get(fold(name), name) for name in counts.streams.take(first).texts]
 
@@ -48,20 +48,20 @@ def streams_of(counts: Records, earlier: Sequence[str] = ()) -> tuple[Streams, I
         """An attribute that has changed is as the last row has it."""
         said = named & (labels.codes > 0)
         codes = np.zeros(len(names), np.int64)
-        codes[units[said]] = labels.codes[said]
+        codes[streams[said]] = labels.codes[said]
         members = tuple(Labels(labels.members, codes).texts)
-        own: dict[str, LabelKind] = {"unit": "programme", "faculty": "faculty", "code": "code"}
+        own: dict[str, LabelKind] = {"programme": "programme", "faculty": "faculty", "code": "code"}
         kind = own.get(dimension.role) or kind_of(dimension.name, dict.fromkeys(members))
-        return Label(dimension.name, kind, members, dimension.role in ("unit", "breakdown"))
+        return Label(dimension.name, kind, members, dimension.role in ("programme", "breakdown"))
 
-    programmes = counts.having("unit")
+    programmes = counts.having("programme")
     labels = [
-        label(one, counts.named("unit") if one.role == "unit" else one.labels)
+        label(one, counts.named("programme") if one.role == "programme" else one.labels)
         for one in counts.dimensions
         if one.role != "summed" and one not in programmes[1:]
     ]
     ordered = sorted((one for one in labels if any(one.members)), key=lambda one: not one.part)
-    return Streams(tuple(names), tuple(ordered)), units
+    return Streams(tuple(names), tuple(ordered)), streams
 
 
 def matching(factors: Records, streams: Streams) -> dict[Dimension, Sequence[str]] | None:
@@ -78,10 +78,10 @@ def matching(factors: Records, streams: Streams) -> dict[Dimension, Sequence[str
         return known[at] if counts[at] else None
 
     found = {}
-    for dimension in factors.having("unit", "breakdown"):
+    for dimension in factors.having("programme", "breakdown"):
         if not dimension.labels.present:
             continue
-        codes = factors.having("code") if dimension.role == "unit" else []
+        codes = factors.having("code") if dimension.role == "programme" else []
         for candidate in (dimension, *(code for code in codes if code.labels.present)):
             if (members := best(candidate)) is not None:
                 found[candidate] = members
@@ -98,7 +98,7 @@ def join(factors: Records, streams: Streams) -> tuple[Ints, Ints]:
     levels = matching(factors, streams)
     if not levels:
         reached = np.arange(len(factors) if levels is not None else 0)
-        return reached, np.full(len(reached), NO_UNIT)
+        return reached, np.full(len(reached), NO_STREAM)
     rows = combined(*(dimension.labels.codes for dimension in levels))
     keys = [tuple(fold(d.labels[first]) for d in levels) for first in firsts(rows).tolist()]
     own = list(zip(*([fold(member) for member in ms] for ms in levels.values()), strict=True))

@@ -38,7 +38,7 @@ def kind_of_figures(variable: Variable, panel: Panel) -> FigureKind:
     if _is_ratio_of_counts(variable, panel) or _is_share_of_students(variable):
         return "score"
     kind = kind_of_heading(name)
-    if variable.shared and len(panel.units) > 1:
+    if variable.shared and len(panel.streams) > 1:
         # Given for no programme, it is the region's, unless it is plainly the university's own.
         own = kind in ("price", "income", "amount", "staff", "wanted", "places")
         return kind if own and not words.DERIVED.within(name) else "factor"
@@ -72,10 +72,10 @@ def _is_share_of_students(variable: Variable) -> bool:
 
 def _is_ratio_of_counts(variable: Variable, panel: Panel) -> bool:
     """Whether it is one count over another, as a yield or the applicants for a place are."""
-    values = panel.per_unit(variable.name)
+    values = panel.per_stream(variable.name)
     if not (values % 1 > 0).any():
         return False
-    counts = [panel.per_unit(name) for name in panel.names if counts_people(name)]
+    counts = [panel.per_stream(name) for name in panel.names if counts_people(name)]
     for above, below in product(counts[:_MOST_COUNTS], repeat=2):
         known = (values > 0) & (above > 0) & (below > 0) & (above != below)
         shares = values[known] * below[known] / above[known]

@@ -24,7 +24,11 @@ from core.project.sources import LABEL_ROLES, Column, Meaning, Role, Table
 from core.text import say
 
 COUNT = "Count"
-_ROLE_OF: dict[Meaning, Role] = {"unit": "unit", "breakdown": "breakdown", "faculty": "faculty"}
+_ROLE_OF: dict[Meaning, Role] = {
+    "programme": "programme",
+    "breakdown": "breakdown",
+    "faculty": "faculty",
+}
 
 
 def melt(origin: Origin) -> Records:
@@ -41,9 +45,9 @@ def melt(origin: Origin) -> Records:
     for position, column in enumerate(columns):
         cells[:, position] = sheet.column(column.index, body.rows[kept])
     spread = [dimension.take(rows) for dimension in dimensions]
-    if table.unit_row is not None:
-        own = spelled([column.unit for column in columns], across)
-        role: Role = "breakdown" if table.having("unit") else "unit"
+    if table.programme_row is not None:
+        own = spelled([column.programme for column in columns], across)
+        role: Role = "breakdown" if table.having("programme") else "programme"
         spread.insert(0, Dimension("", role, own))
     if table.period_row is None:
         when = periods.take(rows)
@@ -119,7 +123,7 @@ def row_labels(origin: Origin, body: Body) -> list[Dimension]:
     told = ((table.sections, body.sections), (table.caption_is, constant(table.caption, len(body))))
     for meaning, labels in told:
         if role := _ROLE_OF.get(meaning):
-            leads = role == "unit" and not table.having("unit")
+            leads = role == "programme" and not table.having("programme")
             dimensions.insert(0 if leads else len(dimensions), Dimension("", role, labels))
     return dimensions
 
@@ -146,20 +150,22 @@ def _with_shared_rows(
     table: Table, body: Body, dimensions: list[Dimension], measures: Labels
 ) -> tuple[list[Dimension], Labels]:
     """Rows such as Births, set off under the programmes, are factors that they all share."""
-    units = next((dimension.labels for dimension in dimensions if dimension.role == "unit"), None)
+    programmes = next(
+        (dimension.labels for dimension in dimensions if dimension.role == "programme"), None
+    )
     named = measures.codes.any() or any(column.name for column in table.having("value"))
-    if table.period_row is None or units is None or named:
+    if table.period_row is None or programmes is None or named:
         return dimensions, measures
     start = len(body)
-    while start > 1 and _is_factor(units[start - 1]):
+    while start > 1 and _is_factor(programmes[start - 1]):
         start -= 1
     if not 1 < start < len(body):
         return dimensions, measures
-    if body.rows[start] == body.rows[start - 1] + 1 and not words.is_total(units[start - 1]):
+    if body.rows[start] == body.rows[start - 1] + 1 and not words.is_total(programmes[start - 1]):
         return dimensions, measures
     shared = np.arange(len(body)) >= start
     blanked = [Dimension(d.name, d.role, d.labels.blanked(shared)) for d in dimensions]
-    return blanked, units.blanked(~shared)
+    return blanked, programmes.blanked(~shared)
 
 
 def _is_factor(label: str) -> bool:

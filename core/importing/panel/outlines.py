@@ -24,8 +24,8 @@ def with_headings(
     Full-time and Part-time under each programme's sum are no programmes themselves.
     """
     dimensions = [_renamed_totals(series, one, kept, rest) for one in series.dimensions]
-    unit = next((dimension for dimension in dimensions if dimension.role == "unit"), None)
-    if unit is None or not kept.any():
+    programme = next((dimension for dimension in dimensions if dimension.role == "programme"), None)
+    if programme is None or not kept.any():
         return dimensions
     above = _headings(series, sums, kept)
     while any(above):
@@ -33,9 +33,9 @@ def with_headings(
         parts = [d.labels.codes[kept] for d in dimensions if d.role in PART_ROLES]
         if count_distinct(*parts, nearest.codes[kept]) == count_distinct(*parts):
             break
-        at = dimensions.index(unit)
-        dimensions[at : at + 1] = pair = _promoted(unit, nearest, kept)
-        unit = next(dimension for dimension in pair if dimension.role == "unit")
+        at = dimensions.index(programme)
+        dimensions[at : at + 1] = pair = _promoted(programme, nearest, kept)
+        programme = next(dimension for dimension in pair if dimension.role == "programme")
         above = [headings[1:] for headings in above]
     if any(above) and all(dimension.role != "faculty" for dimension in dimensions):
         faculties = labels_of([headings[-1] if headings else "" for headings in above])
@@ -51,7 +51,7 @@ def _renamed_totals(series: RowSeries, part: Dimension, kept: Bools, rest: Bools
     names = np.where(own, "", part.labels.texts).tolist()
     groups = [d.labels for d in series.dimensions if d not in series.parts and d.role != "code"]
     groups = [labels for labels in groups if len(labels.present) > 1]
-    beside = part.role == "unit" and (kept & ~own).any()
+    beside = part.role == "programme" and (kept & ~own).any()
     for row in np.flatnonzero(own & beside).tolist():
         names[row] = next((labels[row] for labels in groups if labels[row]), part.labels[row])
     names = np.where(rest, words.called("rest", [part.name]), names).tolist()
@@ -60,7 +60,7 @@ def _renamed_totals(series: RowSeries, part: Dimension, kept: Bools, rest: Bools
 
 def _headings(series: RowSeries, sums: Sequence[Sum], kept: Bools) -> list[list[str]]:
     """For each series, the names of the sums that it is in, the smallest first."""
-    own = next(part.labels for part in series.parts if part.role == "unit")
+    own = next(part.labels for part in series.parts if part.role == "programme")
     above: list[list[str]] = [[] for _ in range(len(series))]
     for one in sorted(sums, key=lambda one: len(one.parts)):
         name = own[one.row]
@@ -72,13 +72,13 @@ def _headings(series: RowSeries, sums: Sequence[Sum], kept: Bools) -> list[list[
     return above
 
 
-def _promoted(unit: Dimension, headings: Labels, kept: Bools) -> list[Dimension]:
+def _promoted(programme: Dimension, headings: Labels, kept: Bools) -> list[Dimension]:
     """Of a row and its heading, the one that is no known breakdown is the programme."""
     if kind_of("", headings.take(kept).present) != "other":
-        return [unit, Dimension("", "breakdown", headings)]
+        return [programme, Dimension("", "breakdown", headings)]
     alone = headings.codes == 0
-    names = np.where(alone, unit.labels.texts, headings.texts).tolist()
+    names = np.where(alone, programme.labels.texts, headings.texts).tolist()
     return [
-        replace(unit, labels=labels_of(names)),
-        Dimension("", "breakdown", unit.labels.blanked(alone)),
+        replace(programme, labels=labels_of(names)),
+        Dimension("", "breakdown", programme.labels.blanked(alone)),
     ]

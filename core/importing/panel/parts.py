@@ -58,7 +58,7 @@ def guess_split(panel: Panel, titles: Sequence[str] = ()) -> Split | None:
         if _add_up(panel, list(among.values()), whole):
             kinds = tuple(kind for kind, known in MEMBERS.items() if known.within(min(among)))
             groups[kinds].setdefault(whole, among)
-    if not any(panel.units) and (subjects := _by_subject(names)):
+    if not any(panel.streams) and (subjects := _by_subject(names)):
         groups = {("programme",): subjects}
         totals |= {words.fold(count): count for count in subjects if count in names}
     found = [
@@ -113,7 +113,7 @@ def _split(
     if similarity(best or title) < max(map(similarity, plain), default=0):
         # Something else is forecast, and it has no such parts.
         return None
-    added = np.nansum([panel.per_unit(name) for name in whole[best].values()], axis=0)
+    added = np.nansum([panel.per_stream(name) for name in whole[best].values()], axis=0)
     if best and not is_measure(best) and not is_count(added):
         # Rates for men and for women do not add up.
         return None
@@ -126,7 +126,7 @@ def _split(
         # Another member's column is worded differently, so these are not all of them.
         return None
     rivals = [n for n in plain if best in n and similarity(n) == similarity(best or "students")]
-    sizes = [np.nansum(panel.per_unit(name)[added > 0]) / added.sum() for name in rivals]
+    sizes = [np.nansum(panel.per_stream(name)[added > 0]) / added.sum() for name in rivals]
     # With no name in common, a far larger count is of other people, such as the region's.
     if any(size > 1 + _COVERED and (best or size < 2) for size in sizes):
         # They are parts of only some of the students.
@@ -171,6 +171,6 @@ def _unnamed(panel: Panel) -> str:
 def _add_up(panel: Panel, parts: list[str], total: str | None) -> bool:
     if total is None:
         return True
-    stated = panel.per_unit(total)
-    added = np.nansum([panel.per_unit(name) for name in parts], axis=0)
+    stated = panel.per_stream(total)
+    added = np.nansum([panel.per_stream(name) for name in parts], axis=0)
     return bool(np.nansum(np.abs(stated - added)) <= _COVERED * np.nansum(stated))

@@ -33,7 +33,7 @@ def reconciled(
     outside, further = _outside_the_total(series, (roles == "counted") & free, sums)
     roles[outside & (not further)] = "part"
     roles[_near_total(series, (roles == "counted") & free)] = "total"
-    for part in sorted(series.parts, key=lambda part: part.role == "unit"):
+    for part in sorted(series.parts, key=lambda part: part.role == "programme"):
         # Rows that the user adds to a total need not fit it.
         if not further and np.all(free | (proposed == "counted")):
             _hold_to_totals(series, part, roles)
@@ -132,7 +132,7 @@ def _hold_to_totals(series: RowSeries, part: Dimension, roles: np.ndarray) -> No
     row, members = int(totals.argmax()), part.labels.take(kept).present
     name, inquiry = part.labels[row], series.origin(row).inquiry
     told = say("The rows add up to {share:.0%} of {total!q}.", share=share, total=name)
-    programmes = part.role == "unit" and len(members) > 2
+    programmes = part.role == "programme" and len(members) > 2
     programmes &= kind_of(part.name, members) in ("other", "faculty", "campus", "code")
     choices = {"rows": say("Use the rows as they are"), "total": say("Use the total alone")}
     if share < 1 and len(series.parts) == 1:
@@ -174,7 +174,7 @@ def _lone_totals(
     # Parts that were left out as sums of other rows are still counted, through those rows.
     parted = counted | (np.isin(roles, ("total", "part")) & ~series.stated)
     small = added.sum(axis=1) < _LARGEST_LEAF * added[counted].sum()
-    return lone & ~np.isin(key, key[parted]) & (small | (part.role != "unit")) & bool(context)
+    return lone & ~np.isin(key, key[parted]) & (small | (part.role != "programme")) & bool(context)
 
 
 def _note_sums(series: RowSeries, roles: np.ndarray, sums: Sequence[Sum]) -> None:

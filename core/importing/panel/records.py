@@ -19,7 +19,7 @@ from core.importing.parsing.words import fold
 from core.project.meaning.inquiry import Inquiry
 from core.project.sources import Role, Source, Table
 
-PART_ROLES: tuple[Role, ...] = ("unit", "breakdown", "summed")
+PART_ROLES: tuple[Role, ...] = ("programme", "breakdown", "summed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class Records:
 
     @cached_property
     def streams(self) -> Labels:
-        return self.named("unit", "breakdown")
+        return self.named("programme", "breakdown")
 
     @cached_property
     def numbers(self) -> Floats:
@@ -108,10 +108,10 @@ class Records:
 
     def label_place(self, entry: int) -> Place:
         origin, (_, row, column) = self.origin(entry), self.places[entry]
-        if origin.table.unit_row is not None:
-            return origin.sheet.place(origin.table.unit_row, column)
+        if origin.table.programme_row is not None:
+            return origin.sheet.place(origin.table.programme_row, column)
         return origin.sheet.place(
-            row, (origin.table.having("unit") or origin.table.columns)[0].index
+            row, (origin.table.having("programme") or origin.table.columns)[0].index
         )
 
 

@@ -60,7 +60,7 @@ class RowSeries:
         hints = [self.records.hinted[self.first]]
         for part in self.parts:
             hints.append(part.labels.codes == 0)
-            if part.role == "unit" and (named := part.labels.where(_hints)).mean() < 0.5:
+            if part.role == "programme" and (named := part.labels.where(_hints)).mean() < 0.5:
                 hints.append(named)
         return np.any(hints, axis=0)
 

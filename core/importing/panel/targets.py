@@ -64,7 +64,7 @@ def candidates(panel: Panel, unfit: Container[str] = ()) -> list[str]:
         return stems
     wholes = {} if any(map(words.FIRST_YEAR.are, best)) else _wholes(panel, alike)
     best = list(dict.fromkeys(wholes.get(name, name) for name in best))
-    sizes = {name: np.nansum(panel.per_unit(name)) for name in best}
+    sizes = {name: np.nansum(panel.per_stream(name)) for name in best}
     if top[0] > _LIKENESS["students"] or set(best) & set(wholes.values()):
         best = [name for name in best if sizes[name] >= _LEAST_RIVAL * max(sizes.values())]
     return best
@@ -74,7 +74,7 @@ def _wholes(panel: Panel, names: Sequence[str]) -> dict[str, str]:
     """For each of these columns that is in the sum of another, the largest such."""
     if len(names) < 3:
         return {}
-    values = np.array([panel.per_unit(name).ravel() for name in names]).clip(0)
+    values = np.array([panel.per_stream(name).ravel() for name in names]).clip(0)
     values = values[:, (values > 0).sum(axis=0) > 2]
     values = values[:, :: max(values.shape[1] // _ENOUGH, 1)]
     if not values.size:

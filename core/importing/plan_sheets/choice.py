@@ -101,7 +101,9 @@ def _as_inputs(draft: Draft, drafts: Sequence[Draft]) -> Table:
 def _with_roles(table: Table, header: Header | None) -> Table:
     if header is None or header.stop != table.bottom:
         return table
-    return table.with_role("unit", *header.labels).with_role("breakdown", *header.keys.values())
+    return table.with_role("programme", *header.labels).with_role(
+        "breakdown", *header.keys.values()
+    )
 
 
 def _is_dated(draft: Draft) -> bool:
@@ -116,6 +118,8 @@ def _is_history(draft: Draft) -> bool:
     """Whether it may be the intake by year."""
     table = draft.table
     names = [*draft.captions, *(column.name for column in table.columns)]
-    counts = any(map(counts_students, names)) or (draft.units and not any(map(is_measure, names)))
+    counts = any(map(counts_students, names)) or (
+        draft.programmes and not any(map(is_measure, names))
+    )
     dated = table.has_periods or _is_dated(draft)
     return table.role == "applicants" or bool(dated and counts)

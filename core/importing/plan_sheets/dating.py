@@ -26,7 +26,7 @@ def dated(
     above = sheet.between(0, header.row + 1)[::-1]
     titles = [sheet.text(row, column) for row in above[:5] for column in sheet.filled(row)]
     year = next(filter(None, (read_heading(text, ()).year for text in (*titles, sheet.name))), 0)
-    periods, intakes = panel.periods_with(targets[-1]), panel.per_unit(targets[-1])
+    periods, intakes = panel.periods_with(targets[-1]), panel.per_stream(targets[-1])
     if year not in periods:
         return lines
 

@@ -33,15 +33,15 @@ def with_entry_cohorts(study: Study, origin: int) -> tuple[Study, list[Cohort]]:
     target = "".join(recipe.targets[-1:])
     names = [n for n in recipe.holding("students", "people") if measure_of(n) == "students"]
     for name in (n for n in names if target in recipe.holding("entrants") and n in panel.names):
-        periods, values = panel.periods_with(name), panel.per_unit(name)
+        periods, values = panel.periods_with(name), panel.per_stream(name)
         few = 1 < len(periods) <= min(_MOST_COHORTS, len(panel.periods_with(target)) - 1)
-        both = np.isfinite(values + panel.per_unit(target))
+        both = np.isfinite(values + panel.per_stream(target))
         if not few or periods[-1] != origin or not both.any() or recipe.factor(name).study_year:
             continue
-        if _LEAST_LEFT < values[both].sum() / panel.per_unit(target)[both].sum() < _MOST_LEFT:
+        if _LEAST_LEFT < values[both].sum() / panel.per_stream(target)[both].sum() < _MOST_LEFT:
             cohorts = [
                 Cohort(
-                    programme=panel.units[row],
+                    programme=panel.streams[row],
                     study_year=origin + 1 - panel.periods[at],
                     students=round(values[row, at]),
                 )

@@ -95,7 +95,7 @@ def with_plan_sheets(
     latest = [p for name in project.recipe.targets[-1:] for p in study.panel.periods_with(name)]
     intakes = np.zeros((len(streams.names), len(latest[-_RECENT:]) or 1))
     for name in project.recipe.targets[-1:] if latest else ():
-        recent = study.panel.per_unit(name)[:, np.array(latest[-_RECENT:]) - study.panel.start]
+        recent = study.panel.per_stream(name)[:, np.array(latest[-_RECENT:]) - study.panel.start]
         intakes[: len(recent)] = np.nan_to_num(recent) * (
             name not in project.recipe.holding("stage")
         )
@@ -294,7 +294,7 @@ def _read_beside_counts(found: _Found, sheet: Sheet, table: Table) -> None:
     inputs = [
         InputColumn((column.index,), heading)
         for column in table.columns
-        if not column.period and not column.unit and column.role not in ("period", "unit")
+        if not column.period and not column.programme and column.role not in ("period", "programme")
         if (heading := headings[column.index]).field and not heading.rest
         if heading.field.name in _STEADY or (across and heading.field.kind != "share")
         if read_number((sheet.text(table.bottom - 1, column.index) or "0").split()[0])
@@ -346,7 +346,7 @@ def _read_budget(
 ) -> None:
     """From the latest intake's year on. A figure that several streams share counts once."""
     panel, streams = study.panel, found.names.streams
-    amounts = panel.per_unit(variable.name) * unit.scale
+    amounts = panel.per_stream(variable.name) * unit.scale
     largest, rate = np.nanmax(amounts, initial=0), unit.field is _DISCOUNT
     if unit.field is None or (largest > 100) == rate or (unit.percent and not rate):
         return

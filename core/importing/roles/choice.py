@@ -42,7 +42,7 @@ def find_tables(
     free = [draft for draft in drafts if draft.sheet.name not in chosen]
     inputs = input_tables(free, has_history=bool(earlier or chosen))
     drafts = [draft for draft in drafts if draft not in inputs]
-    drafts = as_history(drafts, given, earlier.units if earlier else ())
+    drafts = as_history(drafts, given, earlier.streams if earlier else ())
     drafts = [with_groups_summed(_planned_if_called_so(draft, drafts)) for draft in drafts]
     seasons = {
         d: table for d in drafts if not d.sheet.hidden and (table := season_table(source, d, given))
@@ -153,7 +153,7 @@ def _main(readings: Sequence[Trial], given: Roles) -> Trial:
     def rank(reading: Trial) -> tuple[int, ...]:
         names, drafts = reading.variables, reading.drafts
         wanted = any(words.same_name(name, t) for name in names for t in given.targets)
-        headings = [c.name for draft in drafts for c in draft.table.having("unit")]
+        headings = [c.name for draft in drafts for c in draft.table.having("programme")]
         subjects = 4 * sum(map(words.SUBJECT.within, list(reading.streams)[:200]))
         programmes = subjects > min(len(reading.streams), 200)
         told = [name for name in names if name != UNNAMED or any(d.measure for d in drafts)]
@@ -195,16 +195,16 @@ def _is_large(drafts: Sequence[Draft]) -> bool:
 
 
 def _programmes(reading: Trial) -> frozenset[str]:
-    return frozenset().union(*(draft.units for draft in reading.drafts))
+    return frozenset().union(*(draft.programmes for draft in reading.drafts))
 
 
 def _role_in_project(main: Trial, earlier: Panel | None) -> TableRole | None:
     """A file that is added to a project may hold only factors, or its students once more."""
     if earlier is None or _is_export(main):
         return None
-    if _all_factors(main) or (not main.streams and any(earlier.units)):
+    if _all_factors(main) or (not main.streams and any(earlier.streams)):
         return "factors"
-    known = frozenset(map(words.fold, earlier.units))
+    known = frozenset(map(words.fold, earlier.streams))
     sums: Sums = {
         v.name: dict(zip(earlier.periods, np.nansum(v.values, axis=0).tolist(), strict=True))
         for v in earlier.variables

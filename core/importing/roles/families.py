@@ -14,7 +14,7 @@ from core.importing.roles.readings import Trial, overlap, same_students
 from core.project.sources import Source
 
 # What a table is to one that came before it. The last three say what their captions stand for.
-Relation = Literal["stranger", "copy", "sequel", "variable", "breakdown", "faculty", "unit"]
+Relation = Literal["stranger", "copy", "sequel", "variable", "breakdown", "faculty", "programme"]
 _SAME_ROWS = 0.5
 _SAME_FIGURES = 0.8
 
@@ -65,11 +65,11 @@ def _is_variable(family: Family, member: Trial) -> bool:
 def _shape(draft: Draft) -> Hashable:
     table = draft.table
     # A corner cell such as "Enrolled" names the figures and not the labels under it.
-    names = ["" if is_measure(c.name) else words.fold(c.name) for c in table.having("unit")]
+    names = ["" if is_measure(c.name) else words.fold(c.name) for c in table.having("programme")]
     return (
         table.role,
         table.period_row is None,
-        table.unit_row is None,
+        table.programme_row is None,
         table.caption_is == "period",
         len(table.having("breakdown")),
         *names,
@@ -112,12 +112,12 @@ def _admit(family: Family, new: Trial) -> bool:
 def _relation(old: Trial, new: Trial) -> Relation:
     first, second = pair = old.drafts[0], new.drafts[0]
     captions = [_caption(draft, pair) for draft in pair]
-    rows = overlap(first.units, second.units)
+    rows = overlap(first.programmes, second.programmes)
     measures = [measure_of(draft.measure) for draft in pair]
     if all(map(_unnamed, pair)) and all(measures) and measures[0] != measures[1]:
         return "variable" if rows >= _SAME_ROWS else "stranger"
     if not set(map(words.fold, old.variables)) & set(map(words.fold, new.variables)):
-        return "sequel" if rows >= _SAME_ROWS and first.units else "stranger"
+        return "sequel" if rows >= _SAME_ROWS and first.programmes else "stranger"
     if old.calendar and new.calendar and old.calendar.numbered != new.calendar.numbered:
         return "stranger"
     if first.table.caption_is == "period" and first.table.caption != second.table.caption:
@@ -127,20 +127,20 @@ def _relation(old: Trial, new: Trial) -> Relation:
     if first.table.planned != second.table.planned:
         return "sequel"
     apart = captions[0] != captions[1] and not any(map(words.is_blank_name, captions))
-    if apart and first.units and all(map(_is_member, captions)):
+    if apart and first.programmes and all(map(_is_member, captions)):
         return "breakdown"
-    if not rows or (first.units and not old.streams & new.streams):
+    if not rows or (first.programmes and not old.streams & new.streams):
         if same_students(old.sums, new.sums) and old.share_equal(new) is None:
             return "copy"
-        subjects = all(any(map(words.SUBJECT.within, draft.units)) for draft in pair)
+        subjects = all(any(map(words.SUBJECT.within, draft.programmes)) for draft in pair)
         alike = first.headed or subjects or all(map(words.FACULTY.within, captions))
         return "stranger" if not alike else "faculty" if apart else "sequel"
     if (old.share_equal(new) or 0) >= _SAME_FIGURES:
         return "sequel" if new.figures.keys() - old.figures.keys() else "copy"
     if not apart or words.COPY.within(captions[1]):
         return "copy"
-    if not first.units and not any(map(is_measure, captions)):
-        return "unit"
+    if not first.programmes and not any(map(is_measure, captions)):
+        return "programme"
     return "breakdown" if 0 < rows < _SAME_ROWS else "variable"
 
 

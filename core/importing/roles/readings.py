@@ -72,7 +72,7 @@ class Trial:
     @cached_property
     def streams(self) -> frozenset[str]:
         if self.records is None:
-            return frozenset().union(*(draft.units for draft in self.drafts))
+            return frozenset().union(*(draft.programmes for draft in self.drafts))
         return frozenset(map(fold, self.records.streams.present))
 
     @cached_property

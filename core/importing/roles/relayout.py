@@ -100,7 +100,7 @@ def _likeness(new: Table, old: Table) -> float:
         return 0.5 + 0.5 * (new.top == new.body)
     if (new.period_row is None) != (old.period_row is None):
         return 0
-    now, before = ({words.fold(c.unit or c.name) for c in t.columns} for t in (new, old))
+    now, before = ({words.fold(c.programme or c.name) for c in t.columns} for t in (new, old))
     share = len(now & before) / len(before)
     return share if share >= 0.5 else 0
 
@@ -130,22 +130,26 @@ def _with_choices(new: Table, old: Table, sheet: Sheet) -> Table:
         return new.but(role=old.role, confirmed=True) if old.confirmed else new
     if new.has_periods and not old.has_periods and not old.used:
         return new
-    if (new.unit_row is None) != (old.unit_row is None):
-        row = None if old.unit_row is None else max(new.top, new.body - old.body + old.unit_row)
+    if (new.programme_row is None) != (old.programme_row is None):
+        row = (
+            None
+            if old.programme_row is None
+            else max(new.top, new.body - old.body + old.programme_row)
+        )
         frame = replace(frame_around(new), period_row=None)
-        new = describe(sheet, frame, unit_row=row).but(drawn=new.drawn)
+        new = describe(sheet, frame, programme_row=row).but(drawn=new.drawn)
     roles = {key: column.role for key, column in _keyed(old.columns)}
     # Next year's "Standard error" is left out if every earlier one was.
-    kinds = {(words.fold(c.name), c.role) for c in old.columns if c.period or c.unit}
+    kinds = {(words.fold(c.name), c.role) for c in old.columns if c.period or c.programme}
     unwanted = {name for name, role in kinds if role == "ignore" and (name, "value") not in kinds}
     # Once the user has said where programmes and periods are, a new column is neither.
-    settled = {column.role for column in old.columns if column.role in ("unit", "period")}
+    settled = {column.role for column in old.columns if column.role in ("programme", "period")}
     intact = {roles[key] for key, _ in _keyed(new.columns) if key in roles} & settled
     columns = []
     for key, column in _keyed(new.columns):
         if key in roles and (any(key[:3]) or roles[key] != "ignore"):
             column = column.but(role=roles[key])
-        elif (column.period or column.unit) and key[0] in unwanted:
+        elif (column.period or column.programme) and key[0] in unwanted:
             column = column.but(role="ignore")
         elif column.role in intact and any(key[:3]):
             column = column.but(role="value" if new.period_row is None else "ignore")
@@ -167,6 +171,6 @@ def _with_choices(new: Table, old: Table, sheet: Sheet) -> Table:
 def _keyed(columns: Sequence[Column]) -> Iterator[tuple[_Key, Column]]:
     seen = Counter[tuple[str, str, str]]()
     for column in columns:
-        heading = (words.fold(column.name), column.period, words.fold(column.unit))
+        heading = (words.fold(column.name), column.period, words.fold(column.programme))
         seen[heading] += 1
         yield (*heading, seen[heading]), column

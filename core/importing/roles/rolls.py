@@ -52,7 +52,7 @@ def guess_spread(panel: Panel, tables: Sequence[Table]) -> Spread | None:
     """A breakdown into study years that are cohorts, or into new and returning students."""
     counts = [v.name for v in panel.variables if not v.categories and not v.shared]
     counts = [name for name in counts if measure_of(name) in ("students", "enrolled", "new", "")]
-    ranks = {name: (bool(measure_of(name)), np.nansum(panel.per_unit(name))) for name in counts}
+    ranks = {name: (bool(measure_of(name)), np.nansum(panel.per_stream(name))) for name in counts}
     count = max(filter(similarity, counts), key=ranks.__getitem__, default="")
     for label in panel.labels if count else ():
         if not label.part or not 1 < len(label.distinct) <= LONGEST_PROGRAMME:
@@ -62,7 +62,7 @@ def guess_spread(panel: Panel, tables: Sequence[Table]) -> Spread | None:
         if len(years := _study_years(members)) == len(members):
             first, second = sorted(years, key=years.__getitem__)[:2]
             rows = (np.equal(label.members, members[name]) for name in (first, second))
-            lower, upper = (np.nansum(panel.per_unit(count)[own]) for own in rows)
+            lower, upper = (np.nansum(panel.per_stream(count)[own]) for own in rows)
             named = [] if count in words.entries("called_intake") else [count]
             first = first if _are_cohorts(lower, upper, [*named, *_titles(tables)]) else ""
         if first:
@@ -86,7 +86,7 @@ def with_roll(factors: Sequence[Factor], panel: Panel, tables: Sequence[Table]) 
         for factor in factors
         if factor.name in panel.names and not factor.categorical
         if factor.holds in ("entrants", "stage", "students", "people", "factor")
-        if len(panel.units) == 1 or not panel.variable(factor.name).shared
+        if len(panel.streams) == 1 or not panel.variable(factor.name).shared
     }
     titles, years = _titles(tables), _study_years(counts)
     found = {
@@ -100,7 +100,7 @@ def with_roll(factors: Sequence[Factor], panel: Panel, tables: Sequence[Table]) 
         if name not in found and _is_plain(name) and not _ALL_YEARS.within(name)
         if measure_of(name) in ("new", "enrolled", "admits") or _NEW.are(name)
     ]
-    smallest = first or min(entrants, key=lambda n: np.nanmean(panel.per_unit(n)), default="")
+    smallest = first or min(entrants, key=lambda n: np.nanmean(panel.per_stream(n)), default="")
     # Transfers are entrants too, and may be in a total of entrants.
     intake = [smallest, *(name for name in counts if _LATER.within(name) and name not in found)]
     for name, factor in counts.items():
@@ -109,7 +109,7 @@ def with_roll(factors: Sequence[Factor], panel: Panel, tables: Sequence[Table]) 
         times = _times(panel, name, intake) if smallest else np.nan
         total = words.is_total(name) and not measure_of(name) and (found or _NEW.within(smallest))
         students = factor.holds == "students" or measure_of(name) == "enrolled" or total
-        named = _is_plain(name) or (factor.holds == "students" and len(panel.units) > 1)
+        named = _is_plain(name) or (factor.holds == "students" and len(panel.streams) > 1)
         several = (1 if found else _SEVERAL_INTAKES) < times <= LONGEST_PROGRAMME
         if first and name in entrants and measure_of(name) != "admits" and times < _SEVERAL_INTAKES:
             # Those who repeat the first study year are in it, and not among the entrants.
@@ -156,7 +156,9 @@ def _study_years(names: Iterable[str]) -> dict[str, int]:
 
 
 def _flow(years: Mapping[str, int], panel: Panel, titles: Sequence[str]) -> bool:
-    first, second = (np.nansum(panel.per_unit(n)) for n in sorted(years, key=years.__getitem__)[:2])
+    first, second = (
+        np.nansum(panel.per_stream(n)) for n in sorted(years, key=years.__getitem__)[:2]
+    )
     return _are_cohorts(first, second, titles)
 
 
@@ -185,6 +187,6 @@ def _is_plain(name: str) -> bool:
 
 def _times(panel: Panel, name: str, parts: Sequence[str]) -> float:
     """How many times the sum of the parts a column is, in the middle of its cells."""
-    whole, added = panel.per_unit(name), np.nansum([panel.per_unit(p) for p in parts], axis=0)
+    whole, added = panel.per_stream(name), np.nansum([panel.per_stream(p) for p in parts], axis=0)
     both = (whole > 0) & (added > 0)
     return float(np.median(whole[both] / added[both])) if both.any() else np.nan

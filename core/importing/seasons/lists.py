@@ -23,11 +23,11 @@ def count_by_day(rosters: Sequence[Roster]) -> Applications | None:
     if not (rosters := [roster for roster in rosters if dated_stages(roster)]):
         return None
     heads, origin = stack([roster.groups_as_records for roster in rosters]), rosters[0].origin
-    streams, units = streams_of(heads)
+    streams, rows = streams_of(heads)
     years = years_of(stacked([r.groups_as_records.periods for r in rosters]), heads.place)
     starts = np.cumsum([0, *(len(roster.groups_as_records) for roster in rosters)])
     events = [
-        StageEvents(stage, units[start + groups].clip(0), years[start + groups], days, step)
+        StageEvents(stage, rows[start + groups].clip(0), years[start + groups], days, step)
         for roster, start in zip(rosters, starts, strict=False)
         for stage, groups, days, step in _events(roster)
     ]

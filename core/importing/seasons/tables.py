@@ -90,19 +90,19 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     records = rows_of(replace(records, periods=named)).counted
     at = first[np.array([int(m or 0) for m in records.periods.members])[records.periods.codes]]
     years, days = years[at], days[at]
-    streams, units = streams_of(records)
+    streams, rows = streams_of(records)
     numbers, names = _numbers(records), records.variables
     sums = np.bincount(names.codes, np.nan_to_num(numbers) * (years == years.min()))
     sizes = {name: sums[names.members.index(name)] for name in names.present}
     stages, kinds = in_funnel_order(sizes, kind_of_stage)
     stage = np.array([stages.index(m) if m in stages else 0 for m in names.members])
-    stage, units = stage[names.codes], units.clip(0)
-    _check_repeats(records, combined(stage, units, at), numbers)
+    stage, rows = stage[names.codes], rows.clip(0)
+    _check_repeats(records, combined(stage, rows, at), numbers)
     shape, known = (len(stages), len(streams.names)), np.isfinite(numbers)
     longest = int(np.unique(years[firsts(combined(years, days))], return_counts=True)[1].max())
     check_cells(shape[0] * shape[1] * longest, origin.sheet.name)
     seasons = tuple(
-        tabulated(year, shape, (stage[own], units[own]), days[own], numbers[own])
+        tabulated(year, shape, (stage[own], rows[own]), days[own], numbers[own])
         for year in np.unique(years[known]).tolist()
         for own in [known & (years == year)]
     )
@@ -111,7 +111,7 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     log = Applications(streams.names, streams.labels, stages, seasons, dated, kinds)
     place = origin.sheet.place(origin.table.body, origin.table.left)
     found = counts_to_date(log, list(map(_says_new, stages)), origin.inquiry, place)
-    return found, _finals(found, records, stage, units, years)
+    return found, _finals(found, records, stage, rows, years)
 
 
 def _is_no_stage(name: str) -> bool:
@@ -157,13 +157,11 @@ def _check_repeats(records: Records, keys: Ints, numbers: Floats) -> None:
         raise UnreadableError(Problem(text, records.place(int(known[clashes[0]]))))
 
 
-def _finals(
-    found: Applications, records: Records, stage: Ints, units: Ints, years: Ints
-) -> Records:
+def _finals(found: Applications, records: Records, stage: Ints, rows: Ints, years: Ints) -> Records:
     finished = {season.year: season.counts[..., -1] for season in found.finished}
-    heads = firsts(combined(stage, units, years))
+    heads = firsts(combined(stage, rows, years))
     heads = heads[np.isin(years[heads], list(finished))]
-    figures = [float(finished[int(years[at])][stage[at], units[at]]) for at in heads.tolist()]
+    figures = [float(finished[int(years[at])][stage[at], rows[at]]) for at in heads.tolist()]
     cells = np.array([None if np.isnan(figure) else figure for figure in figures], dtype=object)
     distinct, codes = np.unique(years[heads], return_inverse=True)
     return replace(

@@ -13,12 +13,12 @@ from core.lags.joint.stepwise import Profile
 
 # A lag whose merit is within this of the best is at least a tenth as likely.
 RIVAL_MARGIN = 4.6
-FEWEST_UNITS = 8
-# The share of a factor's gain from which it counts as owed to a single event, or a single unit.
+FEWEST_STREAMS = 8
+# The share of a factor's gain from which it counts as owed to a single event, or a single stream.
 ONE_EVENT = 0.9
 # The significance levels for "acts": half of the usual 1% over all rows, since real series pass a
 # test by luck more often than simulated ones, and a looser one for the test by
-# periods and units, which has far fewer observations.
+# periods and streams, which has far fewer observations.
 SIGNIFICANCE, SIGNIFICANCE_BY_PART = 0.005, 0.1
 # Independent observations. An effective count is fractional, and this stands for about seven.
 FEWEST_OBSERVATIONS = 6.5
@@ -33,13 +33,13 @@ _ONE_SIDED_95 = 1.645
 @dataclass(frozen=True, eq=False)
 class Evidence:
     # The chance that an idle factor does as well at one of the lags tried: judged over all rows,
-    # and judged by whether the periods, and the units, agree among themselves.
+    # and judged by whether the periods, and the streams, agree among themselves.
     chance: float
     chance_by_part: float
     # The whole gain comes from one event, as when a wild year in each series happens to line up.
     one_event: bool
-    # Or it comes from one unit among several.
-    one_unit: bool
+    # Or it comes from one stream among several.
+    one_stream: bool
     trust: float
     # The largest effect at any lag that the data leave open: as a partial correlation, and as an
     # elasticity (NaN where there is none).
@@ -60,7 +60,7 @@ class Evidence:
         return (
             unlikely
             and self.observations >= FEWEST_OBSERVATIONS
-            and not (self.one_event or self.one_unit)
+            and not (self.one_event or self.one_stream)
         )
 
 
@@ -90,9 +90,9 @@ def weigh(regression: Regression, profile: Profile, discount: float = 0.0) -> Ev
     periods = int(covered.reshape(-1, stride).any(axis=1).sum())
     scores = effect * (residual - effect)
     splits = [(scores.reshape(blocks, -1).sum(axis=1), min(periods, blocks))]
-    units = int(covered.reshape(-1, stride)[:, 1:].any(axis=0).sum())
-    if units >= FEWEST_UNITS:
-        splits.append((scores.reshape(-1, stride).sum(axis=0), units))
+    streams = int(covered.reshape(-1, stride)[:, 1:].any(axis=0).sum())
+    if streams >= FEWEST_STREAMS:
+        splits.append((scores.reshape(-1, stride).sum(axis=0), streams))
     agreement, by_part = np.inf, 0.0
     for sums, parts in splits:
         free = max(parts - 1, 1)
@@ -113,7 +113,7 @@ def weigh(regression: Regression, profile: Profile, discount: float = 0.0) -> Ev
     spread = saved.std(axis=1) * np.sqrt(blocks) / (2 * left * np.maximum(sensitivity, 1))
     # An outlier shows in its own row and, after differencing, in the following ones.
     event = np.convolve(saved[best], np.ones(1 + len(regression.view.memory))).max()
-    by_unit = ((residual**2 - errors**2) * judged).reshape(-1, stride).sum(axis=0)
+    by_stream = ((residual**2 - errors**2) * judged).reshape(-1, stride).sum(axis=0)
     observations = min(freedom, float(covered @ judged)) / inflation
     correlation, slope = _largest_effect(regression, profile, inflation, observations)
     margin = RIVAL_MARGIN * inflation
@@ -121,7 +121,7 @@ def weigh(regression: Regression, profile: Profile, discount: float = 0.0) -> Ev
         chance=min(float(chance), 1.0),
         chance_by_part=min(float(sides * looks * by_part), 1.0),
         one_event=bool(event >= ONE_EVENT * saved[best].sum()),
-        one_unit=bool(units > 2 and by_unit[1:].max() >= ONE_EVENT * by_unit.sum() > 0),
+        one_stream=bool(streams > 2 and by_stream[1:].max() >= ONE_EVENT * by_stream.sum() > 0),
         largest_correlation=correlation,
         largest_elasticity=slope * candidate.to_elasticity,
         trust=float(1 - luck / max(shown, luck)),
@@ -140,7 +140,7 @@ def _largest_effect(
     """The far end of the confidence interval of a straight effect: as a correlation, as a slope."""
     candidate = regression.candidates[profile.factor]
     line = regression.attempt(profile.rest, profile.factor, "line")
-    # The rows have unit noise, so the length of the fitted effect is its t.
+    # The rows' noise has a variance of 1, so the length of the fitted effect is its t.
     t = np.linalg.norm(line.effect, axis=1) + 1e-12
     sign = candidate.factor.sign * candidate.directed
     far = (t * np.sign(line.slope * sign) if sign else t) + _ONE_SIDED_95 * inflation**0.5

@@ -29,7 +29,7 @@ from core.lags.views import CHANGES, LEVELS, PART_CHANGES, WITH_MOMENTUM, view_o
 from core.progress import Progress
 
 # Levels must beat changes by this much, in twice the log-likelihood, and by more for each row of
-# a unit's own: units drift apart, and any factor in which they also differ would get the credit.
+# a stream's own: streams drift apart, and any factor in which they also differ gets the credit.
 LEVELS_HANDICAP = np.array([2.0, 0.15])
 LONG_SERIES = 20
 # A factor is told from its twin if it still gains this much beside it.

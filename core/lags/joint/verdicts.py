@@ -155,7 +155,7 @@ def _verdict(
         return "acts", joined([acts[evidence.direction], proof])
     if evidence.chance < SUGGESTIVE and evidence.one_event:
         return unproven(say("It rests on a single event."), advice)
-    if evidence.chance < SUGGESTIVE and evidence.one_unit:
+    if evidence.chance < SUGGESTIVE and evidence.one_stream:
         return unproven(say("It rests on a single programme."), advice)
     if evidence.chance < SUGGESTIVE:
         return unproven(say("It helps, but that could be chance."), advice)

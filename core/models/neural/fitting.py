@@ -95,14 +95,16 @@ def _digest(series: NetworkSeries) -> str:
 
 
 def _forecast(members: list[Member], series: NetworkSeries, origins: Ints) -> tuple[Floats, Output]:
-    """Levels as origins by units by stages by horizon, and the members' mean output."""
+    """Levels as origins by streams by stages by horizon, and the members' mean output."""
     cases = np.arange(len(origins) * len(series.own))
     levels, outputs = [], []
     for chunk in np.array_split(cases, -(-len(cases) // CHUNK)):
-        at, units = np.divmod(chunk, len(series.own))
-        windows = cut_windows(series, units, origins[at], members[0].network.shape.window)
+        at, streams = np.divmod(chunk, len(series.own))
+        windows = cut_windows(series, streams, origins[at], members[0].network.shape.window)
         outputs.append(_joined([respond(m.network, windows) for m in members], _mean))
-        levels.append(levels_from(series, outputs[-1].values.double().numpy(), units, origins[at]))
+        levels.append(
+            levels_from(series, outputs[-1].values.double().numpy(), streams, origins[at])
+        )
     shape = (len(origins), len(series.own), len(series.stages), series.horizon)
     return np.concatenate(levels).reshape(shape), _joined(outputs, torch.cat)
 

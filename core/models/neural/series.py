@@ -29,10 +29,10 @@ class Stage:
     """One target. Its levels are (f(y) - low) / size, where f is log(1 + y) or nothing."""
 
     name: str
-    # Units by periods, with gaps filled. NaN before a unit opened.
+    # Streams by periods, with gaps filled. NaN before a stream opened.
     levels: Floats
     observed: Bools
-    # For each unit.
+    # For each stream.
     low: Floats
     sizes: Floats
     logged: bool
@@ -43,7 +43,7 @@ class Stage:
     sparse: bool
 
     def restored(self, levels: Floats) -> Floats:
-        """From levels, with units by horizon as the last axes, to the target's own terms."""
+        """From levels, with streams by horizon as the last axes, to the target's own terms."""
         values = levels * self.sizes[:, None] + self.low[:, None]
         values = np.expm1(values.clip(max=40)) if self.logged else values
         return values.clip(0) if self.count else values
@@ -51,7 +51,7 @@ class Stage:
 
 @dataclass(frozen=True, eq=False)
 class FactorInput:
-    """One of a factor's inputs. Arrays are units (or one row) by periods."""
+    """One of a factor's inputs. Arrays are streams (or one row) by periods."""
 
     factor: str
     lag: int
@@ -66,7 +66,7 @@ class FactorInput:
 class NetworkSeries:
     stages: tuple[Stage, ...]
     inputs: tuple[FactorInput, ...]
-    # Units by periods by features: one for each stage, then whatever else the preset shows.
+    # Streams by periods by features: one for each stage, then whatever else the preset shows.
     own: Floats
     # The training origin's column. Later columns are only ever forecast from.
     now: int

@@ -33,13 +33,13 @@ class Windows(NamedTuple):
         return Windows(*(part[rows] for part in self))
 
 
-def cut_windows(series: NetworkSeries, units: Ints, origins: Ints, length: int) -> Windows:
+def cut_windows(series: NetworkSeries, streams: Ints, origins: Ints, length: int) -> Windows:
     """Before the first period a window shows no change, or for levels, the first one."""
-    rows, steps = units[:, None], origins[:, None] + np.arange(1 - length, 1)
+    rows, steps = streams[:, None], origins[:, None] + np.arange(1 - length, 1)
     real = ((steps >= 0) | series.published)[..., None]
     ahead = np.arange(1, series.horizon + 1)
     factors = np.zeros((*steps.shape, len(series.inputs)))
-    coming = np.zeros((len(units), series.horizon, len(series.inputs)))
+    coming = np.zeros((len(streams), series.horizon, len(series.inputs)))
     for place, one in enumerate(series.inputs):
         own = rows * (len(one.shown) > 1)
         factors[..., place] = one.shown[own, steps.clip(0)]
@@ -59,12 +59,12 @@ def cut_windows(series: NetworkSeries, units: Ints, origins: Ints, length: int) 
     )
 
 
-def levels_from(series: NetworkSeries, outputs: Floats, units: Ints, origins: Ints) -> Floats:
+def levels_from(series: NetworkSeries, outputs: Floats, streams: Ints, origins: Ints) -> Floats:
     """A network's outputs, rows by stages by horizon, as the stages' levels."""
     if series.published:
         return outputs
     steps = np.array([stage.step for stage in series.stages])
-    return _levels(series, units, origins[:, None]) + outputs * steps[:, None]
+    return _levels(series, streams, origins[:, None]) + outputs * steps[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +108,11 @@ class Examples:
 
 
 def draw_examples(series: NetworkSeries, length: int) -> Examples:
-    units, origins = _cases(series, length)
+    streams, origins = _cases(series, length)
     later = origins[:, None] + np.arange(1, series.horizon + 1)
     reached = later.clip(max=series.now)
-    last, outcomes = _levels(series, units, origins[:, None]), _levels(series, units, reached)
-    seen = np.stack([stage.observed[units[:, None], reached] for stage in series.stages], axis=1)
+    last, outcomes = _levels(series, streams, origins[:, None]), _levels(series, streams, reached)
+    seen = np.stack([stage.observed[streams[:, None], reached] for stage in series.stages], axis=1)
     weights = (seen & (later <= series.now)[:, None] & np.isfinite(last)).astype(float)
     if not series.published:
         steps, logged = np.array([(s.step, s.logged * (1 + s.sparse)) for s in series.stages]).T
@@ -121,7 +121,7 @@ def draw_examples(series: NetworkSeries, length: int) -> Examples:
         weights *= RECENCY ** ((series.now - reached) / max(1, series.now / 10))[:, None]
         outcomes, last = (outcomes - last) / steps[:, None], 0 * last
     outcomes, last = np.nan_to_num(outcomes), np.nan_to_num(last)
-    windows = cut_windows(series, units, origins, length)
+    windows = cut_windows(series, streams, origins, length)
     return Examples(series, windows, origins, tensor(outcomes), tensor(last), tensor(weights))
 
 
@@ -133,11 +133,11 @@ def _cases(series: NetworkSeries, length: int) -> tuple[Ints, Ints]:
     usable = seen & (so_far[:, ahead] > so_far) & (so_far > 1)
     whole = usable & (so_far >= length)
     # The papers use whole windows only, which a short table does not have.
-    units, origins = np.nonzero(whole if series.published and whole.any(0).sum() > 1 else usable)
+    streams, origins = np.nonzero(whole if series.published and whole.any(0).sum() > 1 else usable)
     most = int(np.clip(series.now, *MOST_ROWS))
-    kept = np.sort(np.random.default_rng(0).permutation(len(units))[:most])
-    return units[kept], origins[kept]
+    kept = np.sort(np.random.default_rng(0).permutation(len(streams))[:most])
+    return streams[kept], origins[kept]
 
 
-def _levels(series: NetworkSeries, units: Ints, columns: Ints) -> Floats:
-    return np.stack([stage.levels[units[:, None], columns] for stage in series.stages], axis=1)
+def _levels(series: NetworkSeries, streams: Ints, columns: Ints) -> Floats:
+    return np.stack([stage.levels[streams[:, None], columns] for stage in series.stages], axis=1)

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from core.models.pretrained.tables import LAGS, MOST_UNITS, weighted_mean
+from core.models.pretrained.tables import LAGS, MOST_STREAMS, weighted_mean
 
-# Four views each of what units share and of how they differ, with five statistics of each view.
+# Four views each of what streams share and of how they differ, with five statistics of each view.
 VIEWS = 8
 STATISTICS = 5 * VIEWS + 4
 _TINY = 1e-9
@@ -22,7 +22,7 @@ def alignment(
     `steps` and their weights `trust` run to the origin. `target` (B, F or 1, U, P) and its
     `weights` are in the same terms, so that a slope of 1 means "in proportion".
     """
-    units, past = target.shape[2:]
+    streams, past = target.shape[2:]
     standing = trust * weights.mean(3, keepdim=True)
     common_steps, common = weighted_mean(steps, standing, 2), weighted_mean(target, weights, 2)
 
@@ -38,14 +38,14 @@ def alignment(
         weighted * y, weighted * x, (both * y * y).sum(-1), years
     )
 
-    if units == 1:
+    if streams == 1:
         own, own_slopes = torch.zeros_like(shared), torch.zeros_like(shared_slopes)
         rows = own_scale = torch.zeros_like(years)
     else:
         x, x_weights = _own_views(steps - common_steps, trust)
         y, y_weights = _own_views(target - common, weights)
         rows = _lagged((trust > 0).float(), (weights > 0).float()).sum(-1) - years
-        rows = rows.clamp(min=0) * min(MOST_UNITS / units, 1)
+        rows = rows.clamp(min=0) * min(MOST_STREAMS / streams, 1)
         weighted, answered = x_weights * x, y_weights * y
         own, own_slopes, own_scale = _summary(
             _lagged(weighted, answered),
@@ -79,7 +79,7 @@ def _own_views(steps: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _lagged(factor: Tensor, target: Tensor) -> Tensor:
-    """Products summed over the units, by lag and by year."""
+    """Products summed over the streams, by lag and by year."""
     products = factor.mT @ target
     return products.unfold(-2, products.shape[-2] - LAGS + 1, 1).diagonal(dim1=-2, dim2=-1)
 
@@ -91,7 +91,7 @@ def _summary(xy: Tensor, xx: Tensor, yy: Tensor, count: Tensor) -> tuple[Tensor,
     varies = squares > 1e3 * _TINY
     slope = varies * products / (squares + _TINY)
     fit = (varies * products / (squares * yy + _TINY**2).sqrt()).clamp(-1, 1)
-    # The error is clustered by year, since units share their shocks.
+    # The error is clustered by year, since streams share their shocks.
     scatter = (xy - slope[..., None] * xx).square().sum(-1) + 1e-3 * products**2
     t = varies * products / (scatter + _TINY**2).sqrt()
     likelihood = -(1.001 - fit**2).log() * count * fit.sign()

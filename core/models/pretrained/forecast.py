@@ -35,7 +35,7 @@ class _Input:
     factor: Encoded
     first_lag: int
     allowed: Bools
-    # Units by steps, as `Tables` has them, but to the end of the job's horizon if that is longer.
+    # Streams by steps, as `Tables` has them, but to the end of the job's horizon if that is longer.
     steps: Floats
     known: Bools
 
@@ -73,7 +73,7 @@ def forecast(job: Job) -> Fit:
 
 
 def _inputs(job: Job, factor: Encoded, past: int) -> Iterator[_Input]:
-    units, horizon = len(job.snapshot.units), max(job.snapshot.horizon, HORIZON)
+    streams, horizon = len(job.snapshot.streams), max(job.snapshot.horizon, HORIZON)
     lags, now = np.array(allowed_lags(factor, job.max_lag)), factor.now
     entered = np.arange(factor.observed.shape[1]) <= last_known(factor.observed)[:, -1:]
     sign = factor.factor.sign if len(factor.inputs) == 1 and factor.factor.sign else 1
@@ -88,7 +88,7 @@ def _inputs(job: Job, factor: Encoded, past: int) -> Iterator[_Input]:
         for first in np.unique(lags // LAGS * LAGS).tolist():
             end, span = max(now + 1 + horizon - first, 0), LAGS - 1 + past + horizon
             shown, sure = (
-                np.broadcast_to(_last(x[:, :end], span), (units, span)) for x in (steps, known)
+                np.broadcast_to(_last(x[:, :end], span), (streams, span)) for x in (steps, known)
             )
             free = ~job.snapshot.held[:, None]
             allowed = np.isin(first + np.arange(LAGS), lags)
@@ -130,7 +130,7 @@ def _is_births(one: _Input) -> bool:
 def _effects(
     job: Job, answer: NetworkOutput, inputs: Sequence[_Input], past: int
 ) -> tuple[Floats, list[Effect]]:
-    """All that the factors add, units by horizon, and the part of each likely lag."""
+    """All that the factors add, streams by horizon, and the part of each likely lag."""
     horizon, origin = job.history.horizon, LAGS - 1 + past
     ahead = np.arange(max(horizon, HORIZON))
     response = answer.response[0].double().numpy()[:, ahead.clip(max=HORIZON - 1)]

@@ -100,7 +100,7 @@ class LagReader(nn.Module):
         past, factors = tables.past, tables.steps.shape[1]
         origin = LAGS - 1 + past
         steps, trust, usual, scale = _prepared(tables, origin)
-        reach, unit = usual / typical[..., 0], typical[..., None]
+        reach, stream = usual / typical[..., 0], typical[..., None]
         known = tables.known.any(2).float()
         # A lag is open if it leads from some value to one of the next three years, or earlier.
         begun = known.cumsum(-1)[..., past + 2 : origin + 3].flip(-1) > 0
@@ -132,7 +132,9 @@ class LagReader(nn.Module):
         )
 
         def evidence(left: Tensor) -> tuple[Tensor, Tensor]:
-            statistics, slopes = alignment(steps[..., :origin] / unit, trust, left / unit, weights)
+            statistics, slopes = alignment(
+                steps[..., :origin] / stream, trust, left / stream, weights
+            )
             slopes = torch.cat([plain, slopes.clamp(-limit, limit)], -1)
             return torch.cat([statistics, flags_by_lag], -1), slopes
 
@@ -165,7 +167,7 @@ def _prepared(tables: NetworkTables, origin: int) -> tuple[Tensor, Tensor, Tenso
     known = tables.known[..., :origin].float()
     steps = tables.steps.nan_to_num()
     power = weighted_mean(steps[..., :origin].square(), known, 3)
-    # No unit outweighs the others because its factor moves far more than theirs.
+    # No stream outweighs the others because its factor moves far more than theirs.
     moving = (power > 0).float()
     middling = weighted_mean((power + 1e-12).log(), moving, 2).exp()
     trust = known * (3 * middling / (power + 1e-12)).clamp(max=1)

@@ -18,7 +18,7 @@ from core.models.pretrained.lag_reader import LagEstimate, LagReader
 from core.models.pretrained.tables import (
     HORIZON,
     MOST_STEPS,
-    MOST_UNITS,
+    MOST_STREAMS,
     NetworkTables,
     fading_sum,
     weighted_mean,
@@ -26,7 +26,7 @@ from core.models.pretrained.tables import (
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 _WIDTH = 144
-# A unit's latest steps are read one by one, and older ones through fading means.
+# A stream's latest steps are read one by one, and older ones through fading means.
 _STEPS_READ = 14
 _FADING = (0.35, 0.15, 0.04)
 _TERMS, _FACTS = 17, 10
@@ -38,7 +38,7 @@ _LARGEST_STEP = 4.0
 class NetworkOutput:
     # B, U, H, 5: the quantiles of the change of level since the latest figure.
     quantiles: Tensor
-    # B, U, H: how far each unit follows the factors. One that is capped hardly does.
+    # B, U, H: how far each stream follows the factors. One that is capped hardly does.
     response: Tensor
     reading: LagEstimate | None
     # B, U, 1: the usual step, between the one before and the one after the factors are taken out.
@@ -46,7 +46,7 @@ class NetworkOutput:
 
 
 class _Block(nn.Module):
-    """Each unit's state is revised in the light of the mean state of all units."""
+    """Each stream's state is revised in the light of the mean state of all streams."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,7 +62,7 @@ class PretrainedNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.reader = LagReader()
-        self.unit = nn.Linear(4 * _STEPS_READ + _TERMS + _FACTS, _WIDTH)
+        self.stream = nn.Linear(4 * _STEPS_READ + _TERMS + _FACTS, _WIDTH)
         self.table = nn.Linear(3 * MOST_STEPS + 4 + READER_WIDTH + 2, _WIDTH)
         self.table_mixing = nn.Linear(_WIDTH, _WIDTH)
         self.blocks = nn.ModuleList([_Block(), _Block()])
@@ -73,10 +73,10 @@ class PretrainedNetwork(nn.Module):
 
     def forward(self, tables: NetworkTables) -> NetworkOutput:
         steps, seen, paired = _steps(tables.levels)
-        count, units, past = steps.shape
+        count, streams, past = steps.shape
         sizes = tables.sizes[..., None]
         raw, raw_typical = _usual(steps, seen, sizes)
-        reading, explained = None, torch.zeros(count, units, past + HORIZON)
+        reading, explained = None, torch.zeros(count, streams, past + HORIZON)
         unknown, summary = torch.zeros(count, HORIZON), torch.zeros(count, READER_WIDTH + 2)
         if tables.steps.shape[1]:
             weights = paired * (raw_typical / raw).clamp(max=2) ** 2
@@ -92,8 +92,8 @@ class PretrainedNetwork(nn.Module):
         reported = seen.amax(1, keepdim=True)
         own = (clipped - common) * seen / usual
 
-        # The median is a sum of these, with weights that the network chooses for each unit.
-        shared = _habits(common, reported).expand(-1, units, -1)
+        # The median is a sum of these, with weights that the network chooses for each stream.
+        shared = _habits(common, reported).expand(-1, streams, -1)
         terms = torch.cat(
             [usual, _habits(left, seen, clipped), shared, _habits(part, seen)[..., [0, 3]]], -1
         )
@@ -111,13 +111,13 @@ class PretrainedNetwork(nn.Module):
         series = torch.stack([left / usual, steps / usual, own, seen], 2)
         latest = pad(series, (_STEPS_READ - past, 0)).flatten(2)
         state = silu(
-            self.unit(torch.cat([squashed(torch.cat([latest, terms / usual], -1)), *facts], -1))
+            self.stream(torch.cat([squashed(torch.cat([latest, terms / usual], -1)), *facts], -1))
         )
 
         together = torch.stack([common / typical, total / typical, reported], 2)
         about = [
             squashed(pad(together, (MOST_STEPS - past, 0)).flatten(2)),
-            torch.full_like(typical, math.log(min(units, MOST_UNITS)) / 2 - 1),
+            torch.full_like(typical, math.log(min(streams, MOST_STREAMS)) / 2 - 1),
             torch.full_like(typical, math.log(past) - 2),
             typical.log() + 3,
             sizes.mean(1, keepdim=True) / 4 - 1.5,
@@ -170,7 +170,7 @@ def _steps(levels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 
 
 def _usual(steps: Tensor, seen: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
-    """Each unit's mean absolute step, shrunk towards the table's typical one, and that."""
+    """Each stream's mean absolute step, shrunk towards the table's typical one, and that."""
     count, total = fading_sum(seen, 0.07), fading_sum(steps.abs() * seen, 0.07)
     # Before any step is seen: a tenth a year for a programme, and less for a country.
     guess = 0.1 * (-(sizes - 5).clamp(0, 8) / 5).exp()

@@ -27,9 +27,9 @@ _SHORT_LAGS = (0, 0, 0, 1, 1, 1, 2, 2, 3, 4)
 
 @dataclass(frozen=True, eq=False)
 class Factors:
-    # Steps by units by factors by tables, from `LAGS - 1` years before the target's first.
+    # Steps by streams by factors by tables, from `LAGS - 1` years before the target's first.
     steps: Array
-    # Years by units by tables: the factors' part in each step of the target.
+    # Years by streams by tables: the factors' part in each step of the target.
     effect: Array
     # For each table, what is left of its other noise. Where a cohort fills a school, little is.
     calm: Array
@@ -53,7 +53,7 @@ class Factors:
 
 
 def draw_factors(
-    chance: Sampler, years: int, units: int, count: int, large: Array, noise: Array
+    chance: Sampler, years: int, streams: int, count: int, large: Array, noise: Array
 ) -> Factors:
     """Simulated factors and their effects. `noise` is each table's usual step with no factor."""
     kind = chance.among(_KINDS_AMONG_FEW if count <= _FEW else _KINDS_AMONG_MANY, count)
@@ -61,8 +61,8 @@ def draw_factors(
     # Two cohorts in one table would count the same people twice.
     first_cohort = cohort & (cohort.cumsum(axis=0) == 1)
     births = cohort & chance.of(0.85, count)
-    shared = chance.of(_by_kind(kind, 0.6, 0.5, 0.35, 0, 0, 0.2), count) | (units == 1)
-    steps, usual = _steps(chance, LAGS - 1 + years, units, kind, shared)
+    shared = chance.of(_by_kind(kind, 0.6, 0.5, 0.35, 0, 0, 0.2), count) | (streams == 1)
+    steps, usual = _steps(chance, LAGS - 1 + years, streams, kind, shared)
 
     school = chance.of(0.1 + 0.5 * large)
     age = np.where(school, chance.among(_SCHOOL_AGES, count), chance.among(_STUDENT_AGES, count))
@@ -90,8 +90,8 @@ def draw_factors(
     blur = chance.between(0, 0.5, count) * chance.of(np.where(cohort, 0.65, 0.3), count) * ~stage
     beside = (lag + chance.among((-1, 1), count)).clip(0, LAGS - 1)
     delayed = (1 - blur) * _delayed(steps, lag, years) + blur * _delayed(steps, beside, years)
-    # Units differ in how strongly they answer.
-    answer = 1 + chance.between(0, 0.4) * ~school * chance.normal(units, count)
+    # Streams differ in how strongly they answer.
+    answer = 1 + chance.between(0, 0.4) * ~school * chance.normal(streams, count)
     filled = (acts & cohort & whole & school).any(axis=0)
     calm = np.where(
         filled, chance.scale(0.12, 1), np.where(rich & (count > 0), chance.scale(0.25, 1), 1)
@@ -117,8 +117,8 @@ def recorded(
     chance: Sampler, drawn: Factors, demand: Array, youth: Array, age: Array
 ) -> tuple[Array, Array]:
     """The steps as an office has them, and which of them are no projection."""
-    steps, (span, units, count, _) = drawn.steps.copy(), drawn.steps.shape
-    own = ~drawn.shared | (units == 1)
+    steps, (span, streams, count, _) = drawn.steps.copy(), drawn.steps.shape
+    own = ~drawn.shared | (streams == 1)
     echo = (drawn.kind == _ECHO) * chance.between(0.5, 1.2, count)
     steps[LAGS - 1 :] += echo * (demand + drawn.effect)[:, :, None]
     # A new region's births grow with its intake, and the one does not cause the other.
@@ -151,7 +151,7 @@ def _by_kind(kind: Array, *values: float) -> Array:
 
 
 def _steps(
-    chance: Sampler, years: int, units: int, kind: Array, shared: Array
+    chance: Sampler, years: int, streams: int, kind: Array, shared: Array
 ) -> tuple[Array, Array]:
     count = len(kind)
     usual = chance.scale(
@@ -175,13 +175,13 @@ def _steps(
     )
     together *= np.where(shared | (kind != _CYCLE), 1, chance.of(0.6, count))
     steps = together * common
-    if units > 1:
+    if streams > 1:
         own = chance.walk(
-            years, (units, count), lasting * chance.between(0.3, 1, count), passing, memory
+            years, (streams, count), lasting * chance.between(0.3, 1, count), passing, memory
         )
         steps = steps + np.sqrt(1 - together**2) * own
     rate = chance.between(0.03, 0.25, count)
-    flips = chance.of(rate, years, units, count)
+    flips = chance.of(rate, years, streams, count)
     state = (
         np.logical_xor.accumulate(np.where(shared, flips[:, :1], flips)) ^ chance.of(0.5, count)
     ).astype("f")

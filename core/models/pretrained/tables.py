@@ -1,6 +1,6 @@
 """What the network reads, from the simulator and from an office alike.
 
-Axes are named by letter in this package: B tables, F factor inputs, U units, L lags, P past steps,
+Axes are named by letter here: B tables, F factor inputs, U streams, L lags, P past steps,
 H steps ahead, and S = L - 1 + P + H steps of a factor. A step is one year's change.
 """
 
@@ -16,8 +16,8 @@ LAGS = 21
 MOST_STEPS = 24
 HORIZON = 6
 QUANTILES = (0.025, 0.1, 0.5, 0.9, 0.975)
-# The simulator's largest table. A larger one is told that it has this many units.
-MOST_UNITS = 40
+# The simulator's largest table. A larger one is told that it has this many streams.
+MOST_STREAMS = 40
 # The usual step that a factor is scaled to if it is not a logarithm.
 PLAIN_STEP = 0.05
 

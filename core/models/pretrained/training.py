@@ -14,7 +14,7 @@ from torch.nn.functional import smooth_l1_loss
 from core.models.pretrained.lag_reader import LagEstimate
 from core.models.pretrained.network import WEIGHTS, NetworkOutput, PretrainedNetwork, save_weights
 from core.models.pretrained.simulator import Truth, simulate
-from core.models.pretrained.tables import MOST_STEPS, MOST_UNITS, QUANTILES, NetworkTables
+from core.models.pretrained.tables import MOST_STEPS, MOST_STREAMS, QUANTILES, NetworkTables
 
 # These made the weights that are shipped.
 STEPS, SEED = 40_000, 1
@@ -25,7 +25,7 @@ _SAVE_EVERY = 500
 # The median counts most, and so do the first three years.
 _BY_QUANTILE = torch.tensor([0.5, 0.7, 2, 0.7, 0.5])
 _BY_HORIZON = torch.tensor([1, 0.8, 0.65, 0.25, 0.18, 0.14]) / 3
-# Errors are counted in students, so a large unit weighs more, though less than in proportion.
+# Errors are counted in students, so a large stream weighs more, though less than in proportion.
 _BY_SIZE = 0.6
 # The simulator knows each true lag and slope, which teaches the reader faster than forecasts do.
 _LAG_LESSON = 0.1
@@ -38,7 +38,7 @@ def batches(seed: int, step: int) -> Iterator[tuple[NetworkTables, Truth]]:
     def among(low: int, high: int) -> int:
         return int(random.integers(low, high + 1))
 
-    small, large, other = among(2, 12), among(13, MOST_UNITS), among(1, 24)
+    small, large, other = among(2, 12), among(13, MOST_STREAMS), among(1, 24)
     few = (300 // (small + 2), small, among(1, 4)) if step % 3 else (64, 1, among(0, 4))
     many = (280 // (other + 8), other, among(5, 14))
     shapes = (

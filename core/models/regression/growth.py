@@ -1,6 +1,6 @@
-"""A robust regression of the growth to come, pooled over units, one for each horizon.
+"""A robust regression of the growth to come, pooled over streams, one for each horizon.
 
-Its inputs are the unit's own past, and for each factor, the part of its delayed change that is
+Its inputs are the stream's own past, and for each factor, the part of its delayed change that is
 already known at the origin. Every coefficient is shrunk towards a cautious one.
 """
 
@@ -23,11 +23,11 @@ _SLOW, _FAST, _LEVEL = 0.15, 0.5, 0.3
 # way back to the smoothed level.
 _PRIOR = np.array([0.15, 0.2, 0.25, 0.28])
 _SHRINKAGE = 12.0
-# A trend of this share of the unit's usual change is as likely chance, and counts half.
+# A trend of this share of the stream's usual change is as likely chance, and counts half.
 _FAINT = 0.3
 _FACTOR_SHRINKAGE = 3.0
 _RECENCY = 0.87
-# Units share their years, so n of them count as n to this power.
+# Streams share their years, so n of them count as n to this power.
 _POOLING = 0.3
 _LEAST_EVIDENCE = 0.4
 _MOST_FACTORS = 6
@@ -77,7 +77,7 @@ def without_factors(job: Job) -> Fit:
 
 
 def _reach(delayed: Delayed, history: History) -> int:
-    """For how many periods ahead the delayed factor is known, for any unit."""
+    """For how many periods ahead the delayed factor is known, for any stream."""
     known = (delayed.provenance[:, history.future] < Provenance.PROJECTED).any(axis=0)
     return int(np.max(np.flatnonzero(known) + 1, initial=0))
 
@@ -85,7 +85,7 @@ def _reach(delayed: Delayed, history: History) -> int:
 def growth(
     history: History, levels: Floats, drivers: Sequence[Driver] = ()
 ) -> tuple[Floats, tuple[Effect, ...]]:
-    """The change of `levels` to expect, units by horizon, and each driver's part in it."""
+    """The change of `levels` to expect, streams by horizon, and each driver's part in it."""
     periods, own = history.periods, _own_past(history, levels)
     series = [_standardised(driver.delayed, history) for driver in drivers]
     drifts = [np.stack([fading_mean(changes(x), _SLOW) for x in inputs]) for inputs in series]
@@ -115,7 +115,7 @@ def growth(
 
 
 def _own_past(history: History, levels: Floats) -> Floats:
-    """Four inputs by units by periods."""
+    """Four inputs by streams by periods."""
     limit = 3 * history.volatility[:, None]
     steps = changes(levels).clip(-limit, limit)
     weights = np.isfinite(steps) * (history.importance / history.volatility)[:, None]
@@ -141,14 +141,14 @@ def _regress(
     cautious = np.pad(_PRIOR, (0, len(table) - len(_PRIOR)))
     grown = levels[:, step:] - levels[:, :-step]
     usable = np.isfinite(grown + changes(levels)[:, :-step]) & history.learnable[:, step:]
-    unit, period = np.nonzero(usable)
-    if not len(unit):
+    stream, period = np.nonzero(usable)
+    if not len(stream):
         return cautious
-    inputs = table[:, unit, period].T / history.volatility[unit, None]
-    outcomes = grown[usable] / history.volatility[unit] - inputs @ cautious
+    inputs = table[:, stream, period].T / history.volatility[stream, None]
+    outcomes = grown[usable] / history.volatility[stream] - inputs @ cautious
     age = (period.max() - period) / max(1, history.periods / 60)
-    weights = history.importance[unit] / history.importance[unit].mean() * _RECENCY**age
-    weights /= len(np.unique(unit)) ** (1 - _POOLING)
+    weights = history.importance[stream] / history.importance[stream].mean() * _RECENCY**age
+    weights /= len(np.unique(stream)) ** (1 - _POOLING)
     shift = np.zeros(len(table))
     # Huber's loss, by reweighting.
     for _ in range(6):

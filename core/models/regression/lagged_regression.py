@@ -71,7 +71,7 @@ class _Search:
             inputs = table.inputs([*self.groups, group])
             if not np.ptp(table.inputs([group]), axis=1).any():
                 self._leaves(group, say("It does not change over these rows."))
-            elif len(inputs) > max(len(table.units) // _ROWS_FOR_EACH, not self.groups):
+            elif len(inputs) > max(len(table.streams) // _ROWS_FOR_EACH, not self.groups):
                 self._leaves(group, say("There are too few rows for one more input."))
             else:
                 self.groups.append(group)
@@ -140,7 +140,7 @@ class _Search:
         )
 
     def _design(self, groups: Sequence[InputGroup]) -> Floats:
-        return np.column_stack([np.ones(len(self._table.units)), *self._table.inputs(groups)])
+        return np.column_stack([np.ones(len(self._table.streams)), *self._table.inputs(groups)])
 
     def _fitted(self) -> Any:
         table = self._table
@@ -170,7 +170,7 @@ class _Search:
         table, source = self._table, group.delayed.source
         lags = allowed_lags(source, self._job.max_lag)
         others = [factor_group(table.history, delay(source, lag)) for lag in lags]
-        return [g for g in others if covered(table.history, g)[table.units, table.columns].all()]
+        return [g for g in others if covered(table.history, g)[table.streams, table.columns].all()]
 
     def _leaves(self, group: InputGroup, reason: Message) -> None:
         if group.delayed:

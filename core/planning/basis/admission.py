@@ -113,7 +113,7 @@ def listed_places(study: Study, latest: Floats, periods: range) -> Floats:
     """
     panel, now = study.panel, periods.start - study.panel.start
     if panel.places is None:
-        return np.full((len(panel.units), len(periods)), np.nan)
+        return np.full((len(panel.streams), len(periods)), np.nan)
     padded = np.pad(panel.places, ((0, 0), (0, len(periods))), constant_values=np.nan)
     places = carry_forward(padded)[:, now - 1 : now + len(periods)]
     wished = (latest > _OVERBOOKING * places[:, 0]) & np.isnan(padded[:, now:]).all(axis=1)
@@ -121,14 +121,14 @@ def listed_places(study: Study, latest: Floats, periods: range) -> Floats:
 
 
 def target_places(study: Study, forecast: Forecast) -> Floats:
-    """The forecast's units by horizon: the places that limit its target. NaN where none do."""
+    """The forecast's streams by horizon: the places that limit its target. NaN where none do."""
     if forecast.limits:
         return forecast.limits.places
-    panel, row = study.panel, {unit: at for at, unit in enumerate(study.panel.units)}
+    panel, row = study.panel, {stream: at for at, stream in enumerate(study.panel.streams)}
     if forecast.target not in study.project.recipe.holding("entrants"):
         return forecast.point * np.nan
-    latest = panel.per_unit(forecast.target)[:, forecast.origin - panel.start]
-    rows = np.array([row.get(unit, -1) for unit in forecast.units])
+    latest = panel.per_stream(forecast.target)[:, forecast.origin - panel.start]
+    rows = np.array([row.get(stream, -1) for stream in forecast.streams])
     return taken(listed_places(study, latest, forecast.periods), rows, np.nan)
 
 
@@ -168,7 +168,7 @@ def _as_forecast(caps: Floats, forecast: Forecast) -> tuple[Floats, Floats]:
     """
     if not forecast.limits:
         return caps, caps[..., None].copy()
-    capacity, own = np.moveaxis(forecast.limits.capacity, 0, 2), slice(len(forecast.units))
+    capacity, own = np.moveaxis(forecast.limits.capacity, 0, 2), slice(len(forecast.streams))
     path_caps = np.repeat(caps[..., None], capacity.shape[2], axis=2)
     path_caps[own] = np.maximum(path_caps[own], capacity)
     caps[own] = np.maximum(caps[own], np.minimum(forecast.point, capacity.max(axis=2)))

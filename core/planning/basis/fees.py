@@ -65,9 +65,12 @@ def listed_fees(study: Study, names: tuple[str, ...], periods: range) -> Floats:
     panel, name = study.panel, price_list(study)
     table = np.full((len(names), PAST + len(periods)), np.nan)
     if name:
-        variable, rows = panel.variable(name), {unit: row for row, unit in enumerate(panel.units)}
+        variable, rows = (
+            panel.variable(name),
+            {stream: row for row, stream in enumerate(panel.streams)},
+        )
         values = np.pad(variable.values, ((0, 1), (0, 1)), constant_values=np.nan)
-        picked = [0 if variable.shared else rows.get(unit, -1) for unit in names]
+        picked = [0 if variable.shared else rows.get(stream, -1) for stream in names]
         wanted = range(periods.start - PAST, periods.stop)
         columns = [period - panel.start if period in panel.periods else -1 for period in wanted]
         table = values[np.ix_(picked, columns)].clip(0) * price_scale(study)

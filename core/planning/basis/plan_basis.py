@@ -170,12 +170,12 @@ def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = (
     yields, usual_yield, history = _intake(study, forecast, enrolled, typed)
     on_books = roll_of(study, everyone, history, forecast.origin).returning[:, -1] > 0
     names = _taught(forecast, inputs, everyone, history.values, lengths, on_books)
-    faculties = dict(zip(forecast.units, forecast.faculties, strict=True))
-    running = [row < len(forecast.units) for row in range(len(names))]
+    faculties = dict(zip(forecast.streams, forecast.faculties, strict=True))
+    running = [row < len(forecast.streams) for row in range(len(names))]
     streams, likes, opened = with_openings(
         streams_named(study, names, faculties), openings, running
     )
-    in_panel = rows_in(panel.units, streams.names)
+    in_panel = rows_in(panel.streams, streams.names)
     roll = roll_of(study, streams, history, forecast.origin)
     cohorts, roll = cohorts_of(roll, counts, inputs, streams)
     resolved = resolve_inputs(streams, inputs, roll.intakes[:, -1], cohorts, np.array(likes))
@@ -205,7 +205,7 @@ def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = (
 
 def roll_of(study: Study, streams: Scopes, history: PastIntake, origin: int) -> Roll:
     """What the data, without the planning inputs, says of these streams' students."""
-    rows = rows_in(study.panel.units, streams.names)
+    rows = rows_in(study.panel.streams, streams.names)
     roll = bare_roll(taken(history.values, rows, 0), ~taken(history.estimated, rows, False))
     return with_columns(roll, study, streams, origin)
 
@@ -234,15 +234,15 @@ def _intake(
 ) -> tuple[Floats, float, PastIntake]:
     """Each stream's yield, the usual one, and the past intakes."""
     panel, now = study.panel, forecast.origin + 1 - study.panel.start
-    target, yields, usual = panel.per_unit(forecast.target), np.ones(len(typed)), 1.0
+    target, yields, usual = panel.per_stream(forecast.target), np.ones(len(typed)), 1.0
     if enrolled:
-        own, usual = recent_yields(target[:, :now], panel.per_unit(enrolled)[:, :now])
+        own, usual = recent_yields(target[:, :now], panel.per_stream(enrolled)[:, :now])
         yields = np.append(own, np.full(len(typed) - len(own), usual))
     if takes_yield(study, forecast.target) or counts_all_students(study, forecast.target):
         yields = np.where(np.isfinite(typed), typed, yields)
     guide = target * yields[: len(target), None]
     by_yield = np.where((yields[: len(target)] == 1)[:, None], target, np.nan)
-    counted = panel.per_unit(enrolled) if enrolled else by_yield
+    counted = panel.per_stream(enrolled) if enrolled else by_yield
     shown = max(_PERIODS_SHOWN, 4 * len(forecast.periods))
     return yields, usual, past_intake(study, counted, guide, forecast.origin, shown, forecast.count)
 
@@ -259,7 +259,9 @@ def _taught(
     recent = past[:, : -LONGEST_PROGRAMME - 1 : -1] > 0
     staying = (recent & held_years(lengths[: len(past)], LONGEST_PROGRAMME)).any(axis=1)
     staying |= on_books[: len(past)]
-    names = dict.fromkeys([*forecast.units, *(everyone.names[n] for n in np.flatnonzero(staying))])
+    names = dict.fromkeys(
+        [*forecast.streams, *(everyone.names[n] for n in np.flatnonzero(staying))]
+    )
     latest = [census for census in inputs.censuses if census.period == forecast.origin]
     counted = [c.programme for c in inputs.cohorts if c.students]
     for scope in dict.fromkeys([*counted, *(c.programme for c in latest if c.students)]):

@@ -59,7 +59,7 @@ def with_columns(roll: Roll, study: Study, streams: Scopes, origin: int) -> Roll
     panel, recipe = study.panel, study.project.recipe
     if not panel.calendar.numbered:
         return roll
-    rows = rows_in(panel.units, streams.names)
+    rows = rows_in(panel.streams, streams.names)
     by_year, returning, totals = roll.by_year.copy(), list[Floats](), list[Floats]()
     for factor in (one for one in recipe.factors if one.name in panel.names):
         if factor.holds in ("students", "entrants") and 0 < factor.study_year <= LONGEST_PROGRAMME:
@@ -79,7 +79,7 @@ def _column(study: Study, name: str, rows: Ints, roll: Roll, origin: int) -> Flo
     panel, periods = study.panel, roll.intakes.shape[1]
     stop, cells = origin + 1 - panel.start, panel.variable(name).cells
     span = slice(max(stop - periods, 0), stop)
-    values = taken(panel.per_unit(name)[:, span], rows, np.nan).clip(0)
+    values = taken(panel.per_stream(name)[:, span], rows, np.nan).clip(0)
     values = np.pad(values, ((0, 0), (periods - values.shape[1], 0)), constant_values=np.nan)
     if cells is None:
         return values

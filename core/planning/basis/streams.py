@@ -43,9 +43,9 @@ def with_openings(
     return Scopes(tuple(names), labels, streams.aliases) if rows_of else streams, likes, rows_of
 
 
-def rows_in(units: Sequence[str], names: Sequence[str]) -> np.ndarray:
-    """Where each name is among the units, or -1."""
-    position = {unit: row for row, unit in enumerate(units)}
+def rows_in(streams: Sequence[str], names: Sequence[str]) -> np.ndarray:
+    """Where each name is among the streams, or -1."""
+    position = {stream: row for row, stream in enumerate(streams)}
     return np.array([position.get(name, -1) for name in names], np.int64)
 
 

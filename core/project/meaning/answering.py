@@ -26,10 +26,10 @@ def answered(study: Study, question: Question, choice: str) -> Study:
     project, figure = study.project, figure_in(choice)
     if choice == "merged":
         for name, into in question.mergers:
-            project = Register(project, study.streams.units).merge(name, into)
+            project = Register(project, study.as_read.streams).merge(name, into)
     elif question.cell and figure is not None:
-        name, unit, period = question.cell
-        typed = Correction(variable=name, unit=unit, period=period, value=figure)
+        name, stream, period = question.cell
+        typed = Correction(variable=name, stream=stream, period=period, value=figure)
         project = with_corrections(study.register, [typed])
     else:
         others = [one for one in project.decisions if one.key != question.key]
@@ -45,13 +45,15 @@ def with_status(study: Study, cells: Iterable[tuple[int, int]], status: Status |
     """
     panel, project = study.figures, study.project
     target = panel.variable(project.recipe.targets[-1])
-    marks = {(study.register.name_of(one.unit), one.period): one for one in project.marks}
+    marks = {(study.register.name_of(one.stream), one.period): one for one in project.marks}
     for row, period in cells:
-        unit = panel.units[row]
+        stream = panel.streams[row]
         figure = target.shown(row, period - panel.start) if period in panel.periods else None
-        marks.pop((unit, period), None)
+        marks.pop((stream, period), None)
         if status == Status.COUNTED and figure is None:
             raise InputError(say("An empty cell cannot be counted. Type its figure instead."))
         if status is not None:
-            marks[unit, period] = StatusMark(unit=unit, period=period, status=status, figure=figure)
+            marks[stream, period] = StatusMark(
+                stream=stream, period=period, status=status, figure=figure
+            )
     return project.but(marks=list(marks.values()))

@@ -14,7 +14,7 @@ _LEAST_SIZE = 5
 
 
 def pauses(values: Floats, season: int, width: int) -> Bools:
-    """Units by `width` periods: those between two intakes of a cycle that still holds.
+    """Streams by `width` periods: those between two intakes of a cycle that still holds.
 
     `values` ends at the last counted period, and `width` reaches past it.
     """

@@ -26,7 +26,7 @@ _CHOICES = {
 
 
 def unreported(panel: Panel, values: Floats, gone: Bools, blank: Bools, inquiry: Inquiry) -> Bools:
-    """Of the units that are `gone`, those that go on. The `blank` ones have an empty cell.
+    """Of the streams that are `gone`, those that go on. The `blank` ones have an empty cell.
 
     `values` holds the last period and those of the same season before it.
     """
@@ -42,7 +42,7 @@ def unreported(panel: Panel, values: Floats, gone: Bools, blank: Bools, inquiry:
     groups = defaultdict[str, list[int]](list)
     for row in np.flatnonzero(gone).tolist():
         whole = not sums[programme[row], -1]
-        groups[panel.programmes[row] if whole else panel.units[row]].append(row)
+        groups[panel.programmes[row] if whole else panel.streams[row]].append(row)
     small = {name: rows for name, rows in groups.items() if before[rows].sum() < least}
     for name, rows in groups.items():
         if name in small:
@@ -106,6 +106,6 @@ def _mergers(panel: Panel, rows: Sequence[int], heir: str) -> tuple[tuple[str, s
 
     def inherited(row: int) -> str:
         members = (heir if one.kind == "programme" else one.members[row] for one in parts)
-        return stream_name(members) if panel.programmes != panel.units else heir
+        return stream_name(members) if panel.programmes != panel.streams else heir
 
-    return tuple((panel.units[row], inherited(row)) for row in rows)
+    return tuple((panel.streams[row], inherited(row)) for row in rows)

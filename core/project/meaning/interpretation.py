@@ -25,7 +25,7 @@ from core.project.register import Register
 class Interpretation:
     # A target's figure that is not counted is NaN here.
     panel: Panel
-    # Of the last target, by units and periods up to the horizon.
+    # Of the last target, by streams and periods up to the horizon.
     statuses: Ints
     questions: tuple[Question, ...] = ()
 
@@ -47,7 +47,7 @@ def interpret(figures: Panel, register: Register) -> Interpretation:
     status = main.of[:, :width]
     counted = {
         name: np.where(
-            one.of[:, :width] == Status.COUNTED, np.nan_to_num(figures.per_unit(name)), np.nan
+            one.of[:, :width] == Status.COUNTED, np.nan_to_num(figures.per_stream(name)), np.nan
         )
         for name, one in found.items()
     }
@@ -68,7 +68,7 @@ def interpret(figures: Panel, register: Register) -> Interpretation:
         return replace(variable, values=values)
 
     listed = figures.listed & ~(
-        np.isfinite(figures.per_unit(recipe.targets[-1])) & (status == Status.NOT_ON_OFFER)
+        np.isfinite(figures.per_stream(recipe.targets[-1])) & (status == Status.NOT_ON_OFFER)
     )
     listed[:, origin] = status[:, origin] != Status.NOT_ON_OFFER
     variables = tuple(map(meant, figures.variables))
@@ -81,11 +81,11 @@ def _without_slips(
     figures: Panel, name: str, recipe: Recipe, inquiry: Inquiry
 ) -> tuple[Panel, dict[tuple[int, int], Status]]:
     """The figures to judge statuses by, so that one slip raises one question; and the slips."""
-    values = figures.per_unit(name)
+    values = figures.per_stream(name)
     if not is_intake(figures, values) or name in recipe.holding(*NO_INTAKE):
         return figures, {}
     guides = [n for n in recipe.holding("places", "stage", "entrants") if n in figures.names]
-    along = np.array([figures.per_unit(n) for n in guides if n != name])
+    along = np.array([figures.per_stream(n) for n in guides if n != name])
     kept = np.where(np.isin(figures.periods, recipe.excluded), np.nan, values)
     calm, slipped = slips(_having(figures, name, kept), name, along, inquiry)
     cells = {(int(row), int(at)): Status.MISSING for row, at in np.argwhere(slipped)}
@@ -106,11 +106,11 @@ def _with_values(variable: Variable, values: Floats) -> Variable:
 def _marks(figures: Panel, register: Register) -> dict[tuple[int, int], Status]:
     """One lapses when its figure changes: a count that was partial has then been finished."""
     project = register.project
-    rows = {unit: row for row, unit in enumerate(figures.units)} if project.marks else {}
+    rows = {stream: row for row, stream in enumerate(figures.streams)} if project.marks else {}
     target, width = figures.variable(project.recipe.targets[-1]), len(figures.periods)
     marks: dict[tuple[int, int], Status] = {}
     for mark in project.marks:
-        row, column = rows.get(register.name_of(mark.unit)), mark.period - figures.start
+        row, column = rows.get(register.name_of(mark.stream)), mark.period - figures.start
         if row is not None and 0 <= column < width + project.recipe.horizon:
             figure = target.shown(row, column) if column < width else None
             marks |= {(row, column): mark.status} if figure == mark.figure else {}
@@ -129,7 +129,7 @@ def _factor(
     name, values = variable.name, variable.values.copy()
     # The zeros of a row that is still to come, or of a closed programme, are all placeholders.
     void = np.isin(status, (Status.PLANNED, Status.NOT_ON_OFFER))
-    void &= figures.per_unit(project.recipe.targets[-1]) == 0
+    void &= figures.per_stream(project.recipe.targets[-1]) == 0
     if (values[values > 0] >= 2).any():
         values[(values == 0) & (void.all(axis=0) if variable.shared else void)] = np.nan
     if any(factor.name == name and not factor.used for factor in project.recipe.factors):

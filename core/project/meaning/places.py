@@ -25,12 +25,12 @@ _Allotment = tuple[Ints, int, float]
 def places_by_stream(
     panel: Panel, target: str, column: str, decided: Sequence[Places], streams: Scopes, horizon: int
 ) -> Floats | None:
-    """Units by periods, the horizon included. NaN where a stream has none; None if none has.
+    """Streams by periods, the horizon included. NaN where a stream has none; None if none has.
 
     Places for several streams are split as their intake was the time before.
     """
     width = len(panel.periods) + horizon
-    intake = np.pad(panel.per_unit(target), ((0, 0), (0, horizon)), constant_values=np.nan)
+    intake = np.pad(panel.per_stream(target), ((0, 0), (0, horizon)), constant_values=np.nan)
     places = np.full(intake.shape, np.nan)
     listed = list(_listed(panel, column, places)) if column else []
     decided = [
@@ -64,7 +64,7 @@ def places_by_stream(
 
 def _listed(panel: Panel, column: str, places: Floats) -> Iterator[_Allotment]:
     """Writes the figures that are one stream's own into `places`, and yields the others."""
-    variable, values = panel.variable(column), panel.per_unit(column)
+    variable, values = panel.variable(column), panel.per_stream(column)
     own = np.isfinite(values)
     if len(values) > 1 and (variable.shared or variable.cells is not None):
         cells = np.zeros((*values.shape, 3), np.int64) if variable.shared else variable.cells

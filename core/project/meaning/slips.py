@@ -32,7 +32,7 @@ def slips(panel: Panel, name: str, guides: Floats, inquiry: Inquiry) -> tuple[Fl
 
     `guides` are counts that would explain a leap by making it too, such as the places.
     """
-    values, season = panel.per_unit(name), panel.calendar.season
+    values, season = panel.per_stream(name), panel.calendar.season
     totals = np.where(np.isfinite(values).any(axis=0), np.nansum(values, axis=0), np.nan)
     usual, leaps = _leaps(values, totals, season)
     # Where the other programmes leap too, it is the year that is in doubt.
@@ -57,12 +57,12 @@ def slips(panel: Panel, name: str, guides: Floats, inquiry: Inquiry) -> tuple[Fl
                 value=values[row, column],
                 usual=usual[row, column],
             ),
-            key=f"{panel.units[row] or name} {panel.calendar.label(panel.start + column)} figure",
+            key=f"{panel.streams[row] or name} {panel.calendar.label(panel.start + column)} figure",
             choices=_CHOICES,
             assumed="real",
             stops="forecast" if moved >= MATERIAL * total else "nothing",
             typed=say("The right figure"),
-            cell=(name, panel.units[row], panel.start + column),
+            cell=(name, panel.streams[row], panel.start + column),
         )
         slipped[row, column] = inquiry.ask(question) == "slip"
         # A leap that is real, or too slight to ask about, may be explained by other questions.
@@ -73,7 +73,7 @@ def slips(panel: Panel, name: str, guides: Floats, inquiry: Inquiry) -> tuple[Fl
 
 def odd_cells(panel: Panel, name: str) -> Iterator[Question]:
     """Notes on the figures below zero, and on the gaps."""
-    values = panel.per_unit(name)
+    values = panel.per_stream(name)
     known = np.isfinite(values)
     below = (values < 0) & (20 * (values < 0).sum() < known.sum())
     inside = (last_known(known) >= 0) & (last_known(known[:, ::-1]) >= 0)[:, ::-1]
@@ -89,7 +89,7 @@ def odd_cells(panel: Panel, name: str) -> Iterator[Question]:
                 **named,
             )
         )
-        yield Question(text, cell=(name, panel.units[row], panel.start + column))
+        yield Question(text, cell=(name, panel.streams[row], panel.start + column))
 
 
 def _swollen(panel: Panel, name: str, values: Floats, guides: Floats, inquiry: Inquiry) -> Bools:
@@ -157,4 +157,4 @@ def _shifted(values: Floats, by: int) -> Floats:
 
 
 def _subject(panel: Panel, row: int, column: int) -> str:
-    return ", ".join(filter(None, (panel.units[row], panel.calendar.label(panel.start + column))))
+    return ", ".join(filter(None, (panel.streams[row], panel.calendar.label(panel.start + column))))

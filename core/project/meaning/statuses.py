@@ -25,7 +25,7 @@ _LONGEST_GAP = 2
 class Statuses:
     """What each figure of a target means.
 
-    Both are units by periods, and run past the panel to the horizon.
+    Both are streams by periods, and run past the panel to the horizon.
     """
 
     of: Ints
@@ -43,12 +43,12 @@ def is_intake(panel: Panel, values: Floats) -> bool:
 
 
 def unwritten_zeros(panel: Panel, name: str) -> Bools:
-    """Units by periods: the rows that are absent because a database lists no count of nobody.
+    """Streams by periods: the rows that are absent because a database lists no count of nobody.
 
     Such a table has no zero, and many tiny streams that come and go. A stream has closed once
     it, or its programme, has been silent for longer than chance allows at its size.
     """
-    values = panel.per_unit(name)
+    values = panel.per_stream(name)
     if panel.calendar.step != "year" or panel.listed.all() or (values <= 0).any():
         return np.zeros(values.shape, dtype=bool)
     absent = ~panel.listed & np.isfinite(values).any(axis=0) & _silent_by_chance(values)
@@ -75,7 +75,7 @@ def statuses_of(
 ) -> Statuses:
     """The status of each of a target's figures. `marks` are the user's own, by row and column."""
     horizon = recipe.horizon
-    values = np.pad(panel.per_unit(name), ((0, 0), (0, horizon)), constant_values=np.nan)
+    values = np.pad(panel.per_stream(name), ((0, 0), (0, horizon)), constant_values=np.nan)
     values[:, :-horizon][unwritten_zeros(panel, name)] = 0
     listed, known = np.pad(panel.listed, ((0, 0), (0, horizon))), np.isfinite(values)
     status = np.select([known, listed], [Status.COUNTED, Status.MISSING], Status.NOT_ON_OFFER)
@@ -101,7 +101,7 @@ def statuses_of(
         # A backtest must not learn from a later cycle which programmes would go on.
         paused[:, : end - 1] = False
     if (plan := f"{name} {PLAN_SUFFIX}") in panel.names:
-        status[:, :-horizon][np.isfinite(panel.per_unit(plan)) & ~known[:, :-horizon]] = (
+        status[:, :-horizon][np.isfinite(panel.per_stream(plan)) & ~known[:, :-horizon]] = (
             Status.PLANNED
         )
     last = int(np.flatnonzero((status == Status.COUNTED).any(axis=0)).max(initial=0))
@@ -113,7 +113,7 @@ def statuses_of(
 
 
 def _past(panel: Panel, values: Floats, paused: Bools, decided: Bools, inquiry: Inquiry) -> Ints:
-    """Up to the last counted period. For the `decided` units the user has said what it holds."""
+    """Up to the last counted period. For the `decided` streams the user has said what it holds."""
     season, held, known = panel.calendar.season, values > 0, np.isfinite(values)
     size, columns = sizes(values), np.arange(values.shape[1])
     since = columns - last_known(held)

@@ -14,7 +14,7 @@ from main import main
 from tests.tables import driven, make_panel, read_csv, write_table
 
 ROOT = Path(__file__).parents[3]
-Y, X = driven(3, lag=2, units=3, periods=12)
+Y, X = driven(3, lag=2, streams=3, periods=12)
 
 
 @pytest.fixture

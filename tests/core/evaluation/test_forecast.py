@@ -23,8 +23,8 @@ def forecast_of(panel, **choices):
     return pipeline.forecast(make_study(panel, **choices))[-1]
 
 
-def notes_on(forecast, unit):
-    return " ".join(str(note.text) for note in forecast.notes if unit in note.units)
+def notes_on(forecast, stream):
+    return " ".join(str(note.text) for note in forecast.notes if stream in note.streams)
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +152,7 @@ def test_the_explanation_adds_up_and_names_the_factor(ran):
 
 
 def test_the_combination_does_not_see_the_future():
-    y, x = driven(6, lag=2, units=4, periods=14)
+    y, x = driven(6, lag=2, streams=4, periods=14)
     spoilt_y, spoilt_x = y.copy(), x.copy()
     spoilt_y[:, 11:], spoilt_x[:, 11:] = y[::-1, 11:] * 3, -x[:, 11:]
     first, second = (
@@ -169,7 +169,7 @@ def test_the_combination_does_not_see_the_future():
 
 
 def test_ranges_hold_about_four_times_in_five():
-    y = wandering(7, units=300, periods=17)
+    y = wandering(7, streams=300, periods=17)
     band, actual = forecast_of(make_panel(y[:, :14])).band, y[:, 14:]
     assert 0.74 < np.mean((band.lo80 <= actual) & (actual <= band.hi80)) < 0.88
     assert np.mean((band.lo95 <= actual) & (actual <= band.hi95)) > 0.92
@@ -198,7 +198,7 @@ def test_a_closed_programme_gets_no_forecast_and_a_new_one_a_wide_range():
     y[0, -3:] = NAN
     new = NewProgramme(name="Robotics", similar=("u01", "u02"), opens=2015)
     forecast = forecast_of(make_panel(y), new_programmes=[new])
-    assert forecast.units == ("u01", "u02", "u03", "u04", "Robotics")
+    assert forecast.streams == ("u01", "u02", "u03", "u04", "Robotics")
     assert "No longer on offer" in notes_on(forecast, "u00")
     assert forecast.point[-1, 0] == 0
     assert forecast.point[-1, 1] == pytest.approx(forecast.point[:2, 1].mean(), abs=1)

@@ -27,7 +27,7 @@ def with_places():
 
 def many_and_tiny():
     tiny = np.random.default_rng(3).poisson(0.4, (30, 10))
-    return make_study(make_panel(np.vstack([wandering(3, units=200, periods=10), tiny])))
+    return make_study(make_panel(np.vstack([wandering(3, streams=200, periods=10), tiny])))
 
 
 def figures(study, horizon):

@@ -50,7 +50,7 @@ def test_a_full_stream_follows_its_places_which_then_stay_as_they_are():
     assert band.lo80[0, 2] < 95 < 105 < band.hi80[0, 2]
     assert forecast.point[1:] == pytest.approx(blind.point[1:], rel=0.07)
     assert (band.hi80 - band.lo80)[2, 0] > 0.7 * (blind.band.hi80 - blind.band.lo80)[2, 0]
-    assert [note.units for note in forecast.notes if "follows" in str(note)] == [("u00",)]
+    assert [note.streams for note in forecast.notes if "follows" in str(note)] == [("u00",)]
 
 
 def test_added_places_are_sure_only_as_far_as_applications_show():

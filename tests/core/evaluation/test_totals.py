@@ -16,7 +16,7 @@ def forecast_of(y, **choices):
 
 
 def test_the_range_of_a_sum_lies_evenly_around_its_forecast():
-    forecast = forecast_of(wandering(1, units=120, size=30, step=0.3))
+    forecast = forecast_of(wandering(1, streams=120, size=30, step=0.3))
     for rows in (range(120), range(0, 120, 2)):
         band = forecast.summed(rows)
         assert (band.hi80 - band.point) / (band.point - band.lo80) == pytest.approx(1, abs=0.4)
@@ -24,7 +24,7 @@ def test_the_range_of_a_sum_lies_evenly_around_its_forecast():
 
 def test_a_large_plan_has_the_forecasts_own_ranges():
     planning = Planning(inputs=PlanInputs(terms=(ProgrammeInputs(programme="", years=6),)))
-    study = make_study(make_panel(wandering(2, units=400, periods=6)), planning)
+    study = make_study(make_panel(wandering(2, streams=400, periods=6)), planning)
     (forecast,) = pipeline.forecast(study)
     intake, some = make_plan(study, forecast, ()).figures["intake"], np.arange(5, 90)
     assert np.array_equal(intake.total.figures, forecast.summed(range(400)).figures)
@@ -34,7 +34,7 @@ def test_a_large_plan_has_the_forecasts_own_ranges():
 def test_many_tiny_streams_add_up_to_what_they_draw_together():
     y = np.random.default_rng(3).poisson(0.4, (200, 10))
     forecast = forecast_of(y, horizon=1)
-    total = forecast.summed(range(len(forecast.units)))
+    total = forecast.summed(range(len(forecast.streams)))
     assert total.point[0] == pytest.approx(80, rel=0.15)
     assert 55 < total.lo80[0] < 80 < total.hi80[0] < 110
     assert forecast.point.max() <= 2

@@ -489,7 +489,7 @@ def test_saved_as_text_it_gives_the_same(habit, tmp_path):
 )
 def test_faculties_become_the_groups(habit, tmp_path):
     panel = opened(write_xlsx(tmp_path / "book.xlsx", HABITS[habit][0])).study.panel
-    assert dict(zip(panel.units, panel.faculties, strict=True)) == FACULTIES
+    assert dict(zip(panel.streams, panel.faculties, strict=True)) == FACULTIES
 
 
 def test_merged_headings_span_their_columns(tmp_path):
@@ -521,7 +521,7 @@ def test_a_likely_slip_is_a_warning_with_its_cell(rows, cell, said, tmp_path):
 def test_a_name_with_a_stray_mark_is_pointed_out_but_not_merged(tmp_path):
     rows = [HEADER, ["Law.", *LONG[0][1:]], *LONG[1:]]
     result = opened(write_csv(tmp_path / "table.csv", rows))
-    assert {"Law", "Law."} <= set(result.study.panel.units)
+    assert {"Law", "Law."} <= set(result.study.panel.streams)
     assert "“Law.” and “Law” were kept apart" in str(result.warnings[0])
 
 

@@ -81,7 +81,7 @@ def test_a_total_that_closes_its_group_names_no_row_below_it(book):
         return [*([None, *row] for row in rows), [f"{name} Total", None, *sums]]
 
     rows = [["Faculty", *TOP], *closed("Arts", WIDE[:2]), *closed("Science", WIDE[2:])]
-    assert opened(book(rows)).study.panel.units == PROGRAMMES
+    assert opened(book(rows)).study.panel.streams == PROGRAMMES
 
 
 def test_a_column_that_adds_up_the_others_is_the_target_in_any_order(book):
@@ -128,7 +128,7 @@ def test_a_row_that_the_user_keeps_stays_kept_next_year(book):
     assert (entry.name, entry.count, entry.place.cell) == ("Northfield", SUMS[-1], "A6")
     source = study.project.sources[0].with_rows({entry.key: "counted"})
     book([["A title"], [], TOP, ["Northfield", *SUMS], *WIDE])
-    assert "Northfield" in read_sources([source], study).study.panel.units
+    assert "Northfield" in read_sources([source], study).study.panel.streams
 
 
 def test_an_answer_to_no_question_is_an_error(book):

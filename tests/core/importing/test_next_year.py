@@ -27,7 +27,7 @@ from tests.offices import (
 
 LATER = range(2015, 2024)
 HEADER, *LONG = long_rows()
-FIX = Correction(variable="Enrolled", unit="Law", period=2016, value=500)
+FIX = Correction(variable="Enrolled", stream="Law", period=2016, value=500)
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_refresh_tells_what_was_added_and_changed_and_keeps_every_choice(book):
     assert review.study.project.recipe == recipe
     assert str(review.changes.summary).startswith("Values: 8 added, 1 changed, 0 removed.")
     change = review.changes.listed[0]
-    assert (change.unit, change.period, change.now - change.was) == ("Law", "2015", 1)
+    assert (change.stream, change.period, change.now - change.was) == ("Law", "2015", 1)
     assert change.place.cell == "C4"
 
 
@@ -136,7 +136,7 @@ def test_another_spelling_is_suggested_and_merged_only_when_asked(book):
     ]
     study = first_reading(book, [HEADER, *rows]).study
     (pair,) = lookalikes(study)
-    assert {pair.name, pair.into} <= set(study.panel.units)
+    assert {pair.name, pair.into} <= set(study.panel.streams)
     assert not lookalikes(having(study, study.register.keep_apart(pair.name, pair.into)))
     assert values_of(having(study, study.register.merge(pair.name, pair.into)).panel) == BOTH
 
@@ -157,7 +157,7 @@ def test_a_merger_adds_people_and_averages_fees_and_can_be_undone(book):
 def test_opening_and_closing_years_cut_the_history(book):
     study = first_reading(book, long_rows()).study
     cut = having(study, study.register.amend("Law", opened=2017, closed=2019, faculty="Arts"))
-    years = {year for unit, year, _ in values_of(cut.panel) if unit == "Law"}
+    years = {year for stream, year, _ in values_of(cut.panel) if stream == "Law"}
     assert (years, cut.panel.faculties[0]) == ({"2017", "2018", "2019"}, "Arts")
     with pytest.raises(InputError, match="close before it opens"):
         cut.register.amend("Law", closed=2016)

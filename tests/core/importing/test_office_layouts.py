@@ -15,7 +15,7 @@ def test_form_over_funding_gives_two_breakdowns(tmp_path):
         ("form", ["Очная", "Заочная"]),
         ("funding", ["бюджет", "внебюджет"]),
     ]
-    assert panel.units[1] == f"{PROGRAMMES[0]} / Очная / внебюджет"
+    assert panel.streams[1] == f"{PROGRAMMES[0]} / Очная / внебюджет"
 
 
 def test_targets_and_variances_are_not_added_to_the_actual_intake(tmp_path):
@@ -80,13 +80,13 @@ def test_two_breakdowns_in_one_column_count_each_student_once(tmp_path):
 def test_a_row_of_places_under_the_programmes_is_no_programme(tmp_path, name):
     rows = [["Programme", *YEARS], *([p, *(intake(p, y) for y in YEARS)] for p in PROGRAMMES)]
     book = write_csv(tmp_path / "a.csv", [*rows, [name, *[900] * len(YEARS)]])
-    assert opened(book).study.panel.units == PROGRAMMES
+    assert opened(book).study.panel.streams == PROGRAMMES
 
 
 def test_programmes_with_equal_quotas_all_stay(tmp_path):
     rows = [[name, *(1000 + 37 * (year % 5) for year in YEARS)] for name in PROGRAMMES]
     book = write_csv(tmp_path / "a.csv", [["Programme", *YEARS], *rows])
-    assert opened(book).study.panel.units == PROGRAMMES
+    assert opened(book).study.panel.streams == PROGRAMMES
 
 
 def test_a_steady_programme_is_the_sum_of_its_parts_as_its_neighbours_are(tmp_path):
@@ -98,6 +98,6 @@ def test_a_steady_programme_is_the_sum_of_its_parts_as_its_neighbours_are(tmp_pa
         home = [count - away for count, away in zip(counts, abroad, strict=True)]
         rows += [[name, *counts], ["Home", *home], ["International", *abroad]]
     found = read(write_csv(tmp_path / "a.csv", rows))
-    last = {unit: n for (unit, year, _), n in found.items() if year == str(YEARS[-1])}
+    last = {stream: n for (stream, year, _), n in found.items() if year == str(YEARS[-1])}
     assert sum(last.values()) == sum(counts[-1] for counts in wholes.values())
     assert last["Harp / International"] == 2

@@ -374,7 +374,7 @@ def test_years_above_headings_of_places_make_a_history(tmp_path):
     ]
     result = opened(tmp_path, Intake=[*rows, ["Law", *[60, 50] * 7], ["Art", *[30, 20] * 7]])
     assert all(table.role != "inputs" for table in result.study.project.sources[0].tables)
-    assert result.study.panel.per_unit("Intake")[:, -1].tolist() == [50, 20]
+    assert result.study.panel.per_stream("Intake")[:, -1].tolist() == [50, 20]
 
 
 def test_a_doubt_about_the_inputs_stops_only_the_plan(tmp_path):

@@ -25,42 +25,42 @@ NUMBERS = (
 )
 
 
-def down(units, years, measures, cell):
-    rows = [[u, label, *(cell(u, y, m) for m in measures)] for u in units for y, label in years]
+def down(streams, years, measures, cell):
+    rows = [[u, label, *(cell(u, y, m) for m in measures)] for u in streams for y, label in years]
     return {"Data": [["Programme", "Year", *measures], *rows]}
 
 
-def one_value_to_a_row(units, years, measures, cell):
-    rows = [[t, u, m, cell(u, y, m)] for y, t in years for u in units for m in measures]
+def one_value_to_a_row(streams, years, measures, cell):
+    rows = [[t, u, m, cell(u, y, m)] for y, t in years for u in streams for m in measures]
     return {"Data": [["Year", "Programme", "Indicator", "Value"], *rows]}
 
 
-def years_over_measures(units, years, measures, cell):
+def years_over_measures(streams, years, measures, cell):
     top = ["Programme", *(c for _, label in years for c in (label, *[None] * len(measures[1:])))]
-    rows = [[u, *(cell(u, y, m) for y, _ in years for m in measures)] for u in units]
+    rows = [[u, *(cell(u, y, m) for y, _ in years for m in measures)] for u in streams]
     return {"Data": [top, [None, *measures * len(years)], *rows]}
 
 
-def a_row_for_each_measure(units, years, measures, cell):
+def a_row_for_each_measure(streams, years, measures, cell):
     rows = [
         [u if m == measures[0] else None, m, *(cell(u, y, m) for y, _ in years)]
-        for u in units
+        for u in streams
         for m in measures
     ]
     return {"Data": [["Programme", "Measure", *(label for _, label in years)], *rows]}
 
 
-def a_sheet_for_each_measure(units, years, measures, cell):
+def a_sheet_for_each_measure(streams, years, measures, cell):
     top = ["Programme", *(label for _, label in years)]
-    return {m: [top, *([u, *(cell(u, y, m) for y, _ in years)] for u in units)] for m in measures}
+    return {m: [top, *([u, *(cell(u, y, m) for y, _ in years)] for u in streams)] for m in measures}
 
 
-def a_sheet_for_each_year(units, years, measures, cell):
+def a_sheet_for_each_year(streams, years, measures, cell):
     top = ["Programme", *measures]
     return {
         str(label).replace("/", "-"): [
             top,
-            *([u, *(cell(u, y, m) for m in measures)] for u in units),
+            *([u, *(cell(u, y, m) for m in measures)] for u in streams),
         ]
         for y, label in years
     }
@@ -80,7 +80,7 @@ LAYOUTS = (
 def offices(draw):
     """Sheets, and the values that they hold."""
     pool = draw(st.sampled_from([NAMES, CODES]))
-    units = draw(st.lists(st.sampled_from(pool), min_size=1, max_size=6, unique=True))
+    streams = draw(st.lists(st.sampled_from(pool), min_size=1, max_size=6, unique=True))
     first, spell = draw(st.integers(1990, 2020)), draw(st.sampled_from(YEARS))
     years = [(y, spell(y)) for y in range(first, first + draw(st.integers(3, 9)))]
     years = years[:: draw(st.sampled_from([1, -1]))]
@@ -90,18 +90,18 @@ def offices(draw):
     chance, gaps = random.Random(draw(st.integers(0, 999))), draw(st.sampled_from([0, 0.15]))
     values = {
         (u, str(y), m): chance.randint(low, high) + 0.25 * (m == "Tuition")
-        for u in units
+        for u in streams
         for y, _ in years
         for m in measures
         if y == first or chance.random() >= gaps
     }
     typed, gap = draw(st.sampled_from(NUMBERS)), draw(st.sampled_from([None, "-", "n/a", "…"]))
 
-    def cell(unit, year, measure):
-        value = values.get((unit, str(year), measure))
+    def cell(stream, year, measure):
+        value = values.get((stream, str(year), measure))
         return gap if value is None else typed(value if value % 1 else int(value))
 
-    sheets = draw(st.sampled_from(LAYOUTS))(units, years, measures, cell)
+    sheets = draw(st.sampled_from(LAYOUTS))(streams, years, measures, cell)
     above = draw(st.sampled_from([[], [[], []], [["Office of the Registrar"], []]]))
     below = draw(st.sampled_from([[], [[], ["Source: our records"]], [["* provisional"]]]))
     margin = [None] * draw(st.integers(0, 2))

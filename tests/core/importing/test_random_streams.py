@@ -110,8 +110,8 @@ def test_every_student_is_counted_once(university, tmp_path):
     sheets, wanted, streams = university
     study = open_study(write_xlsx(tmp_path / "book.xlsx", sheets)).study
     panel, got = study.panel, Counter()
-    figures = panel.per_unit(study.project.recipe.targets[-1])
+    figures = panel.per_stream(study.project.recipe.targets[-1])
     for programme, row in zip(panel.programmes, figures, strict=True):
         got.update({(programme, y): n for y, n in zip(panel.periods, row, strict=True)})
     assert got == wanted
-    assert len(panel.units) == streams
+    assert len(panel.streams) == streams

@@ -36,9 +36,9 @@ BY_ORIGIN = [
 def test_a_second_view_is_never_added_and_can_be_picked(tmp_path):
     book = write_xlsx(tmp_path / "book.xlsx", {"Intake": wide_rows(), "By origin": BY_ORIGIN})
     study = opened(book).study
-    assert study.panel.units == PROGRAMMES
+    assert study.panel.streams == PROGRAMMES
     assert "Not used: the same students again: sheets “By origin”." in map(str, account(study))
-    assert opened(book, sheets=("by origin",)).study.panel.units == ("Home", "Abroad")
+    assert opened(book, sheets=("by origin",)).study.panel.streams == ("Home", "Abroad")
     with pytest.raises(InputError, match="“Intake”, “By origin”"):
         opened(book, sheets=("Intkae",))
 
@@ -56,7 +56,7 @@ def test_a_price_list_reaches_each_stream_and_makes_no_programme(tmp_path):
     result = opened(write_xlsx(tmp_path / "book.xlsx", sheets))
     panel = result.study.panel
     assert set(panel.programmes) == set(PROGRAMMES)
-    assert panel.units_with("Tuition") == ["Law / Funded", "Law / Paying"]
+    assert panel.streams_with("Tuition") == ["Law / Funded", "Law / Paying"]
     assert "“Latin”" in str(result.warnings[0])
 
 
@@ -64,7 +64,7 @@ def test_men_and_women_are_parts_of_one_count(tmp_path):
     rows = [[p, y, e // 3, e - e // 3, e] for p, y, e, _ in LONG]
     book = write_csv(tmp_path / "a.csv", [["Programme", "Year", "Men", "Women", "Total"], *rows])
     study = opened(book).study
-    figures = study.panel.per_unit(study.project.recipe.targets[-1])
+    figures = study.panel.per_stream(study.project.recipe.targets[-1])
     assert figures.sum(axis=0).tolist() == TOTALS
     assert [label.distinct for label in study.panel.breakdowns] == [["Men", "Women"]]
 
@@ -73,7 +73,7 @@ def test_a_part_that_is_the_sum_of_the_others_is_their_total(tmp_path):
     rows = [[y, total - 90, total, 90] for y, total in zip(YEARS, TOTALS, strict=True)]
     header = ["Year", "Master's intake", "Postgraduate intake", "Doctoral intake"]
     panel = opened(write_csv(tmp_path / "a.csv", [header, *rows])).study.panel
-    assert panel.per_unit("intake").sum(axis=0).tolist() == TOTALS
+    assert panel.per_stream("intake").sum(axis=0).tolist() == TOTALS
 
 
 def test_a_header_that_repeats_its_corner_and_its_years(tmp_path):
@@ -127,7 +127,7 @@ def test_a_side_column_that_is_often_in_words_is_left_out(tmp_path):
 def test_a_files_name_can_say_that_programmes_run_across(tmp_path):
     rows = [["Year", "nus", "ntu", "smu"], *([y, 700 + y % 7, 500 + y % 5, 90] for y in YEARS)]
     study = opened(write_csv(tmp_path / "Intake by institutions.csv", rows)).study
-    assert study.panel.units == ("nus", "ntu", "smu")
+    assert study.panel.streams == ("nus", "ntu", "smu")
 
 
 @pytest.mark.parametrize("heading", ["Record ID", "Programme code", "Acceptance rate", "No."])
@@ -196,8 +196,10 @@ def test_a_period_beside_the_year_is_its_term(tmp_path):
     rows = [[y, t, p, intake(p, y) // t] for y in YEARS for t in (1, 2) for p in PROGRAMMES]
     book = write_csv(tmp_path / "a.csv", [["AÑO", "PERÍODO", "PROGRAMA", "MATRICULADOS"], *rows])
     panel = opened(book).study.panel
-    assert (panel.calendar.step, panel.units) == ("term", PROGRAMMES)
-    assert list(panel.per_unit("MATRICULADOS")[0]) == [r[3] for r in rows if r[2] == PROGRAMMES[0]]
+    assert (panel.calendar.step, panel.streams) == ("term", PROGRAMMES)
+    assert list(panel.per_stream("MATRICULADOS")[0]) == [
+        r[3] for r in rows if r[2] == PROGRAMMES[0]
+    ]
 
 
 def test_schools_go_by_name_though_two_share_one(tmp_path):

@@ -94,4 +94,4 @@ def test_refresh_keeps_the_reading(tmp_path):
     top, *rows = by_form()
     write_xlsx(path, [[*top, LAST + 1], *([*row, row[-1]] for row in rows)])
     panel = read_sources(study.project.sources, study).study.panel
-    assert np.nansum(panel.per_unit(study.project.recipe.targets[-1])[:, -1]) == summed(night)
+    assert np.nansum(panel.per_stream(study.project.recipe.targets[-1])[:, -1]) == summed(night)

@@ -60,18 +60,18 @@ def test_this_years_applications_are_used_once_they_are_entered(model):
 
 
 def test_streams_held_by_their_places_do_not_dilute_an_effect():
-    y, x = driven(2, lag=1, units=8)
+    y, x = driven(2, lag=1, streams=8)
     places = np.full(y.shape, NAN)
     y[4:] = places[4:] = wandering(3, 4, y.shape[1], step=0.02)
     fitted, (response,) = prepared(make_panel(y, x=x, places=places), cap="places")
     assert response.shown
     assert response.slope == pytest.approx(1, abs=0.1)
-    assert set(training_table(fitted.history, fitted.factors, fitted.lags).units) == {0, 1, 2, 3}
+    assert set(training_table(fitted.history, fitted.factors, fitted.lags).streams) == {0, 1, 2, 3}
     assert fitted.lags.factors[0].verdict == "acts"
 
 
 def test_a_fee_beside_funded_streams_is_not_theirs_and_no_older_value_is_wanted():
-    y, fee = driven(4, lag=0, strength=-1, units=8)
+    y, fee = driven(4, lag=0, strength=-1, streams=8)
     y[4:] = wandering(5, 4, y.shape[1], step=0.02)
     funding = Label("Funding", "funding", ("Fee-paying",) * 4 + ("Funded",) * 4, part=False)
     panel = replace(make_panel(y, fee=fee), labels=(funding,))

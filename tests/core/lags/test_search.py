@@ -71,7 +71,7 @@ def test_effects_that_no_correlation_shows_are_found(random):
 
 def test_a_shared_factor_gains_no_evidence_from_more_programmes(random):
     common, regional = wander(random, 1, 8, 1.0), wander(random, 1, 8, 1.0)
-    y = intake(random, 0.2 * delayed(common, 0), units=300)
+    y = intake(random, 0.2 * delayed(common, 0), streams=300)
     found = search(make_panel(y, regional=regional))["regional"]
     assert found.verdict == "unclear"
     assert f"Most likely {found.lag} year" in str(found.reason)
@@ -210,7 +210,7 @@ def test_later_values_and_the_thread_count_change_nothing(priced):
 @st.composite
 def odd_panels(draw):
     random = np.random.default_rng(draw(st.integers(0, 10_000)))
-    units, years = draw(st.sampled_from([1, 2, 9])), draw(st.sampled_from([1, 2, 3, 4, 5, 7, 22]))
+    streams, years = draw(st.sampled_from([1, 2, 9])), draw(st.sampled_from([1, 2, 3, 4, 5, 7, 22]))
 
     def series(rows):
         values = [
@@ -223,10 +223,10 @@ def odd_panels(draw):
         values[random.random(values.shape) < random.choice([0, 0, 0, 0.2, 0.6, 1])] = np.nan
         return values
 
-    y = series(units)
+    y = series(streams)
     y[0, -1] = np.nan_to_num(y[0, -1])
-    codes = random.integers(3, size=(units, years)).astype(float)
-    factors = {"own": series(units), "shared": series(1), "copy": y.copy()}
+    codes = random.integers(3, size=(streams, years)).astype(float)
+    factors = {"own": series(streams), "shared": series(1), "copy": y.copy()}
     factors["kind"] = Variable("kind", codes, ("a", "b", "c"))
     return make_panel(y, **{name: v for name, v in factors.items() if random.random() < 0.7})
 

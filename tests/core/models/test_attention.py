@@ -20,8 +20,8 @@ from tests.tables import driven, make_panel, make_recipe, make_study
 
 @pytest.mark.parametrize("place", [0, 2])
 def test_input_attention_settles_on_the_factor_that_drives_the_target(place):
-    y, x = driven(place, lag=2, units=20)
-    factors = {f"x{n}": x if n == place else driven(9 + n, units=20)[1] for n in range(3)}
+    y, x = driven(place, lag=2, streams=20)
+    factors = {f"x{n}": x if n == place else driven(9 + n, streams=20)[1] for n in range(3)}
     panel, model = make_panel(y, **factors), model_named("dual-attention")
     recipe = with_settings(make_recipe(panel, max_lag=3, horizon=1), model.name, {"members": 1})
     # With no lag search to vouch for the driver, the attention must find it alone.

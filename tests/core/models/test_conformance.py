@@ -23,7 +23,7 @@ each_model = pytest.mark.parametrize("model", FITTED, ids=lambda model: model.na
 def table(model):
     if model.seasonal or model.for_maps:
         return city(steady_crowds(days=30), start=ORIGIN - 25)[0]
-    y, x = driven(1, lag=2, units=4, periods=17)
+    y, x = driven(1, lag=2, streams=4, periods=17)
     y[1, :5], y[2, 8], x[3, 6] = np.nan, np.nan, np.nan
     random = np.random.default_rng(2)
     form = Variable("form", random.integers(0, 3, y.shape).astype(float), ("a", "b", "c"))

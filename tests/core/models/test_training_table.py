@@ -25,7 +25,7 @@ def fitted(**choices):
     random = np.random.default_rng(1)
     price, form = np.exp(0.1 * wander(random, 6, 16)), categories(random, "form", 6, 16)
     effect = -1.5 * np.log(delayed(price, 3)) + 0.3 * (delayed(form.values, 1) == 2)
-    y = intake(random, effect, units=6)
+    y = intake(random, effect, streams=6)
     price[:, :LEAD] = np.nan
     panel = make_panel(y, price=price, form=form, idle=wander(random, 6, 16))
     project = make_study(panel, max_lag=4).project
@@ -44,7 +44,7 @@ def test_the_rows_shown_are_the_rows_trained_on(tactic, rows):
     assert (table.remaining, table.possible) == (rows, 90)
     perceptron, regression = (fits.fits[model.name] for model in MODELS)
     for trained in (perceptron.perceptron.rows, regression.regression.rows):
-        assert [fits.snapshot.units[unit] for unit in trained.units] == shown["Programme"]
+        assert [fits.snapshot.streams[stream] for stream in trained.streams] == shown["Programme"]
         assert list(map(str, trained.periods)) == shown["Year"]
         assert len(trained.outcomes) == rows
         assert trained.outcomes == pytest.approx(

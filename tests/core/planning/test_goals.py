@@ -17,8 +17,8 @@ LAG, STRENGTH, PERIODS, ORIGIN = 2, -1.2, 18, 2017
 SIZES = np.linspace(300, 800, 8)
 
 
-def true_intake(unit, price):
-    return SIZES[unit] * (price / 100) ** STRENGTH
+def true_intake(stream, price):
+    return SIZES[stream] * (price / 100) ** STRENGTH
 
 
 PRICES = {
@@ -61,13 +61,13 @@ def ask(ran, goal, planning=None, **price):
 @pytest.mark.parametrize("prices", PRICES)
 def test_the_answer_reaches_the_goal_in_the_true_model(prices):
     ran = run_with(prices)
-    for unit in range(8):
-        wanted = round(1.2 * ran[1].forecast.point[unit, -1])
-        answer = ask(ran, Goal(f"u{unit:02}", ORIGIN + 4, wanted))
+    for stream in range(8):
+        wanted = round(1.2 * ran[1].forecast.point[stream, -1])
+        answer = ask(ran, Goal(f"u{stream:02}", ORIGIN + 4, wanted))
         (move,) = answer.scenario.moves
         assert answer.reached
         assert (move.factor, move.period) == ("price", ORIGIN + 4 - LAG)
-        assert true_intake(unit, move.value) == pytest.approx(wanted, rel=0.05)
+        assert true_intake(stream, move.value) == pytest.approx(wanted, rel=0.05)
         assert 0.3 < answer.chance < 0.7
 
 
@@ -98,7 +98,7 @@ def test_a_scenario_acts_after_the_lag_and_only_where_it_is_set(ran):
     study, main = ran
     cheaper = 0.9 * main.responses[0].baseline[1, 1:]
     moves = [
-        Move(factor="price", unit="u01", period=ORIGIN + 1 + step, value=value)
+        Move(factor="price", stream="u01", period=ORIGIN + 1 + step, value=value)
         for step, value in enumerate(cheaper)
     ]
     scenario = Scenario(name="A", moves=moves)

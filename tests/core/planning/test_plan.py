@@ -103,8 +103,10 @@ def test_an_approved_plan_is_held_against_what_came():
     study = small_study(Planning(inputs=inputs_for(), overrides=[change]))
     approval = approve(plan_of(study), "Senate", date(2026, 10, 1))
     assert not review(approval, study, 2027).arrived.any()
-    came = np.hstack([study.panel.per_unit("y"), [[128], [21]]])
-    held = review(approval, make_study(replace(make_panel(came, 2021), units=("Law", "Art"))), 2027)
+    came = np.hstack([study.panel.per_stream("y"), [[128], [21]]])
+    held = review(
+        approval, make_study(replace(make_panel(came, 2021), streams=("Law", "Art"))), 2027
+    )
     # Law needed 6 groups and Art 3. The plan had 6 and 2, the others 5 and 2.
     found = [(str(rival.name), rival.miss, rival.groups, rival.posts) for rival in held.rivals]
     assert found == [("Approved plan", 12, 1, 0), ("Model", 37, 2, 0), ("Last figure", 37, 2, 0)]

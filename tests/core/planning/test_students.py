@@ -146,7 +146,7 @@ def test_entrants_by_the_year_that_they_enter_are_no_cohorts(tmp_path, title, le
 
 def test_a_column_that_is_asked_for_by_name_is_forecast_as_it_stands(tmp_path):
     study = opened(write_xlsx(tmp_path / "roll.xlsx", down()), targets=("Students",)).study
-    assert study.panel.per_unit("Students")[:, -1].sum() == all_students()
+    assert study.panel.per_stream("Students")[:, -1].sum() == all_students()
 
 
 def test_read_gives_the_rows_as_the_file_has_them_each_with_its_kind(tmp_path):

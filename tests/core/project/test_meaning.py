@@ -47,8 +47,8 @@ def study_of(book):
     return lambda rows: opened(book(rows)).study
 
 
-def statuses(study, unit):
-    row = study.interpretation.statuses[study.panel.units.index(unit)]
+def statuses(study, stream):
+    row = study.interpretation.statuses[study.panel.streams.index(stream)]
     return {study.panel.start + column: Status(status) for column, status in enumerate(row)}
 
 
@@ -56,9 +56,9 @@ def last_counted(study):
     return study.panel.periods_with("Intake")[-1]
 
 
-def forecast_of(path, unit, **options):
+def forecast_of(path, stream, **options):
     table = api.forecast(path, model=options.pop("model", "last-value"), **options)
-    return table[table.unit == unit].forecast.tolist()
+    return table[table.unit == stream].forecast.tolist()
 
 
 @pytest.mark.parametrize("shape", [long, wide])
@@ -163,7 +163,10 @@ def test_a_takeover_is_offered_first_and_makes_one_history(study_of):
     (question,) = open_questions(study)
     assert next(iter(question.choices)) == "merged"
     merged = with_answers(study, [(question.key, "merged")])
-    assert merged.panel.per_unit("Intake")[0, -2:].tolist() == [intake("Law", LAST - 1) + 130, 225]
+    assert merged.panel.per_stream("Intake")[0, -2:].tolist() == [
+        intake("Law", LAST - 1) + 130,
+        225,
+    ]
     assert not merged.questions
 
 
@@ -187,7 +190,7 @@ def test_a_fee_in_another_unit_is_asked_about_and_converted(typed, years, likely
     study = study_of(rows)
     (question,) = open_questions(study)
     assert next(iter(question.choices)) == likely
-    fees = with_answers(study, [(question.key, likely)]).panel.per_unit("Fee")[0]
+    fees = with_answers(study, [(question.key, likely)]).panel.per_stream("Fee")[0]
     assert fees == pytest.approx([fee("Law", y) * wanted for y in (*YEARS, NEXT)], rel=0.01)
 
 
@@ -231,7 +234,7 @@ def test_refresh_knows_a_renamed_programme_by_its_history(book, study_of):
     later = plus(NEXT, lambda p: intake(p, NEXT))
     book(long({"Jurisprudence" if p == "Law" else p: past for p, past in later.items()}))
     review = read_sources(study.project.sources, study)
-    assert review.study.register.name_of("Law") == review.study.panel.units[0] == "Jurisprudence"
+    assert review.study.register.name_of("Law") == review.study.panel.streams[0] == "Jurisprudence"
     assert review.study.panel.closes[0] == 2030
     assert "4 added, 0 changed, 0 removed" in str(review.changes.summary)
 
@@ -251,6 +254,6 @@ def test_a_figure_is_learnt_from_exactly_when_it_is_counted(figures, tmp_path):
     intakes["Law"][YEARS[0]] = 41
     study = opened(write_xlsx(tmp_path / "a.xlsx", long(intakes)), targets=("Intake",)).study
     counted = study.statuses == Status.COUNTED
-    typed, learnt = (panel.per_unit("Intake") for panel in (study.figures, study.panel))
+    typed, learnt = (panel.per_stream("Intake") for panel in (study.figures, study.panel))
     assert counted.any()
     np.testing.assert_array_equal(learnt, np.where(counted, typed, np.nan))

@@ -202,8 +202,8 @@ def test_an_export_joins_the_yearly_table_and_changes_none_of_it(pasted, read, t
     source = Source(path="", pasted=text) if pasted else Source(path=str(path))
     study = read_sources([*earlier.project.sources, source], earlier).study
     study = read_sources(study.project.sources, study).study
-    assert (study.panel.names, study.panel.units) == (earlier.panel.names, earlier.panel.units)
-    np.testing.assert_array_equal(*(one.panel.per_unit("Enrolled") for one in (study, earlier)))
+    assert (study.panel.names, study.panel.streams) == (earlier.panel.names, earlier.panel.streams)
+    np.testing.assert_array_equal(*(one.panel.per_stream("Enrolled") for one in (study, earlier)))
     assert not open_questions(study)
     assert latest_outlook(study, None).band.point[0] == pytest.approx(sum(finals()), rel=0.05)
     assert str(PEOPLE[9][0]) not in study.project.model_dump_json()

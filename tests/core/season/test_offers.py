@@ -18,7 +18,7 @@ LAW = 1
 
 def outlook_of(tmp_path, rows, students=300, risk="even"):
     study = opened(write_csv(tmp_path / "a.csv", rows)).study
-    wanted = [WantedIntake(year=2024, unit="Law", students=students)]
+    wanted = [WantedIntake(year=2024, stream="Law", students=students)]
     return latest_outlook(choosing(study, wanted=wanted, risk=risk), None)
 
 

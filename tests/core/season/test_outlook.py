@@ -112,13 +112,13 @@ SHAPES = {
 def test_every_shape_is_recognised_and_gives_the_same_outlook(shape, tmp_path):
     study = opened(write_xlsx(tmp_path / "book.xlsx", SHAPES[shape](ROWS))).study
     outlook = latest_outlook(study, None)
-    rows = [outlook.season.units.index(name) for name in SIZES]
+    rows = [outlook.season.streams.index(name) for name in SIZES]
     assert outlook.snapshot.now[-1, rows].tolist() == [counts(p, 2024, 6)[-1] for p in SIZES]
     assert outlook.streams.final[rows] == pytest.approx(finals(), rel=0.04)
     # The season that is still on is no year of the history.
     target = study.project.recipe.targets[-1]
     assert study.panel.periods_with(target) == [2020, 2021, 2022, 2023]
-    assert study.panel.per_unit(target)[:, -1].sum() == sum(finals(2023))
+    assert study.panel.per_stream(target)[:, -1].sum() == sum(finals(2023))
 
 
 def test_an_ordinary_weekly_series_is_no_season(tmp_path):

@@ -91,8 +91,8 @@ def refreshed(study, folder, change=lambda book: None):
 
 def row_of(panel, programme):
     """The programme's last stream."""
-    rows = [row for row, unit in enumerate(panel.units) if unit.startswith(programme)]
-    return panel.per_unit("Enrolled")[rows[-1]].tolist()
+    rows = [row for row, stream in enumerate(panel.streams) if stream.startswith(programme)]
+    return panel.per_stream("Enrolled")[rows[-1]].tolist()
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in SAVED.glob("*.intake")))
@@ -110,13 +110,13 @@ def test_a_project_of_format_1_runs_again_with_its_choices():
     project, planning = study.project, study.project.planning
     assert project.sources[0].tables[0].sheet == "Intake"
     assert project.programmes[0].aliases == ("Jurisprudence",)
-    assert study.panel.per_unit("Enrolled")[0, 1] == 444
+    assert study.panel.per_stream("Enrolled")[0, 1] == 444
     assert study.panel.variable("Form").categories == ("day", "evening")
     assert str(study.panel.place("Price", 0, 2012)) == "Intake, cell E2"
     assert (project.recipe.excluded, project.recipe.factor("Price").lowest) == ((2020,), 50)
     assert (planning.scenario, planning.overrides[0].reason) == ("Дешевле", "A new studio")
     main = pipeline.run(study).main
-    assert (main.lags.vector["Price"], main.forecast.units) == (2, ("Law", "Art", "Design"))
+    assert (main.lags.vector["Price"], main.forecast.streams) == (2, ("Law", "Art", "Design"))
 
 
 @pytest.mark.parametrize("name", OFFICES)
@@ -131,8 +131,8 @@ def test_refresh_finds_the_edits_and_the_drawn_table_after_they_have_moved(name,
     before = opened(name)
     study = refreshed(before, tmp_path, next_year)
     # Guests were left out, and the partner school lies under the table that was drawn.
-    assert study.imported.units == before.imported.units
-    assert not any(unit.startswith(("Guests", "Partner")) for unit in study.imported.units)
+    assert study.imported.streams == before.imported.streams
+    assert not any(stream.startswith(("Guests", "Partner")) for stream in study.imported.streams)
     assert row_of(study.imported, "Art") == [20, 14, 16, 12, 21, 18, 22, 25, 26]
     assert row_of(study.imported, "Nursing") == [40, 42, 41, 45, 47, 46, 48, 51, 52]
     # The car park's sheet was switched off.
@@ -149,14 +149,14 @@ def test_refresh_counts_a_list_of_applicants_as_before(name, tmp_path):
     assert (table.role, table.columns[-1].role) == ("applicants", "stage")
     panel = refreshed(before, tmp_path).panel
     assert row_of(panel, "Law") == [8, 8, 9, 10, 10, 11]
-    assert panel.per_unit("Applicants")[:, -1].tolist() == [17, 11]
+    assert panel.per_stream("Applicants")[:, -1].tolist() == [17, 11]
 
 
 def test_columns_that_are_parts_of_one_count_stay_so(tmp_path):
     before = opened("format-2-parts")
     for panel in (before.panel, refreshed(before, tmp_path).panel):
-        assert panel.units == ("Law / Men", "Law / Women", "Art / Men", "Art / Women")
-        assert panel.per_unit("Intake")[:, -1].tolist() == [51, 63, 19, 25]
+        assert panel.streams == ("Law / Men", "Law / Women", "Art / Men", "Art / Women")
+        assert panel.per_stream("Intake")[:, -1].tolist() == [51, 63, 19, 25]
 
 
 def test_answers_and_marks_of_format_2_still_hold(tmp_path):
@@ -166,7 +166,7 @@ def test_answers_and_marks_of_format_2_still_hold(tmp_path):
         teaching = study.project.planning.inputs.teaching
         assert [(one.study_year, one.hours_per_group) for one in teaching][:1] == [(None, 400)]
         assert {one.key: one.answer for one in study.questions}["Price zeros"] == "missing"
-        assert study.statuses[study.panel.units.index("Nursing / Funded"), 1] == Status.PARTIAL
+        assert study.statuses[study.panel.streams.index("Nursing / Funded"), 1] == Status.PARTIAL
 
 
 def test_caveats_keep_their_words_and_places():

@@ -51,7 +51,7 @@ def rewrite(path, change):
 
 
 def test_a_project_and_its_results_come_back_whole(tmp_path):
-    y, x = driven(1, units=3, periods=12)
+    y, x = driven(1, streams=3, periods=12)
     study = make_study(make_panel(y, x=x), max_lag=3)
     results = pipeline.run(study)
     save_project(tmp_path / "p.intake", study, results)
@@ -73,7 +73,7 @@ def test_a_kill_at_any_point_of_a_save_leaves_the_old_or_the_new_project(saved):
         process.start()
         process.join()
         finished = process.exitcode == 0
-        outcomes.append(load_project(saved).study.panel.units)
+        outcomes.append(load_project(saved).study.panel.streams)
     assert len(outcomes) > 15
     assert set(outcomes[:-1]) == {("Law", "Art"), ("New", "Newer")}
     assert outcomes[-1] == ("New", "Newer")

@@ -159,10 +159,10 @@ class FileActions(QWidget):
 def _season_counts(study: Study) -> list[object]:
     found = study.imported.applications
     seasons = ((s.days.tobytes(), s.counts.tobytes()) for s in found.seasons) if found else ()
-    return [found and (found.units, found.stages), *seasons]
+    return [found and (found.streams, found.stages), *seasons]
 
 
 def _relabelled(new: Panel, old: Panel) -> bool:
     """Whether anything but the values differs."""
-    labels = [(p.units, p.faculties, p.calendar, p.start, p.listed.tobytes()) for p in (new, old)]
+    labels = [(p.streams, p.faculties, p.calendar, p.start, p.listed.tobytes()) for p in (new, old)]
     return labels[0] != labels[1]

@@ -112,7 +112,7 @@ class ChangesTab(QWidget):
                     mark=mark,
                 ),
                 TableColumn(
-                    say("Programme"), [say("All") if c.unit is None else c.unit for c in listed]
+                    say("Programme"), [say("All") if c.stream is None else c.stream for c in listed]
                 ),
                 TableColumn(say("Period"), [c.period for c in listed]),
                 TableColumn(say("Column"), [c.variable for c in listed]),

@@ -154,7 +154,7 @@ class OverviewTab(QWidget):
         """Every column of figures, whichever table it came from."""
         study = self._session.study
         parent = self._item(None, say("What the figures hold"), "", [], True)
-        for variable in (one for one in study.streams.variables if not one.categories):
+        for variable in (one for one in study.as_read.variables if not one.categories):
             holds = study.project.recipe.factor(variable.name).holds
             choices = [
                 (title, partial(self._hold, variable.name, kind))
@@ -187,7 +187,7 @@ class OverviewTab(QWidget):
 
 
 def _roles_for(table: Table, use: ColumnUse) -> Iterator[Role]:
-    spread = any(c.period or c.unit for c in table.columns if c.index == use.indexes[0])
+    spread = any(c.period or c.programme for c in table.columns if c.index == use.indexes[0])
     unfit = _NOT_OF_LISTS if table.role == "applicants" else _OF_LISTS
     for role in COLUMN_ROLES:
         if role not in (use.role, *unfit) and (not spread or role in ("value", "ignore")):

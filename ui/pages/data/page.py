@@ -62,7 +62,7 @@ class DataPage(Page):
         found = self.problems.find_problems()
         title = say("Problems ({found:,})", found=found) if found else say("Problems")
         tabs.setTabText(tabs.indexOf(self.problems), str(title))
-        tabs.setTabVisible(tabs.indexOf(self.register), any(study.panel.units))
+        tabs.setTabVisible(tabs.indexOf(self.register), any(study.panel.streams))
         tabs.setTabVisible(tabs.indexOf(self.changes), self.files.changes is not None)
         self._show_tab()
 
@@ -94,8 +94,8 @@ class DataPage(Page):
         elif question.choices:
             self._ask(question)
         elif question.cell:
-            name, unit, period = question.cell
+            name, stream, period = question.cell
             self.tabs.setCurrentWidget(self.figures)
-            self.figures.go_to(name, self.session.study.panel.units.index(unit), period)
+            self.figures.go_to(name, self.session.study.panel.streams.index(stream), period)
         elif question.place:
             self.files.review(question.place)

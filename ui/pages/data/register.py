@@ -51,9 +51,9 @@ class RegisterTab(QWidget):
         study = self._session.study
         panel, name = study.panel, study.panel.calendar.label
         known = {entry.name: entry for entry in study.project.programmes}
-        entries = [known.get(unit) for unit in panel.units]
+        entries = [known.get(stream) for stream in panel.streams]
         targets = study.project.recipe.targets
-        filled = np.isfinite(panel.per_unit(targets[-1])) if targets else panel.listed
+        filled = np.isfinite(panel.per_stream(targets[-1])) if targets else panel.listed
         firsts, lasts = filled.argmax(axis=1), filled[:, ::-1].argmax(axis=1)
         spans = [
             say(
@@ -69,7 +69,7 @@ class RegisterTab(QWidget):
         closed = ["" if e is None or e.closed is None else name(e.closed) for e in entries]
         self.table.show_columns(
             [
-                TableColumn(say("Programme"), panel.units, editable=True),
+                TableColumn(say("Programme"), panel.streams, editable=True),
                 TableColumn(say("Code"), [e.code if e else "" for e in entries], editable=True),
                 TableColumn(say("Faculty"), panel.faculties, editable=True),
                 TableColumn(
@@ -93,7 +93,7 @@ class RegisterTab(QWidget):
                 TableColumn(say("Figures"), spans),
             ]
         )
-        self.merge.setEnabled(len(panel.units) > 1)
+        self.merge.setEnabled(len(panel.streams) > 1)
         self._first = first = lookalikes[0] if lookalikes else None
         self._offer.setVisible(first is not None)
         if first:
@@ -115,7 +115,7 @@ class RegisterTab(QWidget):
 
     def _edit(self, edits: list[TableEdit]) -> None:
         study = self._session.study
-        register, names = study.register, study.panel.units
+        register, names = study.register, study.panel.streams
         # Names last, since the other edits of a pasted row still go by the old one.
         for edit in sorted(edits, key=lambda edit: edit.column == 0):
             name, field, text = names[edit.row], _FIELDS[edit.column], edit.text.strip()
@@ -128,7 +128,7 @@ class RegisterTab(QWidget):
                 project = register.amend(name, **{field: period})
             else:
                 project = register.amend(name, **{field: text})
-            register = Register(project, register.units)
+            register = Register(project, register.streams)
         keep(self._session, say("edit the register"), register.project)
 
 
@@ -142,10 +142,10 @@ class MergeDialog(FormDialog):
                 "added up, and fees and scores are averaged over the students."
             ),
         )
-        self._session, units = session, session.study.panel.units
+        self._session, streams = session, session.study.panel.streams
         self.name, self.into = Picker(say("Programme"), str), Picker(say("Becomes part of"), str)
-        self.name.offer(units, units[chosen])
-        self.into.offer(units, units[(chosen + 1) % len(units)])
+        self.name.offer(streams, streams[chosen])
+        self.into.offer(streams, streams[(chosen + 1) % len(streams)])
         self.form.addRow(str(say("Programme")), self.name)
         self.form.addRow(str(say("Becomes part of")), self.into)
 

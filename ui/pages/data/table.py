@@ -83,11 +83,11 @@ class ValuesTab(QWidget):
         self._target = target
         self._show()
 
-    def go_to(self, variable: str, unit: int, period: int) -> None:
+    def go_to(self, variable: str, stream: int, period: int) -> None:
         self.variable.pick(variable)
         self.table.search.clear()
         step = period - self._periods.start
-        self.table.select(*((step, unit + 1) if self._down else (unit, step + self._lead)))
+        self.table.select(*((step, stream + 1) if self._down else (stream, step + self._lead)))
         self.table.setFocus()
 
     @property
@@ -95,9 +95,9 @@ class ValuesTab(QWidget):
         return self._session.study.figures.variable(self.variable.value)
 
     @property
-    def _units(self) -> tuple[str, ...]:
-        units = self._session.study.figures.units
-        return units if any(units) and len(self._variable.values) == len(units) else ()
+    def _streams(self) -> tuple[str, ...]:
+        streams = self._session.study.figures.streams
+        return streams if any(streams) and len(self._variable.values) == len(streams) else ()
 
     def _show(self) -> None:
         panel, recipe, variable = self._session.study.figures, self._session.recipe, self._variable
@@ -115,7 +115,7 @@ class ValuesTab(QWidget):
         known = variable.values[:, first - panel.start : last + 1 - panel.start]
         values[:, : known.shape[1]] = known
         self._values = values
-        names = self._units or (_EVERY if any(panel.units) else variable.name,)
+        names = self._streams or (_EVERY if any(panel.streams) else variable.name,)
         self._down = len(self._periods) > max(_MOST_ACROSS, len(names))
         figures = partial(TableColumn, editable=True, names=variable.categories)
         if self._down:
@@ -128,10 +128,10 @@ class ValuesTab(QWidget):
                 for u, name in enumerate(names)
             ]
         else:
-            columns = [TableColumn(say("Programme") if any(panel.units) else "", names)]
+            columns = [TableColumn(say("Programme") if any(panel.streams) else "", names)]
             columns += (
                 [TableColumn(say("Faculty"), panel.faculties)]
-                if self._units and any(panel.faculties)
+                if self._streams and any(panel.faculties)
                 else []
             )
             self._lead = len(columns)
@@ -152,37 +152,39 @@ class ValuesTab(QWidget):
         """The programme's row and the period's step. One of them is negative in a label."""
         return (at_column - 1, at_row) if self._down else (at_row, at_column - self._lead)
 
-    def _correction(self, unit: int, step: int, value: float | str | None = None) -> Correction:
-        name = self._units[unit] if self._units else None
+    def _correction(self, stream: int, step: int, value: float | str | None = None) -> Correction:
+        name = self._streams[stream] if self._streams else None
         return Correction(
-            variable=self.variable.value, unit=name, period=self._periods[step], value=value
+            variable=self.variable.value, stream=name, period=self._periods[step], value=value
         )
 
-    def _is_corrected(self, unit: int, step: int) -> bool:
-        cell = self._correction(unit, step)
-        return (cell.variable, cell.unit, cell.period) in self._corrected
+    def _is_corrected(self, stream: int, step: int) -> bool:
+        cell = self._correction(stream, step)
+        return (cell.variable, cell.stream, cell.period) in self._corrected
 
-    def _mark(self, unit: int, step: int) -> Mark | None:
-        if self._corrected and self._is_corrected(unit, step):
+    def _mark(self, stream: int, step: int) -> Mark | None:
+        if self._corrected and self._is_corrected(stream, step):
             return Mark("edited", say("Corrected in the app. The workbook is unchanged."))
-        name = self._session.study.panel.units[unit]
+        name = self._session.study.panel.streams[stream]
         doubt = self._doubts.get((self.variable.value, name, self._periods[step]))
-        status = self._status(unit, step)
+        status = self._status(stream, step)
         if status in (Status.PARTIAL, Status.PLANNED, Status.NOT_ON_OFFER):
             return Mark(
                 "void" if status == Status.NOT_ON_OFFER else "warning", STATUS_NAMES[status]
             )
         return Mark("warning", doubt) if doubt else None
 
-    def _status(self, unit: int, step: int) -> Status | None:
+    def _status(self, stream: int, step: int) -> Status | None:
         """Only the figures that the plan is built on have one."""
         study = self._session.study
-        if (self.variable.value,) != study.project.recipe.targets[-1:] or min(unit, step) < 0:
+        if (self.variable.value,) != study.project.recipe.targets[-1:] or min(stream, step) < 0:
             return None
-        return Status(study.interpretation.statuses[unit, self._periods[step] - study.panel.start])
+        return Status(
+            study.interpretation.statuses[stream, self._periods[step] - study.panel.start]
+        )
 
     def _set_status(self, status: Status | None) -> None:
-        cells = [(unit, self._periods[step]) for unit, step in self._selected()]
+        cells = [(stream, self._periods[step]) for stream, step in self._selected()]
         try:
             marks = with_status(self._session.study, cells, status).marks
         except InputError as error:
@@ -226,10 +228,10 @@ class ValuesTab(QWidget):
         at_row, panel = self.table.current_row, self._session.study.figures
         if at_row is None or self.variable.value not in panel.names:
             return
-        unit, step = self._cell(at_row, self.table.view.currentIndex().column())
-        corrected = min(unit, step) >= 0 and self._is_corrected(unit, step)
-        inside = min(unit, step) >= 0 and self._periods[step] in panel.periods
-        place = panel.place(self.variable.value, unit, self._periods[step]) if inside else None
+        stream, step = self._cell(at_row, self.table.view.currentIndex().column())
+        corrected = min(stream, step) >= 0 and self._is_corrected(stream, step)
+        inside = min(stream, step) >= 0 and self._periods[step] in panel.periods
+        place = panel.place(self.variable.value, stream, self._periods[step]) if inside else None
         told = (
             say("Corrected here")
             if corrected
@@ -239,19 +241,22 @@ class ValuesTab(QWidget):
         )
         self.origin.setText(str(told or say("Type in a cell to correct it.")))
         self.restore.setEnabled(corrected)
-        status = self._status(unit, step)
+        status = self._status(stream, step)
         names = [(name, kind) for kind, name in STATUS_NAMES.items()]
         self.status.offer([*names, (say("Decide automatically"), None)], status)
         self.status.setVisible(status is not None)
-        self._draw(max(unit, 0))
+        self._draw(max(stream, 0))
 
-    def _draw(self, unit: int) -> None:
+    def _draw(self, stream: int) -> None:
         variable, calendar = self._variable, self._session.study.figures.calendar
         names = partial(_category, variable.categories) if variable.categories else None
         self.chart.begin(calendar.words.title, variable.name, calendar.label, names)
-        name, values = self._units[unit] if self._units else variable.name, self._values[unit]
+        name, values = (
+            self._streams[stream] if self._streams else variable.name,
+            self._values[stream],
+        )
         self.chart.line(name, self._periods, values, dots=True)
-        mine = self._units[unit] if self._units else None
+        mine = self._streams[stream] if self._streams else None
         typed = [
             p
             for v, u, p in self._corrected

@@ -59,7 +59,7 @@ class FactorsPage(Page):
         left = column((self.table, 1), self._advice, row(self._add, self._remove, None))
         self._details = holder(
             column(
-                row((self._heading, 1), (self.preview.unit, 1)),
+                row((self._heading, 1), (self.preview.stream, 1)),
                 self.reason,
                 self.form.switches,
                 self.preview.problem,

@@ -24,7 +24,7 @@ class FactorPreview(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.unit = Picker(say("Programme"), lambda _: self._draw())
+        self.stream = Picker(say("Programme"), lambda _: self._draw())
         self.chart = Chart(say("The factor over time"))
         self.table, self.problem = TableView(say("What the models see")), label(role="problem")
 
@@ -46,19 +46,19 @@ class FactorPreview(QObject):
         self.problem.setVisible(bool(problem))
         for widget in (self.chart, self.table):
             widget.setVisible(not problem)
-        self.unit.setVisible(not problem and not self._encoded.shared)
+        self.stream.setVisible(not problem and not self._encoded.shared)
         if not problem:
             # A fee, for one, has no values for funded places.
             rows = np.flatnonzero(np.isfinite(self._encoded.values).any(axis=(1, 2))).tolist()
-            self.unit.offer((self._snapshot.units[row], row) for row in rows or [0])
+            self.stream.offer((self._snapshot.streams[row], row) for row in rows or [0])
             self._draw()
 
     def _draw(self) -> None:
         snapshot, encoded = self._snapshot, self._encoded
-        variable, unit = snapshot.factors[0], 0 if encoded.shared else self.unit.value
-        columns = np.flatnonzero(np.isfinite(encoded.values[unit, :, 0]))
-        periods, inputs = snapshot.start + columns, encoded.values[unit, columns].T
-        calendar, observed = snapshot.calendar, encoded.observed[unit, columns]
+        variable, stream = snapshot.factors[0], 0 if encoded.shared else self.stream.value
+        columns = np.flatnonzero(np.isfinite(encoded.values[stream, :, 0]))
+        periods, inputs = snapshot.start + columns, encoded.values[stream, columns].T
+        calendar, observed = snapshot.calendar, encoded.observed[stream, columns]
 
         def mark(place: int) -> Mark | None:
             return None if observed[place] else Mark("warning", say("A gap, filled by the rule."))
@@ -71,7 +71,7 @@ class FactorPreview(QObject):
             [
                 TableColumn(calendar.words.title, [calendar.label(int(p)) for p in periods]),
                 TableColumn(
-                    say("As read"), variable.values[unit, columns], names=variable.categories
+                    say("As read"), variable.values[stream, columns], names=variable.categories
                 ),
                 *(
                     TableColumn(name, values, mark=mark, wrapped=True)
@@ -79,7 +79,7 @@ class FactorPreview(QObject):
                 ),
             ]
         )
-        values = variable.values[unit, columns]
+        values = variable.values[stream, columns]
         if variable.categories:
             order = [*encoded.factor.order, *variable.categories]
             ranked = [name for name in dict.fromkeys(order) if name in variable.categories]

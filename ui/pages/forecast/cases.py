@@ -97,7 +97,7 @@ class NewProgrammesDialog(FormDialog):
 
     def _with_history(self) -> list[str]:
         panel = self._session.study.panel
-        return [u for name in self._session.recipe.targets[-1:] for u in panel.units_with(name)]
+        return [u for name in self._session.recipe.targets[-1:] for u in panel.streams_with(name)]
 
     def _others(self) -> list[NewProgramme]:
         return [new for new in self._session.recipe.new_programmes if new.name != self.which.value]

@@ -72,7 +72,7 @@ class DelayLineTab(QWidget):
             ]
         )
         self.export = export_button(session, self._exported)
-        self.unit = Picker(say("Programme"), lambda _: self._fill_table())
+        self.stream = Picker(say("Programme"), lambda _: self._fill_table())
         self.summary, self.table = label(), TableView(say("The delay line's table"))
         self.wanted = TableView(say("Older values wanted"), self._observe, stretch=2)
         self._key = label(role="hint")
@@ -82,7 +82,7 @@ class DelayLineTab(QWidget):
                 row(lacking, self.tactic, None, self.export),
                 self.summary,
                 (row((self.table, 1), (self.wanted, 1)), 1),
-                row(self.stage, self.unit, (self._key, 1)),
+                row(self.stage, self.stream, (self._key, 1)),
             )
         )
 
@@ -90,7 +90,7 @@ class DelayLineTab(QWidget):
         snapshot, recipe, self._chosen = chosen.snapshot, self._session.recipe, chosen
         self._table = table_for(snapshot, recipe, chosen.lags) if chosen.lags else None
         self.tactic.offer(TACTICS, chosen.factor.tactic)
-        self.unit.offer((name, place) for place, name in enumerate(snapshot.units))
+        self.stream.offer((name, place) for place, name in enumerate(snapshot.streams))
         self.export.setEnabled(self._table is not None)
         self._fill_table()
         if self._table is None:
@@ -117,9 +117,9 @@ class DelayLineTab(QWidget):
         if not (chosen := self._chosen):
             return
         whole = self.stage.value == "table"
-        self.unit.setVisible(not whole and len(chosen.snapshot.units) > 1)
+        self.stream.setVisible(not whole and len(chosen.snapshot.streams) > 1)
         self._key.setText(str(_TABLE_KEY if whole else _SHIFT_KEY))
-        self.table.show_columns(self._trained(chosen) if whole else self._of_one_unit(chosen))
+        self.table.show_columns(self._trained(chosen) if whole else self._of_one_stream(chosen))
 
     def _trained(self, chosen: Chosen) -> list[TableColumn]:
         if self._table is None:
@@ -136,14 +136,14 @@ class DelayLineTab(QWidget):
             for one in listed_columns(self._table, chosen.snapshot, moved)
         ]
 
-    def _of_one_unit(self, chosen: Chosen) -> list[TableColumn]:
-        snapshot, unit, recipe = chosen.snapshot, self.unit.value, self._session.recipe
+    def _of_one_stream(self, chosen: Chosen) -> list[TableColumn]:
+        snapshot, stream, recipe = chosen.snapshot, self.stream.value, self._session.recipe
         vector = chosen.lags.vector if chosen.lags and self.stage.value == "after" else {}
         self._encoded = {
             v: self._encoded.get(v) or as_entered(v, recipe.factor(v.name), snapshot)
             for v in snapshot.factors
         }
-        target = np.pad(snapshot.target[unit], (0, snapshot.horizon), constant_values=np.nan)
+        target = np.pad(snapshot.target[stream], (0, snapshot.horizon), constant_values=np.nan)
         # Long histories show their end: this view is for looking at, not for export.
         shown = np.arange(np.isfinite(target).argmax(), len(target))[-1000:]
         labels = [snapshot.calendar.label(snapshot.start + place) for place in shown]
@@ -152,7 +152,7 @@ class DelayLineTab(QWidget):
             TableColumn(snapshot.target_name, target[shown]),
         ]
         for variable in sorted(snapshot.factors, key=lambda v: v is not chosen.variable):
-            lag, own = vector.get(variable.name, 0), 0 if variable.shared else unit
+            lag, own = vector.get(variable.name, 0), 0 if variable.shared else stream
             moved = shifted(variable, self._encoded[variable], lag)
             columns.append(
                 TableColumn(
@@ -179,7 +179,7 @@ class DelayLineTab(QWidget):
         self.wanted.setVisible(bool(self._wanted))
         self.wanted.show_columns(
             [
-                TableColumn(say("Programme"), [unit or say("All") for unit, _ in self._wanted]),
+                TableColumn(say("Programme"), [stream or say("All") for stream, _ in self._wanted]),
                 TableColumn(snapshot.calendar.words.title, [labels[p] for _, p in self._wanted]),
                 TableColumn(say("Value"), values, editable=True),
             ]
@@ -195,8 +195,8 @@ class DelayLineTab(QWidget):
         variable = self._wanted_for
         typed = {self._wanted[edit.row]: _value(variable, edit.text) for edit in edits}
         cells = [
-            Correction(variable=variable.name, unit=unit, period=period, value=value)
-            for (unit, period), value in typed.items()
+            Correction(variable=variable.name, stream=stream, period=period, value=value)
+            for (stream, period), value in typed.items()
         ]
         register = self._session.study.register
         register = replace(register, project=without_corrections(register, cells))
@@ -206,13 +206,13 @@ class DelayLineTab(QWidget):
 
 def _rows_remaining(table: TrainingTable, chosen: Chosen) -> Message:
     before = table.remaining + table.lost_to_shift
-    left, rows, kept = map(number, (table.remaining, before, len(table.units)))
+    left, rows, kept = map(number, (table.remaining, before, len(table.streams)))
     if table.lost_to_shift:
         remain = say("After the shift, {left} of {rows} rows remain.", left=left, rows=rows)
     else:
         remain = say("After the shift, all {rows} rows remain.", rows=rows)
     learn = say("The perceptron and the regression learn from these.")
-    if len(table.units) < table.remaining:
+    if len(table.streams) < table.remaining:
         learn = say("The models learn from the {kept} of the largest programmes.", kept=kept)
     reason = dict(table.left_out).get(chosen.factor.name)
     absent = say("{factor!q} is not in the table.", factor=chosen.factor.name)

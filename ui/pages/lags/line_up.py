@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from core.factors.encoding import Encoded, encode
 from core.lags.candidates import DEFAULT_DEPTH
-from core.lags.pictures import line_up, liveliest_unit
+from core.lags.pictures import line_up, liveliest_stream
 from core.text import say
 from ui.charts.chart import Chart
 from ui.pages.lags.choice import Chosen
@@ -31,10 +31,10 @@ class LineUpTab(QWidget):
         self._span = label(wrap=False)
         self._span.setMinimumWidth(self.fontMetrics().averageCharWidth() * 18)
         self.pin = button(say("Pin this lag"), self._pin)
-        self.unit = Picker(say("Programme"), lambda _: self._draw_curves())
+        self.stream = Picker(say("Programme"), lambda _: self._draw_curves())
         self._flat = check(say("Without trends"), lambda _: self._draw_curves())
         controls = column(
-            row(self._span, (self.slider, 1), self.pin), row(self.unit, self._flat, None)
+            row(self._span, (self.slider, 1), self.pin), row(self.stream, self._flat, None)
         )
         hint = say(
             "Move the slider to shift the factor in time. At its lag, the two lines rise and fall "
@@ -46,15 +46,15 @@ class LineUpTab(QWidget):
         snapshot, found = chosen.snapshot, chosen.found
         another = not self._shown or self._shown[0].factor.name != chosen.factor.name
         self._shown = chosen, encode(chosen.variable, chosen.factor, snapshot)
-        lively = liveliest_unit(snapshot, chosen.variable)
-        self.unit.offer(
+        lively = liveliest_stream(snapshot, chosen.variable)
+        self.stream.offer(
             [
                 (say("All programmes"), ALL_UNITS),
-                *((name, n) for n, name in enumerate(snapshot.units)),
+                *((name, n) for n, name in enumerate(snapshot.streams)),
             ],
             (ALL_UNITS if lively is None else lively) if another else None,
         )
-        self.unit.setVisible(len(snapshot.units) > 1)
+        self.stream.setVisible(len(snapshot.streams) > 1)
         with QSignalBlocker(self.slider):
             self.slider.setRange(
                 0, max([DEFAULT_DEPTH, chosen.lag, *(found.tried if found else ())])
@@ -68,8 +68,8 @@ class LineUpTab(QWidget):
             return
         (chosen, encoded), lag = self._shown, self.slider.value()
         snapshot, calendar = chosen.snapshot, chosen.snapshot.calendar
-        unit = None if self.unit.value == ALL_UNITS else self.unit.value
-        lines = line_up(snapshot, encoded, lag, unit, trends=not self._flat.isChecked())
+        stream = None if self.stream.value == ALL_UNITS else self.stream.value
+        lines = line_up(snapshot, encoded, lag, stream, trends=not self._flat.isChecked())
         sign = -1 if chosen.found and chosen.found.direction < 0 else 1
         self._span.setText(str(say("Shift by {span}", span=calendar.span(lag))))
         self.pin.setEnabled(lag != chosen.factor.pinned_lag)

@@ -115,8 +115,8 @@ class CompareTab(QWidget):
     def _draw_forecasts(self, outlook: Outlook, backtest: Backtest, runs: list[ModelRun]) -> None:
         forecast, step = outlook.forecast, self.ahead.value() - 1
         group: Group = forecast.groups[self.group.value]
-        names = {forecast.units[member] for member in group.rows}
-        rows = [place for place, unit in enumerate(backtest.units) if unit in names]
+        names = {forecast.streams[member] for member in group.rows}
+        rows = [place for place, stream in enumerate(backtest.streams) if stream in names]
         # Every line sums the same programmes: those that all the models forecast.
         drawn = [run for run in runs if np.isfinite(run.forecasts).any()]
         figures = np.stack([backtest.actual, *(run.forecasts for run in drawn)])[:, :, rows, step]

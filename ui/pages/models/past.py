@@ -34,8 +34,8 @@ class PastTab(QWidget):
         self._outlook, forecast, backtest = outlook, outlook.forecast, outlook.backtest
         self.group.offer([(group.name, place) for place, group in enumerate(forecast.groups)])
         group = forecast.groups[self.group.value]
-        names = {forecast.units[member] for member in group.rows}
-        rows = [place for place, unit in enumerate(backtest.units) if unit in names]
+        names = {forecast.streams[member] for member in group.rows}
+        rows = [place for place, stream in enumerate(backtest.streams) if stream in names]
         draw_history(self.chart, forecast, group, say("What happened"))
         for place, origin in enumerate(backtest.origins):
             path = backtest.past_forecast(forecast.model, place, rows)
@@ -71,10 +71,12 @@ class ErrorsTab(QWidget):
             errors = [backtest.score(one, step=int(step)).mae for step in steps]
             name = say("This forecast") if one is run else one.title
             self.chart.bars(name, steps + 1 + side, errors, colour, width=0.34)
-        mae, bias, relative = backtest.by_unit(run)
+        mae, bias, relative = backtest.by_stream(run)
         self.table.show_columns(
             [
-                TableColumn(say("Programme"), [unit or forecast.target for unit in backtest.units]),
+                TableColumn(
+                    say("Programme"), [stream or forecast.target for stream in backtest.streams]
+                ),
                 TableColumn(say("Average miss"), mae, 1),
                 TableColumn(say("Too high (+)\nor too low (−)"), bias, 1),
                 TableColumn(say("Share of the last\nvalue's miss"), relative, percent=True),

@@ -50,7 +50,7 @@ class PerceptronTab(QWidget):
             "A {inputs}-{hidden}-1 network, trained on {rows} rows of the delay line up to {last}.",
             inputs=len(rows.names),
             hidden=report.hidden,
-            rows=number(len(rows.units)),
+            rows=number(len(rows.streams)),
             last=calendar.label(rows.periods.max()),
         )
         more = say("For the structure search, forecast with “Perceptron, searched”.")

@@ -21,7 +21,7 @@ from ui.widgets.text import typed_number
 def value_columns(plan: Plan, response: Response) -> list[TableColumn]:
     values, shift = plan.levers.values(response), plan.levers.shift(response)
     changed = np.isfinite(values) & ~np.isclose(values, baseline_values(response, plan.basis))
-    names: list[Text] = [EVERYONE, *(plan.streams.names if response.units else ())]
+    names: list[Text] = [EVERYONE, *(plan.streams.names if response.streams else ())]
     # The first row holds a value only where all the programmes have the same.
     alike = (values == values[0]).all(axis=0)
     values = np.vstack([np.where(alike, values[0], np.nan), values])[: len(names)]
@@ -50,14 +50,14 @@ def with_typed_values(plan: Plan, response: Response, edits: Sequence[TableEdit]
     """
     new, cleared = [], set()
     for edit in edits:
-        unit = plan.streams.names[edit.row - 1] if edit.row else None
+        stream = plan.streams.names[edit.row - 1] if edit.row else None
         period, value = plan.periods[edit.column - 1], typed_number(edit.text)
-        cleared.add((response.factor, unit, period))
+        cleared.add((response.factor, stream, period))
         if value is not None and value <= 0 and response.logged:
             raise InputError(
                 say("{factor} has always been above zero. Keep it so.", factor=response.factor)
             )
         if value is not None:
-            new.append(Move(factor=response.factor, unit=unit, period=period, value=value))
-    kept = [m for m in plan.scenario.moves if (m.factor, m.unit, m.period) not in cleared]
+            new.append(Move(factor=response.factor, stream=stream, period=period, value=value))
+    kept = [m for m in plan.scenario.moves if (m.factor, m.stream, m.period) not in cleared]
     return plan.scenario.but(moves=kept + new)

@@ -72,7 +72,7 @@ class FeeTable(FoldingTable):
         """Into the price list where the data has one, since the forecast reads that too."""
         session = self._plans.session
         study, inputs = session.study, self._plans.planning.inputs
-        names, listed, known = all_streams(study).names, price_list(study), set(study.panel.units)
+        names, listed, known = all_streams(study).names, price_list(study), set(study.panel.streams)
         typed: dict[tuple[str, int], float | None] = {}
         for edit in edits:
             value = typed_number(edit.text)
@@ -84,7 +84,7 @@ class FeeTable(FoldingTable):
             typed |= {(names[row], year): value for row in self.lines[edit.row].streams}
         corrections = [
             Correction(
-                variable=listed, unit=name, period=year, value=fee and fee / price_scale(study)
+                variable=listed, stream=name, period=year, value=fee and fee / price_scale(study)
             )
             for (name, year), fee in typed.items()
             if listed and name in known

@@ -47,7 +47,7 @@ class OpeningDialog(FormDialog):
             Picker(name, lambda _: None) for name in (say("Like"), say("From"))
         )
         self.like.offer(
-            dict.fromkeys(plan.streams.members("programme")[: len(plan.forecast.units)])
+            dict.fromkeys(plan.streams.members("programme")[: len(plan.forecast.streams)])
         )
         self.period.offer(zip(plan.labels, plan.periods, strict=True))
         self.intake = Counter(say("Intake"), 1, MOST_STUDENTS, lambda _: None)

@@ -268,7 +268,7 @@ class SeasonPage(Page):
         if (outlook := self.outlook) is None:
             return
         season, year = outlook.season, outlook.snapshot.year
-        wanted = {(one.year, one.unit): one for one in season.choices.wanted}
+        wanted = {(one.year, one.stream): one for one in season.choices.wanted}
         for edit in edits:
             students, rows = typed_number(edit.text), season.subtotals[self._order[edit.row]].rows
             if students is not None and students < 0:
@@ -276,8 +276,8 @@ class SeasonPage(Page):
             rows = rows[outlook.running[rows]]
             shares = (outlook.streams.final[rows] + 1e-9).cumsum()
             parts = np.diff((shares / shares[-1] * (students or 0)).round(), prepend=0)
-            for unit, part in zip((season.units[r] for r in rows), parts.tolist(), strict=True):
-                wanted.pop((year, unit), None)
+            for stream, part in zip((season.streams[r] for r in rows), parts.tolist(), strict=True):
+                wanted.pop((year, stream), None)
                 if students is not None:
-                    wanted[year, unit] = WantedIntake(year=year, unit=unit, students=part)
+                    wanted[year, stream] = WantedIntake(year=year, stream=stream, students=part)
         self._choose(wanted=list(wanted.values()))

@@ -29,7 +29,7 @@ class StageEvents:
     """Applicants who reach a stage, or with a step of -1, leave it."""
 
     stage: str
-    units: Ints
+    streams: Ints
     years: Ints
     days: Ints
     step: int
@@ -48,25 +48,25 @@ def counts_by_day(
         sizes[one.stage] += one.step * len(one.days)
     stages, kinds = in_funnel_order(sizes, kind_of)
     columns = [
-        np.broadcast_arrays(stages.index(one.stage), one.units, one.years, one.days, one.step)
+        np.broadcast_arrays(stages.index(one.stage), one.streams, one.years, one.days, one.step)
         for one in events
     ]
-    stage, units, years, days, steps = np.hstack(columns)
+    stage, streams, years, days, steps = np.hstack(columns)
     if not len(days):
         return None
     # Those who defer belong to a later year than the season that is under way.
     current = np.median(years[days >= np.quantile(days, 0.99)])
     spans = {y: _span(days[years == y], y >= current) for y in np.unique(years).tolist()}
-    cells = len(stages) * len(log.units) * sum(last - first for first, last in spans.values())
+    cells = len(stages) * len(log.streams) * sum(last - first for first, last in spans.values())
     seasons = []
     for year, (first, last) in spans.items():
         own, read = (
             years == year,
             np.arange(last, first - 1, -7 if cells > _MOST_DAILY else -1)[::-1],
         )
-        moved = np.zeros((len(stages), len(log.units), len(read)))
+        moved = np.zeros((len(stages), len(log.streams), len(read)))
         column = read.searchsorted(days[own]).clip(max=len(read) - 1)
-        np.add.at(moved, (stage[own], units[own], column), steps[own])
+        np.add.at(moved, (stage[own], streams[own], column), steps[own])
         begun = (moved > 0).any(axis=0).cumsum(axis=1) > 0
         seasons.append(SeasonCounts(year, read, np.where(begun, moved.cumsum(axis=2), np.nan)))
     log = replace(log, stages=stages, kinds=kinds, seasons=tuple(seasons))

@@ -90,7 +90,7 @@ def _from_the_end(flags: Bools) -> Bools:
 
 
 def _without(season: SeasonCounts, readings: Bools) -> SeasonCounts:
-    """`readings` is units by days. A day that is left with none goes too."""
+    """`readings` is streams by days. A day that is left with none goes too."""
     counts = np.where(readings, np.nan, season.counts)
     kept = np.isfinite(counts).any(axis=(0, 1))
     return SeasonCounts(season.year, season.days[kept], counts[..., kept]) if kept.any() else season
@@ -143,7 +143,7 @@ def _up_to_its_rows(
     inquiry: Inquiry,
     place: Place,
 ) -> SeasonCounts:
-    """One season, with no count after a unit's last row where other seasons still gained many."""
+    """One season, with no count after a stream's last row where other seasons still gained many."""
     season, past = whole[at], whole[:-1]
     others, latest = [one for one in past if one is not season], at == len(past)
     if not others:
@@ -167,7 +167,7 @@ def _up_to_its_rows(
     asked = say(
         "The {year} rows of {names} stop at {day}, though in other seasons more came. Why?",
         year=str(season.year),
-        names=[log.units[row] or log.stages[0] for row in np.flatnonzero(early)],
+        names=[log.streams[row] or log.stages[0] for row in np.flatnonzero(early)],
         day=log.name_of(season.year, last),
     )
     choices = {"missing": _MISSING, "ended": _ENDED}
@@ -203,7 +203,7 @@ def _without_standstill(log: Applications, inquiry: Inquiry, place: Place) -> Ap
     asked = say(
         "The counts of {names} have not changed since {day}, though in other seasons more came. "
         "Why?",
-        names=[log.units[row] for row in np.flatnonzero(still)],
+        names=[log.streams[row] for row in np.flatnonzero(still)],
         day=log.name_of(latest.year, day),
     )
     key, choices = (
@@ -218,7 +218,7 @@ def _without_standstill(log: Applications, inquiry: Inquiry, place: Place) -> Ap
 
 
 def _usual(seasons: Sequence[SeasonCounts], year: int, day: int) -> Floats:
-    """Stages by units: their mean count on the date that `day` has in the season `year`."""
+    """Stages by streams: their mean count on the date that `day` has in the season `year`."""
     counts = np.array([one.at(day - new_year(year) + new_year(one.year)) for one in seasons])
     running = np.isfinite([one.counts[..., -1] for one in seasons])
     return np.nansum(counts, axis=0) / running.sum(axis=0).clip(1)

@@ -42,7 +42,7 @@ def without_false_seasons(log: Applications, inquiry: Inquiry, place: Place) -> 
             running = np.isfinite(kept[-1].counts[0]).any(axis=1).sum()
             false = not small or (read.sum() == 1 and running > 2)
         else:
-            false = small < STRAGGLERS or (read.sum() == 1 and len(log.units) > 2)
+            false = small < STRAGGLERS or (read.sum() == 1 and len(log.streams) > 2)
         if not false:
             kept.append(season)
         elif small:

@@ -102,7 +102,7 @@ def test_the_content_decides_the_format(tmp_path):
 def test_names_survive_the_encoding(encoding, name, tmp_path):
     rows = [[name if cell == "Law" else cell for cell in row] for row in long_rows()]
     path = write_csv(tmp_path / "table.csv", rows, ";", encoding=encoding)
-    assert opened(path).study.panel.units[0] == name
+    assert opened(path).study.panel.streams[0] == name
 
 
 def test_a_workbook_in_use_is_read_and_left_alone(tmp_path):
@@ -138,7 +138,7 @@ SAVINGS = {
 def forecast_of(path):
     study = opened(path).study
     (forecast,) = pipeline.forecast(study)
-    order = np.argsort([unit.lower() for unit in study.panel.units])
+    order = np.argsort([stream.lower() for stream in study.panel.streams])
     return np.array(forecast.band.figures)[:, order]
 
 
