@@ -1,4 +1,7 @@
-"""A look inside a zipped workbook, to refuse what is past the limits before any of it is built."""
+"""A look inside a zipped workbook, to refuse what is past the limits before any of it is built.
+
+calamine has no limits of its own, and tells a sheet's size only after it has spent the memory.
+"""
 
 from __future__ import annotations
 

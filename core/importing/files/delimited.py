@@ -27,7 +27,8 @@ GZIP = b"\x1f\x8b"
 _SEPARATORS = "\t;|,"
 # Only lines beyond ASCII tell a code page, and the detector takes seconds over a long file.
 _TELLING_LINES = 2000
-# Excel's clipboard puts quotation marks only round a cell that has a line break in it.
+# Excel's clipboard puts quotation marks only round a cell that has a line break in it. The
+# csv module would also take them off a name that begins with one.
 _PASTED_CELL = re.compile(
     r'(?:"((?=(?:[^"\t\n]|"")*+\n)(?:[^"\t]|"")*+)"|([^\t\r\n]*))(\t|\r\n?|\n|\Z)'
 )
@@ -114,7 +115,10 @@ def _lines(text: str, separator: str, spaces: bool = False) -> Iterator[list[str
 
 
 def _fit(text: str, separator: str) -> float:
-    """How many of the first rows it splits into the same number of cells."""
+    """How many of the first rows it splits into the same number of cells.
+
+    `csv.Sniffer` gives up on a table that has a title above it.
+    """
     try:
         widths = Counter(len(line) for line in islice(_lines(text, separator), 200))
     except csv.Error:

@@ -6,16 +6,13 @@ import contextlib
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import datetime
 from html.parser import HTMLParser
-from typing import Any
 from xml.etree.ElementTree import Element, iterparse
 
 from core.errors import InputError
 from core.importing.files.cells import Uncalculated, raised
-from core.importing.files.grid import grid_of, leading_spaces
-from core.importing.files.limits import check_cells
+from core.importing.files.drafts import Draft
 from core.importing.files.sheets import Area, Sheet
 from core.text import say
 
@@ -23,6 +20,7 @@ MARKUP = re.compile(r"\s*<(\?xml|!|(html|table|head|meta|body|div|style|workbook
 _SPREADSHEET = "urn:schemas-microsoft-com:office:spreadsheet"
 _SS = f"{{{_SPREADSHEET}}}"
 _WORKBOOK = re.compile(r"<(\w+:)?Workbook\b")
+_TABLE = {"table", "tr", "td", "th"}
 _BREAKS = {"br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "h6"}
 _UNSEEN = {"script", "style", "title", "xml", "select"}
 # The widest span that browsers accept, and the size of a sheet in Excel.
@@ -43,40 +41,19 @@ def read_markup(text: str, name: str) -> tuple[Sheet, ...]:
                 name=name,
             )
         )
-    page.end_text()
     return (page.draft.sheet(name),)
 
 
-@dataclass
-class _Draft:
-    file_name: str
-    rows: dict[int, list[Any]] = field(default_factory=dict)
-    merged: list[Area] = field(default_factory=list)
-    count: int = 0
-
-    def put(self, area: Area, value: object) -> None:
-        cells = self.rows.setdefault(area.top, [])
-        added, size = area.left + 1 - len(cells), (area.bottom - area.top, area.right - area.left)
-        self.count += max(added, 0) + size[0] * size[1] - 1
-        check_cells(self.count, self.file_name)
-        cells += [None] * added
-        cells[area.left] = value
-        if size != (1, 1):
-            self.merged.append(area)
-
-    def sheet(self, name: str, hidden: bool = False) -> Sheet:
-        rows = dict(sorted(self.rows.items()))
-        grid = grid_of(rows.values(), self.file_name, rows)
-        indents = leading_spaces(grid, rows.items())
-        return Sheet(name, grid, tuple(self.merged), hidden=hidden, indents=indents)
-
-
 class _Page(HTMLParser):
-    """Lays a page out as Excel does: its tables one under another, and other text between them."""
+    """Lays a page out as Excel does: its tables one under another, and other text between them.
+
+    lxml will not do where a page leaves tags open, as exports do. Its tree then ends after some
+    500 rows, and its events take quadratic time. It also joins the words round a `</br>`.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.draft, self.has_cells = _Draft(name), False
+        self.draft, self.has_cells = Draft(name), False
         self._row, self._column = -1, 0
         # By column, the row at which a cell that spans down from above ends.
         self._taken: dict[int, int] = {}
@@ -86,38 +63,42 @@ class _Page(HTMLParser):
         self._raised = self._after_table = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._part_text(tag)
         if tag in ("td", "th"):
-            self.end_text()
-            self._begin_cell(dict(attrs))
-        elif tag in ("tr", "table"):
-            self.end_text()
-            if tag == "tr":
-                self._next_row()
-            else:
-                self._taken = {}
+            self._begin_cell({key: value or "" for key, value in attrs})
+        elif tag == "tr":
+            self._next_row()
+        elif tag == "table":
+            self._taken = {}
         elif tag in _UNSEEN:
             self._unseen = tag
         elif tag == "sup":
             self._raised = True
-        elif tag in _BREAKS:
-            self._break()
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in ("td", "th", "tr", "table"):
-            self.end_text()
-            self._after_table |= tag == "table"
-        elif tag == self._unseen:
-            self._unseen = ""
+        self._part_text(tag)
+        if tag == "table":
+            self._after_table = True
         elif tag == "sup":
             self._raised = False
-        elif tag in _BREAKS:
-            self._break()
+        elif tag == self._unseen:
+            self._unseen = ""
 
     def handle_data(self, data: str) -> None:
         if not self._unseen:
             self._words.append(raised(data) if self._raised and self._words else data)
 
-    def end_text(self) -> None:
+    def close(self) -> None:
+        super().close()
+        self._end_text()
+
+    def _part_text(self, tag: str) -> None:
+        if tag in _BREAKS and self._cell:
+            self._words.append(" ")
+        elif tag in _BREAKS or tag in _TABLE:
+            self._end_text()
+
+    def _end_text(self) -> None:
         # A no-break space is the one that a page keeps, and indents with.
         value: str | float = re.sub(r"[ \t\r\n]+", " ", "".join(self._words)).strip(" ")
         if self._cell:
@@ -130,35 +111,29 @@ class _Page(HTMLParser):
             self.draft.put(Area(self._row, 0, self._row + 1, 1), value)
         self._cell, self._words, self._raised = None, [], False
 
-    def _break(self) -> None:
-        if self._cell:
-            self._words.append(" ")
-        else:
-            self.end_text()
-
     def _next_row(self) -> None:
         self._row, self._column, self._after_table = self._row + 1 + self._after_table, 0, False
 
-    def _begin_cell(self, attributes: dict[str, str | None]) -> None:
+    def _begin_cell(self, attributes: dict[str, str]) -> None:
         if self._row < 0 or self._after_table:
             self._next_row()
         while self._taken.get(self._column, 0) > self._row:
             self._column += 1
-        down, across = (_span(attributes.get(key)) for key in ("rowspan", "colspan"))
+        down, across = (_span(attributes.get(key, "")) for key in ("rowspan", "colspan"))
         self._cell = Area(self._row, self._column, self._row + down, self._column + across)
         if down > 1:
             self._taken |= dict.fromkeys(range(self._column, self._cell.right), self._cell.bottom)
         # Excel's own pages keep the full figure beside the one that they show.
-        self._number, self._column = attributes.get("x:num") or "", self._cell.right
+        self._number, self._column = attributes.get("x:num", ""), self._cell.right
         self.has_cells = True
 
 
-def _span(text: str | None) -> int:
-    return min(max(int(text), 1), _MOST_SPAN) if text and text.strip().isdecimal() else 1
+def _span(text: str) -> int:
+    return min(max(int(text), 1), _MOST_SPAN) if text.strip().isdecimal() else 1
 
 
 def _worksheets(text: str, name: str) -> Iterator[Sheet]:
-    draft, row = _Draft(name), -1
+    draft, row = Draft(name), -1
     for _, element in iterparse(io.StringIO(text)):
         if element.tag == f"{_SS}Row":
             row, column = _index(element, row + 1, _MOST_ROWS), 0
@@ -172,7 +147,7 @@ def _worksheets(text: str, name: str) -> Iterator[Sheet]:
         elif element.tag == f"{_SS}Worksheet":
             hidden = "Hidden" in element.findtext("{*}WorksheetOptions/{*}Visible", "")
             yield draft.sheet(_get(element, "Name") or name, hidden)
-            draft, row = _Draft(name, count=draft.count), -1
+            draft, row = Draft(name, count=draft.count), -1
             element.clear()
 
 

@@ -1,7 +1,7 @@
 """Where the cells of an xlsx sheet stand and what marks they carry, without parsing its XML.
 
-A parser takes over a microsecond for each tag, and a long sheet has tens of millions. Comparing
-its bytes as arrays is some thirty times quicker.
+A long sheet has tens of millions of tags. lxml takes twice as long to visit them as calamine takes
+to read the values. Comparing the bytes as arrays is over ten times quicker than lxml.
 """
 
 from __future__ import annotations

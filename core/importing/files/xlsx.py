@@ -1,4 +1,7 @@
-"""Cells from xlsx and xlsm. calamine reads the values, and a look at the XML gives the rest."""
+"""Cells from xlsx and xlsm. calamine reads the values, and a look at the XML gives the rest.
+
+openpyxl tells all of it, but takes six times as long and refuses a workbook for one odd style.
+"""
 
 from __future__ import annotations
 
@@ -6,11 +9,11 @@ import html
 import io
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
-from typing import Any, BinaryIO
+from typing import BinaryIO
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -20,10 +23,10 @@ from python_calamine import CalamineSheet, CalamineWorkbook
 
 from core.importing.files.calamine import lines_of, read_sheet, worksheets
 from core.importing.files.cells import Cell, Uncalculated, raised
-from core.importing.files.grid import grid_of, leading_spaces
+from core.importing.files.drafts import Draft
 from core.importing.files.limits import MOST_CELLS, MOST_INDENTED_ROWS, check_cells, check_part
 from core.importing.files.sheet_xml import XmlRows, stretches
-from core.importing.files.sheets import Sheet
+from core.importing.files.sheets import Area, Sheet
 from core.importing.files.xlsx_extras import Extras, Styles
 
 # calamine fills in the whole area up to a sheet's last cell, at 32 bytes a cell. A sheet whose area
@@ -138,7 +141,10 @@ def _with_marks(xml: bytes) -> bytes:
 
 
 def _with_parts(file: BinaryIO, parts: Mapping[str, Iterable[bytes]]) -> BinaryIO:
-    """A copy in memory. The other parts are not unpacked, since they may be large."""
+    """A copy in memory with those parts replaced, since calamine takes only a whole workbook.
+
+    The other parts are not unpacked, since they may be large.
+    """
     file.seek(0)
     copy = io.BytesIO(file.read())
     with ZipFile(copy, "a", ZIP_DEFLATED, compresslevel=1) as archive:
@@ -173,10 +179,7 @@ def _packed(sheet: Iterable[XmlRows], places: list[tuple[int, int]], name: str) 
 
 def _unpacked(values: CalamineSheet, places: list[tuple[int, int]], name: str) -> Sheet:
     lines = ([*line, *[None] * (_PACKED_WIDTH - len(line))] for line in lines_of(values))
-    found = defaultdict[int, list[Any]](list)
+    draft = Draft(name)
     for (row, column), value in zip(places, chain.from_iterable(lines), strict=False):
-        found[row] += [None] * (column + 1 - len(found[row]))
-        found[row][column] = value
-    rows = dict(sorted(found.items()))
-    grid = grid_of(rows.values(), name, rows)
-    return Sheet(values.name, grid, indents=leading_spaces(grid, rows.items()))
+        draft.put(Area(row, column, row + 1, column + 1), value)
+    return draft.sheet(values.name)
