@@ -8,12 +8,12 @@ from pathlib import Path
 
 from core.commands.inputs import add_out, add_reading_option
 from core.commands.model_choices import add_settings
-from core.hotspots.evaluation import MAP_MODELS, MAP_RECIPE, forecast_hotspots
+from core.hotspots.catalogue import HOTSPOT, MAP_MODELS
+from core.hotspots.evaluation import MAP_RECIPE, forecast_hotspots
 from core.hotspots.event_grid import bounds_around, count_events, square_cells
 from core.hotspots.events import read_events
 from core.hotspots.exports import KINDS, export_hotspots
 from core.hotspots.grid import SEGMENTS, MapGrid
-from core.models.catalogue import HOTSPOT, model_named
 from core.operations.choices import with_model_settings
 from core.operations.reading import DATES
 from core.progress import Progress
@@ -70,5 +70,5 @@ def run(args: argparse.Namespace, progress: Progress) -> None:
     for note in notes:
         print(say("Warning: {note}", note=note), file=sys.stderr)
     study = Study(Project(recipe=MAP_RECIPE.but(model=args.model)), panel)
-    recipe = with_model_settings(study, dict(args.set), [model_named(args.model)]).project.recipe
+    recipe = with_model_settings(study, dict(args.set), [MAP_MODELS[args.model]]).project.recipe
     export_hotspots(args.out, forecast_hotspots(panel, grid, recipe, 0, progress.part(0.1, 1)))

@@ -11,9 +11,9 @@ from core.commands.model_choices import (
     add_settings,
 )
 from core.commands.terminal import print_table
-from core.evaluation.tuning import MOST_SEEDS, SEARCHABLE, Repeats, tune, usual_grid
+from core.evaluation.tuning import MOST_SEEDS, Repeats, searchable, tune, usual_grid
 from core.exporting.csv_file import write_csv
-from core.models.catalogue import model_named
+from core.models.catalogue import MODELS, model_named
 from core.models.interface import Value
 from core.operations.choices import first_period, option_named, with_model_settings
 from core.progress import Progress
@@ -27,7 +27,7 @@ _MEASURES = ("rmse", "mae", "mape")
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_file(parser, "OUT.csv")
     add_horizon(parser)
-    names = [model.name for model in SEARCHABLE if not model.for_maps]
+    names = [model.name for model in searchable(MODELS)]
     parser.add_argument("--model", required=True, choices=names, metavar="M", help=", ".join(names))
     parser.add_argument(
         "--grid",

@@ -17,7 +17,7 @@ from core.factors.snapshots import take_snapshot
 from core.forecasting.fitting import prepare, refit_models
 from core.forecasting.origins import earlier_origins, origins_from, reported_periods
 from core.learning.metrics import Accuracy, accuracy
-from core.models.catalogue import MODELS, Model
+from core.models.catalogue import Model
 from core.models.interface import Value
 from core.models.options import PRESET, SEED, Option
 from core.progress import SILENT, Progress
@@ -25,7 +25,6 @@ from core.project.recipe import Recipe
 from core.project.study import Study
 from core.text import say
 
-SEARCHABLE = tuple(model for model in MODELS if any(option.grid for option in model.options))
 MOST_SEEDS = 30
 MOST_TRAININGS = 2000
 # The latest share of the periods checks the winner. The same share of the rest ranks the grid.
@@ -76,6 +75,10 @@ class Tuning:
         for name in rest:
             errors = errors[:, :, self.grid[name].index(self.winner.settings[name])]
         return errors
+
+
+def searchable(models: Sequence[Model]) -> list[Model]:
+    return [model for model in models if searched_options(model)]
 
 
 def searched_options(model: Model) -> list[Option]:

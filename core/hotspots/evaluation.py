@@ -13,14 +13,12 @@ from core.data.panel import Panel
 from core.errors import InputError
 from core.factors.snapshots import take_snapshot
 from core.forecasting.fitting import fit_models
+from core.hotspots.catalogue import BASELINES, HOTSPOT, MAP_MODELS
 from core.hotspots.grid import TARGET, WEEK, MapGrid, as_maps
-from core.models.catalogue import HOTSPOT, model_named
 from core.progress import SILENT, Progress
 from core.project.recipe import Recipe
 from core.text import say
 
-BASELINES = ("last-season", "historical-average")
-MAP_MODELS = (HOTSPOT, *BASELINES, "last-value", "arima", "lstm")
 MAP_RECIPE = Recipe(targets=(TARGET,), horizon=WEEK, model=HOTSPOT)
 
 
@@ -109,12 +107,12 @@ def forecast_week(
     The recipe's own model must give an answer; the others may decline.
     """
     snapshot = take_snapshot(panel, recipe, origin)
-    fitted = fit_models(snapshot, recipe, [model_named(name) for name in names], progress)
+    fitted = fit_models(snapshot, recipe, [MAP_MODELS[name] for name in names], progress)
     if refusal := fitted.refusals.get(recipe.model):
         raise InputError(
             say(
                 "{title} does not suit these events. {refusal}",
-                title=model_named(recipe.model).title,
+                title=MAP_MODELS[recipe.model].title,
                 refusal=refusal,
             )
         )

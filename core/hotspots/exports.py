@@ -13,8 +13,8 @@ from core.exporting.csv_file import Value, write_csv
 from core.exporting.listing import Listing, Style
 from core.exporting.sheet import TOP, OutputBook, OutputSheet, writing
 from core.files import replacing
+from core.hotspots.catalogue import MAP_MODELS
 from core.hotspots.evaluation import Hotspots, top_places
-from core.models.catalogue import model_named
 from core.progress import SILENT, Progress
 from core.text import Message, joined, say
 
@@ -73,14 +73,14 @@ def _write_sheets(book: OutputBook, found: Hotspots) -> None:
         "Events expected from {first} to {last}. {model}.",
         first=str(days[0]),
         last=str(days[-1]),
-        model=model_named(found.model).title,
+        model=MAP_MODELS[found.model].title,
     )
     _listed(book, hint, _top_places(found))
     _draw_map(
         OutputSheet(book, str(say("Map")), str(joined([hint, say("North is at the top.")]))), found
     )
     if errors := found.errors():
-        rows = [(str(model_named(name).title), float(error)) for name, error in errors.items()]
+        rows = [(str(MAP_MODELS[name].title), float(error)) for name, error in errors.items()]
         columns: list[tuple[Message, Style]] = [(say("Model"), "text"), (say("RMSE"), "decimal")]
         tested = say(
             "The error for one cell and segment, in the last {count} days.",

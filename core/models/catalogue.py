@@ -1,4 +1,4 @@
-"""Every forecaster, by name. Importing this loads neither torch nor statsmodels."""
+"""Every forecaster of intake, by name. Importing this loads neither torch nor statsmodels."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ COMBINATION = "combination"
 BASELINE_MODEL = "last-value"
 PRETRAINED = "pretrained"
 REGRESSION = "lagged-regression"
-HOTSPOT = "hotspot"
 
 
 @dataclass(frozen=True)
@@ -31,8 +30,6 @@ class Model:
     slow: bool = False
     # Only for periods shorter than a year.
     seasonal: bool = False
-    # Only for events that were counted on a map.
-    for_maps: bool = False
     # Only for years.
     yearly: bool = False
     # A Run also tests it with the factors unshifted and with none, to show what the lags are worth.
@@ -45,7 +42,7 @@ class Model:
         """Whether it is offered for a table of intake with these periods."""
         if self.yearly and calendar.step != "year":
             return False
-        return not self.for_maps and (not self.seasonal or calendar.season > 1)
+        return not self.seasonal or calendar.season > 1
 
     def forecaster(self) -> Forecaster:
         module, function = self.code.split(":")
@@ -222,23 +219,6 @@ MODELS = (
             ),
             Option("attention", say("Attend to past periods"), True),
             Option("chain", say("Feed each forecast to the next"), True),
-        ),
-    ),
-    Model(
-        HOTSPOT,
-        say("Hotspot network"),
-        say("Convolutions read each day's map, and an attention LSTM writes next week's."),
-        "hotspots.training:forecast",
-        slow=True,
-        for_maps=True,
-        options=(
-            *network_options(
-                window=(14, 14), cells=(16, 250), batch=32, epochs=(25, 100), rate=0.001, members=2
-            ),
-            Option("filters", say("Filters"), 8, 1, 64, published=32),
-            Option("convolutions", say("Convolutions"), True),
-            Option("layers", say("Layers of convolution"), 2, 1, 4),
-            Option("attention", say("Attend to past days"), True),
         ),
     ),
 )

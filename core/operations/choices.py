@@ -14,7 +14,7 @@ from core.models.options import Option, with_settings
 from core.project.study import Study
 from core.text import say
 
-MODEL_NAMES = tuple(model.name for model in MODELS if not model.for_maps)
+MODEL_NAMES = tuple(model.name for model in MODELS)
 
 
 def not_one_of(option: str, given: str, choices: Iterable[str]) -> InputError:

@@ -12,12 +12,12 @@ import numpy as np
 
 from core.commands.model_choices import add_settings
 from core.data.periods import Calendar
+from core.hotspots.catalogue import HOTSPOT, MAP_MODELS
 from core.hotspots.evaluation import MAP_RECIPE, forecast_week
 from core.hotspots.event_grid import count_events
 from core.hotspots.events import Events
 from core.hotspots.grid import MapGrid, as_maps
 from core.hotspots.samples import maps_of
-from core.models.catalogue import HOTSPOT, model_named
 from core.models.options import with_settings
 from core.operations.choices import with_model_settings
 from core.progress import SILENT
@@ -53,7 +53,7 @@ def main():
     args = parser.parse_args()
     panel, grid = city(args.data / "grid" / "uber_nyc_2014.npz")
     study = with_model_settings(
-        Study(Project(recipe=MAP_RECIPE), panel), dict(args.set), [model_named(HOTSPOT)]
+        Study(Project(recipe=MAP_RECIPE), panel), dict(args.set), [MAP_MODELS[HOTSPOT]]
     )
     print("| model | RMSE | CPU seconds a week |")
     counts = as_maps(panel.variables[0].values, grid.shape)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
+from core.hotspots.catalogue import MAP_MODELS
 from core.hotspots.evaluation import Hotspots
 from core.hotspots.grid import WEEK
-from core.models.catalogue import model_named
 from core.text import Message, say
 from ui.charts.axes import listed
 from ui.charts.chart import Chart
@@ -29,7 +29,7 @@ class AccuracyTab(QWidget):
 
     def draw(self, found: Hotspots) -> None:
         errors = found.errors()
-        titles = [model_named(name).title for name in errors]
+        titles = [MAP_MODELS[name].title for name in errors]
         tip = say("The usual miss for one cell and segment, in events.")
         overall = TableColumn(say("RMSE"), [float(error) for error in errors.values()], 2, tip=tip)
         self.table.show_columns([TableColumn(say("Model"), titles), overall])
@@ -54,6 +54,6 @@ def verdict(found: Hotspots) -> Message:
         "In the last {days} days it missed a cell by {own} events; {rival} missed by {other}.",
         days=WEEK * len(found.past),
         own=number(own, 2),
-        rival=model_named(rival).title,
+        rival=MAP_MODELS[rival].title,
         other=number(float(errors[rival]), 2),
     )

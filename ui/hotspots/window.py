@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton, QTabWidget, QWidg
 
 from core.errors import InputError
 from core.files import Guard
-from core.hotspots.evaluation import MAP_MODELS, MAP_RECIPE, Hotspots, forecast_hotspots, top_places
+from core.hotspots.catalogue import HOTSPOT, MAP_MODELS, NETWORK
+from core.hotspots.evaluation import MAP_RECIPE, Hotspots, forecast_hotspots, top_places
 from core.hotspots.event_grid import bounds_around, count_events, square_cells
 from core.hotspots.events import Events, read_events
 from core.hotspots.exports import KINDS, export_hotspots
 from core.hotspots.grid import MapGrid
-from core.models.catalogue import model_named
 from core.project.project import Project
 from core.project.study import Study
 from core.text import Message, joined, say
@@ -72,10 +72,14 @@ class HotspotsWindow(QMainWindow):
         self.model = Picker(
             say("Model"), lambda name: session.edit_recipe(say("choose a model"), model=name)
         )
-        self.model.offer([(model_named(name).title, name) for name in MAP_MODELS])
+        self.model.offer([(model.title, name) for name, model in MAP_MODELS.items()])
         self.model.setMinimumContentsLength(20)
-        self.settings = button(say("Settings…"), lambda: ModelSettings(self, session).open())
-        self.search = button(say("Search…"), lambda: SettingsSearch(self, session).open())
+        self.settings = button(
+            say("Settings…"), lambda: ModelSettings(self, session, [NETWORK]).open()
+        )
+        self.search = button(
+            say("Search…"), lambda: SettingsSearch(self, session, [NETWORK]).open()
+        )
         self.run, self.exports = button(say("Run"), self._run, primary=True), self._export_menu()
         self.maps, self.accuracy, self.tabs = MapsTab(), AccuracyTab(), QTabWidget()
         self.tabs.addTab(self.maps, str(say("Maps")))
@@ -192,7 +196,7 @@ class HotspotsWindow(QMainWindow):
         for choice in (self.grid, self.model, self.run):
             choice.setEnabled(idle and self.session.is_open)
         for control in (self.settings, self.search):
-            control.setEnabled(self.run.isEnabled() and model_named(self.model.value).for_maps)
+            control.setEnabled(self.run.isEnabled() and self.model.value == HOTSPOT)
         self.exports.setEnabled(idle and self.found is not None)
 
 

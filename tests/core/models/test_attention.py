@@ -7,10 +7,11 @@ import torch
 from core import pipeline
 from core.factors.snapshots import take_snapshot
 from core.forecasting.fitting import fit_models
+from core.hotspots.catalogue import HOTSPOT
 from core.hotspots.evaluation import MAP_RECIPE, forecast_week
 from core.hotspots.network import HotspotNetwork, MapShape
 from core.hotspots.samples import maps_of
-from core.models.catalogue import HOTSPOT, model_named
+from core.models.catalogue import model_named
 from core.models.options import with_settings
 from core.progress import SILENT
 from core.project.study import Study

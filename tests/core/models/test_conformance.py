@@ -9,19 +9,20 @@ from core.data.panel import Variable
 from core.evaluation.rolling import backtest
 from core.factors.snapshots import take_snapshot
 from core.forecasting.fitting import fit_models
+from core.hotspots.catalogue import NETWORK
 from core.models.catalogue import COMBINATION, MODELS, model_named
 from core.models.options import with_settings
 from core.progress import SILENT
 from tests.cities import city, steady_crowds
 from tests.tables import driven, make_panel, make_recipe
 
-FITTED = [model for model in MODELS if model.name != COMBINATION]
+FITTED = [model for model in (*MODELS, NETWORK) if model.name != COMBINATION]
 ORIGIN = 2013
 each_model = pytest.mark.parametrize("model", FITTED, ids=lambda model: model.name)
 
 
 def table(model):
-    if model.seasonal or model.for_maps:
+    if model.seasonal or model is NETWORK:
         return city(steady_crowds(days=30), start=ORIGIN - 25)[0]
     y, x = driven(1, lag=2, streams=4, periods=17)
     y[1, :5], y[2, 8], x[3, 6] = np.nan, np.nan, np.nan

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,13 +14,13 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
 from core.errors import InputError
 from core.evaluation.tuning import (
     MOST_SEEDS,
-    SEARCHABLE,
     Tuning,
+    searchable,
     searched_options,
     tune,
     usual_grid,
 )
-from core.models.catalogue import model_named
+from core.models.catalogue import MODELS, Model
 from core.models.interface import Value
 from core.models.options import Option, with_settings
 from core.text import joined, say
@@ -32,7 +33,6 @@ from ui.widgets.table import TableView
 from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label, number, typed_number
 
-_MOST_OPTIONS = max(len(searched_options(model)) for model in SEARCHABLE)
 _HINT = say(
     "Each mix of these values is trained and ranked on early periods. The "
     "later ones then check the best, so the Ranking stays a fair test. With "
@@ -41,7 +41,7 @@ _HINT = say(
 
 
 class SettingsSearch(QDialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, models: Sequence[Model] = MODELS) -> None:
         super().__init__(parent)
         self.setWindowTitle(str(say("Search a network's settings")))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -50,10 +50,10 @@ class SettingsSearch(QDialog):
         self.found: Tuning | None = None
         self.model = Picker(say("Network"), lambda _: self._offer_grid())
         self.model.setMinimumContentsLength(22)
-        chosen = model_named(session.recipe.model)
-        networks = [(m.title, m.name) for m in SEARCHABLE if m.for_maps == chosen.for_maps]
-        self.model.offer(networks, chosen.name)
-        self._captions = [label(wrap=False) for _ in range(_MOST_OPTIONS)]
+        self._networks = {model.name: model for model in searchable(models)}
+        self.model.offer([(m.title, m.name) for m in self._networks.values()], session.recipe.model)
+        most = max(len(searched_options(model)) for model in self._networks.values())
+        self._captions = [label(wrap=False) for _ in range(most)]
         self.values = [QLineEdit() for _ in self._captions]
         self.seeds = Counter(say("Seeds"), 1, MOST_SEEDS, lambda _: None)
         self.start = button(say("Search"), self._search, primary=True)
@@ -61,7 +61,7 @@ class SettingsSearch(QDialog):
         self.use = button(say("Use the best settings"), self._use)
         self.bar, self.problem = QProgressBar(), label(role="problem")
         self.answer = label(role="heading")
-        self.maps = [Chart(say("Error over two settings")) for _ in range(_MOST_OPTIONS)]
+        self.maps = [Chart(say("Error over two settings")) for _ in range(most)]
         self.table = TableView(say("The check on later periods"), stretch=0)
         self.table.setFixedHeight(7 * self.fontMetrics().height())
         self._results = holder(column(self.answer, (row(*self.maps), 1), self.table))
@@ -87,10 +87,10 @@ class SettingsSearch(QDialog):
         super().done(result)
 
     def _options(self) -> list[Option]:
-        return searched_options(model_named(self.model.value))
+        return searched_options(self._networks[self.model.value])
 
     def _offer_grid(self) -> None:
-        grid = usual_grid(model_named(self.model.value), self._session.recipe)
+        grid = usual_grid(self._networks[self.model.value], self._session.recipe)
         for caption, field, option in itertools.zip_longest(
             self._captions, self.values, self._options()
         ):
@@ -116,7 +116,7 @@ class SettingsSearch(QDialog):
             self.problem.setText(str(error))
             return
         self._searching = True
-        session, model = self._session, model_named(self.model.value)
+        session, model = self._session, self._networks[self.model.value]
         arguments = session.study, model, grid, self.seeds.value()
         session.compute(
             say("Searching"),

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QStackedWidget, QWidget
 
-from core.models.catalogue import MODELS, Model, model_named
+from core.models.catalogue import MODELS, Model
 from core.models.interface import Value
 from core.models.options import PRESET, Option
 from core.project.recipe import ModelSetting
@@ -29,14 +29,13 @@ class SettingField:
 
 
 class ModelSettings(FormDialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, models: Sequence[Model] = MODELS) -> None:
         super().__init__(
             parent, say("Model settings"), say("For analysts. The defaults suit most offices.")
         )
         self._session, forms = session, QStackedWidget()
         self.fields: dict[tuple[str, str], SettingField] = {}
-        for_maps = model_named(session.recipe.model).for_maps
-        self._models = models = [m for m in MODELS if m.options and m.for_maps == for_maps]
+        self._models = models = [model for model in models if model.options]
         for model in models:
             form, values = QFormLayout(), model.settings(session.recipe)
             form.setContentsMargins(0, 0, 0, 0)
