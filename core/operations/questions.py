@@ -16,7 +16,8 @@ from core.importing.reader import Book, read_books, tables_of
 from core.importing.review import books_of
 from core.importing.telling import read_to_total
 from core.planning.plan import TITLES, Plan, make_plan
-from core.planning.questions import ALL_STUDENTS, ENTRANTS, input_questions
+from core.planning.questions.gathering import input_questions
+from core.planning.questions.missing import ALL_STUDENTS, ENTRANTS
 from core.planning.tie_out import standing_plan
 from core.progress import SILENT, Progress
 from core.project.meaning.answering import answered, check_choice

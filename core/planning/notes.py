@@ -14,7 +14,7 @@ from core.planning.basis.plan_basis import counts_all_students
 from core.planning.basis.resolved import Key
 from core.planning.effects import baseline_values
 from core.planning.plan import Plan
-from core.planning.questions import input_questions
+from core.planning.questions.gathering import input_questions
 from core.planning.wording import row_name, some_of
 from core.season.flow import feeding_day
 from core.text import Message, say

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from core.data.arrays import Floats
-from core.data.panel import Variable
 from core.data.scopes import ALL, Scopes
-from core.data.streams import PARTING
-from core.errors import InputError, Place
+from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
@@ -28,62 +24,33 @@ from core.importing.plan_sheets.finding import (
     norm_cells,
     year_of,
 )
+from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.history import read_beside_counts, read_prices
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.overlooked import scholarships_in, with_entry_cohorts
-from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
+from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
 from core.importing.plan_sheets.rows import InputRow, lines_of, names_programmes
-from core.importing.plan_sheets.titles import institution_in, others_than_named, unit_of
 from core.importing.plan_sheets.units import as_rate_or_amount, figures, times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import (
     BUDGETS,
-    FEES,
     HOURS,
     NORMS,
     PROGRAMMES,
     ROW_FORMS,
     STUDENTS,
-    Form,
 )
 from core.project.plan_updates import with_sheets
-from core.project.planning import Budget, PlanInputs, ProgrammeInputs
+from core.project.planning import Budget, PlanInputs
 from core.project.scopes import all_streams
-from core.project.sources import LABEL_ROLES, Source, Table
+from core.project.sources import Source, Table
 from core.project.study import Study
 from core.text import say
 
-# Beside each year's intake these can only be inputs. Fees and places there are history.
-_STEADY = ("years", "group_size", "smallest_group")
 # The periods whose intake a number of places is held against.
 _RECENT = 5
-_DISCOUNT = next(one for one in PROGRAMMES.figures if one.name == "discount")
-
-
-@dataclass
-class _Found:
-    """What has been read so far."""
-
-    names: Names
-    money: Currencies
-    # Streams by the last few periods.
-    intakes: Floats
-    # The first year that will be planned.
-    planned: int
-    tables: dict[str, dict[tuple[Any, ...], Any]]
-    norms: dict[str, Any] = field(default_factory=dict)
-    # As a title suggests it.
-    institution: str = ""
-    spellings: dict[str, str] = field(default_factory=dict)
-    # By form and key, the rows whose tuition is for a whole course, and where that is said.
-    course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[InputHeading, Place]] = field(
-        default_factory=dict
-    )
-
-    @property
-    def inquiry(self) -> Inquiry:
-        return self.money.inquiry
 
 
 def with_plan_sheets(
@@ -100,13 +67,13 @@ def with_plan_sheets(
             name not in project.recipe.holding("stage")
         )
     planned, sources, scales = max(latest, default=0) + 1, [], dict[str, float]()
-    found = _Found(names, Currencies(inquiry), intakes, planned, {f.name: {} for f in ROW_FORMS})
+    found = Gathered(names, Currencies(inquiry), intakes, planned, {f.name: {} for f in ROW_FORMS})
     for source, sheets in books:
         named = {sheet.name: sheet for sheet in sheets}
         for table in (table for table in source.tables if table.used):
-            scales |= _read_prices(found, study, named[table.sheet], table)
+            scales |= read_prices(found, study, named[table.sheet], table)
             if table.role in ("counts", "factors"):
-                _read_beside_counts(found, named[table.sheet], table)
+                read_beside_counts(found, named[table.sheet], table)
         for table in (table for table in source.tables if table.role == "inputs"):
             if not _read_inputs(found, study, named[table.sheet], table):
                 source = source.with_table(table, table.but(role="unrelated"))
@@ -123,8 +90,8 @@ def with_plan_sheets(
         (Place(t.sheet, t.top, t.left) for s in sources for t in s.tables), Place("", 0, 0)
     )
     _by_the_year(found)
-    _ask_who_pays(found, study, first)
-    _ask_about_grant_places(found, first)
+    ask_who_pays(found, study, first)
+    ask_about_grant_places(found, first)
     rows: dict[str, Any] = {name: list(table.values()) for name, table in found.tables.items()}
     given = {name: value for name, value in found.norms.items() if value is not None}
     hints = {"currency": found.money.main, "institution": found.institution}
@@ -133,7 +100,7 @@ def with_plan_sheets(
     return study.deciding(study.project.but(sources=sources, planning=planning))
 
 
-def _read_inputs(found: _Found, study: Study, sheet: Sheet, table: Table) -> bool:
+def _read_inputs(found: Gathered, study: Study, sheet: Sheet, table: Table) -> bool:
     """Whether it was about this university's programmes."""
     if not (parts := inputs_in(sheet, table)):
         return False
@@ -150,7 +117,7 @@ def _read_inputs(found: _Found, study: Study, sheet: Sheet, table: Table) -> boo
     return True
 
 
-def _holds(found: _Found, sheet: Sheet, header: Header, one: InputColumn) -> bool:
+def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> bool:
     """False for undated places that the intake has always passed, unless they are said to hold."""
     heading = one.heading
     if not heading.field or heading.field.name != "cap" or one.year or LIMIT.within(heading.text):
@@ -182,7 +149,7 @@ def _codes(study: Study, streams: Scopes) -> dict[str, str]:
     return {entry.code: programmes.get(entry.name, entry.name) for entry in coded}
 
 
-def _read_table(found: _Found, sheet: Sheet, lines: Sequence[InputRow]) -> None:
+def _read_table(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None:
     for line in _one_breakdown(found.inquiry, sheet, lines):
         form, values, place = line.form, dict(line.values), sheet.place(line.row, line.column)
         scope = values["programme"]
@@ -199,7 +166,7 @@ def _read_table(found: _Found, sheet: Sheet, lines: Sequence[InputRow]) -> None:
         for key in (key for key in ("programme", "department") if values.get(key)):
             spelling = fold(values[key]) if key == "programme" else f"{key} {fold(values[key])}"
             values[key] = found.spellings.setdefault(spelling, values[key])
-        row, table = _built(form, values, place), found.tables[form.name]
+        row, table = built(form, values, place), found.tables[form.name]
         given = {f.name for f in form.figures} & values.keys()
         if earlier := table.get(form.key(row)):
             # Offices list hours subject by subject, and students group by group.
@@ -242,7 +209,7 @@ def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) ->
             yield line
 
 
-def _read_norms(found: _Found, sheet: Sheet) -> None:
+def _read_norms(found: Gathered, sheet: Sheet) -> None:
     numbers = [one for one in NORM_FIELDS if one.kind not in ("text", "yes/no")]
     switches = [one for one in NORM_FIELDS if one.kind == "yes/no"]
     for row, heading in norm_cells(sheet).items():
@@ -266,12 +233,12 @@ def _read_norms(found: _Found, sheet: Sheet) -> None:
             own = {heading.field.name: value}
             if heading.field in NORMS.fields:
                 found.norms |= own
-                _built(NORMS, found.norms, sheet.place(*cell))
+                built(NORMS, found.norms, sheet.place(*cell))
             else:
                 form = BUDGETS if heading.field in BUDGETS.figures else PROGRAMMES
                 blank, table = form.build({"programme": ALL}), found.tables[form.name]
                 everyone = dict(table.get(form.key(blank), blank)) | own
-                table[form.key(blank)] = _built(form, everyone, sheet.place(*cell))
+                table[form.key(blank)] = built(form, everyone, sheet.place(*cell))
 
 
 def _with_unit(heading: InputHeading, beside: Sequence[str]) -> InputHeading:
@@ -285,108 +252,13 @@ def _with_unit(heading: InputHeading, beside: Sequence[str]) -> InputHeading:
     )
 
 
-def _read_beside_counts(found: _Found, sheet: Sheet, table: Table) -> None:
-    """A programme's length or cap may stand in the table of its intake."""
-    counts = table.role == "counts"
-    found.institution = found.institution or (institution_in(sheet, table) if counts else "")
-    across = counts and table.period_row is not None
-    headings = {c.index: read_heading(c.name, PROGRAMMES.figures) for c in table.columns}
-    inputs = [
-        InputColumn((column.index,), heading)
-        for column in table.columns
-        if not column.period and not column.programme and column.role not in ("period", "programme")
-        if (heading := headings[column.index]).field and not heading.rest
-        if heading.field.name in _STEADY or (across and heading.field.kind != "share")
-        if read_number((sheet.text(table.bottom - 1, column.index) or "0").split()[0])
-    ]
-    taken = {one.columns[0] for one in inputs}
-    labels = {c.index: c.name for c in table.having(*LABEL_ROLES) if c.index not in taken}
-    if not inputs or not labels:
-        return
-    header = Header(PROGRAMMES, table.body - 1, table.bottom, {}, labels, {}, {})
-    for line in lines_of(found.money, sheet, header, inputs, found.names):
-        if len(found.names.streams.rows(line.values["programme"])):
-            row = _built(PROGRAMMES, line.values, sheet.place(line.row, line.column))
-            found.tables[PROGRAMMES.name][PROGRAMMES.key(row)] = row
-
-
-def _read_prices(found: _Found, study: Study, sheet: Sheet, table: Table) -> dict[str, float]:
-    """The scale of each variable of fees in this table, where it is not 1."""
-    panel, scales = study.panel, {}
-    for variable in panel.variables:
-        if variable.cells is None or variable.categories or sheet.title not in panel.sheets:
-            continue
-        if not _lies_in(variable.cells, panel.sheets.index(sheet.title), table):
-            continue
-        place, name = sheet.place(table.top, table.left), variable.name
-        spent = read_heading(name, (*BUDGETS.figures, _DISCOUNT))
-        if spent.field and not spent.rest and panel.calendar.numbered:
-            _read_budget(found, study, variable, unit_of(spent, sheet, table) or spent, place)
-            continue
-        if (unit := unit_of(fee_heading(name), sheet, table)) is None:
-            continue
-        chosen = name == (study.project.planning.price_list or likely_price_list(study))
-        yearly = panel.calendar.numbered and (chosen or unit.span == "semester")
-        scales[name] = unit.scale * (times_a_year(found.inquiry, unit, place) if yearly else 1)
-        if chosen:
-            scales[name] *= found.money.rate(unit.currency, place)
-            for named, others in others_than_named(panel, unit).items():
-                text = say(
-                    "The price list is headed {named!q}, and is used for {others} too. If their "
-                    "fees differ, give them under Plan, Inputs, Fees.",
-                    named=named,
-                    others=others,
-                )
-                found.inquiry.note(text, place)
-    return {name: scale for name, scale in scales.items() if scale != 1}
-
-
-def _read_budget(
-    found: _Found, study: Study, variable: Variable, unit: InputHeading, place: Place
-) -> None:
-    """From the latest intake's year on. A figure that several streams share counts once."""
-    panel, streams = study.panel, found.names.streams
-    amounts = panel.per_stream(variable.name) * unit.scale
-    largest, rate = np.nanmax(amounts, initial=0), unit.field is _DISCOUNT
-    if unit.field is None or (largest > 100) == rate or (unit.percent and not rate):
-        return
-    amounts *= (0.01 if largest > 1 else 1) if rate else found.money.rate(unit.currency, place)
-    keys = [ALL, *(streams.key(one, member) for one in streams.labels for member in one.distinct)]
-    scopes = {tuple(r for r in streams.rows(key) if r < len(amounts)): key for key in keys[::-1]}
-    known = panel.periods_with(variable.name)
-    coming = [p for p in known if p >= found.planned - 1] or known[-1:]
-    # A rate has no year, so the first planned year's is taken.
-    for period in coming[:2][-1:] if rate else coming:
-        at, sharing = period - panel.start, defaultdict[object, list[int]](list)
-        for row in np.flatnonzero(amounts[:, at] >= 0).tolist():
-            cell = (
-                variable.cells[row, at]
-                if variable.cells is not None and not variable.shared
-                else ()
-            )
-            sharing[tuple(cell)].append(row)
-        for rows in sharing.values():
-            own = (
-                [scopes[key]]
-                if (key := tuple(rows)) in scopes
-                else [streams.names[r] for r in rows]
-            )
-            for scope in own:
-                form = PROGRAMMES if rate else BUDGETS
-                blank = form.build({"programme": scope} | ({} if rate else {"period": period}))
-                table, amount = found.tables[form.name], amounts[rows[0], at]
-                values = {unit.field.name: amount if rate else amount / len(own)}
-                earlier = dict(table.get(form.key(blank), blank))
-                table[form.key(blank)] = _built(form, earlier | values, place)
-
-
-def _add_budget(found: _Found, amount: float) -> None:
+def _add_budget(found: Gathered, amount: float) -> None:
     table = found.tables[BUDGETS.name]
     earlier = table.get((ALL, None), Budget(programme=ALL))
     table[ALL, None] = earlier.but(scholarships=(earlier.scholarships or 0) + amount)
 
 
-def _by_the_year(found: _Found) -> None:
+def _by_the_year(found: Gathered) -> None:
     """Divides each fee for a whole course by the course's length."""
     streams, terms = found.names.streams, found.tables[PROGRAMMES.name].values()
     lengths = np.full(len(streams.names), found.norms.get("years") or np.nan)
@@ -397,61 +269,3 @@ def _by_the_year(found: _Found) -> None:
         years = getattr(row, "years", None) or lengths[streams.rows(row.programme)].max(initial=0)
         share = 1 / years if years > 0 else times_a_year(found.inquiry, heading, place)
         found.tables[form.name][key] = row.but(tuition=round(row.tuition * share, 6))
-
-
-def _ask_about_grant_places(found: _Found, place: Place) -> None:
-    """Where the intake has no funded streams, only the office knows whether they pay as well."""
-    streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
-    funded = [row for row in terms.values() if row.grant_places is not None and row.paying is None]
-    if not funded or found.names.has_funded_streams or found.norms.get("grant_beside_fee"):
-        return
-    asked = say("Do the students on places with a grant pay tuition as well?")
-    choices = {"yes": say("They pay"), "no": say("Their places are funded")}
-    if found.inquiry.choose("grant places pay", asked, place, choices, "plan") == "no":
-        for row in funded:
-            intake = max(found.intakes[streams.rows(row.programme), -1].sum(), 1)
-            terms[row.programme,] = row.but(paying=max(1 - row.grant_places / intake, 0))
-
-
-def _lies_in(cells: Any, sheet: int, table: Table) -> bool:
-    rows = cells[..., 1][cells[..., 0] == sheet]
-    return bool(((rows >= table.body) & (rows < table.bottom)).any())
-
-
-def _ask_who_pays(found: _Found, study: Study, place: Place) -> None:
-    """A funding whose name does not say, where there is a fee to pay."""
-    streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
-    priced = likely_price_list(study) or any(row.tuition for row in terms.values())
-    if not priced or any(row.paying is not None for row in terms.values()):
-        return
-    for label in (one for one in streams.labels if one.part and one.kind in ("funding", "other")):
-        known = label.kind == "funding"
-        if not known and not any(
-            pays(one) is not None or fee_heading(one) for one in label.distinct
-        ):
-            continue
-        for member in (one for one in label.distinct if not known or pays(one) is None):
-            asked = say("Do the students under {name!q} pay tuition?", name=member)
-            choices = {"yes": say("They pay"), "no": say("Their places are funded")}
-            paying, scope = pays(member), streams.key(label, member)
-            if paying is None and _has_own_fee(found, scope):
-                paying = True
-            if paying is None:
-                choice = found.inquiry.choose(f"{member} pays", asked, place, choices, "plan")
-                paying = choice == "yes"
-            terms[scope,] = terms.get((scope,), ProgrammeInputs(programme=scope)).but(
-                paying=float(paying)
-            )
-
-
-def _has_own_fee(found: _Found, scope: str) -> bool:
-    """Whether the price list names this very member."""
-    rows = (*found.tables[PROGRAMMES.name].values(), *found.tables[FEES.name].values())
-    return any(row.tuition and scope in row.programme.split(PARTING) for row in rows)
-
-
-def _built(form: Form, values: Mapping[str, Any], place: Place) -> Any:
-    try:
-        return form.build(values)
-    except InputError as error:
-        raise UnreadableError(Problem(error.message, place)) from error

@@ -1,0 +1,50 @@
+"""The planning inputs that have been read so far."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.data.arrays import Floats
+from core.errors import InputError, Place
+from core.importing.plan_sheets.currencies import Currencies
+from core.importing.plan_sheets.headings import InputHeading
+from core.importing.plan_sheets.naming import Names
+from core.importing.problems import Problem, UnreadableError
+from core.project.meaning.inquiry import Inquiry
+from core.project.plan_forms import (
+    Form,
+)
+
+
+@dataclass
+class Gathered:
+    """What has been read so far."""
+
+    names: Names
+    money: Currencies
+    # Streams by the last few periods.
+    intakes: Floats
+    # The first year that will be planned.
+    planned: int
+    tables: dict[str, dict[tuple[Any, ...], Any]]
+    norms: dict[str, Any] = field(default_factory=dict)
+    # As a title suggests it.
+    institution: str = ""
+    spellings: dict[str, str] = field(default_factory=dict)
+    # By form and key, the rows whose tuition is for a whole course, and where that is said.
+    course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[InputHeading, Place]] = field(
+        default_factory=dict
+    )
+
+    @property
+    def inquiry(self) -> Inquiry:
+        return self.money.inquiry
+
+
+def built(form: Form, values: Mapping[str, Any], place: Place) -> Any:
+    try:
+        return form.build(values)
+    except InputError as error:
+        raise UnreadableError(Problem(error.message, place)) from error

@@ -1,0 +1,61 @@
+"""Asking who pays, where the names of the streams do not say."""
+
+from __future__ import annotations
+
+from core.data.streams import PARTING
+from core.errors import Place
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
+from core.project.plan_forms import (
+    FEES,
+    PROGRAMMES,
+)
+from core.project.planning import ProgrammeInputs
+from core.project.study import Study
+from core.text import say
+
+
+def ask_who_pays(found: Gathered, study: Study, place: Place) -> None:
+    """A funding whose name does not say, where there is a fee to pay."""
+    streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
+    priced = likely_price_list(study) or any(row.tuition for row in terms.values())
+    if not priced or any(row.paying is not None for row in terms.values()):
+        return
+    for label in (one for one in streams.labels if one.part and one.kind in ("funding", "other")):
+        known = label.kind == "funding"
+        if not known and not any(
+            pays(one) is not None or fee_heading(one) for one in label.distinct
+        ):
+            continue
+        for member in (one for one in label.distinct if not known or pays(one) is None):
+            asked = say("Do the students under {name!q} pay tuition?", name=member)
+            choices = {"yes": say("They pay"), "no": say("Their places are funded")}
+            paying, scope = pays(member), streams.key(label, member)
+            if paying is None and _has_own_fee(found, scope):
+                paying = True
+            if paying is None:
+                choice = found.inquiry.choose(f"{member} pays", asked, place, choices, "plan")
+                paying = choice == "yes"
+            terms[scope,] = terms.get((scope,), ProgrammeInputs(programme=scope)).but(
+                paying=float(paying)
+            )
+
+
+def _has_own_fee(found: Gathered, scope: str) -> bool:
+    """Whether the price list names this very member."""
+    rows = (*found.tables[PROGRAMMES.name].values(), *found.tables[FEES.name].values())
+    return any(row.tuition and scope in row.programme.split(PARTING) for row in rows)
+
+
+def ask_about_grant_places(found: Gathered, place: Place) -> None:
+    """Where the intake has no funded streams, only the office knows whether they pay as well."""
+    streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
+    funded = [row for row in terms.values() if row.grant_places is not None and row.paying is None]
+    if not funded or found.names.has_funded_streams or found.norms.get("grant_beside_fee"):
+        return
+    asked = say("Do the students on places with a grant pay tuition as well?")
+    choices = {"yes": say("They pay"), "no": say("Their places are funded")}
+    if found.inquiry.choose("grant places pay", asked, place, choices, "plan") == "no":
+        for row in funded:
+            intake = max(found.intakes[streams.rows(row.programme), -1].sum(), 1)
+            terms[row.programme,] = row.but(paying=max(1 - row.grant_places / intake, 0))

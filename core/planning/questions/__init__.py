@@ -1,0 +1,1 @@
+"""Planning inputs that are missing, look like slips, or do not tie out."""

@@ -1,0 +1,67 @@
+"""Questions about last year's figures that the plan's arithmetic does not reproduce."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.planning.plan import TITLES, Plan
+from core.planning.questions.asking import InputQuestion, plan_question
+from core.planning.tie_out import ROLL, TYPED, TieOut, tie_out
+from core.project.meaning.inquiry import MATERIAL
+from core.project.planning import Figure, ProgrammeInputs
+from core.text import Message, say
+
+# How far last year's figures may lie from the office's. Those who repeat are first-years too,
+# and few offices' groups and income follow their norms exactly.
+_TOLERANCES: dict[Figure, float] = {"intake": 0.15, "students": 0.1, "groups": 0.2, "revenue": 0.15}
+_RESTS_ON: dict[Figure, Message] = {
+    "intake": say("It rests on the rows and sheets that are counted."),
+    "students": say("It rests on the programmes' length and the retention."),
+    "groups": say("It rests on the largest group size."),
+    "revenue": say("It rests on the fees, who pays them, and the discounts."),
+}
+
+
+def gaps(plan: Plan) -> Iterator[InputQuestion]:
+    """Posts are only shown: the staff in post may well differ from those needed."""
+    lengths = np.isfinite(plan.resolved.given["years"]).any()
+    for line in tie_out(plan):
+        tolerance = _TOLERANCES.get(line.figure, np.inf)
+        exact = line.figure == "intake" and line.source != ROLL
+        if abs(line.gap) > (MATERIAL if exact else tolerance) and (
+            lengths or line.figure == "intake" or line.source == TYPED
+        ):
+            yield _gap(plan, line)
+
+
+def _gap(plan: Plan, line: TieOut) -> InputQuestion:
+    planning = plan.basis.study.project.planning
+    asked = say(
+        "{figure} in {period}: the plan's arithmetic gives {own:,.0f}, and your figure is "
+        "{stated:,.0f} ({source}). {cause}",
+        figure=TITLES[line.figure],
+        period=plan.forecast.calendar.label(plan.forecast.origin),
+        own=line.worked_out,
+        stated=line.stated,
+        source=line.source,
+        cause=_RESTS_ON[line.figure],
+    )
+    choices = {"plan": say("My figure counts something else: go on")}
+    inputs = planning.inputs
+    if line.source == ROLL:
+        choices["intakes"] = say("Leave those students out, and go by the past intakes")
+        inputs = inputs.but(censuses=(), cohorts=[c.but(students=None) for c in inputs.cohorts])
+    elif line.figure == "revenue" and line.gap > 0 and not plan.resolved.terms["discount"].any():
+        share = round(1 - line.stated / line.worked_out, 4)
+        choices["discount"] = say("Students get {share:.0%} off on average", share=share)
+        others = [row for row in inputs.terms if row.programme]
+        everyone = next(
+            (row for row in inputs.terms if not row.programme), ProgrammeInputs(programme="")
+        )
+        inputs = inputs.but(terms=[*others, everyone.but(discount=share)])
+    return InputQuestion(
+        plan_question(f"{line.figure} last year", asked, choices, "plan", None),
+        lambda choice: None if choice == "plan" else planning.but(inputs=inputs),
+    )
