@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Key = TypeVar("Key", bound=Hashable)
 
 
 def known_mean(values: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
@@ -37,6 +42,14 @@ def overlaid(values: Floats, start: Floats) -> Floats:
 def is_count(values: Floats) -> bool:
     known = values[np.isfinite(values)]
     return bool(np.all(known >= 0) and np.all(known == np.round(known)))
+
+
+def rows_by(keys: Sequence[Key], rows: Ints | None = None) -> dict[Key, Ints]:
+    """The rows that have each key, in order of appearance. With `rows`, only among those."""
+    found = defaultdict[Key, list[int]](list)
+    for row in range(len(keys)) if rows is None else rows.tolist():
+        found[keys[row]].append(row)
+    return {key: np.array(own) for key, own in found.items()}
 
 
 def summed_by(values: Floats, groups: Ints, count: int) -> Floats:

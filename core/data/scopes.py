@@ -6,7 +6,6 @@ It is a member of a label, or several joined as in a stream's name: "Law", "even
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.data.arrays import Ints
+from core.data.arrays import Ints, rows_by
 from core.data.streams import PARTING, Label, stream_name
 
 ALL = ""
@@ -76,15 +75,12 @@ class Scopes:
         }
 
     @cached_property
-    def _members(self) -> Mapping[str, tuple[Label, list[int]]]:
-        found: dict[str, tuple[Label, list[int]]] = {}
+    def _members(self) -> Mapping[str, tuple[Label, Ints]]:
+        found: dict[str, tuple[Label, Ints]] = {}
         for label in sorted(self.labels, key=lambda one: (one.kind != "programme", not one.part)):
-            rows = defaultdict[str, list[int]](list)
-            for row, member in enumerate(label.members):
-                rows[member].append(row)
-            for member in filter(None, rows):
-                key = _qualified(label, member) if member in found else member
-                found[key] = label, rows[member]
+            for member, rows in rows_by(label.members).items():
+                if member:
+                    found[_qualified(label, member) if member in found else member] = label, rows
         return found
 
     @cached_property
@@ -99,7 +95,7 @@ class Scopes:
     def _find(self, scope: str) -> _Reach:
         member = self._members.get(scope)
         if member and member[0].kind == "programme":
-            return _Reach(np.array(member[1]), (1, 1, 1))
+            return _Reach(member[1], (1, 1, 1))
         if scope in self.position:
             return _Reach(np.array([self.position[scope]]), (len(self.labels) + 1,))
         parts, pieces = [], scope.split(PARTING)
@@ -111,7 +107,7 @@ class Scopes:
                 return _NOWHERE
             parts.append(self._members[PARTING.join(pieces[:end])])
             pieces = pieces[end:]
-        fewest = min((own for _, own in parts), key=len)
+        fewest = min((own for _, own in parts), key=len).tolist()
         wanted = [(label.members, label.members[own[0]]) for label, own in parts]
         rows = [row for row in fewest if all(members[row] == one for members, one in wanted)]
         kinds = [label.kind for label, _ in parts]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.data.arrays import Ints
+from core.data.arrays import Ints, rows_by
 from core.errors import InputError
 from core.exporting.report import figure_style
 from core.exporting.sheet import TOP, OutputSheet, address, writing
@@ -19,7 +19,6 @@ from core.importing.parsing.words import fold, is_total, tidy
 from core.importing.plan_sheets.naming import Names
 from core.planning.movement import movement_told
 from core.planning.plan import Plan
-from core.planning.subtotals import parts_of
 from core.planning.wording import EVERYONE
 from core.project.planning import MOST_STUDENTS, Proposal
 from core.text import Message, Text, say
@@ -33,8 +32,7 @@ _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
 def write_faculty_books(folder: Path, plan: Plan) -> list[Path]:
     """A workbook that is there already may hold an answer, so none is written over."""
-    faculties = next((one for one in plan.streams.labels if one.kind == "faculty"), None)
-    parts = parts_of(faculties) if faculties else {"": np.arange(len(plan.streams.names))}
+    parts = rows_by(plan.streams.members("faculty"))
     paths = []
     for faculty, rows in parts.items():
         title = faculty or str(say("Not stated") if len(parts) > 1 else EVERYONE)

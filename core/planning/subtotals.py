@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints
+from core.data.arrays import Floats, Ints, rows_by
 from core.data.scopes import Scopes
 from core.data.streams import Label
 from core.forecasting.forecast import TOTAL, Band
@@ -49,12 +48,9 @@ def breakdowns(streams: Scopes) -> list[Label]:
     return sorted(useful, key=lambda label: order.get(label.kind, 2))
 
 
-def parts_of(label: Label, rows: Ints | None = None) -> dict[str, Ints]:
+def parts_of(label: Label) -> dict[str, Ints]:
     """Each member's streams. Those with none are under the empty name."""
-    parts = defaultdict[str, list[int]](list)
-    for row in range(len(label.members)) if rows is None else rows.tolist():
-        parts[label.members[row]].append(row)
-    return {member: np.array(own) for member, own in parts.items()}
+    return rows_by(label.members)
 
 
 def outline(
@@ -71,7 +67,7 @@ def outline(
             for row, name, own in own_rows(rows):
                 yield OutlineRow((*path, str(row)), name, own, row)
             return
-        for member, own in parts_of(labels[0], rows).items():
+        for member, own in rows_by(labels[0].members, rows).items():
             here, name = (*path, member), member or UNSTATED
             leaves = () if labels[1:] else own_rows(own)
             if len(leaves) == 1:

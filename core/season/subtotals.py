@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints
+from core.data.arrays import Floats, Ints, rows_by
 from core.data.streams import PARTING, Label
 from core.forecasting.forecast import TOTAL
 from core.text import Text
@@ -66,8 +66,7 @@ class SeasonSubtotals:
 def subtotals_of(
     streams: Sequence[str], labels: Sequence[Label], faculties: Sequence[str]
 ) -> SeasonSubtotals:
-    everyone = np.arange(len(streams))
-    found = [Subtotal(TOTAL, "total", everyone)]
+    found = [Subtotal(TOTAL, "total", np.arange(len(streams)))]
     breakdowns = [one for one in labels if one.part and one.kind not in ("programme", "faculty")]
     programmes = [
         PARTING.join(part for part in stream.split(PARTING) if part not in others) or stream
@@ -75,10 +74,10 @@ def subtotals_of(
             streams, faculties, *(b.members for b in breakdowns), strict=True
         )
     ]
-    for faculty, in_faculty in _groups(faculties, everyone):
+    for faculty, in_faculty in rows_by(faculties).items():
         parent = len(found) if faculty and len(in_faculty) < len(streams) else 0
         found += [Subtotal(faculty, "faculty", in_faculty)] if parent else []
-        for programme, rows in _groups(programmes, in_faculty):
+        for programme, rows in rows_by(programmes, in_faculty).items():
             at = len(found)
             found += (
                 [Subtotal(programme, "programme", rows, parent)]
@@ -88,13 +87,6 @@ def subtotals_of(
             if len(rows) > 1:
                 found += [Subtotal(streams[row], "stream", np.array([row]), at) for row in rows]
     for label in breakdowns:
-        groups = _groups(label.members, everyone)
+        groups = rows_by(label.members).items()
         found += [Subtotal(n, "breakdown", r) for n, r in groups if n and 1 < len(r) < len(streams)]
     return SeasonSubtotals(tuple(found))
-
-
-def _groups(members: Sequence[str], rows: Ints) -> Iterator[tuple[str, Ints]]:
-    groups: dict[str, list[int]] = {}
-    for row in rows.tolist():
-        groups.setdefault(members[row], []).append(row)
-    return ((name, np.array(own)) for name, own in groups.items())

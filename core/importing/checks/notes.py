@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from core.data.panel import Panel
+from core.data.scopes import Scopes
 from core.importing.files.sheets import Sheet
-from core.importing.panel.joining import Streams, join
+from core.importing.panel.joining import join
 from core.importing.panel.records import Records
 from core.importing.parsing.dates import read_period
 from core.project.kinds import HEADCOUNTS
@@ -41,7 +42,7 @@ def unmatched_rows(factors: Sequence[Records], panel: Panel) -> Iterator[Questio
     """A price for a misspelt programme would reach no one."""
     for table in factors:
         missed = np.ones(len(table), dtype=bool)
-        missed[join(table, Streams(panel.streams, panel.labels))[0]] = False
+        missed[join(table, Scopes(panel.streams, panel.labels))[0]] = False
         if (missed := missed & np.isfinite(table.numbers)).any():
             text = say(
                 "No intake is given for {names}, so these rows were not used.",

@@ -93,7 +93,7 @@ def assemble(
     listed[rows[present], periods[present]] = True
     return Panel(
         streams=grid.streams,
-        faculties=streams.faculties,
+        faculties=streams.members("faculty"),
         calendar=calendar,
         start=grid.start,
         variables=tuple(variables),

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from core.data.arrays import Ints
+from core.data.scopes import Scopes
 from core.data.streams import Label, LabelKind
 from core.importing.layout.labels import Labels, combined, firsts
 from core.importing.panel.records import Dimension, Records
@@ -19,25 +19,11 @@ from core.importing.parsing.words import fold
 NO_STREAM = -1
 
 
-@dataclass(frozen=True, eq=False)
-class Streams:
-    names: tuple[str, ...]
-    labels: tuple[Label, ...]
-
-    @property
-    def faculties(self) -> tuple[str, ...]:
-        return self.members("faculty")
-
-    def members(self, kind: LabelKind) -> tuple[str, ...]:
-        found = (label.members for label in self.labels if label.kind == kind)
-        return next(found, ("",) * len(self.names))
-
-
-def streams_of(counts: Records, earlier: Sequence[str] = ()) -> tuple[Streams, Ints]:
+def streams_of(counts: Records, earlier: Sequence[str] = ()) -> tuple[Scopes, Ints]:
     """With each record's stream. One that was known `earlier` keeps its spelling."""
     named = counts.streams.codes > 0
     if not named.any():
-        return Streams(("",), ()), np.full(len(counts), NO_STREAM)
+        return Scopes(("",), ()), np.full(len(counts), NO_STREAM)
     streams = np.full(len(counts), NO_STREAM)
     streams[named] = combined(counts.streams.codes[named])
     first = np.flatnonzero(named)[firsts(streams[named])]
@@ -61,10 +47,10 @@ def streams_of(counts: Records, earlier: Sequence[str] = ()) -> tuple[Streams, I
         if one.role != "summed" and one not in programmes[1:]
     ]
     ordered = sorted((one for one in labels if any(one.members)), key=lambda one: not one.part)
-    return Streams(tuple(names), tuple(ordered)), streams
+    return Scopes(tuple(names), tuple(ordered)), streams
 
 
-def matching(factors: Records, streams: Streams) -> dict[Dimension, Sequence[str]] | None:
+def matching(factors: Records, streams: Scopes) -> dict[Dimension, Sequence[str]] | None:
     """For each part of the table's rows, the streams' label that it is. None if one is not."""
     known = [streams.names, *(label.members for label in streams.labels)]
     folded = [set(map(fold, members)) - {""} for members in known]
@@ -93,7 +79,7 @@ def matching(factors: Records, streams: Streams) -> dict[Dimension, Sequence[str
     return found
 
 
-def join(factors: Records, streams: Streams) -> tuple[Ints, Ints]:
+def join(factors: Records, streams: Scopes) -> tuple[Ints, Ints]:
     """Pairs of a record and a stream that it reaches. The more exact row wins a stream."""
     levels = matching(factors, streams)
     if not levels:
