@@ -56,17 +56,11 @@ def spelled(texts: Sequence[str], codes: Ints) -> Labels:
 
     `codes` are positions in `texts`. Of texts that are one label, the commonest is kept.
     """
-    times = np.bincount(codes, minlength=len(texts)).tolist()
-    numbers, members, most, merged = {"": 0}, [""], [len(codes)], []
-    for text, count in zip(texts, times, strict=True):
-        number = numbers.setdefault(fold(text), len(numbers))
-        if number == len(members):
-            members.append(text)
-            most.append(count)
-        elif count > most[number]:
-            members[number], most[number] = text, count
-        merged.append(number)
-    return Labels(tuple(members), np.array(merged, np.int64)[codes])
+    numbers = {"": 0}
+    merged = np.array([numbers.setdefault(fold(text), len(numbers)) for text in texts], np.int64)
+    order = np.lexsort((-np.bincount(codes, minlength=len(texts)), merged))
+    commonest = order[firsts(merged[order])]
+    return Labels(("", *(texts[at] for at in commonest if merged[at])), merged[codes])
 
 
 def labels_of(texts: Sequence[str]) -> Labels:

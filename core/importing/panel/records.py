@@ -99,20 +99,17 @@ class Records:
         return self.origin(entry).sheet.place(*self.places[entry, 1:])
 
     def period_place(self, entry: int) -> Place:
-        origin, (_, row, column) = self.origin(entry), self.places[entry]
-        if origin.table.period_row is not None:
-            return origin.sheet.place(origin.table.period_row, column)
-        return origin.sheet.place(
-            row, (origin.table.having("period") or origin.table.columns)[0].index
-        )
+        return self._heading_place(entry, self.origin(entry).table.period_row, "period")
 
     def label_place(self, entry: int) -> Place:
+        return self._heading_place(entry, self.origin(entry).table.programme_row, "programme")
+
+    def _heading_place(self, entry: int, heading_row: int | None, role: Role) -> Place:
+        """Above the figure if a row holds such headings, and otherwise beside it."""
         origin, (_, row, column) = self.origin(entry), self.places[entry]
-        if origin.table.programme_row is not None:
-            return origin.sheet.place(origin.table.programme_row, column)
-        return origin.sheet.place(
-            row, (origin.table.having("programme") or origin.table.columns)[0].index
-        )
+        if heading_row is not None:
+            return origin.sheet.place(heading_row, column)
+        return origin.sheet.place(row, (origin.table.having(role) or origin.table.columns)[0].index)
 
 
 def stack(tables: Sequence[Records]) -> Records:
