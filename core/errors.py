@@ -31,6 +31,11 @@ class Place:
         return str(self.message)
 
 
+def at_place(place: Place | None, message: Message) -> Message:
+    """The message, led by its cell if it has one."""
+    return say("{place}: {problem}", place=place.message, problem=message) if place else message
+
+
 class InputError(Exception):
     """A fault that the user can mend.
 

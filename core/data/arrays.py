@@ -21,6 +21,16 @@ def known_mean(values: Floats, axis: int | tuple[int, ...] | None = None) -> Flo
         return np.nansum(values, axis=axis) / np.isfinite(values).sum(axis=axis)
 
 
+def known_sum(values: Floats) -> Floats:
+    """The sum of the rows, over what is not NaN; NaN where nothing is."""
+    return np.where(np.isfinite(values).any(axis=0), np.nansum(values, axis=0), np.nan)
+
+
+def spanned(known: Bools) -> Bools:
+    """The periods from each row's first known one to its last."""
+    return known.cumsum(axis=1) * known[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
+
+
 def last_known(known: Bools) -> Ints:
     """For each cell, the latest known period up to it, or -1. Periods run along axis 1."""
     columns = np.arange(known.shape[1]).reshape(-1, *[1] * (known.ndim - 2))
@@ -30,6 +40,11 @@ def last_known(known: Bools) -> Ints:
 def carry_forward(values: Floats) -> Floats:
     """Repeat each row's latest value over its gaps and to its end."""
     return np.take_along_axis(values, last_known(np.isfinite(values)).clip(0), axis=1)
+
+
+def previous_known(values: Floats) -> Floats:
+    """For each period, its row's latest value before it, or NaN."""
+    return np.pad(carry_forward(values), ((0, 0), (1, 0)), constant_values=np.nan)[:, :-1]
 
 
 def overlaid(values: Floats, start: Floats) -> Floats:

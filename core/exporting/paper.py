@@ -112,8 +112,8 @@ def _decision(plan: Plan) -> Section:
     )
 
 
-def _range(band: Band, at: tuple[int, ...], style: Style = "whole") -> str:
-    return f"{shown(band.lo80[at], style)}\u00a0–\u00a0{shown(band.hi80[at], style)}"
+def _range(band: Band, at: tuple[int, ...]) -> str:
+    return f"{shown(band.lo80[at], 'whole')}\u00a0–\u00a0{shown(band.hi80[at], 'whole')}"
 
 
 def _assumptions(report: Report) -> Iterator[Text]:

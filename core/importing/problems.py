@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from core.errors import InputError, Place
+from core.errors import InputError, Place, at_place
 from core.project.sources import Source
 from core.text import Message, say
 
@@ -29,9 +29,7 @@ class Problem:
 
     @property
     def located(self) -> Message:
-        if self.place is None:
-            return self.message
-        return say("{place}: {problem}", place=self.place.message, problem=self.message)
+        return at_place(self.place, self.message)
 
     def __str__(self) -> str:
         return str(self.located)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, is_count, known_mean
+from core.data.arrays import Bools, Floats, is_count, known_mean, known_sum, spanned
 from core.data.panel import Panel, Variable
 from core.data.streams import renamed
 from core.project.kinds import ADDITIVE
@@ -73,9 +73,8 @@ def registered(panel: Panel, register: Register) -> Panel:
 def _sum(parts: Floats, listed: Bools) -> Floats:
     """Where programmes ran side by side, a gap in one leaves their sum unknown."""
     known = np.isfinite(parts)
-    inside = known.cumsum(axis=1) * known[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
-    gap = (inside & listed & ~known).any(axis=0) & (known.sum(axis=0) > 1).any()
-    return np.where(known.any(axis=0) & ~gap, np.nansum(parts, axis=0), np.nan)
+    gap = (spanned(known) & listed & ~known).any(axis=0) & (known.sum(axis=0) > 1).any()
+    return np.where(gap, np.nan, known_sum(parts))
 
 
 def _mean(parts: Floats, intake: Floats) -> Floats:

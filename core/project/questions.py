@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from core.errors import Place
+from core.errors import Place, at_place
 from core.project.base import Choice
 from core.text import Message, joined, say
 
@@ -52,9 +52,7 @@ class Question:
 
     @property
     def located(self) -> Message:
-        if self.place is None:
-            return self.message
-        return say("{place}: {problem}", place=self.place.message, problem=self.message)
+        return at_place(self.place, self.message)
 
     @property
     def note(self) -> Message:

@@ -86,7 +86,10 @@ def _most_let_in(forecast: Forecast, places: Floats) -> Floats:
 
 
 def _sample_paths(outlook: SeasonOutlook, count: int) -> Floats:
-    """Paths by streams, whose total has the outlook's own range."""
+    """Paths by streams, whose total has the outlook's own range.
+
+    `held_within` will not do: it shares by size, and so would move a stream whose figure is sure.
+    """
     random, streams = np.random.default_rng(0), outlook.streams
     draws = random.logistic(0, SCALE, (count, 1 + len(streams.final)))
     errors = draws[:, :1] * streams.common + draws[:, 1:] * streams.own

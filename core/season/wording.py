@@ -55,13 +55,13 @@ def headline(outlook: SeasonOutlook, at: int = 0) -> Message:
     return joined([ends, wanted if outlook.wanted[at] > 0 else None])
 
 
-def progress_line(outlook: SeasonOutlook, at: int = 0) -> Message:
+def progress_line(outlook: SeasonOutlook) -> Message:
     snapshot, stage = outlook.snapshot, outlook.leading
-    before = outlook.same_day(stage)[at]
+    before = outlook.same_day(stage)[0]
     counted = say(
         "{stage!q} stood at {count:,.0f} on {day}, against {before:,.0f} at this point last year.",
         stage=stage_title(outlook, stage),
-        count=outlook.so_far(stage)[at],
+        count=outlook.so_far(stage)[0],
         day=outlook.season.applications.name_of(snapshot.year, snapshot.day),
         before=before,
     )

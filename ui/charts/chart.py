@@ -172,7 +172,7 @@ class Chart(pg.PlotWidget):
         pen = pg.mkPen(self.theme.muted, style=Qt.PenStyle.DotLine)
         self.plotItem.addItem(pg.InfiniteLine(at, angle=90 if upright else 0, pen=pen))
 
-    def heat(self, name: Text, values: np.ndarray, left: int = 0, top: float | None = None) -> None:
+    def heat(self, name: Text, values: np.ndarray, top: float | None = None) -> None:
         """Rows by columns, from the surface colour at zero to the accent at `top`. NaN is blank."""
         theme = self.theme
         top = top or float(np.nanmax(values, initial=0)) or 1.0
@@ -181,17 +181,17 @@ class Chart(pg.PlotWidget):
         pixels = ends[0] + share * (ends[1] - ends[0])
         pixels[..., 3] *= np.isfinite(values)
         image = pg.ImageItem(pixels.astype(np.uint8), axisOrder="row-major", levels=(0, 255))
-        image.setRect(QRectF(left - 0.5, -0.5, values.shape[1], values.shape[0]))
+        image.setRect(QRectF(-0.5, -0.5, values.shape[1], values.shape[0]))
         self.plotItem.addItem(image)
         self._key(f"{name}: 0", QColor(theme.window), "█")
         self._key(number(top), QColor(theme.accent), "█")
 
         def read(point: QPointF) -> str:
-            row, place = round(point.y()), round(point.x()) - left
+            row, place = round(point.y()), round(point.x())
             if not (0 <= row < values.shape[0] and 0 <= place < values.shape[1]):
                 return ""
             shown = number(values[row, place])
-            return shown and f"{self._x.text(place + left)}\n{name}: {shown}"
+            return shown and f"{self._x.text(place)}\n{name}: {shown}"
 
         self._readers.append(read)
 

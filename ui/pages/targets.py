@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QWidget
 
 from core.errors import InputError
 from core.evaluation.funnel import check_funnel
@@ -15,7 +14,7 @@ from core.project.kinds import NO_INTAKE
 from core.results import Outlook, Results
 from core.text import say
 from ui.session import Session
-from ui.widgets.controls import Picker, button, column, row
+from ui.widgets.controls import Picker, TickList, button, column, row
 from ui.widgets.form_dialog import FormDialog
 
 
@@ -38,17 +37,14 @@ class TargetList(FormDialog):
             "as applicants, admits, enrolled. The plan is built on the last one."
         )
         super().__init__(parent, say("Targets"), hint)
-        self._session, self.list = session, QListWidget()
+        self._session, self.list = session, TickList(say("Targets, in order"))
         panel, recipe = session.study.panel, session.recipe
         others = {v.name for v in panel.variables if not v.categories} - {
             *recipe.targets,
             *recipe.holding(*NO_INTAKE),
         }
         # Above the present targets and the largest first, so that ticking alone makes a funnel.
-        for name in (*by_size(panel, others), *recipe.targets):
-            ticked = Qt.CheckState.Unchecked if name in others else Qt.CheckState.Checked
-            QListWidgetItem(name, self.list).setCheckState(ticked)
-        self.list.setAccessibleName(str(say("Targets, in order")))
+        self.list.offer([*by_size(panel, others), *recipe.targets], recipe.targets)
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setCurrentRow(self.list.count() - 1)
         self.up = button(say("Move &up"), partial(self._move, -1))
@@ -61,8 +57,7 @@ class TargetList(FormDialog):
         self.form.addRow(self.funnel)
 
     def apply(self) -> None:
-        items = map(self.list.item, range(self.list.count()))
-        targets = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        targets = self.list.ticked()
         if not targets:
             raise InputError(say("Tick at least one column to forecast."))
         recipe = self._session.recipe

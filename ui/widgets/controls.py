@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
@@ -13,6 +13,8 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHBoxLayout,
     QLayout,
+    QListWidget,
+    QListWidgetItem,
     QPushButton,
     QScrollArea,
     QSpinBox,
@@ -111,6 +113,22 @@ class Picker(QComboBox):
         """As if the user had chosen it."""
         self.setCurrentIndex(self._values.index(value))
         self.activated.emit(self.currentIndex())
+
+
+class TickList(QListWidget):
+    def __init__(self, name: Text) -> None:
+        super().__init__()
+        self.setAccessibleName(str(name))
+
+    def offer(self, texts: Iterable[str], ticked: Collection[str]) -> None:
+        self.clear()
+        for text in texts:
+            state = Qt.CheckState.Checked if text in ticked else Qt.CheckState.Unchecked
+            QListWidgetItem(text, self).setCheckState(state)
+
+    def ticked(self) -> list[str]:
+        items = map(self.item, range(self.count()))
+        return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
 
 
 class Counter(TypedBox, QSpinBox):

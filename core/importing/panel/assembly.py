@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, Ints
+from core.data.arrays import Bools, Floats, Ints, spanned
 from core.data.panel import Panel, Variable
 from core.data.periods import Calendar
 from core.errors import InputError, Place
@@ -238,6 +238,5 @@ def _variable(
     if records.origin(0).table.role == "applicants":
         # No row for a year between a stream's first and last means that nobody applied.
         known = np.isfinite(table)
-        inside = known.cumsum(axis=1) * known[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
-        table[inside & ~known & known.any(axis=0)] = 0
+        table[spanned(known) & ~known & known.any(axis=0)] = 0
     return Variable(column.name, table, cells=cells)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, Ints
+from core.data.arrays import Bools, Floats, Ints, summed_by
 from core.data.panel import Panel
 from core.data.streams import stream_name
 from core.project.meaning.inquiry import MATERIAL, Inquiry
@@ -35,8 +35,7 @@ def unreported(panel: Panel, values: Floats, gone: Bools, blank: Bools, inquiry:
         return going_on
     period = panel.calendar.label(panel.periods[-1])
     names, programme = np.unique(panel.programmes, return_inverse=True)
-    sums = np.zeros((len(names), values.shape[1]))
-    np.add.at(sums, programme, np.nan_to_num(values))
+    sums = summed_by(np.nan_to_num(values), programme, len(names))
     before = np.nan_to_num(values[:, -2])
     least = MATERIAL * before.sum()
     groups = defaultdict[str, list[int]](list)

@@ -6,7 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, carry_forward, is_count, last_known
+from core.data.arrays import (
+    Bools,
+    Floats,
+    is_count,
+    last_known,
+    previous_known,
+)
 from core.data.panel import Panel
 from core.project.meaning.inquiry import MATERIAL, SIZEABLE, Inquiry
 from core.project.questions import Question, Stops
@@ -87,7 +93,7 @@ def in_one_unit(
     if (values < 0).any():
         return values
     logs = np.log(np.where(values > 0, values, np.nan))
-    steps = logs - np.pad(carry_forward(logs), ((0, 0), (1, 0)), constant_values=np.nan)[:, :-1]
+    steps = logs - previous_known(logs)
     if not (np.abs(steps) >= _COMMON).any():
         return values
     some = np.isfinite(steps).sum(axis=0) > 0

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, Ints, carry_forward
+from core.data.arrays import Bools, Floats, Ints, previous_known
 from core.data.panel import Panel
 from core.data.scopes import Scopes
 from core.project.planning import Places
@@ -43,7 +43,7 @@ def places_by_stream(
         for one in decided
         for rows in [streams.rows(one.programme)]
     ]
-    before = np.pad(carry_forward(intake), ((0, 0), (1, 0)), constant_values=np.nan)[:, :-1]
+    before = previous_known(intake)
     weights = np.nan_to_num(np.where(np.isnan(before), intake, before))
     _share(places, listed, _covered(panel, listed, intake), weights)
     had = np.isfinite(places).any(axis=1)

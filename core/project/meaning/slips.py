@@ -6,7 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, known_mean, last_known
+from core.data.arrays import (
+    Bools,
+    Floats,
+    known_mean,
+    known_sum,
+    last_known,
+)
 from core.data.panel import Panel
 from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.questions import Question
@@ -33,7 +39,7 @@ def slips(panel: Panel, name: str, guides: Floats, inquiry: Inquiry) -> tuple[Fl
     `guides` are counts that would explain a leap by making it too, such as the places.
     """
     values, season = panel.per_stream(name), panel.calendar.season
-    totals = np.where(np.isfinite(values).any(axis=0), np.nansum(values, axis=0), np.nan)
+    totals = known_sum(values)
     usual, leaps = _leaps(values, totals, season)
     # Where the other programmes leap too, it is the year that is in doubt.
     for guide in (*guides, totals - np.nan_to_num(values)):

@@ -2,35 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.errors import InputError
 from core.project.recipe import NewProgramme
 from core.text import Text, say
 from ui.session import Session
-from ui.widgets.controls import Picker, button, row
+from ui.widgets.controls import Picker, TickList, button, row
 from ui.widgets.form_dialog import FormDialog
 
 _MOST_PERIODS = 2000
-
-
-class TickList(QListWidget):
-    def __init__(self, name: Text) -> None:
-        super().__init__()
-        self.setAccessibleName(str(name))
-
-    def offer(self, texts: Iterable[str], ticked: Collection[str]) -> None:
-        self.clear()
-        for text in texts:
-            state = Qt.CheckState.Checked if text in ticked else Qt.CheckState.Unchecked
-            QListWidgetItem(text, self).setCheckState(state)
-
-    def ticked(self) -> list[str]:
-        items = map(self.item, range(self.count()))
-        return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
 
 
 class ExcludedDialog(FormDialog):

@@ -17,7 +17,7 @@ from ui.widgets.table import TableView
 from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, number, typed_number
 
-_FLOOR, _CEILING, _FIXED = 5, 6, 7
+_FLOOR, _FIXED = 5, 7
 
 
 class DemandView(QWidget):
