@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from core.text.languages import ENGLISH, use_language
 
+pytest.register_assert_rewrite("tests.habits")
+
 # On Windows the offscreen platform has no fonts, so nothing there would have its real size.
 if os.name != "nt":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -1,0 +1,45 @@
+"""Rows that the tests of offices' habits share, and the check that each habit must pass."""
+
+from tests.offices import (
+    PROGRAMMES,
+    YEARS,
+    applicants,
+    expected,
+    intake,
+    long_rows,
+    read,
+    wide_rows,
+    write_csv,
+    write_xlsx,
+)
+
+PLAIN = expected("Intake")
+HEADER, *LONG = long_rows()
+TOP, *WIDE = wide_rows()
+SUMS = [sum(intake(p, y) for p in PROGRAMMES) for y in YEARS]
+MEASURES = (("Enrolled", intake), ("Applicants", applicants))
+
+
+def across(spell):
+    return [["Programme", *map(spell, YEARS)], *WIDE]
+
+
+def one_year(year):
+    return [["Programme", "Enrolled", "Applicants"], *([p, *r] for p, y, *r in LONG if y == year)]
+
+
+def transposed(rows):
+    return [list(line) for line in zip(*rows, strict=True)]
+
+
+def renamed(values, names):
+    return {(names.get(u, u), y, names.get(v, v)): value for (u, y, v), value in values.items()}
+
+
+def check_habit(sheets, values, folder):
+    """`sheets` are rows, or rows by sheet. Plain rows must also hold those values as text."""
+    assert read(write_xlsx(folder / "book.xlsx", sheets)) == values
+    if isinstance(sheets, list):
+        width = max(map(len, sheets))
+        padded = [[*row, *[None] * (width - len(row))] for row in sheets]
+        assert read(write_csv(folder / "table.csv", padded, ";")) == values
