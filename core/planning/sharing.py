@@ -192,7 +192,7 @@ def best_places(streams: Contenders, total: int, aim: Aim, whole: bool) -> Float
         _expected(streams, row, own, aim, whole) - _NUDGE * (own - even[row]) ** 2 / (even[row] + 1)
         for row, own in enumerate(options)
     ]
-    return _knapsack(options, values, total) if whole else _greedy(options, values, total)
+    return (_knapsack if whole else _greedy)(options, values, total).astype(float)
 
 
 def _options(streams: Contenders, row: int, top: int, whole: bool) -> Ints:
@@ -217,32 +217,48 @@ def _expected(streams: Contenders, row: int, places: Ints, aim: Aim, whole: bool
     return intake if aim == "intake" else each * intake if each > 0 else each * (places - places[0])
 
 
-def _greedy(options: Sequence[Ints], values: Sequence[Floats], total: int) -> Floats:
-    gains = np.concatenate([np.diff(own) for own in values])
+def _greedy(options: Sequence[Ints], values: Sequence[Floats], total: int) -> Ints:
+    """Each next step goes where a place adds most, while the total allows it."""
+    steps = np.concatenate([np.diff(own) for own in options])
+    gains = np.concatenate([np.diff(own) for own in values]) / steps
     owners = np.repeat(np.arange(len(options)), [len(own) - 1 for own in options])
     floors = np.array([own[0] for own in options])
-    best = np.argsort(-gains, kind="stable")[: total - floors.sum()]
-    return (floors + np.bincount(owners[best], minlength=len(options))).astype(float)
+    order = np.argsort(-gains, kind="stable")
+    best = order[steps[order].cumsum() <= total - floors.sum()]
+    return floors + np.bincount(owners[best], steps[best], len(options)).astype(np.int64)
 
 
-def _knapsack(options: Sequence[Ints], values: Sequence[Floats], total: int) -> Floats:
-    """Of the ways that use the most places, the best."""
+def _knapsack(options: Sequence[Ints], values: Sequence[Floats], total: int) -> Ints:
+    """Of the ways that use the most places, the best.
+
+    Only running totals near the greedy ones are tried, so time grows as the streams do. Where gains
+    diminish, the best way differs from the greedy one by fewer than twice the longest step squared.
+    """
     floors = np.array([own[0] for own in options])
     if floors.sum() > total:
         raise InputError(say("Whole groups need at least {least:,} places.", least=floors.sum()))
-    stream = math.gcd(*(int(own[1] - own[0]) for own in options if len(own) > 1)) or 1
-    size = (total - floors.sum()) // stream + 1
-    best, picks = np.where(np.arange(size), -np.inf, 0.0), []
-    for own, worth in zip(options, values, strict=True):
-        new, pick = np.full(size, -np.inf), np.zeros(size, np.int32)
-        for option, more in enumerate(((own - own[0]) // stream).tolist()):
-            tried = best[: max(size - more, 0)] + worth[option]
-            better = tried > new[more:]
-            new[more:][better], pick[more:][better] = tried[better], option
-        best = new
-        picks.append(pick)
-    used, places = int(np.flatnonzero(np.isfinite(best))[-1]), []
-    for own, pick in zip(options[::-1], picks[::-1], strict=True):
-        places.append(own[pick[used]])
-        used -= (places[-1] - own[0]) // stream
-    return np.array(places[::-1], dtype=float)
+    steps = [int(own[1] - own[0]) for own in options if len(own) > 1]
+    grain = math.gcd(*steps) or 1
+    widest = max(int(own[-1] - own[0]) for own in options) // grain
+    reach = 2 * max((max(steps, default=1) // grain) ** 2, widest)
+    centres = np.cumsum(_greedy(options, values, total) - floors) // grain
+    most = (total - floors.sum()) // grain
+    # `best` holds the worth of each running total from `low` on.
+    low, best, picks = 0, np.zeros(1), []
+    for own, worth, centre in zip(options, values, centres.tolist(), strict=True):
+        start = max(centre - reach, 0)
+        new = np.full(min(centre + reach, most) + 1 - start, -np.inf)
+        pick = np.zeros(len(new), np.int32)
+        for option, shift in enumerate(((own - own[0]) // grain + low - start).tolist()):
+            first, stop = max(shift, 0), min(shift + len(best), len(new))
+            if first < stop:
+                tried = best[first - shift : stop - shift] + worth[option]
+                better = tried > new[first:stop]
+                new[first:stop][better], pick[first:stop][better] = tried[better], option
+        low, best = start, new
+        picks.append((start, pick))
+    used, places = low + int(np.flatnonzero(np.isfinite(best))[-1]), []
+    for own, (start, pick) in zip(options[::-1], picks[::-1], strict=True):
+        places.append(own[pick[used - start]])
+        used -= (places[-1] - own[0]) // grain
+    return np.array(places[::-1])

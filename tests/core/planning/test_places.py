@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.optimize import milp
 
 from core import api
 from core.errors import InputError
@@ -130,6 +131,28 @@ def test_no_other_sharing_does_better(seed, total, aim, whole):
     assert tuple(best) in fullest
     assert worth(best) == pytest.approx(max(map(worth, fullest)), abs=1e-3)
     assert pro_rata(streams, total).sum() == total
+
+
+@pytest.mark.parametrize("aim", ["intake", "margin"])
+def test_whole_groups_among_many_streams_are_as_good_as_an_integer_programmes(aim):
+    streams, total = contenders(0, 80), 401
+    sizes = np.arange(13.0)
+    brought = streams.intake if aim == "intake" else lambda places: streams.margin(places, True)
+    worth = np.column_stack([brought(np.full(80, size)).mean(axis=1) for size in sizes])
+    allowed = (sizes % streams.group_sizes[:, None] == 0) & (sizes >= streams.floors[:, None])
+    allowed &= sizes <= streams.ceilings[:, None]
+    one_each = (np.kron(np.eye(80), np.ones(13)), 1, 1)
+    all_used = (np.tile(sizes, 80), total, total)
+    solved = milp(
+        -worth.ravel(),
+        integrality=1,
+        bounds=(0, allowed.ravel()),
+        constraints=[one_each, all_used],
+        options={"mip_rel_gap": 0},
+    )
+    best = best_places(streams, total, aim, whole=True)
+    assert best.sum() == total
+    assert brought(best).mean(axis=1).sum() == pytest.approx(-solved.fun, abs=1e-3)
 
 
 def simulated(folder, seed):
