@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,7 +44,13 @@ def carry_forward(values: Floats) -> Floats:
 
 def previous_known(values: Floats) -> Floats:
     """For each period, its row's latest value before it, or NaN."""
-    return np.pad(carry_forward(values), ((0, 0), (1, 0)), constant_values=np.nan)[:, :-1]
+    return later(carry_forward(values), 1, np.nan)[:, :-1]
+
+
+def later(values: NDArray[Any], periods: int, fill: float) -> NDArray[Any]:
+    """With so many periods of `fill` in front. np.pad takes ten times as long on small arrays."""
+    front = np.full((len(values), periods, *values.shape[2:]), fill, values.dtype)
+    return np.concatenate([front, values], axis=1)
 
 
 def overlaid(values: Floats, start: Floats) -> Floats:

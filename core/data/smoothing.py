@@ -19,4 +19,4 @@ def fading_mean(values: Floats, rate: float) -> Floats:
 
 def changes(values: Floats) -> Floats:
     """From each period to the next along axis 1, keeping the shape: the first is NaN."""
-    return np.diff(values, axis=1, prepend=np.nan)
+    return np.concatenate([values[:, :1] * np.nan, values[:, 1:] - values[:, :-1]], axis=1)

@@ -20,7 +20,7 @@ from core.errors import InputError
 from core.exporting.csv_file import Value, as_text
 from core.exporting.listing import Listing, Styled
 from core.files import replacing
-from core.text import Message, Text, say
+from core.text import Text, say
 
 ACCENT = "#0067A5"
 # The first row under a sheet's title and its line of explanation.
@@ -101,7 +101,7 @@ class OutputSheet:
     def __init__(self, book: OutputBook, name: Text, hint: Text, title: Text = "") -> None:
         self.book, self.name, self._hint = book, sheet_name(name), hint
         book.sheets.append(self)
-        self.one_page, self._printed, self._rows = False, 0, TOP
+        self.one_page, self._printed = False, 0
         self.page = book.workbook.add_worksheet(self.name)
         self._widths: dict[int, float] = {}
         self.put(0, 0, title or name, "title")
@@ -118,20 +118,21 @@ class OutputSheet:
             raise InputError(
                 say("{sheet} needs more rows than Excel has. Export it as CSV.", sheet=self.name)
             )
-        value = str(value) if isinstance(value, Message) else value
-        if isinstance(value, Formula) and not value.fits:
-            value = value.result
-        if isinstance(value, str) and as_text(value) != value:
-            looks = (*looks, "quoted")
         look = self.book.format(looks)
-        self._rows = max(self._rows, row)
-        if isinstance(value, Formula) and value.array:
-            self.page.write_array_formula(row, column, row, column, value.text, look, value.result)
-        elif isinstance(value, Formula):
-            self.page.write_formula(row, column, value.text, look, value.result)
-        elif isinstance(value, str) and value:
-            self.page.write_string(row, column, _inert(value), look)
-        elif isinstance(value, str) or value is None or not math.isfinite(value):
+        if isinstance(value, Formula):
+            if not value.fits:
+                self.put(row, column, value.result, *looks)
+            elif value.array:
+                self.page.write_array_formula(
+                    row, column, row, column, value.text, look, value.result
+                )
+            else:
+                self.page.write_formula(row, column, value.text, look, value.result)
+        elif isinstance(value, Text) and (text := str(value)):
+            if as_text(text) != text:
+                look = self.book.format((*looks, "quoted"))
+            self.page.write_string(row, column, _inert(text), look)
+        elif value is None or isinstance(value, Text) or not math.isfinite(value):
             self.page.write_blank(row, column, None, look)
         else:
             self.page.write_number(row, column, value, look)
@@ -140,7 +141,13 @@ class OutputSheet:
         """A table's cell, whose column grows to hold it."""
         self.put(row, column, value, "ruled", *_apart(column, style), *looks)
         shown = value.result if isinstance(value, Formula) else value or 0
-        length = text_width(shown) + 1 if isinstance(shown, str | Message) else len(f"{shown:,.0f}")
+        if isinstance(shown, Text):
+            length = text_width(shown) + 1
+        elif column in self._widths and -1000 < shown < 1000:
+            # Most cells end here: such a number fits the narrowest column.
+            return
+        else:
+            length = len(f"{shown:,.0f}")
         length += 3 * style.endswith(("decimal", "percent"))
         self.widen(column, min(length + 2, _PROSE if style == "prose" else _WIDEST))
 
@@ -203,12 +210,12 @@ class OutputSheet:
         if fitting < columns:
             self.page.repeat_columns(0)
         if self._printed:
-            self.page.print_area(0, 0, self._rows, columns - 1)
+            self.page.print_area(0, 0, max(self.page.dim_rowmax, TOP), columns - 1)
 
 
 def sheet_name(name: Text) -> str:
     """As Excel allows, whatever a translation holds."""
-    return _allowed(str(name))
+    return re.sub(r"[\[\]:*?/\\]", " ", str(name))[:_LONGEST_NAME].strip(" '")
 
 
 def address(row: int, column: int, sheet: Text = "", fixed: bool = False) -> str:
@@ -222,13 +229,9 @@ def span(first: int, last: int, column: int, sheet: Text = "") -> str:
     return start if first == last else f"{start}:{address(last, column)}"
 
 
-def _allowed(name: str) -> str:
-    return re.sub(r"[\[\]:*?/\\]", " ", name)[:_LONGEST_NAME].strip(" '")
-
-
 @lru_cache(maxsize=64)
 def _quoted(name: str) -> str:
-    return quote_sheetname(_allowed(name))
+    return quote_sheetname(sheet_name(name))
 
 
 def text_width(text: Text) -> int:

@@ -6,6 +6,7 @@ A stream that was full follows its places, and one that was not follows its dema
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from core.data.arrays import Bools, Floats, carry_forward, last_known
 from core.data.snapshot import FILLED, Snapshot
 from core.importing.parsing.measures import measure_of
 from core.models.interface import Fit
-from core.models.regression.fill import RECENT, fill_regression
+from core.models.regression.fill import RECENT, FillRegression, fill_regression
 
 # Places that the intake usually passes by half are a wish, or are for only some of its students.
 MOST_OVERBOOKED = 1.5
@@ -72,10 +73,7 @@ def filling_of(snapshot: Snapshot, fit: Fit) -> Filling | None:
     if np.isnan(snapshot.places).all() or (snapshot.target < 0).any():
         return None
     past, season = snapshot.now + 1, snapshot.calendar.season
-    places = snapshot.places.clip(0)
-    for slot in range(season):
-        places[:, slot::season] = carry_forward(places[:, slot::season])
-    regression = fill_regression(snapshot.target, places[:, :past])
+    places, regression = _past_fill(snapshot)
     limited = ~(regression.usual_fill > MOST_OVERBOOKED)
     coming = np.where(limited[:, None], places[:, past:], np.nan)
     if np.isnan(coming).all():
@@ -113,6 +111,16 @@ def filling_of(snapshot: Snapshot, fit: Fit) -> Filling | None:
         ),
         wider=(full * np.hypot(fall, _ADDED_EMPTY * unsure * more.clip(0)), full * rise),
     )
+
+
+# Each origin is blended again for every later one that learns from it.
+@lru_cache(maxsize=16)
+def _past_fill(snapshot: Snapshot) -> tuple[Floats, FillRegression]:
+    """The places, each kept until others are given, and how they have filled."""
+    places, season = snapshot.places.clip(0), snapshot.calendar.season
+    for slot in range(season):
+        places[:, slot::season] = carry_forward(places[:, slot::season])
+    return places, fill_regression(snapshot.target, places[:, : snapshot.now + 1])
 
 
 def _moved(fit: Fit, values: Floats, full: Floats, reach: Floats) -> Fit:

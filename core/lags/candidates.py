@@ -25,7 +25,7 @@ MOST_ROWS = 3000
 MOST_CELLS = 250_000
 # A stream is odd if its factor strays from the others' this many times as far as the middle one's,
 # and weighs as much as this share of all the ordinary ones together. Set by judgement.
-_ODD_UNIT, _ODD_SHARE = 3.5, 0.5
+_ODD_STREAM, _ODD_SHARE = 3.5, 0.5
 # It takes a few streams to have a middle one. Where many stray, that is how the factor behaves.
 _FEWEST_PEERS, _PEERS_FOR_EACH = 4, 8
 # Streams' steps that differ by less than this share of their common step differ only by rounding.
@@ -164,7 +164,7 @@ def _without_odd_streams(history: Floats) -> Floats:
     steps = np.diff(history[..., 0], axis=1)
     own = steps - np.ma.median(np.ma.masked_invalid(steps), axis=0).filled(np.nan)
     moves = np.nansum(own**2, axis=1)
-    ordinary = moves <= _ODD_UNIT**2 * np.median(moves)
+    ordinary = moves <= _ODD_STREAM**2 * np.median(moves)
     odd = ~ordinary & (moves > _ODD_SHARE * moves[ordinary].sum())
     if odd.sum() > max(len(odd) // _PEERS_FOR_EACH, 1):
         return history

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints, known_mean, last_known
+from core.data.arrays import Floats, Ints, known_mean, last_known, later
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded
 from core.factors.gaps import estimate
@@ -50,13 +50,12 @@ class Delayed:
 
 def delay(factor: Encoded, lag: int) -> Delayed:
     periods = factor.values.shape[1]
-    padded = np.pad(factor.values, ((0, 0), (lag, 0), (0, 0)), constant_values=np.nan)
-    observed = np.pad(factor.observed, ((0, 0), (lag, 0)))
+    padded, observed = later(factor.values, lag, np.nan), later(factor.observed, lag, False)
     values = np.stack([_reach_back(series, factor) for series in np.moveaxis(padded, 2, 0)], axis=2)
     values[:, lag:] = np.where(np.isnan(factor.projected), values[:, lag:], factor.projected)
     column = np.arange(periods + lag)
     # What the target has already answered stays as it was. Only what is still to act is bounded.
-    cut = np.pad(np.nan_to_num(factor.bounded - factor.projected), ((0, 0), (lag, 0), (0, 0)))
+    cut = later(np.nan_to_num(factor.bounded - factor.projected), lag, 0.0)
     cut = (cut - cut[:, [factor.now]]) * (column > factor.now)[:, None]
     values += cut
     provenance = np.select(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from core.data.arrays import Bools, Floats, carry_forward, last_known
+from core.data.arrays import Bools, Floats, carry_forward, last_known, later
 from core.factors.encoding import Encoded, target_scale
 from core.importing.parsing.words import BIRTHS
 from core.lags.candidates import allowed_lags
@@ -98,7 +98,7 @@ def _inputs(job: Job, factor: Encoded, past: int) -> Iterator[_Input]:
 def _last(values: Floats | Bools, columns: int) -> Floats:
     """The last columns, with NaN in front where there are fewer."""
     missing = max(columns - values.shape[1], 0)
-    return np.pad(values * 1.0, ((0, 0), (missing, 0)), constant_values=np.nan)[:, -columns:]
+    return later(values[:, -columns:] * 1.0, missing, np.nan)
 
 
 def _tables(levels: Floats, latest: Floats, count: bool, inputs: Sequence[_Input]) -> NetworkTables:
@@ -141,8 +141,9 @@ def _effects(
     belief = reading.beliefs[-1]
     for place, one in enumerate(inputs):
         further = np.nan_to_num(one.steps[:, origin + HORIZON :]) * float(reading.scale[0, place])
-        steps = np.hstack([reading.steps[0, place].numpy(), further])
-        by_lag = steps[:, origin + ahead - np.arange(LAGS)[:, None]].cumsum(axis=2)
+        steps = np.hstack([reading.steps[0, place].double().numpy(), further])
+        levels, first = steps.cumsum(axis=1), origin - np.arange(LAGS)[:, None]
+        by_lag = levels[:, first + ahead] - levels[:, first - 1]
         by_lag *= belief.weights[0, place].numpy()[:, None] * response[:, None]
         moved += by_lag.sum(axis=1)
         for lag in np.flatnonzero(belief.chances[0, place, :-1].exp() > _FAINTEST_LAG).tolist():

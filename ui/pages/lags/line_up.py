@@ -15,7 +15,7 @@ from ui.session import Session
 from ui.widgets.controls import Picker, button, check, column, row
 from ui.widgets.text import label
 
-ALL_UNITS = -1
+ALL_STREAMS = -1
 
 
 class LineUpTab(QWidget):
@@ -49,10 +49,10 @@ class LineUpTab(QWidget):
         lively = liveliest_stream(snapshot, chosen.variable)
         self.stream.offer(
             [
-                (say("All programmes"), ALL_UNITS),
+                (say("All programmes"), ALL_STREAMS),
                 *((name, n) for n, name in enumerate(snapshot.streams)),
             ],
-            (ALL_UNITS if lively is None else lively) if another else None,
+            (ALL_STREAMS if lively is None else lively) if another else None,
         )
         self.stream.setVisible(len(snapshot.streams) > 1)
         with QSignalBlocker(self.slider):
@@ -68,7 +68,7 @@ class LineUpTab(QWidget):
             return
         (chosen, encoded), lag = self._shown, self.slider.value()
         snapshot, calendar = chosen.snapshot, chosen.snapshot.calendar
-        stream = None if self.stream.value == ALL_UNITS else self.stream.value
+        stream = None if self.stream.value == ALL_STREAMS else self.stream.value
         lines = line_up(snapshot, encoded, lag, stream, trends=not self._flat.isChecked())
         sign = -1 if chosen.found and chosen.found.direction < 0 else 1
         self._span.setText(str(say("Shift by {span}", span=calendar.span(lag))))
