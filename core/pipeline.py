@@ -12,36 +12,53 @@ from core.evaluation.funnel import backtests_in_order, check_funnel, forecasts_i
 from core.evaluation.rolling import BACKTEST_ORIGINS, backtest_of, with_variants
 from core.factors.snapshots import latest_origin, take_snapshot
 from core.forecasting.assembly import make_forecast
+from core.forecasting.fitting import with_lags
 from core.forecasting.forecast import Forecast
-from core.forecasting.origins import calibration_origins, earlier_origins, fit_origins, origins_from
+from core.forecasting.origins import (
+    calibration_origins,
+    earlier_origins,
+    fit_origins,
+    members_of,
+    origins_from,
+)
 from core.lags.screening import screen
-from core.models.catalogue import MODELS, Model, model_named
+from core.models.catalogue import BASELINE_MODEL, MODELS, Model, model_named
 from core.planning.responses import measure_responses
 from core.progress import SILENT, Progress
 from core.project.study import Study
-from core.results import Outlook, Results, fingerprint
+from core.results import Outlook, Results, Rivals, fingerprint
 
 
-def run(study: Study, compare_all: bool = False, progress: Progress = SILENT) -> Results:
+def run(study: Study, rivals: Rivals = "baseline", progress: Progress = SILENT) -> Results:
     """What the Run button does: lags, backtests and the forecast, for each target."""
     panel, recipe = study.panel, study.project.recipe
-    chosen, outlooks = model_named(recipe.model), []
-    models = [m for m in MODELS if m.suits(panel.calendar)] if compare_all else quick_models(study)
-    models = list(dict.fromkeys([chosen, *models]))
-    for today, part in progress.each(_snapshots(study)):
+    chosen, snapshots, outlooks = model_named(recipe.model), _snapshots(study), []
+    if chosen.slow and rivals == "baseline":
+        # The quick models add little here, and comparing them later would train this one again.
+        rivals = "quick"
+    own = [member for today in snapshots for member in members_of(chosen, today)]
+    others = {
+        "baseline": [model_named(BASELINE_MODEL), *own],
+        "quick": quick_models(study),
+        "all": [model for model in MODELS if model.suits(panel.calendar)],
+    }
+    models = list(dict.fromkeys([chosen, *others[rivals]]))
+    for today, part in progress.each(snapshots):
         past = earlier_origins(today, BACKTEST_ORIGINS)
         wanted = [
             (m, past if m.slow and m is not chosen else [*past, today.origin]) for m in models
         ]
         by_origin = fit_origins(panel, recipe, today, wanted, part.part(0, 0.8))
-        varied = [m for m in models if m.shows_lags and today.factors]
+        latest = with_lags(by_origin[today.origin], recipe)
+        by_origin = {**by_origin, today.origin: latest}
+        varied = [m for m in models if m.shows_lags and today.factors and rivals != "baseline"]
         tested = backtest_of(by_origin, today, recipe, models, past)
         calibration = [by_origin[o] for o in calibration_origins(today, chosen, today.origin)]
         outlooks.append(
             Outlook(
-                lags=by_origin[today.origin].lags,
-                screening=screen(today, recipe, by_origin[today.origin].lags),
-                responses=measure_responses(by_origin[today.origin], recipe, panel),
+                lags=latest.lags,
+                screening=screen(today, recipe, latest.lags),
+                responses=measure_responses(latest, recipe, panel),
                 forecast=make_forecast(panel, recipe, calibration),
                 backtest=with_variants(tested, by_origin, today, recipe, varied, part.part(0.8, 1)),
             )
@@ -49,9 +66,8 @@ def run(study: Study, compare_all: bool = False, progress: Progress = SILENT) ->
     forecasts = forecasts_in_order([outlook.forecast for outlook in outlooks], recipe)
     backtests = backtests_in_order([outlook.backtest for outlook in outlooks], recipe)
     ordered = zip(outlooks, forecasts, backtests, strict=True)
-    return Results(
-        fingerprint(study), tuple(replace(o, forecast=f, backtest=b) for o, f, b in ordered)
-    )
+    outlooks = [replace(o, forecast=f, backtest=b) for o, f, b in ordered]
+    return Results(fingerprint(study), tuple(outlooks), rivals)
 
 
 def forecast(study: Study, progress: Progress = SILENT) -> list[Forecast]:

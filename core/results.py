@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +15,10 @@ from core.lags.result import Lags
 from core.lags.screening import Screening
 from core.planning.responses import Response
 from core.project.study import Study
+
+# The models that a Run tests beside the chosen one: the baseline and its own members, all that are
+# quick, or all.
+Rivals = Literal["baseline", "quick", "all"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,7 @@ class Results:
     fingerprint: str
     # One for each target, in the project's order.
     outlooks: tuple[Outlook, ...]
+    rivals: Rivals
 
     @property
     def main(self) -> Outlook:

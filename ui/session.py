@@ -16,7 +16,7 @@ from core.operations.questions import open_questions
 from core.project.project import Project
 from core.project.recipe import Recipe
 from core.project.study import Study
-from core.results import Results, fingerprint
+from core.results import Results, Rivals, fingerprint
 from core.storage.project_file import source_files
 from core.text import Text, say
 from ui.tasks import Task, Tasks
@@ -58,6 +58,7 @@ class Session(QObject):
         self._states: list[_State] = []
         self._position = -1
         self._saved: _State | None = None
+        self._compared: Results | None = None
         self._guard = Guard()
         self.changed.connect(self._guard_sources)
 
@@ -185,11 +186,26 @@ class Session(QObject):
         """Call `function(*arguments, progress=...)` in the worker, and `then` with its result."""
         self.tasks.submit(Task(text, function, arguments, then, otherwise))
 
-    def run(self, compare_all: bool = False) -> None:
+    def run(self, rivals: Rivals = "baseline") -> None:
         if open_questions(self.study):
-            self.asking.emit(partial(self.run, compare_all))
+            self.asking.emit(partial(self.run, rivals))
         else:
-            self.compute(say("Starting"), pipeline.run, self.study, compare_all, then=self._keep)
+            self.compute(say("Starting"), pipeline.run, self.study, rivals, then=self._keep)
+
+    def compared(self) -> Results | None:
+        """The results with the quick models tested too. If a Run lacks them, they are started.
+
+        Only analysts look at those models, which take most of the time.
+        """
+        if not self.results or self.results.rivals != "baseline":
+            return self.results
+        # Once, so that Cancel holds.
+        if self._compared is not self.results:
+            self._compared = self.results
+            self.compute(
+                say("Testing the models"), pipeline.run, self.study, "quick", then=self._keep
+            )
+        return None
 
     @property
     def _state(self) -> _State:

@@ -163,7 +163,7 @@ class Window(QMainWindow):
         steps.addSeparator()
         self._need_idle = [
             _add(steps, say("&Run"), session.run, "F5"),
-            _add(steps, say("Compare &all models"), partial(session.run, True), "Shift+F5"),
+            _add(steps, say("Compare &all models"), partial(session.run, "all"), "Shift+F5"),
         ]
         self._cancel = _add(steps, say("&Cancel"), session.tasks.cancel, "Esc")
         _add(tools, say("&Hotspots on a map…"), self.open_hotspots)

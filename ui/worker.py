@@ -25,7 +25,7 @@ _CORE = InputError.__module__.removesuffix(".errors")
 # Loaded while the user is still choosing a file, so that the first Run does not wait for them.
 WARM_UP = (
     *(f"{_CORE}.{name}" for name in ("importing.reader", "pipeline")),
-    *("scipy.special", f"{_CORE}.lags.search", f"{_CORE}.models.regression.lagged_regression"),
+    *("scipy.special", f"{_CORE}.lags.search", f"{_CORE}.models.pretrained.forecast"),
 )
 
 

@@ -19,7 +19,7 @@ from core.models.catalogue import Model
 from core.models.history import History, history_of
 from core.models.interface import Fit, Job, LaterData, Unfit, Value
 from core.models.training_table import training_table
-from core.progress import Progress
+from core.progress import SILENT, Progress
 from core.project.recipe import Recipe
 from core.text import Message, say
 
@@ -91,15 +91,22 @@ def prepare(
     snapshot: Snapshot, recipe: Recipe, models: Sequence[Model], progress: Progress
 ) -> OriginFits:
     """What the models share, with none of them fitted yet."""
-    lags = Lags(recipe.lag_method, ())
-    if snapshot.factors and any(model.uses_lags for model in models):
-        # Imported here so that the window can import this module without torch.
-        from core.lags.search import find_lags
-
-        lags = find_lags(snapshot, recipe, progress)
     # In the order of their names, so that the order of columns has no say.
     factors = tuple(sorted(encode_factors(snapshot, recipe), key=lambda factor: factor.name))
-    return OriginFits(snapshot, history_of(snapshot), lags, factors, {}, {})
+    fitted = OriginFits(
+        snapshot, history_of(snapshot), Lags(recipe.lag_method, ()), factors, {}, {}
+    )
+    return with_lags(fitted, recipe, progress) if any(m.uses_lags for m in models) else fitted
+
+
+def with_lags(fitted: OriginFits, recipe: Recipe, progress: Progress = SILENT) -> OriginFits:
+    """With the lag search's answers, unless it has them already."""
+    if fitted.lags.factors or not fitted.snapshot.factors:
+        return fitted
+    # Imported here so that the window can import this module without torch.
+    from core.lags.search import find_lags
+
+    return replace(fitted, lags=find_lags(fitted.snapshot, recipe, progress))
 
 
 def refit_models(

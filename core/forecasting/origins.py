@@ -78,7 +78,7 @@ def fit_origins(
     """Fit each model once at each origin that its forecasts from the wanted origins need."""
     needed: dict[int, dict[str, Model]] = {}
     for model, origins in wanted:
-        members = {member.name: member for member in _members(model, today)}
+        members = {member.name: member for member in members_of(model, today)}
         for origin in origins:
             calibrated = model.name == COMBINATION or (
                 origin == today.origin and model.name == recipe.model
@@ -86,7 +86,7 @@ def fit_origins(
             for earlier in calibration_origins(today, model, origin) if calibrated else [origin]:
                 needed.setdefault(earlier, {}).update(members)
     by_origin, recipe = {}, recipe.but(horizon=today.horizon)
-    blended = next((_members(m, today) for m, _ in wanted if m.name == COMBINATION), [])
+    blended = next((members_of(m, today) for m, _ in wanted if m.name == COMBINATION), [])
     for origin, part in progress.each(sorted(needed)):
         label, past = today.calendar.label(origin), origin < today.origin
         part.step(
@@ -100,7 +100,7 @@ def fit_origins(
     return by_origin
 
 
-def _members(model: Model, today: Snapshot) -> list[Model]:
+def members_of(model: Model, today: Snapshot) -> list[Model]:
     """The models that must be fitted for this one to forecast."""
     if model.name != COMBINATION:
         return [model]

@@ -32,7 +32,8 @@ class Model:
     seasonal: bool = False
     # Only for years.
     yearly: bool = False
-    # A Run also tests it with the factors unshifted and with none, to show what the lags are worth.
+    # The comparison of models also tests it with the factors unshifted and with none, to show what
+    # the lags are worth.
     shows_lags: bool = False
     options: tuple[Option, ...] = ()
     # Its fit has `predict`, so a backtest need not refit it at each origin.

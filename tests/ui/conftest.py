@@ -60,4 +60,4 @@ def save_to(tmp_path, monkeypatch):
 def example():
     """The example and its results, computed once."""
     study = open_study(RESOURCES / "example.xlsx").study
-    return study, pipeline.run(study)
+    return study, pipeline.run(study, "quick")

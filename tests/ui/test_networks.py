@@ -55,6 +55,25 @@ def test_the_models_page_shows_the_inside_of_each_model(page, window, finish):
     assert compare.chart.plotItem.listDataItems()[0].xData.tolist() == [2011, 2012, 2013]
 
 
+def test_other_models_are_tested_once_an_analyst_looks_and_change_no_forecast(page, window, finish):
+    session = window.session
+    session.edit_recipe("the default", model="combination")
+    page.analysts.toggle.click()
+    session.run()
+    finish(window)
+    first = session.results.main
+    assert "perceptron" not in {run.model for run in first.backtest.runs}
+    page.analysts.toggle.click()
+    session.tasks.cancel()
+    page.refresh()
+    assert not session.tasks.busy
+    session.run()
+    finish(window)
+    assert "Perceptron" in [line[0] for line in cells(page.ranking.table)]
+    assert np.array_equal(session.results.main.forecast.paths, first.forecast.paths)
+    assert session.results.main.lags.vector == first.lags.vector
+
+
 def test_the_experiments_open_from_help_and_become_a_project(window, finish):
     window.open_experiments()
     dialog = visible(window, Experiments)

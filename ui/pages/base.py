@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from typing import ClassVar, Literal
 
 from PySide6.QtCore import QEvent, Qt
@@ -67,21 +68,26 @@ class Page(QWidget):
 
 
 class AfterRun(QStackedWidget):
-    """Shows its content only while the results belong to the inputs, and offers Run otherwise."""
+    """Shows its content only while the results belong to the inputs, and offers Run otherwise.
 
-    def __init__(self, session: Session, content: QLayout) -> None:
+    If the content `compares` models, it waits for those too.
+    """
+
+    def __init__(self, session: Session, content: QLayout, compares: bool = False) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._compares = session, compares
         self._hint = label(role="hint")
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._run = button(say("Run"), session.run, primary=True)
+        self._run = button(
+            say("Run"), partial(session.run, "quick" if compares else "baseline"), primary=True
+        )
         self.addWidget(holder(column(None, self._hint, row(None, self._run, None), None)))
         self.addWidget(holder(content))
         session.tasks.busy_changed.connect(self._offer_run)
 
     def results(self) -> Results | None:
         """Call this from the page's `refresh`, and fill the content if it gives any."""
-        results = self._session.results
+        results = self._session.compared() if self._compares else self._session.results
         self.setCurrentIndex(1 if results else 0)
         self._offer_run()
         return results

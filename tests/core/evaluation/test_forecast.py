@@ -31,7 +31,7 @@ def notes_on(forecast, stream):
 def ran():
     y, x = driven(5, lag=3)
     panel = make_panel(y, faculties=("A", "A", "B", "B", "B", "B"), x=x)
-    return pipeline.run(make_study(panel, max_lag=4)).main
+    return pipeline.run(make_study(panel, max_lag=4), "quick").main
 
 
 def test_a_known_factor_cuts_the_error_and_the_same_factor_unshifted_does_not(ran):

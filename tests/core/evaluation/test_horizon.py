@@ -58,7 +58,7 @@ def test_doubt_about_retention_is_drawn_alike_at_every_horizon():
 
 def test_a_run_for_one_year_shows_and_tests_that_year_alone(monkeypatch):
     monkeypatch.setattr(pipeline, "quick_models", lambda _: [model_named("growth-regression")])
-    (outlook,) = pipeline.run(with_recipe(with_a_factor(), horizon=1)).outlooks
+    (outlook,) = pipeline.run(with_recipe(with_a_factor(), horizon=1), "quick").outlooks
     tested = outlook.backtest
     arrays = [tested.actual, tested.ranges, *(run.forecasts for run in tested.runs)]
     arrays += [outlook.responses[0].baseline[:, 1:], outlook.forecast.contributions[0].amount]

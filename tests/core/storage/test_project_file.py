@@ -140,7 +140,7 @@ def test_a_project_that_unpacks_hugely_is_refused(saved, monkeypatch):
 @pytest.mark.parametrize("damage", ["other code", "renamed field", "cut short"])
 def test_results_that_cannot_be_used_are_dropped_and_the_project_opens(saved, monkeypatch, damage):
     assert not load_project(saved).outdated
-    save_project(saved, small_study(), Results("f", ()))
+    save_project(saved, small_study(), Results("f", (), "baseline"))
     assert load_project(saved).results.fingerprint == "f"
     name = f"results-{code_version()}.json"
     if damage == "other code":

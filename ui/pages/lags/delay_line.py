@@ -91,8 +91,9 @@ class DelayLineTab(QWidget):
         self._table = table_for(snapshot, recipe, chosen.lags) if chosen.lags else None
         self.tactic.offer(TACTICS, chosen.factor.tactic)
         self.stream.offer((name, place) for place, name in enumerate(snapshot.streams))
-        self.export.setEnabled(self._table is not None)
         self._fill_table()
+        # The regression's part of the export may still be on its way.
+        self.export.setEnabled(self._table is not None and not self._session.tasks.busy)
         if self._table is None:
             # The list of wanted values stays, so that typing is not interrupted by each search.
             self.summary.setText(str(say("The lags are not known yet.")))
@@ -106,7 +107,7 @@ class DelayLineTab(QWidget):
 
     @property
     def _regression(self) -> RegressionReport | None:
-        results = self._session.results
+        results = self._session.compared()
         return results.main.backtest.run(REGRESSION).regression if results else None
 
     def _exported(self) -> tuple[str, Lags | None, RegressionReport | None]:

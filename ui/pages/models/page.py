@@ -37,7 +37,7 @@ class ModelsPage(Page):
         )
         self.model.setMinimumContentsLength(22)
         self._summary, self._target = label(role="hint"), TargetPicker(self.refresh)
-        self.compare = button(say("Compare all models"), lambda: session.run(compare_all=True))
+        self.compare = button(say("Compare all models"), lambda: session.run("all"))
         self.compare.setToolTip(
             str(say("Adds the slow models to the ranking. This can take minutes."))
         )
@@ -60,7 +60,10 @@ class ModelsPage(Page):
         self.tabs.addTab(self.perceptron, str(say("Perceptron")))
         self.tabs.addTab(self.inside, str(say("Inside the models")))
         self.tabs.addTab(self.attention, str(say("Attention")))
-        self._after_run = [AfterRun(session, column(tabs)) for tabs in (self.plain_tabs, self.tabs)]
+        self._after_run = [
+            AfterRun(session, column(self.plain_tabs)),
+            AfterRun(session, column(self.tabs), compares=True),
+        ]
         choice = row(
             label(say("Forecast with"), wrap=False),
             self.model,
@@ -86,8 +89,9 @@ class ModelsPage(Page):
         offered = [(m.title, m.name) for m in MODELS if m.suits(calendar) or m.name == chosen]
         self.model.offer(offered, chosen)
         self._summary.setText(str(model_named(chosen).summary))
-        outlook = self._target.outlook(self._after_run[self.analysts.unfolded].results())
+        ready = self._after_run[self.analysts.unfolded].results()
         results, told = self.session.results, None
+        outlook = self._target.outlook(results)
         if results and outlook is results.main:
             told = students_verdict(
                 self.session.study, results.main.forecast, results.main.backtest
@@ -101,4 +105,5 @@ class ModelsPage(Page):
             return
         self.answer.setText(str(verdict(outlook.backtest, outlook.forecast)))
         shown: Any = (self.tabs if self.analysts.unfolded else self.plain_tabs).currentWidget()
-        shown.draw(outlook)
+        if ready:
+            shown.draw(outlook)
