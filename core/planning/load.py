@@ -38,7 +38,9 @@ def figures_given(resolved: ResolvedInputs, fees: Floats) -> tuple[Figure, ...]:
     lessons, terms = resolved.lessons, resolved.terms
     hours, posts = lessons.in_hours, bool(lessons.departments and lessons.per_post)
     revenue = bool((terms["paying"] @ fees).any() or terms["grant"] @ resolved.income.granted)
+    revenue |= bool(terms["charges"].any())
     overheads = any(budget.overheads for budget in resolved.inputs.budgets)
+    overheads |= revenue and resolved.inputs.norms.overhead_share > 0
     cost = bool(lessons.hourly_cost.any() or terms["student_cost"].any() or overheads)
     wanted: dict[Figure, bool] = {
         "graduates": resolved.students.shape[1] > 1,
@@ -213,8 +215,13 @@ class PlanCalculation:
         return granted * resolved.terms["grant"][:, None, None]
 
     @cached_property
+    def charges(self) -> Floats:
+        return self.full_years * self.resolved.terms["charges"][:, None, None]
+
+    @cached_property
     def revenue(self) -> Floats:
-        return self._overridden("revenue", self.gross_fees - self.scholarships + self.grants)
+        fees = self.gross_fees - self.scholarships
+        return self._overridden("revenue", fees + self.charges + self.grants)
 
     @cached_property
     def staff_cost(self) -> Floats:
@@ -229,8 +236,9 @@ class PlanCalculation:
 
     @cached_property
     def overheads(self) -> Floats:
-        rate = self.resolved.inputs.norms.overhead_rate
-        return self.budgets[1][..., None] + rate * (self.staff_cost + self.student_cost)
+        norms = self.resolved.inputs.norms
+        on_costs = norms.overhead_rate * (self.staff_cost + self.student_cost)
+        return self.budgets[1][..., None] + on_costs + norms.overhead_share * self.revenue
 
     @cached_property
     def cost(self) -> Floats:

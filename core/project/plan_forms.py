@@ -140,6 +140,12 @@ PROGRAMMES = Form(
             say("The share of students who pay, where the intake does not tell them apart."),
         ),
         Field("discount", say("Discount"), "share", say("The average discount on tuition.")),
+        Field(
+            "charges",
+            say("Other charges"),
+            "money",
+            say("What every student pays in a year beside tuition, with no discount."),
+        ),
         _GRANT,
         Field(
             "grant_places",
@@ -149,6 +155,12 @@ PROGRAMMES = Form(
         ),
         _STUDENT_COST,
         _RETENTION,
+        Field(
+            "on_books",
+            say("Students in all"),
+            "whole",
+            say("In the year of the latest intake, where they are not counted by study year."),
+        ),
     ),
 )
 STUDENTS = Form(
@@ -267,6 +279,12 @@ NORMS = Form(
             say("On top of the cost of staff and of students."),
         ),
         Field(
+            "overhead_share",
+            say("Overhead rate on revenue"),
+            "share",
+            say("The share of the revenue that goes to the centre."),
+        ),
+        Field(
             "shared_groups",
             say("Shared groups"),
             "yes/no",
@@ -283,3 +301,5 @@ NORMS = Form(
     ),
 )
 ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, STAFF, FEES, BUDGETS, PLACES)
+# Shares that are seldom large, so that a bare 1 is one per cent.
+SMALL_SHARES = ("discount", "indexation", "overhead_rate", "overhead_share", "on_costs")

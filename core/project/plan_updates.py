@@ -32,7 +32,8 @@ def with_sheets(study: Study, read: PlanInputs) -> Planning:
 
 
 def _headcounts(inputs: PlanInputs) -> set[tuple[str, int, int]]:
-    return {
+    totals = {(row.programme, 0, row.on_books) for row in inputs.terms if row.on_books}
+    return totals | {
         (c.programme, c.study_year, c.students) for c in inputs.cohorts if c.students is not None
     }
 

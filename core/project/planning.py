@@ -61,6 +61,8 @@ class Norms(Choice):
     student_cost: Amount | None = None
     # On top of the cost of staff and of students.
     overhead_rate: Share = 0.0
+    # Of the revenue.
+    overhead_share: Share = 0.0
     # Streams that differ only in who pays are taught together.
     shared_groups: bool = True
     # Places that a course's smaller funded streams leave empty go to its largest.
@@ -82,11 +84,15 @@ class ProgrammeInputs(Choice):
     tuition: Amount | None = None
     paying: Share | None = None
     discount: Share | None = None
+    # What every student pays beside tuition.
+    charges: Amount | None = None
     grant: Amount | None = None
     # Of each intake, for all the streams of the scope together.
     grant_places: Headcount | None = None
     student_cost: Amount | None = None
     retention: Share | None = None
+    # All the scope's students at the latest intake, where they are not counted by study year.
+    on_books: Headcount | None = None
 
 
 class Cohort(Choice):

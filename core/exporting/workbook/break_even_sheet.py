@@ -60,7 +60,7 @@ def _write_entrants(book: OutputBook, cells: CellMap) -> None:
     titles = [say("Left by an entrant\nto pay for groups")]
     titles += [say("Reach\nyear {year}", year=year + 1) for year in years]
     sheet.header(TOP, [(say("Programme"), "text"), *((title, "whole") for title in titles)])
-    rise = f"(1+{norm_cell('overhead_rate')})"
+    rise, kept = f"(1+{norm_cell('overhead_rate')})", f"(1-{norm_cell('overhead_share')})"
     for stream, name in enumerate(plan.streams.names):
         row, relief = TOP + 1 + stream, plan.rates.relief[stream, 0]
         sheet.cell(row, 0, name or EVERYONE, "text")
@@ -68,10 +68,10 @@ def _write_entrants(book: OutputBook, cells: CellMap) -> None:
             cells.account(one, stream, stream, 0)
             for one in ("grants", "scholarship_budget", "overhead_budget")
         )
-        yearly = f"({grants}-{times(scholarships, relief)}-{overheads})"
+        yearly = f"(({grants}-{times(scholarships, relief)})*{kept}-{overheads})"
         rest = f"{yearly}/MAX({cells.full_years(stream, 0)},1)"
-        rest += f"-{term_cell(stream, 'student_cost')}*{rise}"
-        fee = f"{cells.paid(stream, 0)}*(1-{times(term_cell(stream, 'discount'), relief)})"
+        rest += f"-{term_cell(stream, 'student_cost')}*{rise}+{term_cell(stream, 'charges')}*{kept}"
+        fee = f"{cells.paid(stream, 0)}*(1-{times(term_cell(stream, 'discount'), relief)})*{kept}"
         there = [address(row, 2 + year) for year in range(cells.lengths[stream])]
         for year in range(len(there)):
             reach = f"{there[year - 1]}*{cells.retention(stream, year - 1, 0)}" if year else "1"

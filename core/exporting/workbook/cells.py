@@ -34,8 +34,10 @@ SHARES, SUBTOTALS, ACCOUNTS = say("Shares"), say("Subtotals"), say("Accounts")
 # The row that stands for a figure's total, which lies between the header and the first row.
 TOTAL = -1
 TERMS_TOP = TOP + len(NORMS.fields) + 2
-# Fees have a sheet of their own, and retention stands beside the students.
-TERMS = tuple(field for field in PROGRAMMES.fields if field.name not in ("tuition", "retention"))
+# Fees have a sheet of their own, and so have the students with their retention.
+TERMS = tuple(
+    field for field in PROGRAMMES.fields if field.name not in ("tuition", "on_books", "retention")
+)
 RETENTION_COLUMN = 2
 # On the Teaching sheet.
 PER_GROUP_COLUMN, PER_STUDENT_COLUMN, HOURS_COLUMN = 3, 4, 5

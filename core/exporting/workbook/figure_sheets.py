@@ -186,9 +186,8 @@ def _summed(book: OutputBook, cells: CellMap, figure: Figure, hint: Message) -> 
 
 
 def _revenue(book: OutputBook, cells: CellMap) -> None:
-    _summed(
-        book, cells, "revenue", say("Gross fees, less discounts and scholarships, plus grants.")
-    )
+    hint = say("Gross fees, less discounts and scholarships, plus other charges and grants.")
+    _summed(book, cells, "revenue", hint)
 
 
 def _cost(book: OutputBook, cells: CellMap) -> None:

@@ -112,11 +112,15 @@ def _account(cells: CellMap, name: Account, stream: int, step: int) -> str:
         return times(given, cells.plan.rates.relief[stream, step])
     if name == "grants":
         return _grants(cells, stream, step)
-    if name == "student_cost":
-        return f"{cells.full_years(stream, step)}*{term_cell(stream, 'student_cost')}"
+    if name in ("charges", "student_cost"):
+        return f"{cells.full_years(stream, step)}*{term_cell(stream, name)}"
     if name == "overheads":
         direct = f"({own('staff_cost')}+{own('student_cost')})"
-        return f"{own('overhead_budget')}+{norm_cell('overhead_rate')}*{direct}"
+        overheads = f"{own('overhead_budget')}+{norm_cell('overhead_rate')}*{direct}"
+        if "revenue" not in cells.plan.given:
+            return overheads
+        revenue = cells.by_stream("revenue", stream, stream, step)
+        return f"{overheads}+{norm_cell('overhead_share')}*{revenue}"
     if "posts" not in cells.plan.given:
         return "0"
     column = cells.lesson_column("posts", step)

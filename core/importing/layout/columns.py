@@ -20,7 +20,7 @@ from core.importing.layout.lists import list_roles
 from core.importing.layout.period_columns import find_period_columns, join_periods, with_parts
 from core.importing.options import GUESS, Roles
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import kind_of
+from core.importing.parsing.breakdowns import kind_of, names_only_period
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_people, is_measure, measure_of
 from core.importing.parsing.numbers import is_missing
@@ -200,7 +200,7 @@ def _aside(body: Body, heading: Heading, contents: Contents) -> Role | None:
         return None if words.CODE.within(name) or words.PROGRAMME.within(name) else "ignore"
     if content != "numbers" or is_measure(name):
         return None
-    if words.names_period(name):
+    if names_only_period(name):
         return "ignore" if name.casefold() not in ("t", "step") else None
     if not name and _leads_the_labels(heading, contents):
         return "ignore"

@@ -12,6 +12,7 @@ import numpy as np
 from core.data.arrays import Bools
 from core.importing.files.sheets import Cell, Sheet, text_of
 from core.importing.parsing import words
+from core.importing.parsing.breakdowns import names_only_period
 from core.importing.parsing.dates import (
     REPUBLIC_YEARS,
     is_calendar_period,
@@ -169,7 +170,7 @@ def _is_words(sheet: Sheet, row: int) -> bool:
         return False
     if any(map(is_figure, cells)):
         # Programmes that run across may be headed by their codes.
-        return len(cells) > 2 and words.names_period(text_of(cells[0]))
+        return len(cells) > 2 and names_only_period(text_of(cells[0]))
     return _stub(sheet, row) or not any(is_missing_word(text_of(cell)) for cell in cells[1:])
 
 
@@ -196,9 +197,6 @@ def _opens(sheet: Sheet, rows: list[int], position: int, last: Frame | None, len
         even = plain and apart and _counts_up(sheet, row, columns)
         return repeated or wider or even or _stub(sheet, row)
     if not _is_words(sheet, row) or position + 1 == len(rows):
-        return False
-    if last.period_row is not None and not apart and any(map(is_figure, sheet.rows[row])):
-        # A study form such as "Day" heads no table.
         return False
     if repeated or wider or _stub(sheet, row):
         return True

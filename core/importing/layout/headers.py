@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from core.importing.files.sheets import Sheet
 from core.importing.layout.frames import Frame, is_figure, period_columns, period_text
 from core.importing.parsing import words
+from core.importing.parsing.breakdowns import names_only_period
 from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.measures import counts_people
 
@@ -39,7 +40,7 @@ def read_headings(
         for row in rows if period else ():
             if parts[row] and _subdivides(parts[row], period):
                 period, parts[row] = f"{parts[row]} {period}", ""
-            elif words.names_period(parts[row]) or words.SAYS_NOTHING.are(parts[row]):
+            elif names_only_period(parts[row]) or words.SAYS_NOTHING.are(parts[row]):
                 parts[row] = ""
         dating = words.mentions_period(" ".join(parts.values()))
         if programme_row in parts and index > frame.left and not dating:

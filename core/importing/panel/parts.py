@@ -100,6 +100,10 @@ def _split(
             if _add_up(panel, [other for other in parts.values() if other != name], name):
                 totals[words.fold(rest)] = parts.pop(member)
                 break
+        # So is "Total intake" beside "Day intake" and "Evening intake", if they add up to it.
+        for name in (n for n in panel.names if words.WHOLE.within(n) and n not in parts.values()):
+            if not panel.variable(name).categories and _add_up(panel, [*parts.values()], name):
+                totals.setdefault(words.fold(rest), name)
     whole = {
         rest: parts
         for rest, parts in counts.items()

@@ -40,6 +40,11 @@ def kind_of_member(member: str) -> LabelKind:
     return next((kind for kind, known in MEMBERS.items() if known.within(member)), "other")
 
 
+def names_only_period(text: str) -> bool:
+    """Whether it names a period and nothing else. "Day" is a form of study too."""
+    return words.names_period(text) and not ANY_MEMBER.are(text)
+
+
 def kind_of(heading: str, members: Iterable[str]) -> LabelKind:
     if words.CODE.within(heading):
         return "code"

@@ -32,6 +32,17 @@ def study_year_of(text: str, bare: bool = False) -> int | None:
     return None
 
 
+def split_study_year(heading: str) -> tuple[int | None, str]:
+    """The study year that a heading begins or ends with, and its other words."""
+    own = heading.split()
+    for at in range(1, len(own)):
+        first, last = " ".join(own[:at]), " ".join(own[at:])
+        for named, rest in ((first, last), (last, first)):
+            if year := study_year_of(named):
+                return year, rest
+    return None, heading
+
+
 def study_year_counted(heading: str) -> int | None:
     """The study year whose students a heading counts, as in "Year 2 students"."""
     return study_year_of(heading) or study_year_of(_COUNTED.split(heading)[1])

@@ -29,7 +29,9 @@ def norm_tables(sheet: Sheet) -> list[Table]:
 
     def are_norms(run: Sequence[int]) -> bool:
         own = {row: sheet.rows[row] for row in run[: MOST_NORMS + 1]}
-        return bool(norm_cells(replace(sheet, rows=own)))
+        # A line alone is a title, though it may name an input.
+        alone = len(run) == len(sheet.filled(run[0])) == 1 if run else True
+        return not alone and bool(norm_cells(replace(sheet, rows=own)))
 
     return [
         Table(
@@ -65,7 +67,7 @@ def input_tables(drafts: Sequence[Draft], has_history: bool) -> dict[Draft, Tabl
             return True
         yearly = draft in dated and alike[dated[draft]] > 1
         if header.form is not PROGRAMMES:
-            return has_history or not (yearly or header.form is CENSUSES)
+            return has_history or not (yearly or header.form is CENSUSES or header.members)
         counts = any(counts_students(h.text) for h in header.figures.values() if not h.field)
         return not yearly and (has_history or not (counts or draft.table.has_periods))
 

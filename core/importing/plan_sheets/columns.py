@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.errors import Place
@@ -44,7 +44,24 @@ class InputColumn:
     study_year: int | None = None
 
 
-def across_heading(sheet: Sheet, header: Header) -> InputHeading:
+def across_columns(sheet: Sheet, header: Header, names: Names) -> Iterator[InputColumn]:
+    """Each study year's columns: its parts where the intake has them too, and else its whole."""
+    heading, alike = _across_heading(sheet, header), defaultdict[object, list[int]](list)
+    for column, keys in header.across.items():
+        alike[tuple(keys.items())].append(column)
+    for columns in alike.values():
+        parts = {c: names.qualifier(header.members[c]) for c in columns if c in header.members}
+        if len(parts) > 1 and all(parts.values()):
+            yield from (InputColumn((c,), heading, only or "") for c, only in parts.items())
+        elif wholes := [column for column in columns if column not in parts]:
+            yield from (InputColumn((column,), heading) for column in wholes)
+        else:
+            yield InputColumn(
+                tuple(parts if heading.field is STUDENTS.figures[0] else columns[:1]), heading
+            )
+
+
+def _across_heading(sheet: Sheet, header: Header) -> InputHeading:
     """What stands under "Year 1" and "Year 2": students, unless the title speaks of fees alone."""
     title, (students, _, tuition) = (
         read_heading(title_over(sheet, header.row), ()),
@@ -63,7 +80,9 @@ def inputs_of(
     rivals = defaultdict[tuple[Field, str], list[tuple[int, InputHeading]]](list)
     for column, heading in _with_grant_places(header.figures, names).items():
         texts = [sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)]
-        if not any(texts):
+        # A total of the study years, or a count of classes, says nothing of any one student.
+        summed = header.across and heading.field is STUDENTS.figures[0]
+        if not any(texts) or summed or counts_classes(heading):
             continue
         heading = as_rate_or_amount(_with_title(heading, title), texts, fields)
         only = names.qualifier(heading.rest) if heading.rest and heading.field else None
@@ -74,7 +93,7 @@ def inputs_of(
         if heading.field and heading.field.name == "cap":
             heading, only = _places_heading(heading, only, title, names)
         elif heading.field and heading.field.name in ("grant", "grant_places"):
-            only = only or names.named_in(title.text)
+            only = only or names.named_in(heading.text) or names.named_in(title.text)
         if PART.within(heading.text) and not only:
             # It lies inside another column, and is no stream's own.
             continue
@@ -82,7 +101,7 @@ def inputs_of(
             hinted = HINTS.within(heading.text) or not _is_harmless(sheet, header, column)
             place = sheet.place(header.row, column)
             field = asked_field(inquiry, heading, place, fields) if hinted else None
-            heading = replace(heading, field=field, rest="")
+            heading, only = replace(heading, field=field, rest=""), names.named_in(heading.text)
         elif only or (heading.field.name == "tuition" and pays(heading.rest)):
             heading = replace(heading, rest="")
         if heading.field:
@@ -111,6 +130,14 @@ def inputs_of(
             columns = tuple(column for column, _ in chosen)
             inputs.append(InputColumn(columns, heading, only, heading.year if dated else None))
     return inputs
+
+
+def counts_classes(heading: InputHeading) -> bool:
+    return (
+        heading.field is None
+        and words_for("classes").end(heading.text)
+        and not HINTS.within(heading.text)
+    )
 
 
 def _with_grant_places(
@@ -183,7 +210,8 @@ def _with_title(heading: InputHeading, title: InputHeading) -> InputHeading:
 def asked_field(
     inquiry: Inquiry, heading: InputHeading, place: Place, fields: Sequence[Field]
 ) -> Field | None:
-    named = {field.name.replace("_", "-"): field for field in fields}
+    likely_first = sorted(fields, key=lambda field: field is not heading.field)
+    named = {field.name.replace("_", "-"): field for field in likely_first}
     choices = {_IGNORE: say("Leave it out")} | {name: f.title for name, f in named.items()}
     asked = say(
         "{heading!q} looks like a planning input, but it is not clear which. What does it hold?",
@@ -195,12 +223,20 @@ def asked_field(
 def _chosen(
     inquiry: Inquiry, sheet: Sheet, row: int, field: Field, own: Sequence[tuple[int, InputHeading]]
 ) -> Sequence[tuple[int, InputHeading]]:
-    place, texts = sheet.place(row, own[-1][0]), [heading.text for _, heading in own]
+    place = sheet.place(row, own[-1][0])
     totals = [one for one in own if any(map(TOTAL.are, one[1].text.split()))]
     if field.kind == "whole" and len(totals) == 1 < len(own):
         return totals
+    # A price for the whole course only repeats one for the year.
+    own = [one for one in own if one[1].span != "course"] or own
+    texts = [heading.text for _, heading in own]
     if len(own) == 1:
-        return own if not own[0][1].rest or asked_field(inquiry, own[0][1], place, [field]) else []
+        first = field.name == "tuition" and study_year_of(own[0][1].rest, bare=True) == 1
+        return (
+            own
+            if first or own[0][1].is_clear or asked_field(inquiry, own[0][1], place, [field])
+            else []
+        )
     choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(texts, 1)}
     if field.name in ("cap", "students") or field.name.startswith("hours"):
         choices["sum"] = say("Add them up")

@@ -1,4 +1,4 @@
-"""When the students of a table with no column of years were counted."""
+"""When the students of a table with no column of years were counted, and in which year."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ import numpy as np
 from core.data.scopes import Scopes
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.finding import Header
+from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.rows import InputRow
+from core.project.meaning.inquiry import SIZEABLE
 from core.project.plan_forms import CENSUSES, STUDENTS
 from core.project.study import Study
 
@@ -49,6 +51,31 @@ def dated(
     ]
     rates = (line for line in lines if "retention" in line.values)
     return [*counts, *(replace(line, values=_without(line, "students")) for line in rates)]
+
+
+def from_first_year(lines: Sequence[InputRow], found: Gathered) -> list[InputRow]:
+    """The lines, with each programme's study years numbered from its own first.
+
+    A master's may be counted under "Level 7" alone, though it has had entrants.
+    """
+    first: dict[str, int] = {}
+    for own in (line.values for line in lines if line.form is STUDENTS):
+        if own.get("students") and (year := own["study_year"]):
+            first[own["programme"]] = min(year, first.get(own["programme"], year))
+    late = {
+        scope: year - 1
+        for scope, year in first.items()
+        if year > 1 and 1 in first.values()
+        if found.intakes[found.names.streams.rows(scope), -1].sum() >= SIZEABLE
+    }
+
+    def moved(line: InputRow) -> InputRow | None:
+        if line.form is not STUDENTS or not (by := late.get(line.values["programme"])):
+            return line
+        year = (line.values["study_year"] or 0) - by
+        return replace(line, values={**line.values, "study_year": year}) if year > 0 else None
+
+    return list(filter(None, map(moved, lines)))
 
 
 def _without(line: InputRow, field: str) -> dict[str, object]:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from core.data.arrays import Floats
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import kind_of
+from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.study_years import GROUP, study_year_of
+from core.importing.parsing.study_years import GROUP, split_study_year, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.project.plan_forms import (
@@ -39,8 +42,9 @@ _USUAL_LENGTHS = set("23456")
 SHEET_NAMES, HINTS = listed("plan_sheet"), listed("plan_hint")
 # Among norms, these are for all programmes.
 NORM_FIELDS = tuple(dict.fromkeys((*NORMS.fields, *PROGRAMMES.figures, *BUDGETS.figures)))
-_SALARY = words_for("salary")
+_SALARY, _GRADES = words_for("salary"), words_for("grades")
 ON_COSTS = next(one for one in NORMS.fields if one.name == "on_costs")
+_HEADS = listed("value", "staff", "plan_students")
 STUDENT_WORDS = words_for("students")
 
 
@@ -58,6 +62,8 @@ class Header:
     keys: Mapping[str, int]
     # Where students stand in a column for each study year, each year or both: those keys' values.
     across: Mapping[int, Mapping[str, int]]
+    # Of those columns, the ones that count only some of a study year, and whom.
+    members: Mapping[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +126,7 @@ def norm_cells(sheet: Sheet) -> dict[int, InputHeading]:
             return {}
         if not isinstance(sheet.cell(row, first), float):
             labels[row] = heading
-    known = {h.field for h in labels.values() if h.field and not h.rest and h.field.kind != "text"}
+    known = {h.field for h in labels.values() if h.field and h.is_clear and h.field.kind != "text"}
     named = fold(sheet.name) == fold(str(NORMS.title)) or SHEET_NAMES.end(sheet.name)
     return labels if len(known) > 1 or (known and named) else {}
 
@@ -139,6 +145,7 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
 
     keys: dict[str, int] = {}
     across: dict[int, dict[str, int]] = {}
+    members: dict[int, str] = {}
     for column, text in texts.items():
         titled = {k.name for k in (*CENSUSES.keys, *HOURS.keys) if fold(text) == fold(str(k.title))}
         of_period = words.mentions_period(text) or words.names_period(text) or "period" in titled
@@ -151,12 +158,14 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
             study_year := study_year_of(split_period(text)[1])
         ):
             across[column] = {"period": year, "study_year": study_year}
+        elif (part := split_study_year(text))[0] and ANY_MEMBER.are(part[1]):
+            across[column], members[column] = {"study_year": part[0]}, part[1]
         elif dated and not _is_input(text):
             keys["period"] = column
         elif "study_year" in titled or words_for("study_year").are(text):
             if not words_for("years").are(text):
                 keys["study_year"] = column
-        elif len(set(cells[column])) > 1 and mostly(column, study_year_of) and not _is_input(text):
+        elif _are_study_years(cells[column]) and not _is_input(text):
             keys["study_year"] = column
         elif words.names_period(text) and not (words_for("years").are(text) or HINTS.within(text)):
             small = mostly(column, lambda cell: cell.isdecimal() and int(cell) <= LONGEST_PROGRAMME)
@@ -166,6 +175,11 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
                 keys["semester" if small and words.TERM.are(text) else "period"] = column
         elif "department" in titled or words_for("department").are(text):
             keys["department"] = column
+    # Grades share the students as departments do, in proportion to their staff.
+    grades = [column for column in texts if mostly(column, _GRADES.end)]
+    if graded := len(grades) == 1 and "department" not in keys and not across:
+        graded = len(set(cells[grades[0]])) == len(cells[grades[0]]) > 1
+        keys |= {"department": grades[0]} if graded else {}
     idle = [keys["semester"]] if "semester" in keys else []
     inputs = {
         h.field.name for t in texts.values() if (h := read_heading(t, PROGRAMMES.figures)).field
@@ -183,12 +197,13 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     wanted = [key.name for key in form.keys] + ["semester"] * ("study_year" not in keys)
     headings = {column: read_heading(text, fields_of(form)) for column, text in texts.items()}
     # Beside anything but staff, a salary is what graduates earn.
-    if staffed := any(heading.field in STAFF.figures for heading in headings.values()):
+    if staffed := graded or any(heading.field in STAFF.figures for heading in headings.values()):
         wanted.append("department")
         paid = (c for c, h in headings.items() if not h.field and _SALARY.within(h.text))
         headings |= {c: replace(headings[c], field=STAFF.figures[2], rest="") for c in paid}
         if not any(heading.field is STAFF.figures[0] for heading in headings.values()):
-            posts = (c for c, h in headings.items() if words.EQUIVALENTS.are(h.text))
+            posts = [c for c, h in headings.items() if words.EQUIVALENTS.are(h.text)]
+            posts = posts or [c for c, h in headings.items() if graded and _HEADS.are(h.text)]
             headings |= {c: replace(headings[c], field=STAFF.figures[0], rest="") for c in posts}
     keys = {name: column for name, column in keys.items() if name in wanted}
     figures, labels = {}, {}
@@ -204,8 +219,8 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
         else:
             labels[column] = text
     wholes = [heading for heading in figures.values() if not words.PART.within(heading.text)]
-    if form is PROGRAMMES and not any(heading.field for heading in wholes):
-        figures = _places_by_title(sheet, row, figures)
+    if form is PROGRAMMES and not any(h.field and h.field.name == "cap" for h in wholes):
+        figures = _places_by_title(sheet, row, below, figures)
     if form in (STUDENTS, CENSUSES) and not (across or any(h.field for h in figures.values())):
         return None
     yearly = [h for h in figures.values() if h.year or split_period(h.text)[0]]
@@ -225,7 +240,13 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     )
     if not (labels or (staffed and keys)) or not likely or (history and form is PROGRAMMES):
         return None
-    return Header(form, row, stop, figures, labels, keys, across)
+    return Header(form, row, stop, figures, labels, keys, across, members)
+
+
+def _are_study_years(texts: Sequence[str]) -> bool:
+    """Whether they name several, from near the first. "Level 6" beside "Level 7" is an award's."""
+    years = [year for text in texts if (year := study_year_of(text))]
+    return 2 * len(years) > len(texts) and len(set(years)) > 1 and min(years) <= 2
 
 
 def title_over(sheet: Sheet, row: int) -> str:
@@ -235,15 +256,30 @@ def title_over(sheet: Sheet, row: int) -> str:
 
 
 def _places_by_title(
-    sheet: Sheet, row: int, figures: dict[int, InputHeading]
+    sheet: Sheet, row: int, rows: Sequence[int], figures: dict[int, InputHeading]
 ) -> dict[int, InputHeading]:
     """Under a title of one year's places, the column of totals holds them."""
     title = read_heading(title_over(sheet, row), PROGRAMMES.figures)
-    totals = [column for column, heading in figures.items() if words.TOTAL.end(heading.text)]
-    if title.field and title.field.name == "cap" and title.year and len(totals) == 1:
-        parts = {c: h for c, h in figures.items() if h.field and words.PART.within(h.text)}
-        return {totals[0]: replace(figures[totals[0]], field=title.field, rest="")} | parts
-    return figures
+    if not (title.field and title.field.name == "cap" and title.year):
+        return figures
+    free = {
+        c: numbers_in(sheet, rows, c) for c, h in figures.items() if not (h.field or h.currency)
+    }
+    added = sum(free.values())
+    sums = [
+        c for c, own in free.items() if len(free) > 2 and own.any() and (2 * own == added).all()
+    ]
+    totals = sums or [column for column in free if words.TOTAL.end(figures[column].text)]
+    if len(totals) != 1:
+        return figures
+    others = {column: heading for column, heading in figures.items() if column not in free}
+    return {totals[0]: replace(figures[totals[0]], field=title.field, rest="")} | others
+
+
+def numbers_in(sheet: Sheet, rows: Sequence[int], column: int) -> Floats:
+    """A column's figures, with 0 for any other cell."""
+    cells = (read_number(sheet.text(row, column)) for row in rows)
+    return np.array([one.value if one else 0.0 for one in cells])
 
 
 def is_label(heading: str) -> bool:

@@ -32,6 +32,8 @@ class Gathered:
     norms: dict[str, Any] = field(default_factory=dict)
     # As a title suggests it.
     institution: str = ""
+    # The retention into the second study year, where a norm is for that step alone.
+    first_retention: float | None = None
     spellings: dict[str, str] = field(default_factory=dict)
     # By form and key, the rows whose tuition is for a whole course, and where that is said.
     course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[InputHeading, Place]] = field(
@@ -41,6 +43,15 @@ class Gathered:
     @property
     def inquiry(self) -> Inquiry:
         return self.money.inquiry
+
+    def give(self, form: Form, values: Mapping[str, Any], place: Place) -> None:
+        """Adds figures to the row that the keys among `values` name."""
+        key, table = tuple(values.get(one.name) for one in form.keys), self.tables[form.name]
+        table[key] = built(form, dict(table.get(key, ())) | dict(values), place)
+
+    def gives(self, form: Form, name: str) -> bool:
+        """Whether any row of the form has this figure."""
+        return any(getattr(row, name) for row in self.tables[form.name].values())
 
 
 def built(form: Form, values: Mapping[str, Any], place: Place) -> Any:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.importing.parsing.words import Words, fold, listed, tidy
+from core.importing.parsing.breakdowns import ANY_MEMBER
+from core.importing.parsing.words import PART, SUBJECT, Words, fold, listed, tidy
 from core.project.plan_forms import Field
 from core.text.languages import spellings
 
@@ -32,6 +33,11 @@ _WHOLE_SPANS: tuple[tuple[Words, Span], ...] = (
     (listed("unit_credit"), "credit"),
 )
 _DROPOUT = listed("plan_dropout")
+# These have names so particular that further words only describe them, as in "Employer on-costs".
+# Not so a fee or a capacity: "Application fee" and "Room capacity" are other things.
+_PARTICULAR = frozenset(
+    ("group_size", "smallest_group", "hours_per_post", "ratio", "post_cost", "on_costs")
+) | {"student_cost", "overheads", "overhead_share"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,14 @@ class InputHeading:
     currency: str
     # It gives those who leave, where the input is those who stay.
     inverse: bool
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether it names its input, and no other thing or only some of the students."""
+        if self.field is None or not self.rest:
+            return self.field is not None
+        some = ANY_MEMBER.within(self.rest) or SUBJECT.within(self.rest) or PART.within(self.rest)
+        return self.field.name in _PARTICULAR and not some
 
 
 def words_for(name: str) -> Words:

@@ -32,7 +32,7 @@ from core.text import say
 
 # Beside each year's intake these can only be inputs. Fees and places there are history.
 _STEADY = ("years", "group_size", "smallest_group")
-_DISCOUNT = next(one for one in PROGRAMMES.figures if one.name == "discount")
+_DISCOUNT, _CHARGES = (one for one in PROGRAMMES.figures if one.name in ("discount", "charges"))
 
 
 def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
@@ -69,7 +69,7 @@ def read_prices(found: Gathered, study: Study, sheet: Sheet, table: Table) -> di
         if not _lies_in(variable.cells, panel.sheets.index(sheet.title), table):
             continue
         place, name = sheet.place(table.top, table.left), variable.name
-        spent = read_heading(name, (*BUDGETS.figures, _DISCOUNT))
+        spent = read_heading(name, (*BUDGETS.figures, _DISCOUNT, _CHARGES))
         if spent.field and not spent.rest and panel.calendar.numbered:
             _read_budget(found, study, variable, unit_of(spent, sheet, table) or spent, place)
             continue
@@ -98,15 +98,17 @@ def _read_budget(
     panel, streams = study.panel, found.names.streams
     amounts = panel.per_stream(variable.name) * unit.scale
     largest, rate = np.nanmax(amounts, initial=0), unit.field is _DISCOUNT
+    each = rate or unit.field is _CHARGES
     if unit.field is None or (largest > 100) == rate or (unit.percent and not rate):
         return
     amounts *= (0.01 if largest > 1 else 1) if rate else found.money.rate(unit.currency, place)
+    amounts *= times_a_year(found.inquiry, unit, place) if unit.field is _CHARGES else 1
     keys = [ALL, *(streams.key(one, member) for one in streams.labels for member in one.distinct)]
     scopes = {tuple(r for r in streams.rows(key) if r < len(amounts)): key for key in keys[::-1]}
     known = panel.periods_with(variable.name)
     coming = [p for p in known if p >= found.planned - 1] or known[-1:]
-    # A rate has no year, so the first planned year's is taken.
-    for period in coming[:2][-1:] if rate else coming:
+    # What holds for each student has no year, so the first planned year's is taken.
+    for period in coming[:2][-1:] if each else coming:
         at, sharing = period - panel.start, defaultdict[object, list[int]](list)
         for row in np.flatnonzero(amounts[:, at] >= 0).tolist():
             cell = (
@@ -122,12 +124,12 @@ def _read_budget(
                 else [streams.names[r] for r in rows]
             )
             for scope in own:
-                form = PROGRAMMES if rate else BUDGETS
-                blank = form.build({"programme": scope} | ({} if rate else {"period": period}))
-                table, amount = found.tables[form.name], amounts[rows[0], at]
-                values = {unit.field.name: amount if rate else amount / len(own)}
-                earlier = dict(table.get(form.key(blank), blank))
-                table[form.key(blank)] = built(form, earlier | values, place)
+                amount = amounts[rows[0], at] / (1 if each else len(own))
+                values = {"programme": scope, unit.field.name: amount}
+                if each:
+                    found.give(PROGRAMMES, values, place)
+                else:
+                    found.give(BUDGETS, values | {"period": period}, place)
 
 
 def _lies_in(cells: Any, sheet: int, table: Table) -> bool:

@@ -6,9 +6,9 @@ import numpy as np
 
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
-from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import SERIAL, is_total
 from core.importing.plan_sheets.currencies import Currencies
+from core.importing.plan_sheets.finding import numbers_in
 from core.importing.plan_sheets.headings import read_heading, words_for
 from core.importing.plan_sheets.titles import titles_of
 from core.project.planning import Cohort
@@ -64,8 +64,7 @@ def scholarships_in(money: Currencies, sheet: Sheet, table: Table) -> float:
     for column in (one for one in table.columns if not SERIAL.are(one.name)):
         unit = read_heading(column.name, ())
         unit = unit if unit.currency or unit.scale != 1 or not title.currency else title
-        cells = (read_number(sheet.text(row, column.index)) for row in rows)
-        figures = np.array([one.value if one else 0 for one in cells])
+        figures = numbers_in(sheet, rows, column.index)
         if figures.any() and (unit.currency or unit.scale != 1):
             amounts.append(figures * unit.scale * money.rate(unit.currency, place))
         elif figures.any():

@@ -15,7 +15,7 @@ from core.project.study import Study
 
 _RELATIVE, _NEGATION = listed("relative"), listed("negation")
 # The other inputs whose names may hold a word for a fee.
-_MONEY = [f for f in PROGRAMMES.figures if f.name in ("tuition", "paying", "discount")]
+_MONEY = [f for f in PROGRAMMES.figures if f.name in ("tuition", "paying", "discount", "charges")]
 
 
 @lru_cache(maxsize=1 << 12)

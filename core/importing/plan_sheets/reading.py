@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,27 +10,23 @@ import numpy as np
 from core.data.scopes import ALL, Scopes
 from core.errors import Place
 from core.importing.files.sheets import Sheet
-from core.importing.parsing.numbers import read_number
-from core.importing.parsing.stages import is_answer
 from core.importing.parsing.words import fold
-from core.importing.plan_sheets.columns import LIMIT, InputColumn, asked_field, inputs_of
+from core.importing.plan_sheets.columns import LIMIT, InputColumn, inputs_of
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.dating import dated
+from core.importing.plan_sheets.dating import dated, from_first_year
 from core.importing.plan_sheets.finding import (
-    NORM_FIELDS,
     Header,
     inputs_in,
-    norm_cells,
-    year_of,
 )
 from core.importing.plan_sheets.gathered import Gathered, built
-from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.history import read_beside_counts, read_prices
+from core.importing.plan_sheets.leftovers import read_leftovers
 from core.importing.plan_sheets.naming import Names
+from core.importing.plan_sheets.norms import place_first_retention, read_norms
 from core.importing.plan_sheets.overlooked import scholarships_in, with_entry_cohorts
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
 from core.importing.plan_sheets.rows import InputRow, lines_of, names_programmes
-from core.importing.plan_sheets.units import as_rate_or_amount, figures, times_a_year
+from core.importing.plan_sheets.units import times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import (
@@ -51,12 +46,13 @@ from core.text import say
 
 # The periods whose intake a number of places is held against.
 _RECENT = 5
+_COUNTS = ("students", "on_books")
 
 
 def with_plan_sheets(
     study: Study, books: Sequence[tuple[Source, Sequence[Sheet]]], inquiry: Inquiry
 ) -> Study:
-    """A table of inputs that turns out to be about something else is marked as not used."""
+    """The study with its sheets' inputs, and each undated table marked as inputs or not used."""
     project, streams = study.project, all_streams(study)
     names = Names(streams, _codes(study, streams))
     latest = [p for name in project.recipe.targets[-1:] for p in study.panel.periods_with(name)]
@@ -68,27 +64,33 @@ def with_plan_sheets(
         )
     planned, sources, scales = max(latest, default=0) + 1, [], dict[str, float]()
     found = Gathered(names, Currencies(inquiry), intakes, planned, {f.name: {} for f in ROW_FORMS})
-    for source, sheets in books:
+    # The tables of inputs, and whether each was about this university's programmes.
+    read_as_inputs: dict[tuple[int, Table], bool] = {}
+    for number, (source, sheets) in enumerate(books):
         named = {sheet.name: sheet for sheet in sheets}
         for table in (table for table in source.tables if table.used):
             scales |= read_prices(found, study, named[table.sheet], table)
             if table.role in ("counts", "factors"):
                 read_beside_counts(found, named[table.sheet], table)
         for table in (table for table in source.tables if table.role == "inputs"):
-            if not _read_inputs(found, study, named[table.sheet], table):
-                source = source.with_table(table, table.but(role="unrelated"))
-        for table in (
-            one for one in source.tables if one.role == "unrelated" and not one.confirmed
-        ):
-            if amount := scholarships_in(found.money, named[table.sheet], table):
-                _add_budget(found, amount)
-        sources.append(source)
+            read_as_inputs[number, table] = _read_inputs(found, study, named[table.sheet], table)
     study, cohorts = with_entry_cohorts(study, planned - 1)
     for cohort in cohorts:
         found.tables[STUDENTS.name].setdefault(STUDENTS.key(cohort), cohort)
+    for number, (source, sheets) in enumerate(books):
+        named = {sheet.name: sheet for sheet in sheets}
+        for table in source.tables:
+            if table.role == "inputs" or (table.role == "unrelated" and not table.confirmed):
+                used = read_as_inputs.get((number, table), False)
+                if not used and (amount := scholarships_in(found.money, named[table.sheet], table)):
+                    _add_budget(found, amount)
+                used |= read_leftovers(found, study, named[table.sheet], table, used)
+                source = source.with_table(table, table.but(role="inputs" if used else "unrelated"))
+        sources.append(source)
     first = next(
         (Place(t.sheet, t.top, t.left) for s in sources for t in s.tables), Place("", 0, 0)
     )
+    place_first_retention(found, first)
     _by_the_year(found)
     ask_who_pays(found, study, first)
     ask_about_grant_places(found, first)
@@ -106,14 +108,18 @@ def _read_inputs(found: Gathered, study: Study, sheet: Sheet, table: Table) -> b
         return False
     sheet, header = parts
     if header is None:
-        _read_norms(found, sheet)
+        read_norms(found, sheet)
         return True
     if not names_programmes(sheet, header, found.names):
         return False
     inputs = inputs_of(found.inquiry, sheet, header, found.names, found.planned)
     inputs = [one for one in inputs if _holds(found, sheet, header, one)]
     lines = list(lines_of(found.money, sheet, header, inputs, found.names))
-    _read_table(found, sheet, dated(lines, sheet, header, study, found.names.streams))
+    _read_table(
+        found,
+        sheet,
+        dated(from_first_year(lines, found), sheet, header, study, found.names.streams),
+    )
     return True
 
 
@@ -170,7 +176,7 @@ def _read_table(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> Non
         given = {f.name for f in form.figures} & values.keys()
         if earlier := table.get(form.key(row)):
             # Offices list hours subject by subject, and students group by group.
-            adds = {name for name in given if form is HOURS or (name == "students" and line.finer)}
+            adds = {name for name in given if form is HOURS or (name in _COUNTS and line.finer)}
             changed = {name for name in given - adds if getattr(earlier, name) is not None}
             if any(getattr(earlier, name) != getattr(row, name) for name in changed):
                 name = sheet.text(line.row, line.column) or scope
@@ -207,49 +213,6 @@ def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) ->
         ):
             have.add(line.values["programme"])
             yield line
-
-
-def _read_norms(found: Gathered, sheet: Sheet) -> None:
-    numbers = [one for one in NORM_FIELDS if one.kind not in ("text", "yes/no")]
-    switches = [one for one in NORM_FIELDS if one.kind == "yes/no"]
-    for row, heading in norm_cells(sheet).items():
-        first, *rest = sheet.filled(row)
-        column = next((c for c in rest if read_number(sheet.text(row, c))), None)
-        place = sheet.place(row, first)
-        heading = _with_unit(heading, [sheet.text(row, c) for c in rest if c != column])
-        heading = as_rate_or_amount(heading, [sheet.text(row, c) for c in rest], NORM_FIELDS)
-        # A cap among the norms may be each programme's, or all of theirs together.
-        if heading.field is None or heading.rest or heading.field.name == "cap":
-            said = column is None and any(is_answer(sheet.text(row, c)) for c in rest)
-            if not said and (column is None or year_of(sheet.text(row, column))):
-                continue
-            chosen = asked_field(found.inquiry, heading, place, switches if said else numbers)
-            heading = replace(heading, field=chosen)
-        if heading.field:
-            cell = row, column if column and heading.field in numbers else first + 1
-            (value,) = figures(found.inquiry, sheet, heading, place, [cell])
-            if value and heading.field.kind == "money":
-                value *= found.money.rate(heading.currency, place)
-            own = {heading.field.name: value}
-            if heading.field in NORMS.fields:
-                found.norms |= own
-                built(NORMS, found.norms, sheet.place(*cell))
-            else:
-                form = BUDGETS if heading.field in BUDGETS.figures else PROGRAMMES
-                blank, table = form.build({"programme": ALL}), found.tables[form.name]
-                everyone = dict(table.get(form.key(blank), blank)) | own
-                table[form.key(blank)] = built(form, everyone, sheet.place(*cell))
-
-
-def _with_unit(heading: InputHeading, beside: Sequence[str]) -> InputHeading:
-    """A norm's unit may have a cell of its own. One with other words in it is a remark."""
-    unit = next((one for text in beside if not (one := read_heading(text, ())).rest), None)
-    if unit is None or heading.scale != 1 or heading.currency or heading.percent:
-        return heading
-    span = unit.span if heading.span == "year" else heading.span
-    return replace(
-        heading, scale=unit.scale, currency=unit.currency, percent=unit.percent, span=span
-    )
 
 
 def _add_budget(found: Gathered, amount: float) -> None:

@@ -16,7 +16,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.words import fold, tidy
-from core.importing.plan_sheets.columns import InputColumn, across_heading
+from core.importing.plan_sheets.columns import InputColumn, across_columns
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import ON_COSTS, Header
 from core.importing.plan_sheets.headings import InputHeading, words_for
@@ -73,8 +73,7 @@ def lines_of(
     money: Currencies, sheet: Sheet, header: Header, inputs: Sequence[InputColumn], names: Names
 ) -> Iterator[InputRow]:
     inquiry = money.inquiry
-    counts, first = across_heading(sheet, header), _first_column(header)
-    inputs = [*inputs, *(InputColumn((column,), counts) for column in header.across)]
+    inputs, first = [*inputs, *across_columns(sheet, header, names)], _first_column(header)
     numeric = [column for one in inputs for column in one.columns]
     every = sheet.between(header.row + 1, header.stop)
     cells = _labels(sheet, every, [*header.labels, *header.keys.values()])

@@ -13,21 +13,24 @@ from core.importing.parsing import words
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.study_years import CHINESE_DIGITS, study_year_of
 from core.importing.plan_sheets.finding import year_of
-from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import Field
+from core.project.plan_forms import SMALL_SHARES, Field
 from core.text import say, say_count
 
-# Shares that are seldom large, so that a bare 1 is one per cent.
-_SMALL_SHARES = ("discount", "indexation", "overhead_rate", "on_costs")
 # So large a share of leavers under a heading in per cent may be a fraction of one per cent.
 _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
 # A ratio, written either way round.
 _ONE_TO = re.compile(r"1 ?: ?(\d+[.,]?\d*)|(\d+[.,]?\d*) ?: ?1")
-_RATES = {"scholarships": "discount", "overheads": "overhead_rate"}
+_RATES = {
+    "scholarships": "discount",
+    "overheads": "overhead_rate",
+    "overhead_rate": "overhead_rate",
+}
+_REVENUE = words_for("revenue")
 
 
 def as_rate_or_amount(
@@ -41,9 +44,14 @@ def as_rate_or_amount(
         return heading
     largest = max((figure.value for text in texts if (figure := read_number(text))), default=0)
     in_money = heading.currency or heading.scale > 1 or largest > 100
-    if heading.percent or any("%" in text for text in texts) or (largest < 1 and not in_money):
-        rate = next((one for one in fields if one.name == _RATES[heading.field.name]), None)
-        return replace(heading, field=rate)
+    rate = heading.field.kind == "share" or heading.percent or any("%" in text for text in texts)
+    if rate or (largest < 1 and not in_money):
+        name, rest = _RATES[heading.field.name], _REVENUE.split(heading.rest)[1]
+        # The base may stand in the cell of the unit, as "% of income".
+        bases = (heading.rest, *(text for text in texts if "%" in text))
+        if name == "overhead_rate" and any(map(_REVENUE.within, bases)):
+            name = "overhead_share"
+        return replace(heading, field=next((f for f in fields if f.name == name), None), rest=rest)
     return heading if in_money else replace(heading, field=None)
 
 
@@ -161,7 +169,7 @@ def _least_per_cent(
     """From which value on a bare number is in per cent. Excel keeps a cell of 5% as 0.05."""
     assert heading.field is not None
     largest = max(plain, default=0)
-    small = heading.field.name in _SMALL_SHARES or heading.inverse
+    small = heading.field.name in SMALL_SHARES or heading.inverse
     if largest > (1 if small or heading.percent else 2):
         return 0 if heading.percent and small else 1
     doubtful = heading.percent and heading.inverse and largest >= _MANY_LEAVE

@@ -18,6 +18,7 @@ from core.importing.layout.period_columns import find_period_columns
 from core.importing.options import Roles
 from core.importing.panel.records import Origin
 from core.importing.parsing import words
+from core.importing.parsing.breakdowns import kind_of_member
 from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.measures import counts_students
 from core.importing.seasons.tables import readings_of
@@ -65,7 +66,11 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
         when = when or [
             h for h in named if not counts_students(h.name) or holds_dates(body, h.index, h.name)
         ]
-        when = when or [h for h in headings if _numbers_days(h.name)]
+        # Beside "Evening", "Day" is a form of study.
+        forms = [h for h in headings if kind_of_member(h.name) == "form"]
+        when = when or [
+            h for h in headings if _numbers_days(h.name) and h not in forms * (len(forms) > 1)
+        ]
         if not when:
             return None
         others = [h for h in headings if h not in when and not _numbers_days(h.name)]

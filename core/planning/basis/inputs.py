@@ -33,7 +33,9 @@ def inputs_in_force(inputs: PlanInputs, streams: Scopes, calendar: Calendar) -> 
         return inputs
     # Students move up once a period, and money and hours are yearly, so those need yearly data.
     yearly = dict.fromkeys(("years", "grant", "student_cost"))
-    terms = tuple(own.but(**yearly, tuition=None) for own in inputs.terms)
+    terms = tuple(
+        own.but(**yearly, tuition=None, charges=None, on_books=None) for own in inputs.terms
+    )
     return PlanInputs(norms=inputs.norms.but(**yearly, ratio=None), terms=terms, apart=inputs.apart)
 
 
@@ -78,11 +80,12 @@ def _renamed(form: Form, rows: Sequence[Any], streams: Scopes) -> Sequence[Any]:
         return rows
     kept: dict[tuple[Any, ...], Any] = {}
     source: dict[str, str] = {}
+    count = "on_books" if form.row is ProgrammeInputs else "students"
     for row in sorted(rows, key=lambda row: names[row.programme] != row.programme):
         moved = row.but(programme=names[row.programme])
         first = kept.get(form.key(moved))
-        if first is not None and getattr(row, "students", None) is not None:
-            kept[form.key(moved)] = first.but(students=(first.students or 0) + row.students)
+        if first is not None and (students := getattr(row, count, None)) is not None:
+            kept[form.key(moved)] = first.but(**{count: (getattr(first, count) or 0) + students})
         elif first is None and (
             source.setdefault(moved.programme, row.programme) == row.programme
             or hasattr(row, "students")

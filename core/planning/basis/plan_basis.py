@@ -26,7 +26,7 @@ from core.planning.basis.history import PastIntake, past_intake
 from core.planning.basis.inputs import given_terms, inputs_in_force, widest_first
 from core.planning.basis.lengths import last_study_years, lengths_of
 from core.planning.basis.resolved import ResolvedInputs, resolve_inputs
-from core.planning.basis.rolls import Roll, bare_roll, counts_in, with_columns
+from core.planning.basis.rolls import Roll, bare_roll, counts_in, with_columns, with_totals
 from core.planning.basis.rounding import whole_together
 from core.planning.basis.streams import (
     rows_in,
@@ -176,7 +176,7 @@ def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = (
         streams_named(study, names, faculties), openings, running
     )
     in_panel = rows_in(panel.streams, streams.names)
-    roll = roll_of(study, streams, history, forecast.origin)
+    roll = with_totals(roll_of(study, streams, history, forecast.origin), inputs, streams, since)
     cohorts, roll = cohorts_of(roll, counts, inputs, streams)
     resolved = resolve_inputs(streams, inputs, roll.intakes[:, -1], cohorts, np.array(likes))
     places = listed_places(study, history.values[:, -1], periods)

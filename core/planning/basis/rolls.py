@@ -11,6 +11,7 @@ import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints, summed_by
 from core.data.scopes import Scopes
+from core.planning.basis.inputs import split_among
 from core.planning.basis.rounding import whole_together
 from core.planning.basis.streams import rows_in, taken
 from core.project.planning import LONGEST_PROGRAMME, Census, Cohort, PlanInputs
@@ -95,6 +96,21 @@ def _column(study: Study, name: str, rows: Ints, roll: Roll, origin: int) -> Flo
             order = order[np.isfinite(shares[order])]
             values[own[order], -back] = whole_together(shares[order])
     return values
+
+
+def with_totals(roll: Roll, inputs: PlanInputs, streams: Scopes, since: int) -> Roll:
+    """With the inputs' totals of all students, which were counted `since` years before the origin.
+
+    A total for several streams is split as their recent intakes were.
+    """
+    given = [(row.programme, float(row.on_books)) for row in inputs.terms if row.on_books]
+    if not given or since >= roll.intakes.shape[1]:
+        return roll
+    intakes, totals = roll.before(since).intakes, roll.totals.copy()
+    shares = split_among(given, streams, intakes[:, -4:].sum(axis=1))
+    rows = np.flatnonzero(shares >= intakes[:, -1])
+    totals[rows, -1 - since] = whole_together(shares[rows])
+    return replace(roll, totals=totals)
 
 
 def counts_in(inputs: PlanInputs, origin: int, since: int) -> Counts:

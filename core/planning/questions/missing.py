@@ -8,13 +8,14 @@ from functools import partial
 import numpy as np
 
 from core.data.arrays import Bools, Floats
+from core.data.scopes import Scopes
 from core.planning.basis.fees import PAST
 from core.planning.basis.plan_basis import counts_all_students
 from core.planning.plan import Plan
 from core.planning.questions.asking import InputQuestion, field_of, plan_question
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import NORMS, PROGRAMMES, STAFF
-from core.project.planning import Planning, ProgrammeInputs
+from core.project.planning import PlanInputs, Planning, ProgrammeInputs
 from core.project.questions import figure_in
 from core.text import Message, say
 
@@ -147,8 +148,14 @@ def _grant_beside_fee(plan: Plan) -> Iterator[InputQuestion]:
         return
     asked = say("There is a grant, and no student is on a funded place. Who pays tuition?")
     choices = {"all": say("All pay, and bring the grant too")}
+    if home := _home_students(plan):
+        if not both[np.setdiff1d(np.arange(len(both)), plan.streams.rows(home))].any():
+            return
+        choices = {"home": say("All pay, and only {name!q} bring the grant", name=home)} | choices
 
     def mend(choice: str) -> Planning | None:
+        if choice == "home":
+            return planning.but(inputs=_granted_only(inputs, plan.streams, home))
         if (percent := figure_in(choice)) is None:
             return None
         rows = {row.programme: row for row in inputs.terms}
@@ -159,3 +166,23 @@ def _grant_beside_fee(plan: Plan) -> Iterator[InputQuestion]:
     yield InputQuestion(
         plan_question("who pays", asked, choices, "all", say("The per cent who pay")), mend
     )
+
+
+def _home_students(plan: Plan) -> str:
+    """The scope of the largest origin or fee status. Empty where the intake has neither."""
+    streams, intake = plan.streams, plan.basis.past[:, 0]
+    scopes = [
+        streams.key(label, member)
+        for label in streams.labels
+        if label.part and label.kind in ("origin", "funding") and len(label.distinct) > 1
+        for member in label.distinct
+    ]
+    return max(scopes, key=lambda scope: intake[streams.rows(scope)].sum(), default="")
+
+
+def _granted_only(inputs: PlanInputs, streams: Scopes, scope: str) -> PlanInputs:
+    """The inputs with a grant of nothing for each stream outside the scope."""
+    rows, inside = {row.programme: row for row in inputs.terms}, set(streams.rows(scope).tolist())
+    for name in (name for row, name in enumerate(streams.names) if row not in inside):
+        rows[name] = rows.get(name, ProgrammeInputs(programme=name)).but(grant=0)
+    return inputs.but(terms=rows.values())

@@ -90,7 +90,9 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
     finance = finance_office(tmp_path)
     inputs = finance.project.planning.inputs
     dearer = Cohort(programme="Medicine / Home", study_year=3, tuition=12_000)
-    inputs = inputs.but(norms=inputs.norms.but(overhead_rate=0.1), cohorts=[dearer])
+    norms = inputs.norms.but(overhead_rate=0.1, overhead_share=0.2)
+    terms = [row.but(charges=300) for row in inputs.terms]
+    inputs = inputs.but(norms=norms, terms=terms, cohorts=[dearer])
     spent = Override(
         figure="cost", name="Arts / English / Home", period=2027, value=5, reason="Test"
     )

@@ -28,6 +28,7 @@ from core.project.plan_forms import (
     PLACES,
     PROGRAMMES,
     ROW_FORMS,
+    SMALL_SHARES,
     STAFF,
     STUDENTS,
     Field,
@@ -57,7 +58,7 @@ _HINTS = {
     FEES: say("A fee typed in any row holds for all that lie under it. Funded places pay none."),
 }
 # So few figures fit beside the programmes' names, on a small screen.
-_MONEY = ("tuition", "paying", "discount", "grant", "grant_places", "student_cost")
+_MONEY = ("tuition", "paying", "discount", "charges", "grant", "grant_places", "student_cost")
 _VIEWS: Sequence[tuple[Any, tuple[Form, bool | None]]] = (
     (NORMS.title, (NORMS, None)),
     (say("Programmes: size"), (PROGRAMMES, False)),
@@ -312,7 +313,7 @@ def _typed(field: Field, text: str) -> str | float | None:
         return text == "yes" if text else None
     value = typed_number(text)
     # As in a per cent cell of Excel, 92 is 92%. So is 1, for a share that is seldom large.
-    least = 1 if field.name in ("discount", "indexation", "overhead_rate") else math.nextafter(1, 2)
+    least = 1 if field.name in SMALL_SHARES else math.nextafter(1, 2)
     in_per_cent = field.kind == "share" and value and value >= least and "%" not in text
     return value / 100 if value and in_per_cent else value
 
