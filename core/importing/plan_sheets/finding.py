@@ -177,9 +177,11 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
             keys["department"] = column
     # Grades share the students as departments do, in proportion to their staff.
     grades = [column for column in texts if mostly(column, _GRADES.end)]
-    if graded := len(grades) == 1 and "department" not in keys and not across:
-        graded = len(set(cells[grades[0]])) == len(cells[grades[0]]) > 1
-        keys |= {"department": grades[0]} if graded else {}
+    graded = (
+        len(grades) == 1 and "department" not in keys and any(map(_counts_staff, texts.values()))
+    )
+    if graded := graded and len(set(cells[grades[0]])) == len(cells[grades[0]]) > 1:
+        keys["department"] = grades[0]
     idle = [keys["semester"]] if "semester" in keys else []
     inputs = {
         h.field.name for t in texts.values() if (h := read_heading(t, PROGRAMMES.figures)).field
@@ -241,6 +243,10 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     if not (labels or (staffed and keys)) or not likely or (history and form is PROGRAMMES):
         return None
     return Header(form, row, stop, figures, labels, keys, across, members)
+
+
+def _counts_staff(text: str) -> bool:
+    return _HEADS.are(text) or read_heading(text, STAFF.figures).field is STAFF.figures[0]
 
 
 def _are_study_years(texts: Sequence[str]) -> bool:

@@ -34,10 +34,17 @@ _WHOLE_SPANS: tuple[tuple[Words, Span], ...] = (
 )
 _DROPOUT = listed("plan_dropout")
 # These have names so particular that further words only describe them, as in "Employer on-costs".
-# Not so a fee or a capacity: "Application fee" and "Room capacity" are other things.
-_PARTICULAR = frozenset(
-    ("group_size", "smallest_group", "hours_per_post", "ratio", "post_cost", "on_costs")
-) | {"student_cost", "overheads", "overhead_share"}
+# Not so the others: "Application fee", "Room capacity" and "Porters' salary" are other things.
+_PARTICULAR = (
+    "group_size",
+    "smallest_group",
+    "hours_per_post",
+    "ratio",
+    "on_costs",
+    "student_cost",
+    "overhead_share",
+)
+_HINTS = listed("plan_hint")
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,7 @@ class InputHeading:
         """Whether it names its input, and no other thing or only some of the students."""
         if self.field is None or not self.rest:
             return self.field is not None
-        some = ANY_MEMBER.within(self.rest) or SUBJECT.within(self.rest) or PART.within(self.rest)
+        some = any(known.within(self.rest) for known in (ANY_MEMBER, SUBJECT, PART, _HINTS))
         return self.field.name in _PARTICULAR and not some
 
 

@@ -117,7 +117,7 @@ def _read_students(found: Gathered, study: Study, own: _Leftover) -> bool:
     if column is None or study.project.recipe.holding("students", "returning"):
         return False
     text = own.headings[column].text
-    if measure_of(own.title.text) == "applicants":
+    if measure_of(own.title.text) in ("applicants", "graduates"):
         return False
     said = _STUDENTS.within(text) or (is_total(text) and _STUDENTS.within(own.title.text))
     if not said and not _agreed(found, own, column, say("Students in all"), "students"):

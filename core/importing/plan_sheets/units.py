@@ -30,7 +30,7 @@ _RATES = {
     "overheads": "overhead_rate",
     "overhead_rate": "overhead_rate",
 }
-_REVENUE = words_for("revenue")
+_REVENUE, _STUDENT = words_for("revenue"), words.listed("students")
 
 
 def as_rate_or_amount(
@@ -52,7 +52,9 @@ def as_rate_or_amount(
         if name == "overhead_rate" and any(map(_REVENUE.within, bases)):
             name = "overhead_share"
         return replace(heading, field=next((f for f in fields if f.name == name), None), rest=rest)
-    return heading if in_money else replace(heading, field=None)
+    # Overheads for each student are not the year's budget.
+    each = heading.field.name == "overheads" and _STUDENT.within(heading.text)
+    return heading if in_money and not each else replace(heading, field=None)
 
 
 def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float:

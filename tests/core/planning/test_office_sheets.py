@@ -47,6 +47,13 @@ def test_more_words_describe_a_particular_input_unless_it_has_a_rival(office):
     assert len(asked(office(Norms=[*norms, *others, ["Length", 1]]))) == 5
 
 
+@pytest.mark.parametrize(
+    "label", ["Administrative staff salary", "Research overheads recovered", "Overhead per student"]
+)
+def test_more_words_may_make_a_sum_of_money_another_thing(office, label):
+    assert asked(office(Norms=[["Group size", 25], [label, 30_000]])) == [f"Norms {label}"]
+
+
 def test_a_title_that_names_an_input_is_no_table_of_norms(office):
     study = office(Fees=[["Tuition fees 2027/28"], [], *FEES])
     assert [table.sheet for table in study.project.sources[0].tables] == ["Intake", "Fees"]
@@ -165,6 +172,11 @@ def test_staff_by_grade(office):
     staff = [["Grade", "Number", "Salary"], ["Professor", 2, 90_000], ["Lecturer", 6, 50_000]]
     study = office(Staff=staff, Norms=[["Students per post", 20], ["Group size", 25]])
     assert last_year(study, "staff_cost") == 10 * 60_000
+
+
+def test_a_pay_scale_is_no_staff(office):
+    study = office(Pay=[["Grade", "Salary"], ["Professor", 90_000], ["Lecturer", 50_000]])
+    assert not study.project.planning.inputs.staff
 
 
 def test_a_fee_for_the_year_beats_one_for_the_whole_course(office):
