@@ -6,6 +6,7 @@ import contextlib
 import io
 import math
 import re
+import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -54,8 +55,13 @@ _LOOKS: dict[str, dict[str, Any]] = {
 _NARROWEST, _WIDEST, _PROSE = 10, 60, 70
 _LAST_ROW = 1_048_575
 _LONGEST_NAME = 31
-# In characters: what a page holds upright, and on its side, in type of about eight points.
-_UPRIGHT, _ON_ITS_SIDE = 120, 185
+# In characters: what a page holds upright, and on its side, in type of seven or eight points.
+_UPRIGHT, _ON_ITS_SIDE = 150, 200
+# The same in rows, less the repeated header.
+_ROWS_UPRIGHT, _ROWS_ON_ITS_SIDE = 66, 43
+# In characters: a short table wider than this is turned, for the sake of larger type.
+_EASY_UPRIGHT = 120
+_ROW_HEIGHT, _TALLEST_ROW = 15, 409
 _letters = cache(xl_col_to_name)
 
 
@@ -104,9 +110,10 @@ class OutputSheet:
         self.one_page, self._printed = False, 0
         self.page = book.workbook.add_worksheet(self.name)
         self._widths: dict[int, float] = {}
+        self._heights: dict[int, float] = {}
         self.put(0, 0, title or name, "title")
+        self._set_height(0, 24)
         page = self.page
-        page.set_row(0, 24)
         page.hide_gridlines(2)
         page.set_paper(9)
         page.set_margins(0.5, 0.5, 0.5, 0.7)
@@ -156,11 +163,17 @@ class OutputSheet:
             self._widths[column] = max(width, _NARROWEST)
             self.page.set_column(column, column, self._widths[column])
 
-    def header(self, row: int, columns: Sequence[tuple[Text, str]]) -> None:
+    def header(self, row: int, columns: Sequence[tuple[Text, str]], wrapped: bool = False) -> None:
+        """If `wrapped`, a long title takes more lines, to keep its column narrow."""
+        most = 1
         for column, (title, style) in enumerate(columns):
             self.put(row, column, title, *_apart(column, style), "header", "banner")
-            self.widen(column, max(map(text_width, str(title).split("\n"))) + 3)
-        self.page.set_row(row, 32 if any("\n" in str(title) for title, _ in columns) else 18)
+            lines = str(title).split("\n")
+            if wrapped:
+                lines = textwrap.wrap(str(title), _NARROWEST + 2, break_long_words=False)
+            self.widen(column, max(map(text_width, lines)) + 3)
+            most = max(most, len(lines))
+        self._set_height(row, _ROW_HEIGHT * most + 3)
 
     def freeze(self, row: int, columns: int = 1, below: int = 0) -> None:
         """Keep the header in sight, on the screen and on every printed page."""
@@ -187,7 +200,7 @@ class OutputSheet:
                     lines = max(lines, math.ceil(text_width(str(shown)) / _PROSE))
             if lines > 1:
                 # Excel does not fit a row to wrapped text in Protected View.
-                self.page.set_row(row + 1 + place, min(15 * lines, 409))
+                self._set_height(row + 1 + place, _ROW_HEIGHT * lines)
 
     def paragraph(self, row: int, columns: int, text: Text, *looks: str) -> None:
         if columns > 1:
@@ -195,22 +208,35 @@ class OutputSheet:
         self.put(row, 0, text, "prose", *looks)
         room = sum(self._widths.get(column, _NARROWEST) for column in range(columns))
         lines = math.ceil(text_width(text) * (1.2 if "heading" in looks else 0.98) / room)
-        self.page.set_row(row, min((17 if "heading" in looks else 15) * lines + 3, 409))
+        self._set_height(row, (_ROW_HEIGHT + 2 * ("heading" in looks)) * lines + 3)
 
     def finish(self) -> None:
-        """Now that the widths are known: the hint wraps, and a wide sheet takes several pages."""
+        """Now that the widths are known: the hint wraps, and the sheet is fitted to its pages."""
         columns = self._printed or max(self._widths, default=0) + 1
         widths = [self._widths.get(column, _NARROWEST) for column in range(columns)]
         fitting = sum(sum(widths[: end + 1]) <= _ON_ITS_SIDE for end in range(columns))
         self.paragraph(1, fitting, self._hint, "muted")
-        if sum(widths) > _UPRIGHT and not self.one_page:
-            self.page.set_landscape()
-        across = 1 if self.one_page else math.ceil(sum(widths) / _ON_ITS_SIDE)
-        self.page.fit_to_pages(across, int(self.one_page))
+        if self.one_page:
+            self.page.fit_to_pages(1, 1)
+        else:
+            self._fit_to_pages(sum(widths))
         if fitting < columns:
             self.page.repeat_columns(0)
-        if self._printed:
+        # LibreOffice prints even a hidden sheet if it has a print area.
+        if self._printed and not self.page.hidden:
             self.page.print_area(0, 0, max(self.page.dim_rowmax, TOP), columns - 1)
+
+    def _fit_to_pages(self, width: float) -> None:
+        """The type shrinks a little where that saves a page."""
+        rows = self.page.dim_rowmax + 1 + sum(h / _ROW_HEIGHT - 1 for h in self._heights.values())
+        if turned := width > (_UPRIGHT if rows > _ROWS_ON_ITS_SIDE else _EASY_UPRIGHT):
+            self.page.set_landscape()
+        down = math.ceil(rows / (_ROWS_ON_ITS_SIDE if turned else _ROWS_UPRIGHT))
+        self.page.fit_to_pages(math.ceil(width / _ON_ITS_SIDE), down)
+
+    def _set_height(self, row: int, height: float) -> None:
+        self._heights[row] = min(height, _TALLEST_ROW)
+        self.page.set_row(row, self._heights[row])
 
 
 def sheet_name(name: Text) -> str:

@@ -66,7 +66,7 @@ def _assumptions(book: OutputBook, cells: CellMap) -> None:
             value = (say("Yes") if value else say("No")) if field.kind == "yes/no" else value
             look = "muted" if field.name in _FIXED else "input"
             sheet.cell(row, 1, value, _STYLES[field.kind], look)
-    sheet.header(TERMS_TOP, [(field.title, _STYLES[field.kind]) for field in TERMS])
+    sheet.header(TERMS_TOP, [(field.title, _STYLES[field.kind]) for field in TERMS], wrapped=True)
     caps = np.where(
         np.isnan(resolved.given["cap"]), basis.admission.caps[:, 0], resolved.given["cap"]
     )
@@ -149,7 +149,6 @@ def _teaching(book: OutputBook, cells: CellMap) -> None:
     texts = [(say("Programme"), "text"), (say("Department"), "text")]
     sheet.header(TOP, [*texts, *((title, "whole") for title in numbers)])
     sheet.freeze(TOP, 3)
-    sheet.print_columns(number)
     hours, counts = plan.planned.lesson_hours[..., 0], np.bincount(lessons.department)
     costs = np.nan_to_num(lessons.post_cost)
     keys = zip(

@@ -33,7 +33,8 @@ def write_subtotals(book: OutputBook, report: Report, cells: CellMap) -> None:
         ],
     )
     sheet.freeze(TOP, NAME_COLUMN + 1)
-    sheet.print_columns(FIRST_PERIOD_COLUMN + cells.steps + 2)
+    # Without the ranges this long table stands upright, on half as many pages.
+    sheet.print_columns(FIRST_PERIOD_COLUMN + cells.steps)
     row = TOP
     for own in report.subtotals:
         style = "decimal" if own.shared_out else figure_style(plan, own.figure)

@@ -179,6 +179,10 @@ def test_ten_sheets_are_in_sight_and_no_formula_is_too_long_for_excel(tmp_path):
     book = openpyxl.load_workbook(tmp_path / "plan.xlsx")
     shown = [sheet.title for sheet in book if sheet.sheet_state == "visible"]
     assert (len(shown), shown[:2]) == (10, ["Summary", "Income statement"])
+    assert not [sheet.title for sheet in book if sheet.print_area and sheet.title not in shown]
+    statement, students = book["Income statement"].page_setup, book["Students"].page_setup
+    assert statement.fitToHeight in (None, 1)
+    assert students.orientation == "portrait"
     formulas = [c.value for sheet in book for row in sheet for c in row if c.data_type == "f"]
     assert max(len(getattr(one, "text", one)) for one in formulas) < 8192
     assert book["Break-even"]["C5"].data_type == book["Break-even"]["D5"].data_type == "f"
