@@ -44,7 +44,7 @@ def test_run_asks_everything_on_one_screen_and_the_plan_ties_out(opened, window,
     line = row_of(table, "Revenue")
     assert cells(table)[line][1] == f"{income:,}"
     type_into(table, line, 2, str(income // 2))
-    assert cells(table)[line][3] == "+100%"
+    assert cells(table)[line][3] == "+100.0%"
     assert DataPage.status(window.session) == "attention"
 
 

@@ -337,6 +337,7 @@ def test_every_surface_gives_one_figure_for_one_thing(page, save_to, finish):
     assert (first[1], *first[2].split()[::2], first[6]) == (*told, money)
     forecast = window.go_to(ForecastPage)
     assert all(one in forecast.answer.text() for one in told)
+    assert not forecast.overtaken.text()
 
 
 def test_a_table_is_copied_as_a_table_and_a_chart_at_print_resolution(page, qapp):

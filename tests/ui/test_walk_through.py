@@ -56,6 +56,7 @@ def test_from_the_example_to_an_exported_plan_and_back(window, finish, save_to, 
     assert acting == {str(factor): lag for factor, (lag, _) in PLANTED.items()}
     assert "less than repeating last year" in window.go_to(ModelsPage).answer.text()
     total = cells(window.go_to(ForecastPage).table)[0][2]
+    assert "follows the season's counts" in window.go_to(ForecastPage).overtaken.text()
     outlook = f"{window.go_to(SeasonPage).outlook.band.point[0]:,.0f}"
     page = window.go_to(PlanPage)
     assert f"an intake of {outlook}" in page.answer.text()

@@ -19,7 +19,7 @@ from ui.widgets.text import as_markup, number, percent
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_TITLE_WIDTH = 16
+_TITLE_WIDTH = 13
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListWidget, QSizePolicy, QTabWidget
 
 from core.forecasting.forecast import Forecast, Group
 from core.project.recipe import LONGEST_HORIZON
+from core.season.flow import feeding_day
 from core.text import Message, joined, say
 from ui.charts.chart import Chart
 from ui.charts.forecast import draw_fan
@@ -56,12 +57,15 @@ class ForecastPage(Page):
             "range nineteen times in twenty."
         )
         content = column(
-            (row((self.chart, 4), (self.side, 3)), 8),
+            (row((self.chart, 1), (self.side, 1)), 8),
             (self.table, 5),
             row((label(ranges, "hint"), 1), self.wider),
         )
         self._after_run = AfterRun(session, content)
-        choices = row(self._ahead, self.horizon, self._target, None, self.exclude, self.new)
+        self.overtaken = label(role="hint")
+        choices = row(
+            self._ahead, self.horizon, self._target, (self.overtaken, 1), self.exclude, self.new
+        )
         self.set_body(column(choices, (self._after_run, 1)))
         self.table.picked.connect(self.choose)
 
@@ -79,6 +83,8 @@ class ForecastPage(Page):
         )
         outlook = self._target.outlook(self._after_run.results())
         self._forecast = forecast = outlook.forecast if outlook else None
+        differs = say("The plan follows the season's counts, so its figures differ.")
+        self.overtaken.setText(str(differs) if forecast and feeding_day(self.session.study) else "")
         if not forecast:
             self.answer.setText(
                 str(say("Run forecasts each programme, each faculty and the total."))

@@ -62,7 +62,7 @@ class LagsPage(Page):
         )
         left = column((self.table, 1), label(terms, "hint"), self._search_settings())
         right = column(self._factor_settings(), (self.analysts, 1))
-        halves = row((holder(left), 2), (holder(right), 3))
+        halves = row((holder(left), 4), (holder(right), 5))
         halves.setSpacing(16)
         self._content = holder(halves)
         self.set_body(column(row(self.find_lags, None), (self._content, 1000), None))

@@ -54,7 +54,7 @@ class ErrorsTab(QWidget):
             "The average miss is how far past forecasts were from what happened. Under 100% of "
             "the last value's miss, the forecast did better than repeating the last figure."
         )
-        self.setLayout(column((row((self.chart, 2), (self.table, 3)), 1), label(hint, "hint")))
+        self.setLayout(column((row((self.chart, 1), (self.table, 2)), 1), label(hint, "hint")))
 
     def draw(self, outlook: Outlook) -> None:
         backtest, forecast = outlook.backtest, outlook.forecast
@@ -77,8 +77,8 @@ class ErrorsTab(QWidget):
                 TableColumn(
                     say("Programme"), [stream or forecast.target for stream in backtest.streams]
                 ),
-                TableColumn(say("Average miss"), mae, 1),
-                TableColumn(say("Too high (+)\nor too low (−)"), bias, 1),
+                TableColumn(say("Average miss"), mae, 1, wrapped=True),
+                TableColumn(say("Too high (+)\nor too low (−)"), bias, 1, signed=True),
                 TableColumn(say("Share of the last\nvalue's miss"), relative, percent=True),
             ]
         )

@@ -76,7 +76,7 @@ class Comparison(QWidget):
             [
                 TableColumn(say("Scenario"), [plan.title for plan in plans]),
                 *(TableColumn(text, totals[:, step], decimals) for step, text in enumerate(labels)),
-                TableColumn(heading, changes, decimals, signed=True),
+                *[TableColumn(heading, changes, decimals, signed=True)] * (len(plans) > 1),
             ]
         )
 

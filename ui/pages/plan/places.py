@@ -76,7 +76,7 @@ class SharingView(QWidget):
         asked = row(label(say("Places to share"), wrap=False), self.total, self.aim, self.whole)
         asked.addStretch()
         asked.addWidget(self.keep)
-        self.setLayout(column(asked, self.verdict, (self.ways, 3), (self.table, 5)))
+        self.setLayout(column(asked, self.verdict, (self.ways, 3), (self.table, 4)))
 
     def draw(self) -> None:
         if not (plan := self._plans.baseline):
@@ -167,13 +167,13 @@ def _ways(sharing: Sharing) -> list[TableColumn]:
     }
     shares = ways.values()
     tip = say("Of this intake, over its whole course.")
-    margin = TableColumn(say("Margin"), [one.margin for one in shares], 0, tip=tip)
+    margin = TableColumn(say("Margin"), [one.margin for one in shares], 0, tip=tip, wrapped=True)
     beaten = [None if one is sharing.proposed else one.beaten for one in shares]
     return [
         TableColumn(say("Ways of sharing"), list(ways)),
         TableColumn(say("Places"), [one.places.sum() for one in shares], 0),
-        TableColumn(say("Expected intake"), [one.intake.sum() for one in shares], 0),
-        TableColumn(say("Likely to stay empty"), [one.empty for one in shares], 0),
+        TableColumn(say("Expected intake"), [one.intake.sum() for one in shares], 0, wrapped=True),
+        TableColumn(say("Likely to stay empty"), [one.empty for one in shares], 0, wrapped=True),
         *[margin] * any(one.margin for one in shares),
         TableColumn(say("Chance that the proposal does better"), beaten, percent=True),
     ]

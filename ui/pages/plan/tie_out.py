@@ -7,7 +7,6 @@ import numpy as np
 from core.errors import InputError
 from core.planning.plan import TITLES, Plan
 from core.planning.tie_out import bridge, tie_out
-from core.planning.wording import signed
 from core.project.ledger import StatedFigure
 from core.project.planning import LARGEST_AMOUNT, Figure
 from core.text import say
@@ -16,7 +15,7 @@ from ui.pages.plan.base import Plans, Tab, decimals_of
 from ui.widgets.controls import Picker, column, row
 from ui.widgets.table import TableView
 from ui.widgets.table_model import Mark, TableColumn, TableEdit
-from ui.widgets.text import label, number, typed_number
+from ui.widgets.text import label, typed_number
 
 # A gap that is worth a look.
 _NOTABLE = 0.05
@@ -35,9 +34,9 @@ class TieOutTab(Tab):
         content = column(
             self.heading,
             label(hint, "hint"),
-            (self.table, 4),
+            (self.table, 1),
             row(label(say("What changes it"), "heading", False), self.figure, None),
-            (self.bridge, 5),
+            (self.bridge, 1),
         )
         self._after_run = AfterRun(self.session, content)
         self.setLayout(column(self._after_run))
@@ -48,9 +47,7 @@ class TieOutTab(Tab):
             return
         lines, period = tie_out(plan), _last_period(plan)
         self.heading.setText(str(say("{period} by the plan's own arithmetic", period=period)))
-        gaps = [
-            f"{signed(round(100 * x.gap, 1), number)}%" if np.isfinite(x.gap) else "" for x in lines
-        ]
+        gaps = [line.gap if np.isfinite(line.gap) else np.nan for line in lines]
         self.table.show_columns(
             [
                 TableColumn(say("Figure"), [TITLES[line.figure] for line in lines]),
@@ -61,6 +58,9 @@ class TieOutTab(Tab):
                 TableColumn(
                     say("Difference"),
                     gaps,
+                    1,
+                    percent=True,
+                    signed=True,
                     mark=lambda at: Mark("warning") if abs(lines[at].gap) > _NOTABLE else None,
                 ),
                 TableColumn(say("Source"), [line.source for line in lines]),

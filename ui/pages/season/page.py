@@ -84,7 +84,7 @@ class SeasonPage(Page):
         self.side.addTab(self.chart, str(say("This season and past ones")))
         self.side.addTab(self.misses, str(say("Past misses")))
         self.side.addTab(self.kept, str(say("Earlier weeks")))
-        self.table = TableView(say("Outlook"), edit=self._want)
+        self.table = TableView(say("Outlook"), edit=self._want, stretch=0)
         self.table.picked.connect(self._draw)
         self._stack = QStackedWidget()
         self._lay_out()
@@ -259,6 +259,7 @@ class SeasonPage(Page):
                 editable=one.key == "wanted",
                 mark=partial(mark, one.key),
                 tip=one.meaning,
+                wrapped=one.key == "final",
             )
             for one in shown
         ]
