@@ -74,7 +74,7 @@ class LineUpTab(QWidget):
         self._span.setText(str(say("Shift by {span}", span=calendar.span(lag))))
         self.pin.setEnabled(lag != chosen.factor.pinned_lag)
         chart = self.curves
-        chart.begin(calendar.words.title, say("Below or above its average"), calendar.label)
+        chart.begin(calendar.words.title, say("From its average"), calendar.label)
         chart.line(snapshot.target_name, lines.periods, lines.target, 0, dots=True)
         factor = chosen.factor.name
         name = say("{factor}, upside down", factor=factor) if sign < 0 else factor
