@@ -16,7 +16,7 @@ from core.planning.effects import baseline_values
 from core.planning.plan import Plan
 from core.planning.questions.gathering import input_questions
 from core.planning.wording import row_name, some_of
-from core.season.flow import feeding_day
+from core.season.flow import feeding_day, unplanned
 from core.text import Message, say
 
 # The fees that the forecast expects may differ from the plan's by this share, and go untold.
@@ -35,6 +35,12 @@ def plan_notes(plan: Plan) -> Iterator[Message]:
     resolved, basis, study = plan.resolved, plan.basis, plan.basis.study
     if day := feeding_day(study):
         yield say("The intake is the season's outlook, from the counts up to {day}.", day=day)
+    if names := unplanned(study, plan.forecast):
+        yield say(
+            "This season has applicants for {names}, which the plan lacks. To plan it, add it as a "
+            "new programme on the Forecast page.",
+            names=some_of(names),
+        )
     years = resolved.students.shape[1]
     guessed = basis.estimated[:, :years] & ~resolved.counted & (resolved.part_of_year > 0)
     if counts_all_students(study, plan.forecast.target):

@@ -43,6 +43,15 @@ def feeding_day(study: Study) -> Text:
     return season.applications.name_of(season.applications.seasons[-1].year, season.today)
 
 
+def unplanned(study: Study, forecast: Forecast) -> list[str]:
+    """The streams that have counts in the plan's season, and no place in the forecast."""
+    if not (season := season_under_way(study)) or not (snapshot := season.snapshot()):
+        return []
+    link = season.link_to(forecast.streams)
+    lacking = ~np.isin(link.own, link.other) & (snapshot.now[0] > 0)
+    return [season.streams[row] for row in np.flatnonzero(lacking)]
+
+
 def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
     """The forecast, with the outlook as its first year unless the user has turned that off.
 

@@ -18,7 +18,8 @@ _POOLED = 30
 _LEVEL, _TIMING = 0.15, 0.2
 # Of what is still to come: the spread that a stream has to itself, and that all share.
 _OWN, _COMMON = 0.22, 0.15
-# A new programme starts from the usual size, which counts for this share of a season.
+# A new programme starts from the usual size, which counts for this share of a season, and
+# for more as far as an earlier stage is ahead.
 _NEW_WEIGHT, _NEW_SPREAD = 0.05, 0.5
 
 
@@ -71,7 +72,8 @@ def _estimate(snapshot: SeasonSnapshot, stage: int, before_season: Floats | None
     if stage and new.any():
         # A new programme has the usual share of its own earlier stage.
         typical = _estimate(snapshot, stage - 1, None).final * lead.passing
-    level = np.where(new, (count + _NEW_WEIGHT * typical) / (share + _NEW_WEIGHT), level)
+    trust = _NEW_WEIGHT + lead.ahead
+    level = np.where(new, (count + trust * typical) / (share + trust), level)
     expected, running = level * shares, np.isfinite(snapshot.now[stage]) & ~new
     common_pace = (count[running].sum() + 1) / (expected[running].sum() + 1)
     own_pace = (count + 1) / (expected * common_pace + 1)
