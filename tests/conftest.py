@@ -3,9 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from core.forecasting import combination
 from core.text.languages import ENGLISH, use_language
 
-pytest.register_assert_rewrite("tests.habits")
+pytest.register_assert_rewrite("tests.habits", "tests.recorded")
 
 # On Windows the offscreen platform has no fonts, so nothing there would have its real size.
 if os.name != "nt":
@@ -18,6 +19,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def plain_blend(monkeypatch):
+    """The default forecast without its network, whose last digits differ between processors."""
+    monkeypatch.setattr(combination, "_FOR_YEARS", {"pooled-trend": 0.7, "last-value": 0.3})
 
 
 @pytest.fixture(autouse=True)
