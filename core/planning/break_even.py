@@ -60,7 +60,7 @@ def entrant_of(planned: PlanCalculation) -> Entrant:
     marking, groups = (
         np.bincount(
             lessons.course * shape[1] + lessons.year,
-            hours * lessons.hourly_cost * rise,
+            hours * lessons.hourly_cost * planned.pay_levels[0] * rise,
             shape[0] * shape[1],
         ).reshape(shape)
         for hours in (lessons.per_student, lessons.per_group)

@@ -72,6 +72,8 @@ class PlanCalculation:
     overrides: Sequence[Override] = ()
     # Each future's departure from the retention rates.
     shocks: Floats | None = None
+    # The first period's distance from that of the latest intake.
+    ahead: int = 1
 
     def rows(self, figure: Figure) -> Floats:
         """A row for each of the figure's keys."""
@@ -224,11 +226,18 @@ class PlanCalculation:
         return self._overridden("revenue", fees + self.charges + self.grants)
 
     @cached_property
+    def pay_levels(self) -> Floats:
+        """For each period, the cost of a post over the one that is given."""
+        years = self.ahead + np.arange(len(self.periods), dtype=np.float64)
+        return np.power(1 + self.resolved.inputs.norms.pay_rise, years)
+
+    @cached_property
     def staff_cost(self) -> Floats:
         lessons = self.resolved.lessons
         if not lessons.hourly_cost.any():
             return np.zeros(self.intake.shape)
-        return self._shared_out(self.posts * np.nan_to_num(lessons.post_cost)[:, None, None])
+        costs = np.outer(np.nan_to_num(lessons.post_cost), self.pay_levels)
+        return self._shared_out(self.posts * costs[..., None])
 
     @cached_property
     def student_cost(self) -> Floats:

@@ -164,7 +164,8 @@ class Plan:
         sizes = resolved.least_in_course(resolved.terms["group_size"][:, None])
         rates = Rates(np.ones((*resolved.students.shape, 1)), sizes, fees, np.ones((len(fees), 1)))
         before, first_years = np.roll(resolved.students, -1, axis=1), resolved.students[:, :1, None]
-        return PlanCalculation(resolved, rates, first_years, range(origin, origin + 1), before)
+        periods = range(origin, origin + 1)
+        return PlanCalculation(resolved, rates, first_years, periods, before, ahead=0)
 
     @cached_property
     def break_even(self) -> BreakEven | None:

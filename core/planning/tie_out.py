@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from core.data.arrays import Floats, carry_forward, is_count
+from core.data.scopes import Scopes
 from core.data.statuses import Status
 from core.forecasting.forecast import PLACES, Forecast
 from core.planning.basis.fees import PAST
@@ -123,6 +124,16 @@ def tie_out_told(plan: Plan) -> Message:
     return say("{period} by the plan's own arithmetic: {figures}.", period=period, figures=figures)
 
 
+def _counted_once(counts: Sequence[Census | Cohort], streams: Scopes) -> float:
+    """Their sum, without those that lie inside a wider count of the same study year."""
+    total, covered = 0.0, set[tuple[int, int]]()
+    for count in sorted(counts, key=lambda one: -len(streams.rows(one.programme))):
+        own = {(row, count.study_year) for row in streams.rows(count.programme).tolist()}
+        total += 0 if own and own <= covered else count.students or 0
+        covered |= own
+    return total
+
+
 def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     study, origin = plan.basis.study, plan.forecast.origin
     panel, project = study.panel, study.project
@@ -137,7 +148,7 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]
     whole = plan.resolved.counted[plan.basis.past[:, 0] > 0, 0].all()
     if counts and whole and figure in ("intake", "students"):
-        return float(sum(c.students or 0 for c in counts)), ROLL
+        return _counted_once(counts, plan.streams), ROLL
     names = project.recipe.holding(_STATED_BY[figure]) if figure in _STATED_BY else []
     names = [name for name in names if not project.recipe.factor(name).study_year]
     for name in (name for name in names if name not in project.recipe.targets):

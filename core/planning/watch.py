@@ -55,6 +55,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
     if (staff := staff_gap(plan)) and abs(gap := staff.total.point[0]) > _GAP * staff.in_post.sum():
         values = {"period": period, "posts": number(abs(gap))}
         cost = float(np.nan_to_num(resolved.lessons.post_cost[staff.rows]) @ staff.gap.point[:, 0])
+        cost *= plan.planned.pay_levels[0]
         told = (
             say("Posts to fill for {period}: {posts}.", **values)
             if gap > 0

@@ -271,6 +271,12 @@ NORMS = Form(
             "share",
             say("Contributions and benefits, on top of the cost of a post."),
         ),
+        Field(
+            "pay_rise",
+            say("Pay rise"),
+            "share",
+            say("How much the cost of a post grows each year, from the first planned one."),
+        ),
         _STUDENT_COST,
         Field(
             "overhead_rate",
@@ -302,4 +308,4 @@ NORMS = Form(
 )
 ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, STAFF, FEES, BUDGETS, PLACES)
 # Shares that are seldom large, so that a bare 1 is one per cent.
-SMALL_SHARES = ("discount", "indexation", "overhead_rate", "overhead_share", "on_costs")
+SMALL_SHARES = ("discount", "indexation", "overhead_rate", "overhead_share", "on_costs", "pay_rise")

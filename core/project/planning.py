@@ -58,6 +58,8 @@ class Norms(Choice):
     post_cost: Amount | None = None
     # What the employer pays on top of that.
     on_costs: Share = 0.0
+    # How much the cost of a post grows each year, from that of the latest intake.
+    pay_rise: Share = 0.0
     student_cost: Amount | None = None
     # On top of the cost of staff and of students.
     overhead_rate: Share = 0.0

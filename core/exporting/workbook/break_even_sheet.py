@@ -91,7 +91,8 @@ def _cost_of(cells: CellMap, course: int, column: int, year: int) -> str:
     if "posts" not in cells.plan.given:
         return "0"
     hours = cells.lessons_of(course, column, year, costed=True)
-    return f"{hours}/{cells.per_post()}*(1+{norm_cell('overhead_rate')})"
+    rises = "*".join(f"(1+{norm_cell(name)})" for name in ("pay_rise", "overhead_rate"))
+    return f"{hours}/{cells.per_post()}*{rises}"
 
 
 def _write_course(

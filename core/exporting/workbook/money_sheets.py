@@ -125,7 +125,7 @@ def _account(cells: CellMap, name: Account, stream: int, step: int) -> str:
         return "0"
     column = cells.lesson_column("posts", step)
     whole = cells.lessons_of(int(resolved.course[stream]), column, costed=True)
-    return whole + cells.share_of_course(stream, step)
+    return f"{whole}*(1+{norm_cell('pay_rise')})^{step + 1}{cells.share_of_course(stream, step)}"
 
 
 def _gross_fees(cells: CellMap, stream: int, step: int) -> str:

@@ -19,7 +19,7 @@ from core.importing.plan_sheets.finding import (
     title_over,
     year_of,
 )
-from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
 from core.importing.plan_sheets.units import as_rate_or_amount
@@ -50,11 +50,14 @@ def across_columns(sheet: Sheet, header: Header, names: Names) -> Iterator[Input
     for column, keys in header.across.items():
         alike[tuple(keys.items())].append(column)
     for columns in alike.values():
-        parts = {c: names.qualifier(header.members[c]) for c in columns if c in header.members}
+        members = {c: PART.split(header.members[c])[1] for c in columns if c in header.members}
+        parts = {c: names.qualifier(text) or names.named_in(text) for c, text in members.items()}
         if len(parts) > 1 and all(parts.values()):
             yield from (InputColumn((c,), heading, only or "") for c, only in parts.items())
         elif wholes := [column for column in columns if column not in parts]:
             yield from (InputColumn((column,), heading) for column in wholes)
+            # What an "of which" column leaves goes to the other streams.
+            yield from (InputColumn((c,), heading, only) for c, only in parts.items() if only)
         else:
             yield InputColumn(
                 tuple(parts if heading.field is STUDENTS.figures[0] else columns[:1]), heading
@@ -217,7 +220,9 @@ def asked_field(
         "{heading!q} looks like a planning input, but it is not clear which. What does it hold?",
         heading=heading.text,
     )
-    return named.get(inquiry.choose(f"{place.sheet} {heading.text}", asked, place, choices, "plan"))
+    return named.get(
+        inquiry.choose(question_key(place, heading.text), asked, place, choices, "plan")
+    )
 
 
 def _chosen(
@@ -247,5 +252,5 @@ def _chosen(
         field=field.title,
     )
     choices[_IGNORE] = say("Leave them out")
-    answer = inquiry.choose(f"{sheet.title} {field.name}", asked, place, choices, "plan")
+    answer = inquiry.choose(question_key(place, field.name), asked, place, choices, "plan")
     return own if answer == "sum" else [] if answer == _IGNORE else [own[int(answer) - 1]]

@@ -1,4 +1,4 @@
-"""When the students of a table with no column of years were counted, and in which year."""
+"""Which year the students or fees of a table with no column of years belong to."""
 
 from __future__ import annotations
 
@@ -8,13 +8,14 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.scopes import Scopes
+from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.finding import Header
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.rows import InputRow
 from core.project.meaning.inquiry import SIZEABLE
-from core.project.plan_forms import CENSUSES, STUDENTS
+from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS
 from core.project.study import Study
 
 
@@ -51,6 +52,19 @@ def dated(
     ]
     rates = (line for line in lines if "retention" in line.values)
     return [*counts, *(replace(line, values=_without(line, "students")) for line in rates)]
+
+
+def date_past_fees(found: Gathered, place: Place) -> None:
+    """Makes fees that are headed with a past year last year's, so that the next is indexed."""
+    past = found.fee_years and all(year and year < found.planned for year in found.fee_years)
+    if not past or not found.norms.get("indexation") or found.gives(STUDENTS, "tuition"):
+        return
+    terms = found.tables[PROGRAMMES.name]
+    for key, row in terms.items():
+        if row.tuition is not None:
+            fee = {"programme": row.programme, "period": found.planned - 1, "tuition": row.tuition}
+            found.give(FEES, fee, place)
+            terms[key] = row.but(tuition=None)
 
 
 def from_first_year(lines: Sequence[InputRow], found: Gathered) -> list[InputRow]:

@@ -120,15 +120,27 @@ def norm_cells(sheet: Sheet) -> dict[int, InputHeading]:
         return {}
     labels = {}
     for row in sheet.rows:
-        first, *rest = sheet.filled(row)
-        heading = read_heading(sheet.text(row, first), NORM_FIELDS)
-        if sum(bool(read_number(sheet.text(row, column))) for column in rest) > 1:
+        if len(norm_columns(sheet, row)) > 1:
             return {}
-        if not isinstance(sheet.cell(row, first), float):
-            labels[row] = heading
+        if not isinstance(sheet.cell(row, first := sheet.filled(row)[0]), float):
+            labels[row] = read_heading(sheet.text(row, first), NORM_FIELDS)
     known = {h.field for h in labels.values() if h.field and h.is_clear and h.field.kind != "text"}
     named = fold(sheet.name) == fold(str(NORMS.title)) or SHEET_NAMES.end(sheet.name)
     return labels if len(known) > 1 or (known and named) else {}
+
+
+def norm_columns(sheet: Sheet, row: int) -> list[int]:
+    """The columns of a row's figures. One for the year stands for the same by term or month."""
+    columns = [column for column in sheet.filled(row)[1:] if read_number(sheet.text(row, column))]
+    units = {c: read_heading(heading_over(sheet, row, c), ()) for c in columns if len(columns) > 1}
+    yearly = [column for column, unit in units.items() if unit.span == "year"]
+    return yearly if len(yearly) == 1 and not any(u.rest for u in units.values()) else columns
+
+
+def heading_over(sheet: Sheet, row: int, column: int) -> str:
+    """The nearest words above a figure."""
+    above = (sheet.text(one, column) for one in sheet.between(0, row)[::-1])
+    return next((text for text in above if text and not read_number(text)), "")
 
 
 def year_of(text: str) -> int | None:
@@ -158,7 +170,9 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
             study_year := study_year_of(split_period(text)[1])
         ):
             across[column] = {"period": year, "study_year": study_year}
-        elif (part := split_study_year(text))[0] and ANY_MEMBER.are(part[1]):
+        elif (part := split_study_year(text))[0] and (
+            ANY_MEMBER.are(part[1]) or (words.PART.begin(part[1]) and ANY_MEMBER.end(part[1]))
+        ):
             across[column], members[column] = {"study_year": part[0]}, part[1]
         elif dated and not _is_input(text):
             keys["period"] = column

@@ -34,6 +34,8 @@ class Gathered:
     institution: str = ""
     # The retention into the second study year, where a norm is for that step alone.
     first_retention: float | None = None
+    # The years that headings or titles give to the programmes' tuition. None where they give none.
+    fee_years: set[int | None] = field(default_factory=set)
     spellings: dict[str, str] = field(default_factory=dict)
     # By form and key, the rows whose tuition is for a whole course, and where that is said.
     course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[InputHeading, Place]] = field(

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from core.errors import Place
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.words import PART, SUBJECT, Words, fold, listed, tidy
 from core.project.plan_forms import Field
@@ -41,10 +42,11 @@ _PARTICULAR = (
     "hours_per_post",
     "ratio",
     "on_costs",
+    "pay_rise",
     "student_cost",
     "overhead_share",
 )
-_HINTS = listed("plan_hint")
+_HINTS, _AUTUMN = listed("plan_hint"), listed("autumn")
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,11 @@ def words_for(name: str) -> Words:
     return listed(f"plan_{name}")
 
 
+def question_key(place: Place, about: str) -> str:
+    """A key without the year in the sheet's name, so that the answer holds next year too."""
+    return " ".join([*_YEAR.sub("", place.sheet).split(), about])
+
+
 def scale_of_count(heading: str) -> int:
     """Beside students, a K outside brackets is the kindergarten."""
     return int(read_heading(re.sub(r"(?i)(?<![(a-z])k(?![a-z])", " ", heading), ()).scale)
@@ -99,6 +106,9 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
     # A template reads back in any of our languages, whatever the vocabulary has.
     if titled := [one for one in fields if fold(plain) in map(fold, spellings(one.title))]:
         field, name, rest, inverse = titled[0], "", "", False
+    if field and field.name == "cap":
+        # The year's intake comes in autumn. A fee for the autumn may be only that term's.
+        rest = _AUTUMN.split(rest)[1]
     percent, rest = _PERCENT.split(rest)
     rest, noughts = _NOUGHTS.subn(" ", re.sub(r"(?<=[$£€]) ?[mM]\b", " million", rest))
     scale = 1e3 if noughts else 1.0

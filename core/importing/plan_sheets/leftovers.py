@@ -17,7 +17,7 @@ from core.importing.parsing.words import PART, is_total, listed, tidy
 from core.importing.plan_sheets.columns import counts_classes
 from core.importing.plan_sheets.finding import fields_of, numbers_in, title_over
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.project.plan_forms import CENSUSES, PLACES, PROGRAMMES, STUDENTS
 from core.project.sources import Table
 from core.project.study import Study
@@ -106,7 +106,7 @@ def _agreed(found: Gathered, own: _Leftover, column: int, meaning: Message, key:
     )
     choices = {"ignore": say("Leave it out"), key: meaning}
     place = own.place(column)
-    return found.inquiry.choose(f"{place.sheet} {key}", asked, place, choices, "plan") == key
+    return found.inquiry.choose(question_key(place, key), asked, place, choices, "plan") == key
 
 
 def _read_students(found: Gathered, study: Study, own: _Leftover) -> bool:

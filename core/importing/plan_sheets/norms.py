@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from core.data.scopes import ALL
 from core.errors import Place
 from core.importing.files.sheets import Sheet
-from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.plan_sheets.columns import asked_field
 from core.importing.plan_sheets.finding import (
     NORM_FIELDS,
+    heading_over,
     norm_cells,
+    norm_columns,
+    title_over,
     year_of,
 )
 from core.importing.plan_sheets.gathered import Gathered, built
@@ -30,15 +32,20 @@ from core.project.plan_forms import (
 
 _NUMBERS = [one for one in NORM_FIELDS if one.kind not in ("text", "yes/no")]
 _SWITCHES = [one for one in NORM_FIELDS if one.kind == "yes/no"]
+# Several rows of these are items of one sum.
+_ITEMISED = ("charges", "scholarships", "overheads")
 _FIRST_STEP = words_for("first_step")
 
 
 def read_norms(found: Gathered, sheet: Sheet) -> None:
     headings = norm_cells(sheet)
     rivals = Counter(heading.field for heading in headings.values())
+    body = next((row for row in headings if len(sheet.filled(row)) > 1), 0)
+    title = read_heading(title_over(sheet, body), ())
+    sums = defaultdict[tuple[str, str | None], float](float)
     for row, heading in headings.items():
         first, *rest = sheet.filled(row)
-        column = next((c for c in rest if read_number(sheet.text(row, c))), None)
+        column = next(iter(norm_columns(sheet, row)), None)
         place, texts = sheet.place(row, first), [sheet.text(row, c) for c in rest]
         alone = rivals[heading.field] == 1
         heading = _with_unit(heading, [sheet.text(row, c) for c in rest if c != column])
@@ -58,6 +65,10 @@ def read_norms(found: Gathered, sheet: Sheet) -> None:
             heading, whose = replace(heading, field=chosen), found.names.named_in(heading.text)
         if (field := heading.field) is None:
             continue
+        if field.kind == "money" and column:
+            heading = _with_unit(heading, [heading_over(sheet, row, column)])
+        if field.name == "tuition":
+            found.fee_years.add(heading.year or title.year)
         cell = row, column if column and field in _NUMBERS else first + 1
         (value,) = figures(found.inquiry, sheet, heading, place, [cell])
         if value and field.kind == "money":
@@ -71,6 +82,9 @@ def read_norms(found: Gathered, sheet: Sheet) -> None:
                 found.norms[field.name] = value
         else:
             form = BUDGETS if field in BUDGETS.figures else PROGRAMMES
+            if value and field.name in _ITEMISED:
+                sums[field.name, whose] += value
+                value = sums[field.name, whose]
             found.give(form, {"programme": whose or ALL, field.name: value}, sheet.place(*cell))
 
 

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
+from core.data.scopes import ALL
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
-from core.importing.parsing.words import SERIAL, is_total
+from core.importing.parsing.numbers import read_number
+from core.importing.parsing.words import SERIAL, is_total, listed
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import numbers_in
-from core.importing.plan_sheets.headings import read_heading, words_for
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading
+from core.importing.plan_sheets.prices import is_fee
 from core.importing.plan_sheets.titles import titles_of
+from core.project.plan_forms import BUDGETS, PROGRAMMES
 from core.project.planning import Cohort
 from core.project.questions import Question, figure_in
 from core.project.sources import Table
@@ -21,7 +28,10 @@ from core.text import say
 _MOST_COHORTS = 8
 # What is left of an intake, over that intake. All students are several intakes.
 _LEAST_LEFT, _MOST_LEFT = 0.6, 1.1
-_MOST_SCHEMES = 60
+_MOST_LINES = 60
+_AID, _COSTS = listed("plan_scholarships", "plan_discount"), listed("plan_costs")
+_TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
+_INCOME = listed("plan_revenue", "plan_grant")
 
 
 def with_entry_cohorts(study: Study, origin: int) -> tuple[Study, list[Cohort]]:
@@ -52,14 +62,66 @@ def with_entry_cohorts(study: Study, origin: int) -> tuple[Study, list[Cohort]]:
     return study, []
 
 
-def scholarships_in(money: Currencies, sheet: Sheet, table: Table) -> float:
-    """The yearly total of a list of scholarships or discounts, as the user gives it. Else 0."""
+def read_listed_budget(found: Gathered, sheet: Sheet, table: Table) -> bool:
+    """Whether it is a list of scholarships or of costs whose yearly total the plan takes."""
     title = read_heading(" ".join([*titles_of(sheet, table), sheet.name]), ())
     rows = sheet.between(table.body, table.bottom)
-    about = any(words_for(name).within(title.text) for name in ("scholarships", "discount"))
-    if not about or sheet.hidden or table.has_periods or len(rows) > _MOST_SCHEMES:
-        return 0
+    if sheet.hidden or table.having("period") or len(rows) > _MOST_LINES:
+        return False
     rows = [row for row in rows if not any(is_total(sheet.text(row, c)) for c in sheet.filled(row))]
+    if _AID.within(title.text) and not table.has_periods:
+        name = "scholarships"
+        asked = say(
+            "{sheet!q} lists scholarships or discounts. What do they cost?", sheet=sheet.title
+        )
+    elif _COSTS.within(title.text) and not _has_other_costs(found):
+        name = "overheads"
+        asked = say(
+            "{sheet!q} lists costs. What do they come to, apart from teaching posts and "
+            "scholarships?",
+            sheet=sheet.title,
+        )
+        overheads = set(_overhead_rows(sheet, table))
+        rows = [row for row in rows if row in overheads]
+    else:
+        return False
+    place = sheet.place(table.top, table.left)
+    total = _yearly_total(found.money, sheet, table, rows, title)
+    if not total and name == "overheads":
+        return False
+    choices = {"sum": say("{amount:,.0f} in a year", amount=total)} if total else {}
+    choices["ignore"] = say("Leave them out")
+    typed, key = say("The yearly total"), question_key(place, name)
+    question = Question(asked, place, key, choices, next(iter(choices)), "plan", typed=typed)
+    answer = found.inquiry.ask(question)
+    if amount := total if answer == "sum" else figure_in(answer):
+        earlier = getattr(found.tables[BUDGETS.name].get((ALL, None)), name, None) or 0
+        found.give(BUDGETS, {"programme": ALL, name: earlier + amount}, place)
+    return bool(amount)
+
+
+def _has_other_costs(found: Gathered) -> bool:
+    rates = any(map(found.norms.get, ("student_cost", "overhead_rate", "overhead_share")))
+    return rates or found.gives(BUDGETS, "overheads") or found.gives(PROGRAMMES, "student_cost")
+
+
+def _overhead_rows(sheet: Sheet, table: Table) -> Iterator[int]:
+    """The lines that are neither income nor a cost that the plan works out by itself."""
+    income = False
+    for row in sheet.between(table.top, table.bottom):
+        texts = [sheet.text(row, column) for column in sheet.filled(row)]
+        label = " ".join(text for text in texts if not read_number(text))
+        if len(texts) == 1:
+            income = _INCOME.within(label) or (income and not _COSTS.within(label))
+        teachers = _TEACHERS.within(label) and _PAY.within(label)
+        if not (income or teachers or _AID.within(label) or _INCOME.within(label) or is_fee(label)):
+            yield row
+
+
+def _yearly_total(
+    money: Currencies, sheet: Sheet, table: Table, rows: Sequence[int], title: InputHeading
+) -> float:
+    """That of the last year's column, or with no years, of the largest."""
     place, amounts, counts = sheet.place(table.top, table.left), [], []
     for column in (one for one in table.columns if not SERIAL.are(one.name)):
         unit = read_heading(column.name, ())
@@ -70,12 +132,6 @@ def scholarships_in(money: Currencies, sheet: Sheet, table: Table) -> float:
         elif figures.any():
             counts.append(figures)
     # One amount beside one count is the value of each award.
-    each = len(amounts) == len(counts) == 1
-    largest = float(amounts[0] @ counts[0] if each else max(map(sum, amounts), default=0))
-    choices = {"sum": say("{amount:,.0f} in a year", amount=largest)} if largest else {}
-    choices["ignore"] = say("Leave them out")
-    asked = say("{sheet!q} lists scholarships or discounts. What do they cost?", sheet=sheet.title)
-    typed, key = say("The yearly total"), f"{sheet.title} scholarships"
-    question = Question(asked, place, key, choices, next(iter(choices)), "plan", typed=typed)
-    answer = money.inquiry.ask(question)
-    return largest if answer == "sum" else figure_in(answer) or 0
+    if len(amounts) == len(counts) == 1 and _AID.within(title.text):
+        return float(amounts[0] @ counts[0])
+    return float(max(map(sum, amounts[-1:] if table.has_periods else amounts), default=0))

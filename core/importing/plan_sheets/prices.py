@@ -44,7 +44,8 @@ def stands_for_fee(name: str) -> bool:
 def likely_price_list(study: Study) -> str:
     """The one column of fees, or empty. One figure for everyone yields to programmes' own fees."""
     found, inputs = study.project.recipe.holding("price"), study.project.planning.inputs
-    if any(row.programme and row.tuition for row in inputs.terms) and len(study.panel.streams) > 1:
+    own = any(row.programme and row.tuition for rows in (inputs.terms, inputs.fees) for row in rows)
+    if own and len(study.panel.streams) > 1:
         found = [n for n in found if n in study.panel.names and not study.panel.variable(n).shared]
     return found[0] if len(found) == 1 else ""
 

@@ -7,30 +7,32 @@ from typing import Any
 
 import numpy as np
 
-from core.data.scopes import ALL, Scopes
+from core.data.scopes import Scopes
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.columns import LIMIT, InputColumn, inputs_of
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.dating import dated, from_first_year
+from core.importing.plan_sheets.dating import date_past_fees, dated, from_first_year
 from core.importing.plan_sheets.finding import (
     Header,
     inputs_in,
+    title_over,
 )
 from core.importing.plan_sheets.gathered import Gathered, built
+from core.importing.plan_sheets.headings import question_key, read_heading
 from core.importing.plan_sheets.history import read_beside_counts, read_prices
 from core.importing.plan_sheets.leftovers import read_leftovers
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.norms import place_first_retention, read_norms
-from core.importing.plan_sheets.overlooked import scholarships_in, with_entry_cohorts
+from core.importing.plan_sheets.overlooked import read_listed_budget, with_entry_cohorts
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
 from core.importing.plan_sheets.rows import InputRow, lines_of, names_programmes
 from core.importing.plan_sheets.units import times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import (
-    BUDGETS,
+    FEES,
     HOURS,
     NORMS,
     PROGRAMMES,
@@ -38,7 +40,7 @@ from core.project.plan_forms import (
     STUDENTS,
 )
 from core.project.plan_updates import with_sheets
-from core.project.planning import Budget, PlanInputs
+from core.project.planning import PlanInputs
 from core.project.scopes import all_streams
 from core.project.sources import Source, Table
 from core.project.study import Study
@@ -82,10 +84,11 @@ def with_plan_sheets(
         for table in source.tables:
             if table.role == "inputs" or (table.role == "unrelated" and not table.confirmed):
                 used = read_as_inputs.get((number, table), False)
-                if not used and (amount := scholarships_in(found.money, named[table.sheet], table)):
-                    _add_budget(found, amount)
+                used = used or read_listed_budget(found, named[table.sheet], table)
                 used |= read_leftovers(found, study, named[table.sheet], table, used)
                 source = source.with_table(table, table.but(role="inputs" if used else "unrelated"))
+            elif table.role == "factors" and table.having("variable"):
+                read_listed_budget(found, named[table.sheet], table)
         sources.append(source)
     first = next(
         (Place(t.sheet, t.top, t.left) for s in sources for t in s.tables), Place("", 0, 0)
@@ -94,6 +97,7 @@ def with_plan_sheets(
     _by_the_year(found)
     ask_who_pays(found, study, first)
     ask_about_grant_places(found, first)
+    date_past_fees(found, first)
     rows: dict[str, Any] = {name: list(table.values()) for name, table in found.tables.items()}
     given = {name: value for name, value in found.norms.items() if value is not None}
     hints = {"currency": found.money.main, "institution": found.institution}
@@ -114,6 +118,9 @@ def _read_inputs(found: Gathered, study: Study, sheet: Sheet, table: Table) -> b
         return False
     inputs = inputs_of(found.inquiry, sheet, header, found.names, found.planned)
     inputs = [one for one in inputs if _holds(found, sheet, header, one)]
+    year = read_heading(title_over(sheet, header.row), ()).year
+    fees = (one.heading for one in inputs if one.heading.field in FEES.figures and not one.year)
+    found.fee_years |= {heading.year or year for heading in fees}
     lines = list(lines_of(found.money, sheet, header, inputs, found.names))
     _read_table(
         found,
@@ -144,7 +151,8 @@ def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> b
         "no": say("No: these places are for only some of the students"),
         "yes": say("Yes: no more may be taken from now on"),
     }
-    place, key = sheet.place(header.row, one.columns[0]), f"{sheet.title} {heading.text} limit"
+    place = sheet.place(header.row, one.columns[0])
+    key = question_key(place, f"{heading.text} limit")
     return found.inquiry.choose(key, asked, place, choices, "plan") == "yes"
 
 
@@ -203,7 +211,9 @@ def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) ->
     )
     choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(members, 1)}
     place = sheet.place(rates[0].row, rates[0].column)
-    taken = members[int(inquiry.choose(f"{sheet.title} rows", asked, place, choices, "plan")) - 1]
+    taken = members[
+        int(inquiry.choose(question_key(place, "rows"), asked, place, choices, "plan")) - 1
+    ]
     have = {line.values["programme"] for line in rates if line.finer == taken}
     for line in lines:
         if (
@@ -213,12 +223,6 @@ def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) ->
         ):
             have.add(line.values["programme"])
             yield line
-
-
-def _add_budget(found: Gathered, amount: float) -> None:
-    table = found.tables[BUDGETS.name]
-    earlier = table.get((ALL, None), Budget(programme=ALL))
-    table[ALL, None] = earlier.but(scholarships=(earlier.scholarships or 0) + amount)
 
 
 def _by_the_year(found: Gathered) -> None:

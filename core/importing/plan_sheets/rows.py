@@ -19,7 +19,7 @@ from core.importing.parsing.words import fold, tidy
 from core.importing.plan_sheets.columns import InputColumn, across_columns
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import ON_COSTS, Header
-from core.importing.plan_sheets.headings import InputHeading, words_for
+from core.importing.plan_sheets.headings import InputHeading, question_key, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
 from core.importing.plan_sheets.units import cell_value, figures, is_amount
 from core.importing.problems import Problem, UnreadableError
@@ -246,7 +246,7 @@ def _keys(
         asked = say("{sheet!q} has hours but no study years. What are they?", sheet=sheet.title)
         choices = {"yearly": say("The hours of each study year"), "ignore": say("Leave them out")}
         place = sheet.place(header.row, min(header.labels))
-        if inquiry.choose(f"{sheet.title} hours", asked, place, choices, "plan") == "ignore":
+        if inquiry.choose(question_key(place, "hours"), asked, place, choices, "plan") == "ignore":
             above["department"] = None
     keys = {}
     for row in rows:

@@ -13,7 +13,7 @@ from core.importing.parsing import words
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.study_years import CHINESE_DIGITS, study_year_of
 from core.importing.plan_sheets.finding import year_of
-from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import SMALL_SHARES, Field
@@ -23,6 +23,7 @@ from core.text import say, say_count
 _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
+_RISES = ("indexation", "pay_rise")
 # A ratio, written either way round.
 _ONE_TO = re.compile(r"1 ?: ?(\d+[.,]?\d*)|(\d+[.,]?\d*) ?: ?1")
 _RATES = {
@@ -62,7 +63,7 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
     if heading.span == "course":
         asked = say("{heading!q} is for the whole course. How long is that?", heading=heading.text)
         years = {str(n): say_count("{count} year", "{count} years", n) for n in range(1, 7)}
-        key = f"{place.sheet} {heading.text} years"
+        key = question_key(place, f"{heading.text} years")
         return 1 / int(inquiry.choose(key, asked, place, years, "plan"))
     if heading.span in ("year", "semester"):
         return 1 if heading.span == "year" else 2
@@ -75,7 +76,9 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
         heading=heading.text,
     )
     return int(
-        inquiry.choose(f"{place.sheet} {heading.text} periods", asked, place, choices, "plan")
+        inquiry.choose(
+            question_key(place, f"{heading.text} periods"), asked, place, choices, "plan"
+        )
     )
 
 
@@ -177,9 +180,7 @@ def _least_per_cent(
     doubtful = heading.percent and heading.inverse and largest >= _MANY_LEAVE
     if not small or (largest < 1 and not doubtful):
         return float("inf")
-    if largest == 1 and (
-        heading.field.name == "indexation" or (heading.percent and min(plain) == 1)
-    ):
+    if largest == 1 and (heading.field.name in _RISES or (heading.percent and min(plain) == 1)):
         return 0
     asked = say(
         "Does {number:g} under {heading!q} mean {number:g}% or {share:.0%}?",
@@ -191,7 +192,9 @@ def _least_per_cent(
         "one": say("{share:g}%", share=largest),
         "all": say("{share:g}%", share=100 * largest),
     }
-    answer = inquiry.choose(f"{place.sheet} {heading.text} per cent", asked, place, choices, "plan")
+    answer = inquiry.choose(
+        question_key(place, f"{heading.text} per cent"), asked, place, choices, "plan"
+    )
     return 0 if answer == "one" else float("inf")
 
 
@@ -200,7 +203,7 @@ def _is_coefficient(
 ) -> bool:
     """Whether an indexation of 1.1 is a rise of a tenth."""
     assert heading.field is not None
-    likely = heading.field.name == "indexation" and all(1 < value < 1.5 for value in plain)
+    likely = heading.field.name in _RISES and all(1 < value < 1.5 for value in plain)
     if not plain or heading.percent or not likely:
         return False
     asked = say(
@@ -213,4 +216,6 @@ def _is_coefficient(
         "times": say("{share:g}%", share=round(100 * plain[0] - 100, 6)),
         "percent": say("{share:g}%", share=plain[0]),
     }
-    return inquiry.choose(f"{place.sheet} {heading.text}", asked, place, choices, "plan") == "times"
+    return (
+        inquiry.choose(question_key(place, heading.text), asked, place, choices, "plan") == "times"
+    )

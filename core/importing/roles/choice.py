@@ -257,7 +257,10 @@ def _role_beside(other: Trial, main: Trial, may_count: bool) -> TableRole:
     counts = {n: sums for n, sums in other.sums.items() if counts_people(n) or not is_measure(n)}
     known = {n: sums for n, sums in main.sums.items() if not _is_factor(n)}
     places = all(measure_of(name) == "places" for name in counts)
-    if same_students(counts, known) and not places:
+    # Students by their year of entry are close to those intakes, so only equal figures repeat them.
+    roll = {measure_of(name) for name in counts} == {"students"} and other.periods < main.periods
+    roll = roll and "students" not in map(measure_of, known)
+    if not places and (same_students(counts, known, 0) if roll else same_students(counts, known)):
         return "view"
     levels = matching(records, streams_of(main.records)[0])
     if levels is None or (levels and set(other.sums) & set(main.sums)):

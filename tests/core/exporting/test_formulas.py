@@ -75,6 +75,7 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
         "group_size": 18,
         "retention": 0.8,
         "indexation": 0.03,
+        "pay_rise": 0.02,
         "grant": 50,
         "post_cost": 29000,
     }
@@ -111,8 +112,8 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
         openpyxl.load_workbook(tmp_path / f"{name}.xlsx").save(tmp_path / f"bare {name}.xlsx")
     book = openpyxl.load_workbook(tmp_path / "plain.xlsx")
     book["Intake"][figure_cell("intake", 0, 0, here=True)] = MORE.value
-    titles = ("Largest group", "Retention", "Indexation", "Grant", "Cost of a post")
-    cells = {row[0].value: row[1] for row in book["Assumptions"]["A5:B23"]}
+    titles = ("Largest group", "Retention", "Indexation", "Pay rise", "Grant", "Cost of a post")
+    cells = {row[0].value: row[1] for row in book["Assumptions"]["A5:B24"]}
     for title, value in zip(titles, changed.values(), strict=True):
         cells[title].value = value
     # Last year's students were worked out with the retention, and stand there as values.

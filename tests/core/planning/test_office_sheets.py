@@ -149,7 +149,7 @@ def test_an_unused_table_by_programme_is_asked_about_if_its_size_fits(office):
     study = office(Fees=FEES, Census=by_programme(December=270))
     assert last_year(with_answers(study, [("Census students", "students")]), "students") == 540
     study = with_answers(
-        office(**{"Senate 2027": by_programme(Agreed=90)}), [("Senate 2027 places", "places")]
+        office(**{"Senate 2027": by_programme(Agreed=90)}), [("Senate places", "places")]
     )
     assert standing_plan(study).planned.intake[:, 0].sum() == 180
     idle = {"Targets 2027": by_programme(Total=90), "Library": by_programme(Books=9000)}
