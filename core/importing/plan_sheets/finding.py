@@ -138,8 +138,9 @@ def norm_columns(sheet: Sheet, row: int) -> list[int]:
 
 
 def heading_over(sheet: Sheet, row: int, column: int) -> str:
-    """The nearest words above a figure."""
-    above = (sheet.text(one, column) for one in sheet.between(0, row)[::-1])
+    """The nearest words above a figure that begin a block. Others are some norm's value."""
+    tops = (r for r in sheet.between(0, row)[::-1] if r == 0 or not sheet.text(r - 1, column))
+    above = (sheet.text(top, column) for top in tops)
     return next((text for text in above if text and not read_number(text)), "")
 
 

@@ -54,6 +54,11 @@ def test_a_list_of_charges_is_read_for_the_year_and_added_up(office, columns):
     assert (last_year(study, "gross_fees"), last_year(study, "charges")) == (2_000_000, 60_000)
 
 
+def test_a_norm_in_words_is_no_unit_for_those_below_it(office):
+    study = office(Norms=[STAFFING[0], ["Billing", "Semester"], STAFFING[1]])
+    assert last_year(study, "staff_cost") == 10_000
+
+
 @pytest.mark.parametrize("heads", [["Amount"], ["FY2026 Actual", "FY2027 Budget"]])
 def test_a_list_of_costs_is_offered_as_the_overheads(office, heads):
     def line(name, amount):
