@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.arrays import Floats, carry_forward
+from core.data.arrays import Floats, carry_forward, known_sum
 from core.data.panel import Panel
 from core.data.snapshot import Snapshot
 from core.errors import InputError
@@ -115,7 +115,7 @@ def _contributions(fitted: OriginFits, model: str) -> list[Contribution]:
     """Undo the change of places, each factor that acts, and then all other effects together."""
     fit, history = fitted.fits[model], fitted.history
     values, contributions, others = fit.values, [], list(fit.effects)
-    if filling := fitted.filling:
+    if (filling := fitted.filling) and (filling.unchanged != values).any():
         values, given = filling.unchanged, filling.given
         provenance = np.where(given, Provenance.PLANNED, Provenance.MISSING)
         contributions.append(Contribution(PLACES, None, fit.values - values, provenance))
@@ -186,15 +186,14 @@ def _with_new_programme(forecast: Forecast, programme: NewProgramme) -> Forecast
 
 
 def _totals(forecast: Forecast, reported: Floats, faculties: np.ndarray) -> tuple[Group, ...]:
-    def history(rows: Floats) -> Floats:
-        return np.where(np.isfinite(rows).any(axis=0), np.nansum(rows, axis=0), np.nan)
-
     own = np.array(forecast.faculties)
     by_faculty = [
         Group(
-            name, tuple(map(int, np.flatnonzero(own == name))), history(reported[faculties == name])
+            name,
+            tuple(map(int, np.flatnonzero(own == name))),
+            known_sum(reported[faculties == name]),
         )
         for name in dict.fromkeys(forecast.faculties)
         if name
     ]
-    return Group(TOTAL, tuple(range(len(own))), history(reported)), *by_faculty
+    return Group(TOTAL, tuple(range(len(own))), known_sum(reported)), *by_faculty

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.data.arrays import Floats, Ints
 from core.data.periods import Calendar
-from core.text import Text, say, say_count
+from core.text import Text, joined, say, say_count
 
 TOTAL = say("Total")
 UNPROVEN = say("Unproven factors")
@@ -75,7 +75,7 @@ class Note:
 
     @property
     def message(self) -> Text:
-        names, others = ", ".join(self.streams[:_MOST_NAMED]), len(self.streams) - _MOST_NAMED
+        names, others = joined(self.streams[:_MOST_NAMED], ", "), len(self.streams) - _MOST_NAMED
         if others > 0:
             return say_count(
                 "{names} and {count} more: {note}",
@@ -84,7 +84,7 @@ class Note:
                 names=names,
                 note=self.text,
             )
-        return say("{names}: {note}", names=names, note=self.text) if names else self.text
+        return say("{names}: {note}", names=names, note=self.text) if self.streams else self.text
 
     def __str__(self) -> str:
         return str(self.message)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.arrays import Bools, Floats, known_mean
+from core.data.arrays import Bools, Floats, known_mean, known_sum
 from core.data.panel import Variable
 from core.data.snapshot import MANY_TINY, TINY, Snapshot
 
@@ -53,7 +53,7 @@ def tiny_cells(snapshot: Snapshot) -> TinyCells | None:
         return None
     students = np.nansum(recent[rows], axis=1) + _PRIOR_STUDENTS
     own = snapshot.target[rows]
-    target = np.where(np.isfinite(own).any(axis=0), np.nansum(own, axis=0), np.nan)[None]
+    target = known_sum(own)[None]
     summed = replace(
         snapshot,
         streams=("",),

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints
+from core.data.arrays import Floats, Ints, rows_by
 from core.data.snapshot import FILLED
 from core.planning.basis.streams import taken
 from core.planning.plan import Plan
@@ -21,11 +21,15 @@ def movement_told(plan: Plan, rows: Ints) -> Message:
     """Last year against the one before it, and the first planned year against last year."""
     (last, before), label = plan.basis.past[:, :2].T, plan.forecast.calendar.label
     planned, origin = plan.planned.intake[:, 0, 0], plan.forecast.origin
+    programmes, gone = np.array(plan.streams.members("programme"))[rows], _gone(plan, rows)
+    falls = -np.array([students for _, students in gone])
+    change = np.append((last - before)[rows], falls)
+    causes = {k: np.append(v[rows], 0 * falls) for k, v in past_causes(plan).items()}
     past = say(
         "{period}: {intake:,.0f}, {change} on the year before.",
         period=label(origin),
         intake=last[rows].sum(),
-        change=signed((last - before)[rows].sum()),
+        change=signed(change.sum()),
     )
     coming = say(
         "Planned for {period}: {intake:,.0f}, {change}.",
@@ -33,13 +37,25 @@ def movement_told(plan: Plan, rows: Ints) -> Message:
         intake=planned[rows].sum(),
         change=signed((planned - last)[rows].sum()),
     )
-    return joined(
-        [
-            *([past, _movers(plan, rows, last - before, past_causes(plan))] * bool(before.any())),
-            coming,
-            _movers(plan, rows, planned - last, _planned_causes(plan)),
-        ]
-    )
+    moved = _movers([*programmes, *(name for name, _ in gone)], change, causes)
+    to_come = {cause: values[rows] for cause, values in _planned_causes(plan).items()}
+    to_move = _movers(programmes.tolist(), (planned - last)[rows], to_come)
+    return joined([*([past, moved] * bool(before.any())), coming, to_move])
+
+
+def _gone(plan: Plan, rows: Ints) -> list[tuple[str, float]]:
+    """Programmes that the plan no longer has, with their intake of the year before last.
+
+    They count where `rows` are the whole university, or the whole of their faculty.
+    """
+    basis, panel, own = plan.basis, plan.basis.study.panel, set(rows.tolist())
+    faculties, before = rows_by(plan.streams.members("faculty")), basis.history.values[:, -2]
+    everyone = np.arange(len(plan.streams.names))
+    return [
+        (panel.programmes[row], before[row])
+        for row in np.setdiff1d(np.flatnonzero(before), basis.in_panel)
+        if own >= set(faculties.get(panel.faculties[row], everyone).tolist())
+    ]
 
 
 def past_causes(plan: Plan) -> Mapping[Text, Floats]:
@@ -89,12 +105,10 @@ def _planned_causes(plan: Plan) -> Mapping[Text, Floats]:
     }
 
 
-def _movers(plan: Plan, rows: Ints, change: Floats, causes: Mapping[Text, Floats]) -> Text:
-    names, own = np.unique(np.array(plan.streams.members("programme"))[rows], return_inverse=True)
-    moves, told = np.bincount(own, change[rows]), []
-    parts = np.array([np.bincount(own, values[rows]) for values in causes.values()]) * np.sign(
-        moves
-    )
+def _movers(programmes: Sequence[str], change: Floats, causes: Mapping[Text, Floats]) -> Text:
+    names, own = np.unique(programmes, return_inverse=True)
+    moves, told = np.bincount(own, change), []
+    parts = np.array([np.bincount(own, values) for values in causes.values()]) * np.sign(moves)
     for at in (at for at in (-np.abs(moves)).argsort(kind="stable")[:_MOST_NAMED] if moves[at]):
         move = f"{names[at]} {signed(moves[at])}".strip()
         cause = list(causes)[parts[:, at].argmax()]

@@ -71,10 +71,8 @@ class Share:
     margin: float
     # The chance that the proposal does better than this way.
     beaten: float
-
-    @property
-    def empty(self) -> float:
-        return float((self.places - self.intake).clip(0).sum())
+    # The places that stay empty, on average.
+    empty: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +136,9 @@ def share_out(plan: Plan, total: int, aim: Aim = "intake", whole: bool = False) 
     def share(places: Floats) -> Share:
         margin = float(streams.margin(places, whole).sum(axis=0).mean())
         beaten = float((worth(best) > worth(places) + 1e-6).mean())
-        return Share(places, streams.intake(places).mean(axis=1), margin, beaten)
+        intake = streams.intake(places)
+        empty = float((places[:, None] - intake).clip(0).mean(axis=1).sum())
+        return Share(places, intake.mean(axis=1), margin, beaten, empty)
 
     basis, demand = plan.basis, demand_of(plan)
     in_panel = basis.in_panel[streams.rows]

@@ -115,7 +115,8 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
         )
     demand = demand_of(plan)
     limited = [plan.streams.names[row] for row in demand.rows]
-    if (unfilled := int(np.round(demand.empty * (demand.chance_of_filling < 0.5)).sum())) > 1:
+    unfilled = round(demand.empty.sum())
+    if unfilled > 1 and (demand.chance_of_filling < 0.5).any():
         yield (
             unfilled * worth * _EMPTY_WEIGHT,
             say_count(
