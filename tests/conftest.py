@@ -21,10 +21,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture
-def plain_blend(monkeypatch):
+@pytest.fixture(scope="module")
+def plain_blend():
     """The default forecast without its network, whose last digits differ between processors."""
-    monkeypatch.setattr(combination, "_FOR_YEARS", {"pooled-trend": 0.7, "last-value": 0.3})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(combination, "_FOR_YEARS", {"pooled-trend": 0.7, "last-value": 0.3})
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -3,6 +3,7 @@
 Never write them again: they stand for those that users have saved.
 """
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from core.planning.approval import review
 from core.season.flow import latest_outlook
 from core.storage.project_file import load_project, save_project
 from tests.core.storage.test_project_file import assert_same
+from tests.offices import with_part
 
 SAVED = Path(__file__).parent / "saved"
 OFFICES = ["format-1-college", "format-2-university"]
@@ -48,6 +50,15 @@ APPROVED = {
             "posts": [4.75, 10.5],
             "revenue": [292950, 267450],
         },
+    ],
+    # Its length and retention came from counts of students by year.
+    "format-2-students": [
+        {
+            "intake": [192, 192],
+            "students": [432, 437],
+            "groups": [21, 22],
+            "revenue": [1189200, 1204200],
+        }
     ],
     "format-2-university": [
         {
@@ -167,6 +178,63 @@ def test_answers_and_marks_of_format_2_still_hold(tmp_path):
         assert [(one.study_year, one.hours_per_group) for one in teaching][:1] == [(None, 400)]
         assert {one.key: one.answer for one in study.questions}["Price zeros"] == "missing"
         assert study.statuses[study.panel.streams.index("Nursing / Funded"), 1] == Status.PARTIAL
+
+
+def test_each_column_gets_its_kind_but_a_target_is_never_taken_for_a_score():
+    def kinds(name):
+        return {factor.name: factor.holds for factor in opened(name).project.recipe.factors}
+
+    assert kinds("format-2-students") == {"Score": "factor", "Pass mark": "score"}
+    assert kinds("format-1") == {"Enrolled": "entrants", "Price": "price", "Form": "factor"}
+    # The columns of men and women are no variables of their own.
+    assert kinds("format-2-parts") == {"Intake": "entrants"}
+
+
+def test_breakdowns_still_part_the_groups_that_were_approved_or_overridden():
+    approved, overridden = (opened(f"format-2-{name}") for name in ("students", "university"))
+    (approval,) = approved.project.planning.approvals
+    assert dict(approval.inputs.apart) == {"Programme": True, "Form": True}
+    assert not approved.project.planning.inputs.apart
+    assert dict(overridden.project.planning.inputs.apart) == {"Programme": True, "Faculty": True}
+
+
+def edited(name, folder, change):
+    """As it would have been saved with another choice."""
+
+    def rewritten(content):
+        document = json.loads(content)
+        change(document.get("decisions") or document["study"]["project"])
+        return [json.dumps(document).encode()]
+
+    (folder / "old.intake").write_bytes((SAVED / f"{name}.intake").read_bytes())
+    return load_project(with_part(folder / "old.intake", "project.json", rewritten)).study.project
+
+
+@pytest.mark.parametrize(
+    ("repeats", "name", "kept"),
+    [("count", "Applicants", "ask"), ("count", "Visits", "count"), ("sum", "Applicants", "sum")],
+)
+def test_a_choice_about_repeated_rows_holds_unless_it_would_rename_them(
+    repeats, name, kept, tmp_path
+):
+    def choose(project):
+        (source,) = project["sources"]
+        source["repeats"], source["tables"][0]["name"] = repeats, name
+
+    assert edited("format-1-applicants", tmp_path, choose).sources[0].repeats == kept
+
+
+def test_a_planning_sheet_that_was_switched_off_stays_off(tmp_path):
+    def switch_off(project):
+        project["sources"][0]["left_out"] = ["Hours"]
+
+    tables = edited("format-2-university", tmp_path, switch_off).sources[0].tables
+    assert [(one.sheet, one.role, one.confirmed) for one in tables[-3:]] == [
+        ("Programmes", "inputs", False),
+        ("Hours", "unrelated", True),
+        ("Norms", "inputs", False),
+    ]
+    assert len(tables) == 7
 
 
 def test_caveats_keep_their_words_and_places():
