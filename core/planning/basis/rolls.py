@@ -127,10 +127,7 @@ def counts_in(inputs: PlanInputs, origin: int, since: int) -> Counts:
 
 
 def with_counts(roll: Roll, counts: Counts, streams: Scopes, lengths: Floats) -> Roll:
-    """The roll with the counts of the inputs.
-
-    With the inputs' counts, which beat the columns of the data.
-    """
+    """The roll with the inputs' counts, which beat the columns of the data."""
     by_year, periods = roll.by_year.copy(), roll.intakes.shape[1]
     past = np.pad(roll.intakes[:, ::-1], ((0, 0), (0, LONGEST_PROGRAMME)))
     for age in (age for age in counts if age < periods):

@@ -56,6 +56,12 @@ def test_a_log_that_is_finer_than_the_yearly_table_adds_up_to_it(study_of):
     assert outlook.band.point[0] == pytest.approx(1.2 * sum(finals()), rel=0.04)
 
 
+@pytest.mark.parametrize(("times", "stage"), [(4, 0), (2, 1), (3, None)])
+def test_a_yearly_stage_under_another_name_is_known_by_its_totals(times, stage, study_of):
+    yearly = [["Programme", "Year", "Candidates"], *yearly_rows(times)[1:]]
+    assert season_of(study_of(season_rows(), yearly)).intake == stage
+
+
 def test_the_places_hold_a_boom(study_of):
     outlook = latest_outlook(
         study_of(season_rows(weeks=6, boom=1.6), yearly_rows(places=1.1)), None

@@ -224,6 +224,13 @@ def test_a_choice_about_repeated_rows_holds_unless_it_would_rename_them(
     assert edited("format-1-applicants", tmp_path, choose).sources[0].repeats == kept
 
 
+def test_overrides_of_other_figures_leave_the_groups_to_todays_rule(tmp_path):
+    def without_groups(project):
+        del project["planning"]["overrides"][2]
+
+    assert not edited("format-2-university", tmp_path, without_groups).planning.inputs.apart
+
+
 def test_a_planning_sheet_that_was_switched_off_stays_off(tmp_path):
     def switch_off(project):
         project["sources"][0]["left_out"] = ["Hours"]
