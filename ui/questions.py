@@ -52,15 +52,17 @@ class QuestionBox(QWidget):
             grid.addWidget(self.picker, 0, 0)
         else:
             self._list(grid)
-        self.choose(question.answer or next(iter(question.choices)))
+        if question.answer or question.assumed:
+            self.choose(question.answer or next(iter(question.choices)))
         self.setLayout(column(label(question.located), grid))
 
     @property
     def choice(self) -> str:
-        """The chosen answer. Raises InputError where a figure is wanted and none is typed."""
-        if self.picker:
-            return self.picker.value
-        chosen = next(choice for choice, one in self.buttons.items() if one.isChecked())
+        """The chosen answer. Raises InputError where none is chosen, or no figure is typed."""
+        checked = (choice for choice, one in self.buttons.items() if one.isChecked())
+        chosen: str | None = (self.picker.value or None) if self.picker else next(checked, None)
+        if chosen is None:
+            raise InputError(say("Choose an answer to each question."))
         value = None if chosen else typed_number(self.figure.text())
         if not chosen and (value is None or value < 0):
             raise InputError(say("Type a figure for {name!q}.", name=self.question.typed))
@@ -79,9 +81,10 @@ class QuestionBox(QWidget):
         for choice, text in outcomes.items():
             self.outcomes[choice].setText(str(text))
         if self.picker:
+            blank = {} if self.question.assumed else {"": ""}
             self.picker.offer(
                 (f"{text}   {outcomes.get(choice, '')}", choice)
-                for choice, text in self.question.choices.items()
+                for choice, text in (blank | self.question.choices).items()
             )
 
     def _list(self, grid: QGridLayout) -> None:

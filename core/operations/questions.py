@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -31,6 +31,8 @@ from core.text import Message, joined, say
 _MOST_AT_ONCE = 5
 # Working out what the answers lead to takes a reading or a forecast for each.
 _MOST_WEIGHED = 12
+# More answers than this have no one figure in common.
+_MOST_COMPARED = 4
 
 Answers = Sequence[tuple[str, str]]
 
@@ -145,7 +147,10 @@ def _forecast_plan(study: Study) -> Plan | None:
 
 
 def _stakes(plans: Mapping[str, Plan | None]) -> Stakes | None:
-    """Last year's intake if the answers move it, and otherwise the figure that they move most."""
+    """Last year's intake if the answers move it, and otherwise the figure that they move most.
+
+    In a long list of meanings, each shows the figure that it moves from the first, if it moves any.
+    """
     made = {choice: plan for choice, plan in plans.items() if plan}
     figures: dict[tuple[Figure, int], dict[str, tuple[float, str]]] = {}
     for choice, plan in made.items():
@@ -156,20 +161,30 @@ def _stakes(plans: Mapping[str, Plan | None]) -> Stakes | None:
             for step in {0, 1, len(totals) - 1}:
                 figures.setdefault((figure, step), {})[choice] = totals[step], periods[step]
 
-    def spread(key: tuple[Figure, int]) -> float:
-        values = [figures[key].get(choice, (0, ""))[0] for choice in made]
+    def spread(key: tuple[Figure, int], choices: Iterable[str]) -> float:
+        values = [figures[key].get(choice, (0, ""))[0] for choice in choices]
         return float(np.ptp(values) / (np.abs(values).max() or 1))
 
-    moved = [key for key in figures if key[0] != "margin" and spread(key) > 0]
-    if not moved:
-        return None
-    key = max(
-        moved, key=lambda k: (k == ("intake", 0) and spread(k) >= MATERIAL, round(spread(k), 2))
-    )
-    outcomes = {
-        choice: say(
-            "{figure} in {period}: {value:,.0f}", figure=TITLES[key[0]], period=period, value=value
+    def most_moved(*choices: str) -> tuple[Figure, int] | None:
+        def rank(key: tuple[Figure, int]) -> tuple[bool, bool, float]:
+            large = (share := spread(key, choices)) >= MATERIAL
+            return large and key == ("intake", 0), large and key[1] <= 1, round(share, 2)
+
+        return max(
+            (k for k in figures if k[0] != "margin" and spread(k, choices)), key=rank, default=None
         )
-        for choice, (value, period) in figures[key].items()
-    }
-    return Stakes(outcomes, spread(key))
+
+    order, outcomes = list(made), {}
+    if not (main := most_moved(*order)):
+        return None
+    for choice in order:
+        key = main if len(order) <= _MOST_COMPARED else most_moved(order[0], choice)
+        if key and choice in figures[key]:
+            value, period = figures[key][choice]
+            outcomes[choice] = say(
+                "{figure} in {period}: {value:,.0f}",
+                figure=TITLES[key[0]],
+                period=period,
+                value=value,
+            )
+    return Stakes(outcomes, spread(main, order))

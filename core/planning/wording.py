@@ -17,6 +17,7 @@ from core.planning.responses import Response
 from core.planning.sharing import Sharing
 from core.planning.statement import sum_title
 from core.project.planning import FEE, Approval, Change, Figure, Lever, Move, Opening
+from core.project.questions import UNUSED
 from core.text import Message, Text, joined, say, say_count
 from core.text.message import with_marks
 
@@ -103,6 +104,7 @@ def headline(plan: Plan, number: Number = plain) -> Message:
     if "margin" in first:
         title = sum_title(plan, "margin")
         sentences.append(say("{figure}: {change}.", figure=title, change=values["margin"]))
+    sentences += [one.message for one in plan.basis.study.project.questions if one.key == UNUSED]
     if plan.rests_on_nobody_leaving():
         return say(
             "{intake} If nobody leaves: {rest}", intake=sentences[0], rest=joined(sentences[1:])

@@ -16,6 +16,8 @@ from core.text import Message, joined, say
 # The work that waits for the answer. Each takes in those before it. Only a grave doubt stops the
 # lag search and backtests, since analysts cut tables at past years, some of which were truly odd.
 Stops = Literal["nothing", "plan", "forecast", "all"]
+# The key of the note that names the workbook's figures which the plan does not use.
+UNUSED = "unused figures"
 
 
 class Decision(Choice):
@@ -39,7 +41,8 @@ class Question:
     key: str = ""
     # Each word that a command takes, with its meaning. The likely one comes first.
     choices: dict[str, Message] = field(default_factory=dict)
-    # The choice that is in force until the user makes one.
+    # The choice that is in force until the user makes one. Empty where none is likely: the first
+    # then holds, and the window selects none.
     assumed: str = ""
     stops: Stops = "nothing"
     answer: str = ""
@@ -55,11 +58,15 @@ class Question:
         return at_place(self.place, self.message)
 
     @property
+    def in_force(self) -> str:
+        return self.answer or self.assumed or next(iter(self.choices), "")
+
+    @property
     def note(self) -> Message:
         """With the answer that is in force."""
         if not self.choices:
             return self.located
-        choice = self.answer or self.assumed
+        choice = self.in_force
         values = {"question": self.located, "answer": self.choices.get(choice, choice)}
         if self.answer:
             return say("{question} Your answer: {answer}.", **values)

@@ -2,13 +2,16 @@
 
 import pytest
 
+from core.errors import InputError
+from core.project.questions import Question
+from core.text import say
 from tests.offices import PROGRAMMES, YEARS, applicants, intake, wide_rows, write_xlsx
 from tests.ui.driving import cells, row_of, type_into, visible
 from tests.ui.reviewing import mark, review_of
 from ui import dialogs
 from ui.pages.data.page import DataPage
 from ui.pages.plan.page import PlanPage
-from ui.questions import CheckScreen
+from ui.questions import CheckScreen, QuestionBox
 
 TOP, *WIDE = wide_rows()
 SUMS = [sum(intake(p, y) for p in PROGRAMMES) for y in YEARS]
@@ -46,6 +49,17 @@ def test_run_asks_everything_on_one_screen_and_the_plan_ties_out(opened, window,
     type_into(table, line, 2, str(income // 2))
     assert cells(table)[line][3] == "+100.0%"
     assert DataPage.status(window.session) == "attention"
+
+
+@pytest.mark.parametrize("answers", ["ab", "abcde"])
+def test_a_question_with_no_likely_answer_waits_for_one(window, answers):
+    box = QuestionBox(Question(say("Year"), choices=dict.fromkeys(answers, say("Year"))))
+    box.setParent(window)
+    box.show_stakes({})
+    with pytest.raises(InputError, match="Choose an answer"):
+        _ = box.choice
+    box.choose("a")
+    assert box.choice == "a"
 
 
 def test_a_total_that_is_typed_picks_the_reading(opened, window, finish):

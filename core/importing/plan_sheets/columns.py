@@ -25,6 +25,7 @@ from core.importing.plan_sheets.prices import fee_heading, pays
 from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import BUDGETS, CENSUSES, FEES, PROGRAMMES, STUDENTS, Field
+from core.project.questions import Question
 from core.text import say
 
 _IGNORE = "ignore"
@@ -220,9 +221,9 @@ def asked_field(
         "{heading!q} looks like a planning input, but it is not clear which. What does it hold?",
         heading=heading.text,
     )
-    return named.get(
-        inquiry.choose(question_key(place, heading.text), asked, place, choices, "plan")
-    )
+    # "Full-time tuition" and "Application fee" both name a fee, so neither answer is safe.
+    key, assumed = question_key(place, heading.text), "" if heading.field else _IGNORE
+    return named.get(inquiry.ask(Question(asked, place, key, choices, assumed, "plan")))
 
 
 def _chosen(

@@ -14,6 +14,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
+from core.importing.parsing.measures import counts_students
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import GROUP, split_study_year, study_year_of
 from core.importing.parsing.words import fold, listed
@@ -45,6 +46,7 @@ NORM_FIELDS = tuple(dict.fromkeys((*NORMS.fields, *PROGRAMMES.figures, *BUDGETS.
 _SALARY, _GRADES = words_for("salary"), words_for("grades")
 ON_COSTS = next(one for one in NORMS.fields if one.name == "on_costs")
 _HEADS = listed("value", "staff", "plan_students")
+_STAFF = listed("staff", "plan_teachers")
 STUDENT_WORDS = words_for("students")
 
 
@@ -213,6 +215,12 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
         return None
     wanted = [key.name for key in form.keys] + ["semester"] * ("study_year" not in keys)
     headings = {column: read_heading(text, fields_of(form)) for column, text in texts.items()}
+    totals = [c for c, h in headings.items() if _counts_all(h)]
+    named = {heading.field for heading in headings.values()} - {None}
+    if "department" in keys and len(totals) == 1 and not named and _STAFF.end(sheet.name):
+        headings[totals[0]] = replace(headings[totals[0]], field=STAFF.figures[0], rest="")
+        # The other columns are its parts, by grade or by contract.
+        texts = {c: t for c, t in texts.items() if c in totals or not mostly(c, read_number)}
     # Beside anything but staff, a salary is what graduates earn.
     if staffed := graded or any(heading.field in STAFF.figures for heading in headings.values()):
         wanted.append("department")
@@ -258,6 +266,14 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     if not (labels or (staffed and keys)) or not likely or (history and form is PROGRAMMES):
         return None
     return Header(form, row, stop, figures, labels, keys, across, members)
+
+
+def _counts_all(heading: InputHeading) -> bool:
+    """Whether it is a total of something other than money or students."""
+    students = counts_students(words.EQUIVALENTS.split(heading.text)[1])
+    other = heading.currency or heading.scale != 1 or students
+    paid = _SALARY.within(heading.text) or HINTS.within(heading.text)
+    return words.TOTAL.within(heading.text) and not (other or paid)
 
 
 def _counts_staff(text: str) -> bool:

@@ -36,6 +36,8 @@ class Gathered:
     first_retention: float | None = None
     # The years that headings or titles give to the programmes' tuition. None where they give none.
     fee_years: set[int | None] = field(default_factory=set)
+    # The names of sheets, columns and lines whose figures reach no figure of the plan.
+    unused: list[str] = field(default_factory=list)
     spellings: dict[str, str] = field(default_factory=dict)
     # By form and key, the rows whose tuition is for a whole course, and where that is said.
     course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[InputHeading, Place]] = field(

@@ -35,6 +35,11 @@ _STEADY = ("years", "group_size", "smallest_group")
 _DISCOUNT, _CHARGES = (one for one in PROGRAMMES.figures if one.name in ("discount", "charges"))
 
 
+def is_list(table: Table) -> bool:
+    """Whether it was taken for factors, and has a line for each as a budget has."""
+    return table.role == "factors" and bool(table.having("variable"))
+
+
 def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
     """A programme's length or cap may stand in the table of its intake."""
     counts = table.role == "counts"
@@ -73,9 +78,11 @@ def read_prices(found: Gathered, study: Study, sheet: Sheet, table: Table) -> di
         if spent.field and not spent.rest and panel.calendar.numbered:
             _read_budget(found, study, variable, unit_of(spent, sheet, table) or spent, place)
             continue
+        chosen = name == (study.project.planning.price_list or likely_price_list(study))
+        if not chosen and name in study.project.recipe.holding("amount", "price"):
+            found.unused.append(sheet.title if is_list(table) else name)
         if (unit := unit_of(fee_heading(name), sheet, table)) is None:
             continue
-        chosen = name == (study.project.planning.price_list or likely_price_list(study))
         yearly = panel.calendar.numbered and (chosen or unit.span == "semester")
         scales[name] = unit.scale * (times_a_year(found.inquiry, unit, place) if yearly else 1)
         if chosen:

@@ -19,6 +19,7 @@ from core.importing.plan_sheets.finding import fields_of, numbers_in, title_over
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.project.plan_forms import CENSUSES, PLACES, PROGRAMMES, STUDENTS
+from core.project.questions import Question
 from core.project.sources import Table
 from core.project.study import Study
 from core.text import Message, say
@@ -106,7 +107,8 @@ def _agreed(found: Gathered, own: _Leftover, column: int, meaning: Message, key:
     )
     choices = {"ignore": say("Leave it out"), key: meaning}
     place = own.place(column)
-    return found.inquiry.choose(question_key(place, key), asked, place, choices, "plan") == key
+    question = Question(asked, place, question_key(place, key), choices, stops="plan")
+    return found.inquiry.ask(question) == key
 
 
 def _read_students(found: Gathered, study: Study, own: _Leftover) -> bool:

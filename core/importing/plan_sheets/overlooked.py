@@ -10,7 +10,7 @@ from core.data.scopes import ALL
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.words import SERIAL, is_total, listed
+from core.importing.parsing.words import SERIAL, TOTAL, is_total, listed
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import numbers_in
 from core.importing.plan_sheets.gathered import Gathered
@@ -29,6 +29,8 @@ _MOST_COHORTS = 8
 # What is left of an intake, over that intake. All students are several intakes.
 _LEAST_LEFT, _MOST_LEFT = 0.6, 1.1
 _MOST_LINES = 60
+# A total may differ by this share from the sum of its rounded lines.
+_ROUNDING = 0.002
 _AID, _COSTS = listed("plan_scholarships", "plan_discount"), listed("plan_costs")
 _TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
 _INCOME = listed("plan_revenue", "plan_grant")
@@ -68,7 +70,7 @@ def read_listed_budget(found: Gathered, sheet: Sheet, table: Table) -> bool:
     rows = sheet.between(table.body, table.bottom)
     if sheet.hidden or table.having("period") or len(rows) > _MOST_LINES:
         return False
-    rows = [row for row in rows if not any(is_total(sheet.text(row, c)) for c in sheet.filled(row))]
+    rows = _without_totals(sheet, table, rows)
     if _AID.within(title.text) and not table.has_periods:
         name = "scholarships"
         asked = say(
@@ -82,6 +84,8 @@ def read_listed_budget(found: Gathered, sheet: Sheet, table: Table) -> bool:
             sheet=sheet.title,
         )
         overheads = set(_overhead_rows(sheet, table))
+        if not (found.gives(BUDGETS, "scholarships") or found.gives(PROGRAMMES, "discount")):
+            found.unused += filter(_AID.within, (_label(sheet, row) for row in rows))
         rows = [row for row in rows if row in overheads]
     else:
         return False
@@ -100,6 +104,25 @@ def read_listed_budget(found: Gathered, sheet: Sheet, table: Table) -> bool:
     return bool(amount)
 
 
+def _without_totals(sheet: Sheet, table: Table, rows: Sequence[int]) -> list[int]:
+    """The lines of a list, but for those that are called a total or add up the lines above them."""
+    figures = np.column_stack([numbers_in(sheet, rows, one.index) for one in table.columns])
+    kept: list[int] = []
+    for at, row in enumerate(rows):
+        own = figures[at] != 0
+        sums = figures[kept[::-1]].cumsum(axis=0)[:, own]
+        adds = own.any() and np.isclose(sums, figures[at, own], rtol=_ROUNDING).all(axis=1).any()
+        # Round sums often agree by chance, so the line must have a word for a total too.
+        if not (is_total(label := _label(sheet, row)) or (adds and TOTAL.within(label))):
+            kept.append(at)
+    return [rows[at] for at in kept]
+
+
+def _label(sheet: Sheet, row: int) -> str:
+    texts = (sheet.text(row, column) for column in sheet.filled(row))
+    return " ".join(text for text in texts if not read_number(text))
+
+
 def _has_other_costs(found: Gathered) -> bool:
     rates = any(map(found.norms.get, ("student_cost", "overhead_rate", "overhead_share")))
     return rates or found.gives(BUDGETS, "overheads") or found.gives(PROGRAMMES, "student_cost")
@@ -109,9 +132,8 @@ def _overhead_rows(sheet: Sheet, table: Table) -> Iterator[int]:
     """The lines that are neither income nor a cost that the plan works out by itself."""
     income = False
     for row in sheet.between(table.top, table.bottom):
-        texts = [sheet.text(row, column) for column in sheet.filled(row)]
-        label = " ".join(text for text in texts if not read_number(text))
-        if len(texts) == 1:
+        label = _label(sheet, row)
+        if len(sheet.filled(row)) == 1:
             income = _INCOME.within(label) or (income and not _COSTS.within(label))
         teachers = _TEACHERS.within(label) and _PAY.within(label)
         if not (income or teachers or _AID.within(label) or _INCOME.within(label) or is_fee(label)):

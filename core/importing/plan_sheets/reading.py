@@ -21,7 +21,7 @@ from core.importing.plan_sheets.finding import (
 )
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.headings import question_key, read_heading
-from core.importing.plan_sheets.history import read_beside_counts, read_prices
+from core.importing.plan_sheets.history import is_list, read_beside_counts, read_prices
 from core.importing.plan_sheets.leftovers import read_leftovers
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.norms import place_first_retention, read_norms
@@ -29,6 +29,7 @@ from core.importing.plan_sheets.overlooked import read_listed_budget, with_entry
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
 from core.importing.plan_sheets.rows import InputRow, lines_of, names_programmes
 from core.importing.plan_sheets.units import times_a_year
+from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import (
@@ -87,9 +88,10 @@ def with_plan_sheets(
                 used = used or read_listed_budget(found, named[table.sheet], table)
                 used |= read_leftovers(found, study, named[table.sheet], table, used)
                 source = source.with_table(table, table.but(role="inputs" if used else "unrelated"))
-            elif table.role == "factors" and table.having("variable"):
-                read_listed_budget(found, named[table.sheet], table)
+            elif is_list(table) and read_listed_budget(found, named[table.sheet], table):
+                found.unused = [name for name in found.unused if name != named[table.sheet].title]
         sources.append(source)
+        found.unused += unused_tables(source, sheets)
     first = next(
         (Place(t.sheet, t.top, t.left) for s in sources for t in s.tables), Place("", 0, 0)
     )
@@ -98,6 +100,7 @@ def with_plan_sheets(
     ask_who_pays(found, study, first)
     ask_about_grant_places(found, first)
     date_past_fees(found, first)
+    note_unused(found)
     rows: dict[str, Any] = {name: list(table.values()) for name, table in found.tables.items()}
     given = {name: value for name, value in found.norms.items() if value is not None}
     hints = {"currency": found.money.main, "institution": found.institution}

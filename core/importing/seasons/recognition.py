@@ -41,7 +41,9 @@ def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
         # The fault is shown when the table is read in earnest.
         return table if said and (table.having("date") or given.date) else None
     records, seasons = readings.records, len(np.unique(readings.seasons))
-    many = len(np.unique(readings.days)) >= _LEAST_READINGS * seasons
+    days = len(np.unique(readings.days))
+    # A season that has just begun has few readings. One in each of several years is a census.
+    many = days >= _LEAST_READINGS * seasons or (said and seasons == 1)
     # One stretch of rising figures may be a series that grows.
     shown = seasons > 1 or sum(map(counts_students, records.variables.present)) > 1
     series = combined(records.streams.codes, records.variables.codes, readings.seasons)

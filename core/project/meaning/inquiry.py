@@ -37,7 +37,7 @@ class Inquiry:
         asked = next((one for one in self.questions if one.key == question.key), None)
         if asked is None:
             self.questions.append(asked := replace(question, answer=self.answer_to(question)))
-        return asked.answer or asked.assumed
+        return asked.in_force
 
     def choose(
         self, key: str, asked: Message, place: Place, choices: dict[str, Message], stops: Stops

@@ -1,0 +1,87 @@
+"""What the plan says of the figures that it does not use. None of these needs a forecast."""
+
+from datetime import date
+
+import pytest
+
+from core.operations.questions import open_questions, stakes_of, with_answers
+from core.planning.tie_out import standing_plan, tie_out
+from core.planning.wording import headline
+from tests.core.planning.test_office_sheets import FEES, INTAKE, NAMES, by_programme
+from tests.offices import opened, write_xlsx
+
+COSTS = [["Item", "Amount (£)"], ["Estates", 300], ["Library", 200]]
+STAFFING = [["Students per post", 20], ["Cost of a post", 1000]]
+
+
+@pytest.fixture
+def office(tmp_path):
+    def read(**sheets):
+        sheets = {"Intake": INTAKE, "Fees": FEES} | sheets
+        return opened(write_xlsx(tmp_path / "office.xlsx", sheets)).study
+
+    return read
+
+
+def left_out(study):
+    return str(headline(standing_plan(study))).partition("Not counted in the plan: ")[2]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "named"),
+    [
+        ({}, ""),
+        ({"Outgoings": COSTS}, "“Outgoings”."),
+        ({"Budget": COSTS}, ""),
+        ({"Budget": [*COSTS, ["Bursaries", 50]]}, "“Bursaries”."),
+        (
+            {
+                "Outlay": [
+                    ["Year", "Staff salaries (£)"],
+                    *([y, y * 900] for y in range(2019, 2027)),
+                ]
+            },
+            "“Staff salaries (£)”.",
+        ),
+    ],
+)
+def test_the_headline_names_the_figures_that_it_leaves_out(office, sheets, named):
+    assert left_out(office(**sheets)) == named
+
+
+def test_a_heading_that_may_be_the_fee_has_no_likely_answer_and_is_named_until_used(office):
+    study = office(Fees=by_programme(**{"Length": 3, "Standard-rate tuition": 10_000}))
+    (question,) = open_questions(study)
+    assert (question.assumed, left_out(study)) == ("", "“Standard-rate tuition”.")
+    assert not left_out(with_answers(study, [(question.key, "tuition")]))
+
+
+def test_each_answer_shows_a_figure_that_it_moves(office):
+    study = office(Norms=[*STAFFING, ["Central overheads bill", 10]])
+    (question,) = open_questions(study)
+    outcomes = stakes_of(study, [question])[question.key].outcomes
+    shown = [str(outcomes.get(one, "")) for one in ("ignore", "overheads", "group-size")]
+    assert shown == ["", "Cost in 2026: 30,010", "Groups in 2026: 60"]
+
+
+@pytest.mark.parametrize(
+    ("line", "overheads"),
+    [(["Total expenditure", 500], 500), (["Cleaning", 500], 1000), (["Total quality", 70], 570)],
+)
+def test_a_list_of_costs_is_added_up_without_its_total(office, line, overheads):
+    plan = standing_plan(office(Budget=[*COSTS, line]))
+    assert plan.last_year.overheads.sum() == pytest.approx(overheads)
+
+
+@pytest.mark.parametrize(("total", "in_post"), [("Total FTE", True), ("Total pay", False)])
+def test_the_total_on_a_sheet_of_staff_is_the_staff_in_post(office, total, in_post):
+    rows = [["Department", "Permanent", "Visiting", total], *([name, 12, 2, 14] for name in NAMES)]
+    lines = tie_out(standing_plan(office(Norms=STAFFING, Faculty=rows)))
+    assert (next(one.stated for one in lines if one.figure == "posts") == 28) == in_post
+
+
+@pytest.mark.parametrize("days", [[5], [5, 12, 19]])
+def test_a_season_that_has_just_begun_does_not_stop_the_reading(office, days):
+    rows = [[date(2027, 8, day), name, day] for day in days for name in NAMES]
+    study = office(Progress=[["Date", "Programme", "Cumulative confirmed"], *rows])
+    assert study.project.sources[0].tables[-1].role == "season"
