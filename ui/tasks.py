@@ -18,7 +18,7 @@ from core.text import Text, say
 from core.text.languages import current_language
 from ui.faults import log_fault
 from ui.separators import system_separators
-from ui.worker import Call, Crashed, Done, Refused, serve
+from ui.worker import WARM_UP, Call, Crashed, Done, Refused, serve
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class Tasks(QObject):
     def _spawn(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
-        self.process = context.Process(target=serve, args=(theirs,), daemon=True)
+        self.process = context.Process(target=serve, args=(theirs, WARM_UP), daemon=True)
         self.process.start()
         theirs.close()
         self._greeted = False

@@ -6,7 +6,7 @@ import contextlib
 import importlib
 import signal
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -58,14 +58,14 @@ class Crashed:
     details: str
 
 
-def serve(connection: Connection) -> None:
-    """Answer one call after another, until the window goes away."""
+def serve(connection: Connection, warm_up: Sequence[str]) -> None:
+    """Answer one call after another until the window goes away, and load modules while idle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_seldom()
     with contextlib.suppress(EOFError, ConnectionError):
         # Says that this process has taken its end of the pipe.
         connection.send(None)
-        cold = list(WARM_UP)
+        cold = list(warm_up)
         while True:
             while cold and not connection.poll():
                 importlib.import_module(cold.pop(0))

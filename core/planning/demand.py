@@ -27,7 +27,7 @@ class Demand:
     # The latest count of applications. NaN where there is none.
     applicants: Floats
     chance_of_filling: Floats
-    # The mean over the futures.
+    # The mean over the paths.
     empty: Floats
     # By the period's label.
     pass_marks: Mapping[str, Floats]

@@ -15,7 +15,7 @@ from core.planning.basis.resolved import Key, ResolvedInputs
 from core.planning.basis.rounding import whole_students
 from core.project.planning import DERIVED, Figure, Override
 
-# Few enough for their futures to stay in the processor's cache.
+# Few enough for their paths to stay in the processor's cache.
 _LESSONS_AT_ONCE = 200
 
 
@@ -58,19 +58,19 @@ def figures_given(resolved: ResolvedInputs, fees: Floats) -> tuple[Figure, ...]:
 class PlanCalculation:
     """The plan's arithmetic on one set of intakes and rates.
 
-    Every array ends in periods by futures, and is worked out only when it is asked for. An
+    Every array ends in periods by paths, and is worked out only when it is asked for. An
     overridden figure carries on into those that follow from it.
     """
 
     resolved: ResolvedInputs
     rates: Rates
-    # Streams by periods by futures.
+    # Streams by periods by paths.
     intake: Floats
     periods: range
     # Streams by study years, in the period before the first.
     before: Floats
     overrides: Sequence[Override] = ()
-    # Each future's departure from the retention rates.
+    # Each path's departure from the retention rates.
     shocks: Floats | None = None
     # The first period's distance from that of the latest intake.
     ahead: int = 1

@@ -83,7 +83,7 @@ class Figures:
         return Band.around(self.planned[rows], np.moveaxis(sample_paths, 2, 0))
 
     def summed(self, parts: Sequence[Ints]) -> Band:
-        """Parts by periods. Each part is some streams, whose futures are added up together."""
+        """Parts by periods. Each part is some streams, whose paths are added up together."""
         point = sums(self.plan.planned.by_stream(self.figure), parts)[..., 0]
         sample_paths = sums(self.plan.sample_paths.by_stream(self.figure), parts)
         return Band.around(point, np.moveaxis(sample_paths, 2, 0))
@@ -193,7 +193,7 @@ class Plan:
 
     @cached_property
     def extra_groups(self) -> Floats:
-        """Courses by periods by futures: first-year groups that are needed beyond those planned."""
+        """Courses by periods by paths: first-year groups that are needed beyond those planned."""
         needed = np.ceil(self._course_paths / self.rates.group_sizes[..., None])
         return needed - self.planned.groups[:, 0]
 

@@ -110,9 +110,9 @@ class Levers:
         return [r for r in self.effects if r.shown and r.factor in moved]
 
     def growth(self, sample_paths: int = 0) -> Floats | float:
-        """Streams by periods by futures: demand over the baseline's.
+        """Streams by periods by paths: demand over the baseline's.
 
-        Each future draws its own strength of each effect. The part of a move that lies beyond
+        Each path draws its own strength of each effect. The part of a move that lies beyond
         all experience is as doubtful as an effect that was never measured.
         """
         if not self.acting:

@@ -1,6 +1,6 @@
 """Sharing out a total of places for the first planned period, so as to fill or earn the most.
 
-In each future a stream takes the lesser of its demand and what its places let in. That is concave
+In each path a stream takes the lesser of its demand and what its places let in. That is concave
 in the places, so giving each next place where it adds most is exact. Whole groups make steps,
 and a knapsack over the streams is exact for those.
 """
@@ -34,7 +34,7 @@ _BEYOND = 1.1
 
 @dataclass(frozen=True, eq=False)
 class Contenders:
-    """The streams that places are shared among. Arrays are by stream, and then by future."""
+    """The streams that places are shared among. Arrays are by stream, and then by path."""
 
     rows: Ints
     today: Floats

@@ -3,7 +3,7 @@ from PySide6.QtCore import QLocale
 
 from core import pipeline
 from core.importing.opening import open_study
-from ui import dialogs
+from ui import dialogs, tasks
 from ui.folders import RESOURCES
 from ui.theme import LIGHT, apply_theme
 from ui.window import Window
@@ -20,6 +20,8 @@ def new_window(qtbot, styled, tmp_path, monkeypatch):
     """Makes real windows, each with a real worker, that keep their files in a scratch folder."""
     monkeypatch.setenv("INTAKE_PLANNER_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(QLocale, "system", QLocale.c)
+    # Most tests end before their worker needs torch, which takes seconds to load.
+    monkeypatch.setattr(tasks, "WARM_UP", ())
     QLocale.setDefault(QLocale("en_GB"))
     windows = []
 

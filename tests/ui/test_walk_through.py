@@ -28,6 +28,7 @@ from ui.paper import paper_html
 from ui.theme import DARK, LIGHT, apply_theme
 from ui.widgets.analysts import ForAnalysts
 from ui.window import PAGES
+from ui.worker import WARM_UP
 
 
 def visit_everything(window):
@@ -88,7 +89,7 @@ def test_the_windows_process_loads_no_torch_and_the_worker_no_qt():
     check = "import sys, {}; print(*(m for m in {} if m in sys.modules), end='')"
     for modules, banned in (
         ("ui.window", ("torch", "statsmodels")),
-        ("main, ui.worker, core.pipeline, core.exporting.plan_files", ("PySide6",)),
+        (", ".join(["main, ui.worker, core.exporting.plan_files", *WARM_UP]), ("PySide6",)),
     ):
         command = [sys.executable, "-c", check.format(modules, banned)]
         assert subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout == b""

@@ -37,7 +37,7 @@ class SharedCaps:
 class Admission:
     # Streams by horizon; infinite where a stream has no cap of its own.
     caps: Floats
-    # The same by futures, or by one where they are all alike.
+    # The same by paths, or by one where they are all alike.
     path_caps: Floats
     # The narrowest first.
     shared: tuple[SharedCaps, ...]
@@ -66,7 +66,7 @@ class Admission:
         )
 
     def admitted(self, demand: Floats) -> Floats:
-        """Streams by horizon by futures. Under a shared cap, each gives up the same share."""
+        """Streams by horizon by paths. Under a shared cap, each gives up the same share."""
         demand = demand.clip(0)
         caps = self.path_caps if demand.shape[2] > 1 else self.caps[..., None]
         intake = np.minimum(whole_students(demand) if self.whole else demand, caps)
@@ -162,7 +162,7 @@ def admission_of(
 
 
 def _as_forecast(caps: Floats, forecast: Forecast) -> tuple[Floats, Floats]:
-    """The caps, and those of each future, with the room that the forecast found in the places.
+    """The caps, and those of each path, with the room that the forecast found in the places.
 
     It allows for overbooking and for places still to be decided, which must not be cut off again.
     """

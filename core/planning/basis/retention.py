@@ -43,7 +43,7 @@ class Retention:
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
     def shocks(self, periods: int, sample_paths: int) -> Floats | None:
-        """Streams by study years by periods by futures. None where no rate is in doubt."""
+        """Streams by study years by periods by paths. None where no rate is in doubt."""
         if not self.estimated.any():
             return None
         random = np.random.default_rng(0)

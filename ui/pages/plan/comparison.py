@@ -21,7 +21,7 @@ from ui.widgets.table import TableView
 from ui.widgets.table_model import TableColumn
 from ui.widgets.text import label, number
 
-# A range needs every future worked out, so it is drawn once the lever has rested this long.
+# A range needs every path worked out, so it is drawn once the lever has rested this long.
 _REST_MS = 250
 
 
