@@ -12,6 +12,7 @@ from core.planning.goals import Goal, seek
 from core.planning.notes import inputs_lacking
 from core.planning.plan import make_plan
 from core.planning.responses import Response
+from core.planning.tie_out import tie_out
 from core.planning.watch import watch_list
 from core.project.planning import (
     FEE,
@@ -147,3 +148,28 @@ def test_periods_that_are_not_years_plan_the_intake_and_its_groups_alone():
     assert plan.planned.total("groups")[0, 0] == 5 + 2
     assert not {"hours", "posts", "revenue"} & set(plan.given)
     assert "need yearly data" in str(*inputs_lacking(plan))
+
+
+def closed_art(**inputs):
+    """Art took its last students in 2025."""
+    study = studied(**inputs)
+    (intake,) = study.imported.variables
+    values = np.where([[0] * 6, [0] * 5 + [1]], 0, intake.values)
+    return Study(
+        study.project, replace(study.imported, variables=(replace(intake, values=values),))
+    )
+
+
+@pytest.mark.parametrize(("years", "taught"), [(1, ("Law",)), (3, ("Law", "Art"))])
+def test_a_closed_programme_stays_while_its_length_leaves_it_students(years, taught):
+    assert plan_of(closed_art(norms=Norms(years=years))).streams.names == taught
+
+
+def test_students_on_the_books_tie_out_only_if_every_programme_has_a_count():
+    def stated(*names):
+        terms = [ProgrammeInputs(programme=name, on_books=200) for name in names]
+        lines = tie_out(plan_of(studied(norms=Norms(years=3), terms=terms)))
+        return next(line.stated for line in lines if line.figure == "students")
+
+    assert np.isnan(stated("Law"))
+    assert stated("Law", "Art") == 400

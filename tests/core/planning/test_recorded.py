@@ -32,6 +32,7 @@ from core.project.planning import (
     Opening,
     Override,
     Places,
+    ProgrammeInputs,
     Proposal,
     Scenario,
 )
@@ -256,6 +257,9 @@ def test_a_year_from_the_deans_proposals_to_the_real_intake(ran, tmp_path):
     sheets["Intake"].append(
         ["Social", "Greek", "Full-time", "Fee-paying", NEXT, None, 50, None, 17]
     )
+    inputs = study.project.planning.inputs
+    greek = ProgrammeInputs(programme="Greek", tuition=3000, group_size=10)
+    study = deciding(study, inputs=inputs.but(terms=[*inputs.terms, greek]))
     held = latest_review(Study(study.project, study_of(tmp_path, sheets).imported))
     lines += [
         ("outcome", wording.outcome_told(held, main.forecast.calendar), held.new, held.rivals)

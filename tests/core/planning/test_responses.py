@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from core.factors.snapshots import take_snapshot
 from core.forecasting.fitting import prepare
@@ -37,3 +38,12 @@ def test_scenarios_start_from_the_value_that_the_forecast_believed():
     y = np.pad(y, ((0, 0), (0, 1)), constant_values=np.nan)
     (response,) = measure_responses(*prepared(y, ahead))
     assert (response.baseline[:, 1] < 5 * x[:, -1]).all()
+
+
+@pytest.mark.parametrize(("known", "levers"), [(1, 1), (0, 0)])
+def test_a_factor_is_a_lever_once_it_has_a_value_by_the_origin(known, levers):
+    y, x = driven(1, lag=1)
+    ahead = np.column_stack([x, x[:, -1]])
+    ahead[:, : -1 - known] = np.nan
+    y = np.pad(y, ((0, 0), (0, 1)), constant_values=np.nan)
+    assert len(measure_responses(*prepared(y, ahead))) == levers

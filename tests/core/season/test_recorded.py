@@ -73,7 +73,7 @@ def yearly(by_funding=False):
     """The register counts some more than the log. Law and Nursing have places."""
     rows = [["Programme", *["Funding"] * by_funding, "Year", "Enrolled", "Places"]]
     for name, year in running(range(2012, YEAR + 1)):
-        came = round(counts(name, year)[-1, -1] * (1.06 + 0.01 * (year % 3)))
+        came = round(counts(name, year)[-1, -1] * (1.06 + 0.07 * (year % 3)))
         places = {"Law": 290 + year % 4 * 5, "Nursing": 260}.get(name)
         places = places and places // (1 + by_funding)
         held = min(came, places + 3) if places else came * 2 // (2 + by_funding)
@@ -134,6 +134,7 @@ def results(study):
     yield "subtotals", *((one.name, one.level, one.parent) for one in season.subtotals.all)
     for day in (date(YEAR, 5, 22), date(YEAR, 6, 24)):
         yield from told(outlook_on(season, day.toordinal()))
+    yield "first week", outlook_on(season, date(YEAR, 5, 7).toordinal()).change
     yield from told(outlook := outlook_on(season))
     curves = curves_of(outlook, 1)
     yield "curves", curves.end, curves.past[-1], curves.latest, curves.ahead, curves.fan
