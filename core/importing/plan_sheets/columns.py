@@ -253,5 +253,7 @@ def _chosen(
         field=field.title,
     )
     choices[_IGNORE] = say("Leave them out")
-    answer = inquiry.choose(question_key(place, field.name), asked, place, choices, "plan")
+    # Columns that may add up are as likely to be parts as rivals.
+    key, assumed = question_key(place, field.name), "" if "sum" in choices else "1"
+    answer = inquiry.ask(Question(asked, place, key, choices, assumed, "plan"))
     return own if answer == "sum" else [] if answer == _IGNORE else [own[int(answer) - 1]]

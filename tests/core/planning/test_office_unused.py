@@ -85,3 +85,11 @@ def test_a_season_that_has_just_begun_does_not_stop_the_reading(office, days):
     rows = [[date(2027, 8, day), name, day] for day in days for name in NAMES]
     study = office(Progress=[["Date", "Programme", "Cumulative confirmed"], *rows])
     assert study.project.sources[0].tables[-1].role == "season"
+
+
+def test_columns_that_may_add_up_have_no_likely_answer(office):
+    (question,) = open_questions(
+        office(Places=by_programme(**{"Places north": 190, "Places south": 130}))
+    )
+    assert "sum" in question.choices
+    assert not question.assumed
