@@ -109,6 +109,11 @@ def test_choices_on_the_factors_and_forecast_pages(window, example):
     DerivedDialog(page, session).open()
     visible(page, DerivedDialog).accept()
     assert session.recipe.factors[-1].derivation.operation == "ratio"
+    page.choose(len(cells(page.table)) - 1)
+    window.go_to(ForecastPage)
+    session.undo()
+    page.form.delay.setValue(1)
+    assert str(session.redo_label) == "add a derived factor"
 
     page = window.go_to(ForecastPage)
     page.exclude.click()

@@ -100,6 +100,11 @@ def test_a_cap_on_several_programmes_moves_with_their_places():
     assert [plan.planned.total("intake")[0, 0] for plan in plans] == [80, 88]
 
 
+def test_a_cap_on_several_programmes_is_split_as_their_intake_is():
+    plan = plan_of(studied(terms=[ProgrammeInputs(programme="", cap=224)]))
+    assert plan.basis.places[:, 0].tolist() == [202, 22]
+
+
 def test_empty_places_are_watched_only_where_a_programme_is_likely_not_to_fill():
     def told(places):
         plan = plan_of(studied(places=[Places(programme="Law", period=NEXT, places=places)]))

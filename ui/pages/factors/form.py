@@ -129,6 +129,9 @@ class FactorForm(QWidget):
         )
 
     def _edit(self, field: str, value: Any) -> None:
+        # A half-typed box gives its value as it is hidden, which may be after its factor has gone.
+        if all(factor.name != self._name for factor in self._session.recipe.factors):
+            return
         changes = {field: value}
         if field == "kind" and value in ("ordered", "category"):
             changes["encoding"] = "ordinal" if value == "ordered" else "one-of-N"
