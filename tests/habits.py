@@ -7,11 +7,14 @@ from tests.offices import (
     expected,
     intake,
     long_rows,
+    opened,
     read,
+    values_of,
     wide_rows,
     write_csv,
     write_xlsx,
 )
+from tests.readings import labels, layout, ledger
 
 PLAIN = expected("Intake")
 HEADER, *LONG = long_rows()
@@ -37,9 +40,16 @@ def renamed(values, names):
 
 
 def check_habit(sheets, values, folder):
-    """`sheets` are rows, or rows by sheet. Plain rows must also hold those values as text."""
-    assert read(write_xlsx(folder / "book.xlsx", sheets)) == values
+    """`sheets` are rows, or rows by sheet. Plain rows must also hold those values as text.
+
+    Gives the rest of the reading, to be recorded.
+    """
+    study = opened(write_xlsx(folder / "book.xlsx", sheets)).study
+    assert values_of(study.figures) == values
+    assert not any(question.choices for question in study.project.questions)
     if isinstance(sheets, list):
         width = max(map(len, sheets))
         padded = [[*row, *[None] * (width - len(row))] for row in sheets]
         assert read(write_csv(folder / "table.csv", padded, ";")) == values
+    notes = [str(question.note) for question in study.project.questions]
+    return ["; ".join(filter(None, [layout(study), labels(study), ledger(study), *notes]))]

@@ -31,6 +31,7 @@ def read_to_total(
     """The likeliest reading with that total, in the year or one of its terms. Raises InputError."""
     nearest: Reading | None = None
     short: Study | None = None
+    fitting: Sequence[Book] = ()
     for study in _studies(books, earlier, given):
         if found := _tied(study, year, total):
             return found
@@ -41,6 +42,7 @@ def read_to_total(
                 nearest = reading if nearer else nearest
                 continue
             changed = [*books[:place], Book(reading.source, book.sheets), *books[place + 1 :]]
+            fitting = fitting or changed
             one = len(reading.columns) == 1
             roles = replace(given, targets=reading.columns * one, parts=reading.columns * (not one))
             for study in _studies(changed, earlier and _without_target(earlier), roles):
@@ -50,6 +52,9 @@ def read_to_total(
                 short = short or found
     if short:
         return short
+    if fitting:
+        # The figures add up, so a fault in some other cell is what the user needs to hear of.
+        read_books(fitting, tables_of(fitting), None, given)
     if nearest is None:
         raise InputError(say("No table has figures for {year}.", year=str(year)))
     raise InputError(

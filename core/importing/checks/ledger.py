@@ -125,7 +125,7 @@ def _rows_left_out(target: _Target, counted: Counted) -> list[LedgerEntry]:
     rows = sorted(np.flatnonzero(listed).tolist(), key=lambda row: -sums[row])[:MOST_LISTED]
     return [
         LedgerEntry(
-            series.names[row],
+            series.title(row),
             series.place(row),
             roles[row].item(),
             # A row that the user kept is in its sheet's count already.
@@ -221,7 +221,7 @@ def _ask_about(
     )
     key = f"{entry.place.sheet} {entry.place.cell} table"
     choice = origin.inquiry.choose(key, asked, entry.place, choices, "forecast")
-    counts = table.but(role="counts", confirmed=True)
+    counts = table.but(role="counts", confirmed=True, name=table.name or target.name)
     if choice == "instead":
         return {one: one.but(role="view", confirmed=True) for one in used} | {table: counts}
     if choice == "without":

@@ -88,7 +88,7 @@ def mark_header(source: Source, sheet: Sheet, table: Table, area: Area) -> Sourc
 
 
 def mark_period_row(source: Source, sheet: Sheet, table: Table, row: int) -> Source:
-    if not any(split_period(sheet.text(row, column))[0] for column in sheet.filled(row)):
+    if not _has_periods(sheet, row):
         raise InputError(
             say("This row holds no years. Double-click a cell to say what it should be.")
         )
@@ -139,6 +139,8 @@ def redrawn(sheet: Sheet, old: Table) -> Table | None:
     frame = Frame(old.top + down, body, last_row(sheet, body, end), left, right, period_row)
     if frame.bottom <= body or not sheet.between(frame.top, body):
         return None
+    if period_row is not None and not _has_periods(sheet, period_row):
+        return None
     programme_row = None if old.programme_row is None else old.programme_row + down
     return _pinned(sheet, describe(sheet, frame, programme_row=programme_row))
 
@@ -158,6 +160,10 @@ def _right_edge(sheet: Sheet, old: Table, edges: Edges, down: int, across: int) 
     if not edges.beyond and old.period_row is None:
         last = max([last, *headings])
     return last + old.right - edges.last_column
+
+
+def _has_periods(sheet: Sheet, row: int) -> bool:
+    return any(split_period(sheet.text(row, column))[0] for column in sheet.filled(row))
 
 
 def _heading_row(table: Table) -> int:

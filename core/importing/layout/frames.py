@@ -303,6 +303,7 @@ def last_row(sheet: Sheet, body: int, end: int) -> int:
         if len(cells) > 1:
             attached = len(rows) == 1 or rows[-2] == row - 1
             note = len(cells) < 4 and (is_note(first) or first.endswith(":"))
+            note = note or _is_year_title(list(map(text_of, cells)))
             data = any(map(is_figure, cells[1:])) or is_calendar_period(first)
             marks = all(is_missing(text_of(cell)) for cell in cells[1:])
             if words.is_total(first) or (
@@ -315,10 +316,15 @@ def last_row(sheet: Sheet, body: int, end: int) -> int:
     return body
 
 
+def _is_year_title(texts: list[str]) -> bool:
+    """A line such as "Year", "2021" dates the table under it, and is no row of the one above."""
+    return len(texts) == 2 and words.YEAR.are(texts[0]) and is_calendar_period(texts[1])
+
+
 def _titles(sheet: Sheet, top: int, bottom: int) -> tuple[str, ...]:
     lines = [(row, sheet.filled(row)) for row in reversed(sheet.between(top, bottom))]
     cells = ([sheet.text(row, column) for column in columns] for row, columns in lines)
-    texts = [" ".join(c) for c in cells if len(c) == 1 or (len(c) == 2 and words.YEAR.are(c[0]))]
+    texts = [" ".join(c) for c in cells if len(c) == 1 or _is_year_title(c)]
     return tuple(words.tidy(text) for text in texts if not is_note(text))
 
 

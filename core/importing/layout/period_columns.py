@@ -34,6 +34,10 @@ def find_period_columns(body: Body, headings: Sequence[Heading]) -> list[Heading
     if not best[0]:
         return []
     first, *rivals = [heading for heading in headings if ranks[heading] == best]
+    for year in (h for h in headings if words.YEAR.are(h.name) and (0,) < ranks[h] < best):
+        # In a table of one year, only its months or days vary.
+        if first in (parts := with_parts(body, year, headings)):
+            return parts
     rivals = [rival for rival in rivals if not _in_step(body, first, rival)]
     codes = [body.texts(heading.index).codes for heading in (first, *rivals)]
     if not all(decides(codes[0], other) and decides(other, codes[0]) for other in codes[1:]):

@@ -82,9 +82,9 @@ def row_periods(origin: Origin, body: Body) -> Labels:
             return body.sections.mapped(lambda section: split_period(section)[0] or section)
         return constant(table.caption if table.caption_is == "period" else "", len(body))
     periods = join_periods(body, [(column.index, column.name) for column in columns])
-    if len(columns) > 1 and 2 * sum(map(is_calendar_period, periods.present)) < len(
-        periods.present
-    ):
+    unclear = 2 * sum(map(is_calendar_period, periods.present)) < len(periods.present)
+    # Two columns of years may spell a school year by chance.
+    if len(columns) > 1 and (unclear or all(words.YEAR.are(c.name) for c in columns)):
         answers = [
             Remedy(
                 say("Use {column!q}", column=chosen.name),

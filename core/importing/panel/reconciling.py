@@ -180,7 +180,7 @@ def _lone_totals(
 def _note_sums(series: RowSeries, roles: np.ndarray, sums: Sequence[Sum]) -> None:
     """The totals that the sheet does not call so, and those that are out in a period or two."""
     if (unsaid := np.flatnonzero((roles != "counted") & ~series.stated)).size:
-        names = dict.fromkeys(filter(None, (series.names[row] for row in unsaid)))
+        names = dict.fromkeys(filter(None, map(series.title, unsaid.tolist())))
         text = say(
             "These rows add up or repeat other rows, so they were left out: {names}.", names=names
         )

@@ -68,6 +68,11 @@ class RowSeries:
     def names(self) -> list[str]:
         return self.records.named(*PART_ROLES).take(self.first).texts
 
+    def title(self, row: int) -> str:
+        """Empty for a row with no label, whose name is only carried down from the row above."""
+        carried = row > 0 and self.hinted[row] and self.names[row] == self.names[row - 1]
+        return "" if carried else self.names[row]
+
     @cached_property
     def keys(self) -> list[str]:
         """What each is known by in a later reading: its labels, and which of that name it is."""

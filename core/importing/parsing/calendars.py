@@ -17,6 +17,7 @@ from core.text import Message, say
 _DAY = timedelta(days=1)
 _ALL_MONTHS = tuple(range(1, 13))
 _QUARTERS = (1, 4, 7, 10)
+_SLASHED_MONTH = re.compile(r"((?:19|20)\d\d)/(0?[1-9]|1[0-2])")
 _CODED_TERM = re.compile(r"((?:19|20)\d\d)[-/. ]?(\d\d?)")
 
 
@@ -50,7 +51,7 @@ def find_timeline(labels: list[str], order: DateOrder = "") -> Timeline:
                 label, say("{label!q} is not a year, a term or a date. Correct it.", label=label)
             )
         stamps[label] = stamp
-    stamps = _coded_terms(labels) or stamps
+    stamps = _coded_terms(labels) or _slashed_months(labels) or stamps
     if all(stamp.kind == "number" and 20000 < stamp.number < 60000 for stamp in stamps.values()):
         stamps = {label: from_serial(stamp.number) for label, stamp in stamps.items()}
     if any(stamp.kind == "month" for stamp in stamps.values()):
@@ -75,6 +76,14 @@ def _coded_terms(labels: list[str]) -> dict[str, Stamp]:
         label: Stamp("term", moment=datetime(year, 1 + codes.index(code) * 12 // len(codes), 1))
         for label, (year, code) in pairs.items()
     }
+
+
+def _slashed_months(labels: list[str]) -> dict[str, Stamp]:
+    """Alone, 2019/5 is a year with a footnote. Beside 2019/6 it is a month."""
+    found = [match for label in labels if (match := _SLASHED_MONTH.fullmatch(label))]
+    if len(found) < len(labels) or len({match[1] for match in found}) == len(found):
+        return {}
+    return {m[0]: Stamp("month", moment=datetime(int(m[1]), int(m[2]), 1)) for m in found}
 
 
 def _second_readings(stamps: dict[str, Stamp], kind: str) -> dict[str, Stamp]:

@@ -118,9 +118,11 @@ def _decided(
         names = Trial(source, [draft]).variables if len(main.drafts) > 1 else []
         joins = bool(names) and all(map(_is_factor, names)) and not _all_factors(main)
         tables.append(table.but(role="factors" if joins else role or table.role))
+    # Figures with no name may carry on the column that is most like an intake.
+    name = name or max(filter(counts_students, main.variables), key=similarity, default=unnamed)
     for other in (reading for own in readings for reading in own if reading is not main):
         may_count = other in readings[0]
-        tables += _beside(other, main, name or unnamed, may_count)
+        tables += _beside(other, main, name, may_count)
     return tables
 
 

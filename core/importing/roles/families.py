@@ -114,12 +114,12 @@ def _relation(old: Trial, new: Trial) -> Relation:
     captions = [_caption(draft, pair) for draft in pair]
     rows = overlap(first.programmes, second.programmes)
     measures = [measure_of(draft.measure) for draft in pair]
+    if old.calendar and new.calendar and old.calendar.numbered != new.calendar.numbered:
+        return "stranger"
     if all(map(_unnamed, pair)) and all(measures) and measures[0] != measures[1]:
         return "variable" if rows >= _SAME_ROWS else "stranger"
     if not set(map(words.fold, old.variables)) & set(map(words.fold, new.variables)):
         return "sequel" if rows >= _SAME_ROWS and first.programmes else "stranger"
-    if old.calendar and new.calendar and old.calendar.numbered != new.calendar.numbered:
-        return "stranger"
     if first.table.caption_is == "period" and first.table.caption != second.table.caption:
         return "sequel"
     if not old.periods & new.periods and old.records and new.records:

@@ -17,7 +17,6 @@ from core.data.periods import Calendar
 from core.errors import InputError
 from core.importing.files.sheets import Sheet
 from core.importing.layout.drafts import UNNAMED
-from core.importing.layout.drawing import with_column_role
 from core.importing.options import Roles
 from core.importing.panel.assembly import periods_in, timeline_of
 from core.importing.panel.kinds import kind_of_heading
@@ -27,7 +26,6 @@ from core.importing.panel.targets import similarity
 from core.importing.panel.totals import RowTree, rows_of
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
-from core.importing.plan_sheets.finding import are_years
 from core.importing.plan_sheets.headings import scale_of_count
 from core.importing.problems import UnreadableError
 from core.importing.roles.choice import find_tables
@@ -131,9 +129,9 @@ def _within(records: Records, columns: Sequence[str]) -> Bools:
 def _layouts(
     source: Source, sheets: Sequence[Sheet], given: Roles
 ) -> Iterator[tuple[Source, Counted]]:
-    """As proposed; with each table as the counts, or all; dated by another column; by sheet."""
+    """As proposed; with each table as the counts, or all; by sheet."""
     dated = [t for t in source.tables if t.has_periods and t.role not in ("inputs", "season")]
-    dated = [table for table in dated if table.having("value") or table.role == "applicants"]
+    dated = [table for table in dated if table.having("value", "stage", "person")]
     names = list(dict.fromkeys(table.sheet for table in dated))
     if given.sheets:
         names = [name for name in names if any(words.same_name(name, s) for s in given.sheets)]
@@ -155,16 +153,6 @@ def _layouts(
         own = [table for table in dated if table.sheet in names]
         yield from (only([table]) for table in own)
         yield only([table for table in own if table.role != "factors"])
-        for table, column in ((t, c) for t in own if t.having("period") for c in t.having("value")):
-            if are_years(
-                [
-                    named[table.sheet].text(row, column.index)
-                    for row in range(table.body, table.body + 3)
-                ]
-            ):
-                alone = only([table])
-                old = alone.tables[source.tables.index(table)]
-                yield with_column_role(alone, old, "period", [column.index])
         for name in names if len(sheets) > 1 else ():
             yield source.but(tables=find_tables(source, sheets, replace(given, sheets=(name,))))
 
@@ -212,11 +200,6 @@ def _selections(rows: RowTree, proposed: Bools) -> Iterator[Bools]:
         members = np.unique(codes).tolist()
         for member in members if 1 < len(members) <= _MOST_MEMBERS else ():
             yield from (counted & (codes == member), plain & (codes == member))
-    # What no total counts twice, in the place of the rows under it.
-    tops = ~np.isin(np.arange(len(series)), [row for one in rows.sums for row in one.parts])
-    for one in rows.sums:
-        tops[one.row] &= not any(set(one.parts) < set(other.parts) for other in rows.sums[:200])
-    yield tops & (rows.roles != "part")
     for row in np.flatnonzero(rows.roles == "total")[: _MOST_MEMBERS * _MOST_MEMBERS]:
         yield np.arange(len(series)) == row
 

@@ -48,8 +48,8 @@ HABITS = {
 
 
 @pytest.mark.parametrize("habit", HABITS)
-def test_it_gives_the_tidy_figures(habit, tmp_path):
-    check_habit(*HABITS[habit], tmp_path)
+def test_it_gives_the_tidy_figures(habit, tmp_path, recorded):
+    recorded(habit, check_habit(*HABITS[habit], tmp_path))
 
 
 @pytest.mark.parametrize(

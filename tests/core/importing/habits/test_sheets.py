@@ -73,8 +73,8 @@ HABITS = {
 
 
 @pytest.mark.parametrize("habit", HABITS)
-def test_it_gives_the_tidy_figures(habit, tmp_path):
-    check_habit(*HABITS[habit], tmp_path)
+def test_it_gives_the_tidy_figures(habit, tmp_path, recorded):
+    recorded(habit, check_habit(*HABITS[habit], tmp_path))
 
 
 def test_the_sheets_of_faculties_become_the_groups(tmp_path):

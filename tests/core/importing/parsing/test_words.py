@@ -1,0 +1,140 @@
+"""What headings, labels and statuses mean, each beside its near misses."""
+
+import pytest
+
+from core.importing.panel.kinds import kind_of_heading
+from core.importing.panel.targets import similarity
+from core.importing.parsing import words
+from core.importing.parsing.breakdowns import count_again, differ_in_measure, kind_of
+from core.importing.parsing.measures import is_measure, measure_of, mostly_measures
+from core.importing.parsing.stages import is_answer, is_leaving, kind_of_stage, stage_of
+from core.importing.parsing.study_years import split_study_year, study_year_counted
+from core.importing.plan_sheets.prices import is_fee, pays, stands_for_fee
+
+
+def of_members(test):
+    return lambda text: test(text.split(", "))
+
+
+# For each function, its results with the texts that give them.
+MEANINGS = {
+    "measure": (
+        measure_of,
+        {
+            "rate": "Applicants per place|Change in intake|Intake growth",
+            "applicants": "Freshman applicants",
+            "enrolled": "Admitted students who enrolled|Enrolled on funded places",
+            "places": "Registration cap|Places",
+            "students": "Fee-paying students",
+            "": "Law",
+        },
+    ),
+    "kind": (
+        kind_of_heading,
+        {
+            "wanted": "Target intake",
+            "price": "Tuition",
+            "score": "Pass mark|Applicants per place",
+            "income": "Fee income",
+            "amount": "Marketing budget|Staff costs",
+            "staff": "Staff",
+            "stage": "Applicants|Staff applicants",
+            "people": "Graduates|Number",
+            "factor": "Unemployment rate|Staff turnover rate|Rainfall",
+        },
+    ),
+    "likeness to an intake": (
+        similarity,
+        {
+            9: "y",
+            7: "Entrants",
+            2: "Students|Total|Actual|Number",
+            1: "Felvett",
+            0: "Student ID|No.|Applicant|Target intake|Tuition",
+        },
+    ),
+    "status": (
+        stage_of,
+        {
+            "applicants": "Rejected|Not admitted|Not enrolled|Withdrawn|Applicant",
+            "admits": "Offer declined|Admitted, not enrolled|Offer",
+            "accepted": "Offer accepted|Deposit paid",
+            "enrolled": "Enrolled|Confirmed and enrolled",
+            "": "Code 7",
+        },
+    ),
+    "stage": (
+        kind_of_stage,
+        {"acceptances": "Offer accepted", "offers": "Offers", "entrants": "Enrolled", "": "Fee"},
+    ),
+    "leaving": (is_leaving, {True: "Withdrawn|Declined", False: "Not withdrawn|Enrolled"}),
+    "answer": (is_answer, {True: "1|0|Yes|No", False: "2|Maybe"}),
+    "study year": (
+        study_year_counted,
+        {
+            2: "Yr 2|second year|Year II|2 курс|二年级|大二|Sophomore|Level 5|Y2|Year 2 students",
+            None: "2|Year 0|Year 13|Year 1 2|Room 2|Year",
+        },
+    ),
+    "study year and the rest": (
+        split_study_year,
+        {(2, "funded"): "Year 2 funded|funded Year 2", (None, "All funded"): "All funded"},
+    ),
+    "derived": (
+        words.is_derived,
+        {
+            True: "Change|Change on last year|% women|Women %|Growth in % terms",
+            False: "Change Management|Last year",
+        },
+    ),
+    "total": (
+        words.is_total,
+        {True: "All|Total for Science|Science total", False: "Total Quality Management"},
+    ),
+    "blank name": (words.is_blank_name, {True: "Sheet1|3.2|Table 4", False: "Intake 2"}),
+    "measure or subject": (is_measure, {True: "Students", False: "Population Studies|Oslo"}),
+    "mostly measures": (
+        of_members(mostly_measures),
+        {True: "Births, Oslo", False: "Births, Oslo, Bergen|"},
+    ),
+    "one count again": (
+        of_members(count_again),
+        {True: "Headcount, FTE", False: "Target|Target, A, B, C, D, E|Men, Women"},
+    ),
+    "different measures": (
+        of_members(differ_in_measure),
+        {
+            True: "Applicants, Enrolled, Total|Fee income, Unit cost|Number, Share"
+            "|Applicants, Enrolled, Transfers|Applicants, Students"
+            "|Funded places, Applicants|Applicants, Enrolled, A, B",
+            False: "Home students, Foreign students|Home students, Enrolled|Budget, Fees, Places"
+            "|New students, Transfer students|Applicants, Enrolled, A, B, C",
+        },
+    ),
+    "members": (
+        of_members(lambda members: kind_of("", members)),
+        {
+            "sex": "Men, Women, Unknown, Total|Men, Women, M, A",
+            "other": "Men, Women, A|International Law, Home Economics",
+        },
+    ),
+    "fee": (
+        is_fee,
+        {
+            True: "Tuition|Tuition (international)",
+            False: "Application fee|Tuition, %|Tuition, state-funded|Fee waiver|Births",
+        },
+    ),
+    "stand-in for a fee": (
+        stands_for_fee,
+        {True: "Tuition to income", False: "Tuition|Application fee|Births"},
+    ),
+    "who pays": (pays, {True: "Paying|Not funded", False: "Budget|Non-paying", None: "Route A"}),
+}
+
+
+@pytest.mark.parametrize("case", MEANINGS)
+def test_each_text_has_its_meaning(case):
+    read, meanings = MEANINGS[case]
+    wanted = {text: meaning for meaning, texts in meanings.items() for text in texts.split("|")}
+    assert {text: read(text) for text in wanted} == wanted

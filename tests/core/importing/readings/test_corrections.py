@@ -1,0 +1,289 @@
+"""Correcting a layout by selecting cells, and what next year's workbook makes of that."""
+
+import pytest
+from openpyxl.utils import range_boundaries
+
+from core.errors import InputError
+from core.importing.files.sheets import Area
+from core.importing.layout import drawing
+from core.importing.reader import Book
+from core.importing.review import read_sources, review_books
+from core.project.sources import Source
+from tests.habits import LONG, TOP, WIDE, one_year, transposed
+from tests.offices import PROGRAMMES, YEARS, intake, long_rows, wide_rows, write_xlsx
+from tests.readings import evening, parted, reviewed, with_columns
+
+LATER = range(2015, 2024)
+
+
+def area(cells):
+    left, top, right, bottom = range_boundaries(cells)
+    return Area(top - 1, left - 1, bottom, right)
+
+
+def draw(cells):
+    return lambda source, sheet: drawing.draw_table(source, sheet, area(cells))
+
+
+def columns(cells, role):
+    return lambda source, _: drawing.mark_columns(source, source.tables[-1], area(cells), role)
+
+
+def header(cells):
+    return lambda source, sheet: drawing.mark_header(source, sheet, source.tables[0], area(cells))
+
+
+def period_row(row):
+    return lambda source, sheet: drawing.mark_period_row(source, sheet, source.tables[0], row - 1)
+
+
+def programme_row(row):
+    return lambda source, sheet: drawing.mark_programme_row(
+        source, sheet, source.tables[0], row - 1
+    )
+
+
+def leave_out(cells):
+    return lambda source, sheet: drawing.leave_out_rows(source, sheet, area(cells))
+
+
+def last_table(role):
+    return lambda source, _: drawing.with_table_role(source, source.tables[-1], role)
+
+
+def retype(row, column, text):
+    return lambda source, sheet: source.but(edits=[sheet.edit(row - 1, column, text)])
+
+
+def moved(rows, down=0, right=0):
+    return [*[[]] * down, *([*[None] * right, *row] for row in rows)]
+
+
+def with_guests(rows):
+    return [*rows, ["Guests", *range(1, len(rows[0]))]]
+
+
+def with_column(rows, heading, cell):
+    return [[*rows[0], heading], *([*row, cell] for row in rows[1:])]
+
+
+def unknown_across(years):
+    return transposed(
+        [["Year", *years], *([n, *r[1:]] for n, r in zip("AB", wide_rows(years)[1:], strict=False))]
+    )
+
+
+def with_errors(years):
+    names = (f"{name} {y}" for y in years for name in ("Enrolled", "Error"))
+    return [
+        ["Programme", *names],
+        *([p, *(n for y in years for n in (intake(p, y), 2))] for p in PROGRAMMES),
+    ]
+
+
+def by_year(years):
+    return {str(y): one_year(y) for y in years}
+
+
+def campuses(*names):
+    return {
+        f"{n} campus": with_columns({"Enrolled": intake, "Applicants": evening})[:9] for n in names
+    }
+
+
+SMALL = wide_rows(figure=evening)
+BIRTHS = [["Year", "Births"], [2000, 900], [2001, 950]]
+INPUTS = [["Programme", "Duration", "Tuition"], ["Law", 4, 900], ["Nursing", 3, 800]]
+NORMS = [["Group size", 30], ["Retention", 0.9]]
+
+# The workbook, the corrections, and next year's workbook if there is one.
+CASES = {
+    "a selection moves down and right": (
+        moved(with_guests(wide_rows()), 2, 1),
+        [draw("B3:J7")],
+        moved([*with_guests(wide_rows(LATER)), [], ["Guests", 1]], 5, 3),
+    ),
+    "a selection moves up and left": (
+        moved(with_guests(long_rows()), 4, 2),
+        [draw("C4:F37")],
+        moved(with_guests(with_column(long_rows(LATER), "Places", 250)), 1, 1),
+    ),
+    "a selection leaves columns out on purpose": (
+        with_column(long_rows(), "Places", 250),
+        [draw("A1:C33")],
+        [[*r[:2], "Tuition" if r[0] == "Programme" else 900, *r[2:]] for r in long_rows(LATER)],
+    ),
+    "a selection leaves the last year out": (wide_rows(), [draw("A1:H5")], wide_rows(LATER)),
+    "a selection stops at words": (
+        wide_rows(),
+        [draw("A1:I5")],
+        with_column(with_column(wide_rows(LATER), "Mean", 5), 2030, 9),
+    ),
+    "a selection whose last heading has gone": (
+        moved(wide_rows(), 0, 1),
+        [draw("B1:J5")],
+        moved(wide_rows(range(2014, 2022)), 0, 2),
+    ),
+    "a selection whose table has gone": (moved(wide_rows(), 9), [draw("A10:I14")], long_rows()),
+    "a selection of factors": ([*long_rows(), [], *BIRTHS], [draw("A35:B37")], None),
+    "a selection keeps the figures' name": ({"Applicants": wide_rows()}, [draw("A1:E3")], None),
+    "a selection of one row": (wide_rows(), [draw("A1:I1")], None),
+    "a selection beside the table": (wide_rows(), [columns("K1:L1", "ignore")], None),
+    "another programme column": (
+        parted("Mode", {"Day": intake, "Evening": evening})[:5],
+        [columns("B1:B1", "programme")],
+        None,
+    ),
+    "another period column": (
+        with_columns({"Vuosi": lambda p, y: y - 10, "Enrolled": intake}),
+        [columns("C1:C1", "period")],
+        with_columns(
+            {"Vuosi": lambda p, y: y - 10, "Enrolled": intake, "Cohort": lambda p, y: y}, LATER
+        ),
+    ),
+    "a term beside the year": (
+        [["Year", "Term", "Enrolled"], *([y, t, 50 + t] for y in YEARS for t in (1, 2))],
+        [columns("B1:B1", "ignore"), columns("B1:B1", "period")],
+        None,
+    ),
+    "no period column": (long_rows(), [columns("B1:B1", "ignore")], None),
+    "a column of an unused table": (
+        {
+            "Data": long_rows(YEARS[:4]),
+            "More": [["Programme", "Aika", "Enrolled"], ["Law", 2019, 7]],
+        },
+        [columns("B1:B1", "period")],
+        None,
+    ),
+    "a header of two rows": (
+        [["Programme", "Year", "New"], ["Name", "Year", "students"], *(r[:3] for r in LONG)],
+        [header("A2:C2")],
+        None,
+    ),
+    "a header with years": (
+        [["Applicants"], TOP, WIDE[0], TOP[:1], *WIDE[1:]],
+        [header("A2:I2")],
+        None,
+    ),
+    "a header of a dated sheet": (by_year(YEARS[-2:]), [header("A1:C1")], by_year(YEARS[-3:])),
+    "a header that leaves no figures": (wide_rows(), [header("A1:I5")], None),
+    "a header of empty rows": (moved(wide_rows(), 2), [header("A1:I2")], None),
+    "years in the first row of figures": (
+        [["Programme", "Aa", "Bb"], ["Law", 2021, 2022], *([r[0], *r[-2:]] for r in WIDE[1:])],
+        [period_row(2)],
+        None,
+    ),
+    "years in the last row": ([*wide_rows(), ["Latin", *range(2001, 2009)]], [period_row(6)], None),
+    "a row with no years": (wide_rows(), [period_row(2)], None),
+    "programmes across": (
+        unknown_across(YEARS),
+        [programme_row(1)],
+        moved(unknown_across(LATER), 2),
+    ),
+    "programmes in the row of years": (wide_rows(), [programme_row(1)], None),
+    "programmes in an empty row": (moved(long_rows(), 1), [programme_row(1)], None),
+    "rows that are left out": (
+        wide_rows(),
+        [leave_out("A2:A2"), leave_out("A2:A3")],
+        moved(wide_rows(LATER), 3),
+    ),
+    "rows that are taken back": (wide_rows(), [leave_out("A2:A4"), leave_out("A2:A3")], None),
+    "a retyped cell whose column moves": (
+        long_rows(),
+        [retype(33, 2, "300"), leave_out("A33:A33"), leave_out("A33:A33")],
+        [[p, y, a, e] for p, y, e, a in long_rows()],
+    ),
+    "a view that takes the place of the counts": (
+        {"Intake": wide_rows(), "Sheet2": SMALL},
+        [last_table("counts")],
+        {"Intake": wide_rows(LATER), "Sheet2": wide_rows(LATER, figure=evening)},
+    ),
+    "a view that becomes a factor": (
+        {"Intake": wide_rows(), "Sheet2": BIRTHS},
+        [last_table("unrelated"), last_table("factors")],
+        None,
+    ),
+    "an error beside each year": (
+        with_errors(YEARS[-2:]),
+        [columns("C1:C1", "ignore"), columns("E1:E1", "ignore")],
+        with_errors(LATER[-3:]),
+    ),
+    "an error beside one year": (
+        with_errors(YEARS[-2:]),
+        [columns("C1:C1", "ignore")],
+        with_errors(LATER[-3:]),
+    ),
+    "a new campus": (
+        campuses("North", "South"),
+        [columns("D1:D1", "ignore")],
+        campuses("North", "South", "West"),
+    ),
+    "a new year's sheet": (
+        by_year(YEARS[-3:-1]),
+        [columns("C1:C1", "ignore")],
+        by_year(YEARS[-3:]),
+    ),
+    "a renamed sheet": (
+        {"Intake 2022": long_rows()},
+        [columns("D1:D1", "ignore"), retype(2, 2, "1000")],
+        {"Intake 2023": long_rows(LATER)},
+    ),
+    "a campus in the place of another": (campuses("North", "South"), [], campuses("North", "West")),
+    "another layout altogether": (long_rows(), [columns("D1:D1", "ignore")], wide_rows(LATER)),
+    "a table that gains its years": (
+        {"Data": long_rows(), "Fees": [["Programme", "Zeta"], ["Law", 1], ["Nursing", 2]]},
+        [],
+        {
+            "Data": long_rows(),
+            "Fees": [["Programme", "Year", "Zeta"], ["Law", 2022, 1], ["Law", 2021, 2]],
+        },
+    ),
+    "an input that is left out": (
+        {"Data": long_rows(), "Inputs": INPUTS},
+        [columns("C1:C1", "ignore")],
+        {"Data": long_rows(), "Inputs": [[p, fee, n] for p, n, fee in INPUTS]},
+    ),
+    "norms that are not used": (
+        {"Data": long_rows(), "Norms": NORMS},
+        [last_table("unrelated")],
+        {"Data": long_rows(), "Norms": [*INPUTS, [], ["Hours per post", 800], *NORMS]},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_it_is_read_as_recorded(case, tmp_path, recorded):
+    sheets, corrections, later = CASES[case]
+    path = write_xlsx(tmp_path / "book.xlsx", sheets)
+    (book,) = read_sources([Source(path=str(path))]).books
+    source = book.source
+    try:
+        for correct in corrections:
+            source = correct(source, book.sheets[0])
+    except InputError as error:
+        recorded(case, [f"refused: {error}"])
+        return
+    reviews = [review_books([Book(source, book.sheets)])]
+    if later:
+        write_xlsx(path, later)
+        reviews.append(read_sources(reviews[0].study.project.sources, reviews[0].study))
+    recorded(case, map(reviewed, reviews))
+
+
+@pytest.mark.parametrize(
+    ("cells", "corner"),
+    [
+        ("B2:B2", (0, 0)),
+        ("F3:H9", (0, 5)),
+        ("A35:A35", (34, 0)),
+        ("E2:E2", None),
+        ("A34:D34", None),
+    ],
+)
+def test_a_selection_finds_the_table_that_it_touches(cells, corner, tmp_path):
+    beside = [[*row, None, *more] for row, more in zip(long_rows(), BIRTHS, strict=False)]
+    sheets = {"Many": [*beside, *LONG[2:], [], *BIRTHS], "One": BIRTHS}
+    (book,) = read_sources([Source(path=str(write_xlsx(tmp_path / "book.xlsx", sheets)))]).books
+    table = drawing.table_at(book.source, "Many", area(cells))
+    assert (table and (table.top, table.left)) == corner
+    assert drawing.table_at(book.source, "One", area(cells)).sheet == "One"
