@@ -43,7 +43,8 @@ BOTH = expected() | expected("Applicants", applicants)
 def write_xlsx(path, sheets, merges=()):
     """`sheets` is rows, or rows by sheet name. `merges` are ranges of the first sheet."""
     sheets = sheets if isinstance(sheets, dict) else {"Sheet1": sheets}
-    with Workbook(path, {"default_date_format": "dd.mm.yy", "strings_to_urls": False}) as book:
+    options = {"default_date_format": "dd.mm.yy", "strings_to_urls": False, "in_memory": True}
+    with Workbook(path, options) as book:
         for number, (name, rows) in enumerate(sheets.items()):
             sheet = book.add_worksheet(name)
             for area in merges if number == 0 else ():

@@ -86,16 +86,22 @@ class Words:
 
     def split(self, text: str) -> tuple[str, str]:
         """These words as the text spells them, and the rest of it."""
-        text = " ".join(_HUMP.sub(" ", text).replace("_", " ").split())
-        # Letter for letter, so that positions in one are positions in the other.
-        small = "".join(letter.lower()[0] for letter in text).translate(_ALIKE)
-        found, rest, at = [], [], 0
-        for match in self._pattern.finditer(small.translate(_UNACCENTED)):
-            found.append(text[match.start() : match.end()])
-            rest.append(text[at : match.start()])
-            at = match.end()
-        others = re.sub(r"\(\s*\)|（\s*）", "", " ".join([*rest, text[at:]]))
-        return " ".join(found), " ".join(others.split()).strip(" ,.:;-–/")
+        return _split(self, text)
+
+
+# Every table is tried as planning inputs, which splits each of its labels by some fifty lists.
+@lru_cache(maxsize=1 << 16)
+def _split(words: Words, text: str) -> tuple[str, str]:
+    text = " ".join(_HUMP.sub(" ", text).replace("_", " ").split())
+    # Letter for letter, so that positions in one are positions in the other.
+    small = "".join(letter.lower()[0] for letter in text).translate(_ALIKE)
+    found, rest, at = [], [], 0
+    for match in words._pattern.finditer(small.translate(_UNACCENTED)):
+        found.append(text[match.start() : match.end()])
+        rest.append(text[at : match.start()])
+        at = match.end()
+    others = re.sub(r"\(\s*\)|（\s*）", "", " ".join([*rest, text[at:]]))
+    return " ".join(found), " ".join(others.split()).strip(" ,.:;-–/")
 
 
 @cache
