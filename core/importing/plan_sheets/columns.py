@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
@@ -16,6 +18,7 @@ from core.importing.plan_sheets.finding import (
     STUDENT_WORDS,
     Header,
     fields_of,
+    numbers_in,
     title_over,
     year_of,
 )
@@ -172,9 +175,16 @@ def _places_heading(
 
 
 def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
-    """Whether it is plainly something else: credits, a score, a past count, a year."""
-    heading = header.figures[column]
-    cells = [sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)]
+    """Whether it is plainly something else: credits, a score, a past count, an input's part."""
+    heading, rows = header.figures[column], sheet.between(header.row + 1, header.stop)
+    cells = [sheet.text(row, column) for row in rows]
+    for whole in (c for c, other in header.figures.items() if other.field):
+        beside = sorted(c for c in header.figures if (c - whole) * (column - whole) > 0)
+        beside = beside if column > whole else beside[::-1]
+        sums = np.cumsum([numbers_in(sheet, rows, c) for c in beside], axis=0)
+        adds = np.isclose(sums, numbers_in(sheet, rows, whole)).all(axis=1)
+        if adds[max(beside.index(column), 1) :].any():
+            return True
     if (
         all(map(year_of, filter(None, cells)))
         or _OTHER.within(heading.text)
@@ -233,8 +243,10 @@ def _chosen(
     totals = [one for one in own if any(map(TOTAL.are, one[1].text.split()))]
     if field.kind == "whole" and len(totals) == 1 < len(own):
         return totals
-    # A price for the whole course only repeats one for the year.
+    # A price for the whole course, or for a part of the year, only repeats one for the year.
     own = [one for one in own if one[1].span != "course"] or own
+    yearly = {heading.rest for _, heading in own if heading.span == "year"}
+    own = [one for one in own if one[1].span == "year" or one[1].rest not in yearly]
     texts = [heading.text for _, heading in own]
     if len(own) == 1:
         first = field.name == "tuition" and study_year_of(own[0][1].rest, bare=True) == 1

@@ -217,14 +217,22 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     headings = {column: read_heading(text, fields_of(form)) for column, text in texts.items()}
     totals = [c for c, h in headings.items() if _counts_all(h)]
     named = {heading.field for heading in headings.values()} - {None}
-    if "department" in keys and len(totals) == 1 and not named and _STAFF.end(sheet.name):
+    salaries = [column for column, text in texts.items() if _SALARY.within(text)]
+    if (
+        ("department" in keys or salaries)
+        and len(totals) == 1
+        and not named
+        and _STAFF.end(sheet.name)
+    ):
         headings[totals[0]] = replace(headings[totals[0]], field=STAFF.figures[0], rest="")
         # The other columns are its parts, by grade or by contract.
-        texts = {c: t for c, t in texts.items() if c in totals or not mostly(c, read_number)}
+        texts = {
+            c: t for c, t in texts.items() if c in totals + salaries or not mostly(c, read_number)
+        }
     # Beside anything but staff, a salary is what graduates earn.
     if staffed := graded or any(heading.field in STAFF.figures for heading in headings.values()):
         wanted.append("department")
-        paid = (c for c, h in headings.items() if not h.field and _SALARY.within(h.text))
+        paid = (column for column in salaries if not headings[column].field)
         headings |= {c: replace(headings[c], field=STAFF.figures[2], rest="") for c in paid}
         if not any(heading.field is STAFF.figures[0] for heading in headings.values()):
             posts = [c for c, h in headings.items() if words.EQUIVALENTS.are(h.text)]

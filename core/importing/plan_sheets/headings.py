@@ -10,7 +10,7 @@ from typing import Literal
 
 from core.errors import Place
 from core.importing.parsing.breakdowns import ANY_MEMBER
-from core.importing.parsing.words import PART, SUBJECT, Words, fold, listed, tidy
+from core.importing.parsing.words import PART, SUBJECT, TOTAL, Words, fold, listed, tidy
 from core.project.plan_forms import Field
 from core.text.languages import spellings
 
@@ -109,6 +109,8 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
     if field and field.name == "cap":
         # The year's intake comes in autumn. A fee for the autumn may be only that term's.
         rest = _AUTUMN.split(rest)[1]
+    elif field and field.name == "in_post":
+        rest = TOTAL.split(rest)[1]
     percent, rest = _PERCENT.split(rest)
     rest, noughts = _NOUGHTS.subn(" ", re.sub(r"(?<=[$£€]) ?[mM]\b", " million", rest))
     scale = 1e3 if noughts else 1.0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.prices import pays
 
 EVERYONE, _QUOTA = listed("plan_all"), listed("quota")
+# A programme's code, before its name or after it.
+_CODE = re.compile(r"^[a-z]{0,2}\d[\da-z.]{2,}|\(?\b[a-z]{0,2}\d[\da-z.]{2,}\)?$")
 
 
 class Names:
@@ -56,6 +59,10 @@ class Names:
             return text
         if EVERYONE.are(text):
             return ""
+        code, name = _code_and_name(text)
+        alike = {one for own, one in self._coded.get(name, ()) if own == code or not (own and code)}
+        if len(alike) == 1:
+            return alike.pop()
         pieces = [self.qualifier(piece) for piece in text.split(PARTING.strip())]
         return stream_name(filter(None, pieces)) if all(pieces) else None
 
@@ -98,6 +105,20 @@ class Names:
         )
 
     @cached_property
+    def _coded(self) -> Mapping[str, Sequence[tuple[str, str]]]:
+        """By their names without a code: the programmes, each after its code, if it has one."""
+        codes, found = {name: code for code, name in self._codes.items()}, defaultdict(list)
+        for programme in set(self.streams.members("programme")) - {""}:
+            code, name = _code_and_name(programme)
+            found[name].append((code or codes.get(programme, ""), programme))
+        return found
+
+    @cached_property
     def _known(self) -> Mapping[str, str]:
         names = (*self.streams.aliases, *self.streams.names, *self.streams.members("programme"))
         return self._codes | {fold(name): name for name in names}
+
+
+def _code_and_name(text: str) -> tuple[str, str]:
+    code = "".join(_CODE.findall(fold(text)))
+    return code.strip("()."), _CODE.sub("", fold(text)).strip(" -:,")

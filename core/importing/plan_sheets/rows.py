@@ -60,13 +60,14 @@ class InputRow:
 def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
     """Whether the table is about this university's programmes.
 
-    A list of rooms has a capacity too.
+    A list of rooms has a capacity too. A roll with no known name would count its students twice.
     """
     rows = sheet.between(header.row + 1, header.stop)
-    return not header.labels or any(
-        _is_programme(heading) or names.known([tidy(sheet.code(row, column)) for row in rows])
-        for column, heading in header.labels.items()
-    )
+    headed = [column for column, heading in header.labels.items() if _is_programme(heading)]
+    if headed and not (header.form in (STUDENTS, CENSUSES) and any(names.streams.names)):
+        return True
+    cells = [tidy(sheet.code(row, column)) for column in headed or header.labels for row in rows]
+    return not header.labels or names.known([text for text in cells if not words.is_total(text)])
 
 
 def lines_of(

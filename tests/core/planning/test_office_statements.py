@@ -1,0 +1,93 @@
+"""Budgets that hold income too, and sheets that name things their own way."""
+
+import pytest
+
+from core import api
+from core.operations.questions import open_questions, with_answers
+from core.planning.tie_out import standing_plan
+from tests.core.planning.test_office_sheets import (
+    FEES,
+    INTAKE,
+    NAMES,
+    asked,
+    by_programme,
+    last_year,
+)
+from tests.core.planning.test_office_unused import COSTS, STAFFING, left_out
+from tests.offices import opened, write_xlsx
+
+HEAD, INCOME, SPENT = COSTS[0], [["Tuition", 700], ["Gifts", 90]], COSTS[1:]
+ROLL = ["Programme", "Year 1", "Year 2", "Year 3"]
+
+
+@pytest.fixture
+def office(tmp_path):
+    def read(**sheets):
+        sheets = {"Intake": INTAKE, "Fees": FEES} | sheets
+        return opened(write_xlsx(tmp_path / "office.xlsx", sheets)).study
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [HEAD, *INCOME, ["Total revenues", 790], *SPENT, ["Total expenses", 500], ["Net", 290]],
+        [HEAD, ["Total income", 790], *INCOME, ["Total expenses", 500], *SPENT],
+        [
+            ["Income", "Amount (£)", "Expenses", "Amount (£)"],
+            *(one + other for one, other in zip(INCOME, SPENT, strict=True)),
+        ],
+    ],
+)
+def test_only_the_costs_of_a_statement_are_overheads_and_its_other_income_is_named(office, rows):
+    study = office(Finance=rows)
+    assert standing_plan(study).last_year.overheads.sum() == pytest.approx(500)
+    assert left_out(study) == "“Gifts”."
+
+
+def test_teachers_pay_is_named_where_the_posts_have_no_cost(office):
+    assert left_out(office(Budget=[*COSTS, ["Faculty salaries", 900]])) == "“Faculty salaries”."
+
+
+@pytest.mark.parametrize(
+    ("pay", "assumed", "named"), [(40_000, "", "“Payroll”."), (9000, "sum", "")]
+)
+def test_pay_that_may_hold_the_posts_has_no_likely_answer(office, pay, assumed, named):
+    roll = [ROLL, *([name, 100, 100, 100] for name in NAMES)]
+    study = office(Norms=STAFFING, Students=roll, Budget=[*COSTS, ["Payroll", pay]])
+    (question,) = open_questions(study)
+    assert (question.assumed, left_out(study)) == (assumed, named)
+    assert last_year(with_answers(study, [(question.key, "sum")]), "overheads") == pay + 500
+
+
+@pytest.mark.parametrize(
+    ("names", "students", "named"),
+    [
+        (["40.03.01 Law", "History (V100)"], 540, ""),
+        (["Jurisprudence", "Modern times"], 600, "“Students”."),
+    ],
+)
+def test_students_under_other_names_are_not_counted_twice(office, names, students, named):
+    study = office(Students=[ROLL, *([name, 100, 90, 80] for name in names)])
+    assert (last_year(study, "students"), left_out(study)) == (students, named)
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        {"Fees": by_programme(**{"Length": 3, "Fee per semester": 500, "Fee per year": 1000})},
+        {"师资": by_programme(教授=4, 讲师=9, 专任教师合计=13)},
+        {"2027年计划": by_programme(学制=3, 省内计划=80, 省外计划=30, 合计=110)},
+        {"Faculty": by_programme(**{"Tenured": 9, "Other": 4, "Total FTE": 13, "Salary": 900})},
+    ],
+)
+def test_the_parts_of_an_input_are_not_asked_about(office, sheets):
+    study = office(**sheets)
+    assert (asked(study), left_out(study)) == ([], "")
+
+
+@pytest.mark.filterwarnings("error")
+def test_what_a_plan_would_leave_out_is_no_warning_where_none_is_made(tmp_path):
+    book = write_xlsx(tmp_path / "office.xlsx", {"Intake": INTAKE, "Outgoings": COSTS})
+    assert len(api.read(book))
