@@ -11,6 +11,7 @@ from core.data.scopes import Scopes
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.words import fold
+from core.importing.plan_sheets.budgets import read_listed_budget
 from core.importing.plan_sheets.columns import LIMIT, InputColumn, inputs_of
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.dating import date_past_fees, dated, from_first_year
@@ -25,7 +26,7 @@ from core.importing.plan_sheets.history import is_list, read_beside_counts, read
 from core.importing.plan_sheets.leftovers import read_leftovers
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.norms import place_first_retention, read_norms
-from core.importing.plan_sheets.overlooked import read_listed_budget, with_entry_cohorts
+from core.importing.plan_sheets.overlooked import with_entry_cohorts
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
 from core.importing.plan_sheets.rows import InputRow, lines_of, names_programmes
 from core.importing.plan_sheets.units import times_a_year
