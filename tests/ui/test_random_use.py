@@ -40,8 +40,8 @@ TEXTS = [
     "nan",
     "2\t3\n4\t5",
 ]
-# These start minutes of computing, which the walk would only cancel.
-SLOW = ("Compare all models", "Search")
+# These start minutes of computing, which the walk would only cancel, or wait for a printer.
+SLOW = ("Compare all models", "Search", "Print")
 
 
 class User:
@@ -80,8 +80,9 @@ class User:
             menu = getattr(button, "menu", lambda: None)()
             return button.text() and not menu and not button.text().startswith(SLOW)
 
-        for button in self.any(QAbstractButton, plain) + self.any(QCheckBox):
-            button.click()
+        for kind in (QAbstractButton, QCheckBox):
+            for button in self.any(kind, plain):
+                button.click()
 
     def edit_cell(self):
         for table in self.any(TableView, lambda t: t.model.rowCount()):
@@ -177,7 +178,8 @@ def test_random_use_never_raises_and_never_shows_a_stale_result(
 ):
     monkeypatch.setattr(tasks, "system_separators", lambda: Separators(",", "."))
     monkeypatch.setattr(dialogs, "ask", lambda *_, **answers: next(iter(answers)))
-    monkeypatch.setattr(dialogs, "file_to_open", lambda *_: None)
+    for name in ("file_to_open", "files_to_open", "folder_to_fill"):
+        monkeypatch.setattr(dialogs, name, lambda *_: None)
     y, x = driven(seed, lag=1, streams=3, periods=7)
     window.documents.open_path(write_table(tmp_path / "t.csv", make_panel(y, x=x)))
     finish(window)
