@@ -40,13 +40,15 @@ def expected(name="Enrolled", figure=intake, years=YEARS, programmes=PROGRAMMES)
 BOTH = expected() | expected("Applicants", applicants)
 
 
-def write_xlsx(path, sheets, merges=()):
+def write_xlsx(path, sheets, merges=(), hidden=()):
     """`sheets` is rows, or rows by sheet name. `merges` are ranges of the first sheet."""
     sheets = sheets if isinstance(sheets, dict) else {"Sheet1": sheets}
     options = {"default_date_format": "dd.mm.yy", "strings_to_urls": False, "in_memory": True}
     with Workbook(path, options) as book:
         for number, (name, rows) in enumerate(sheets.items()):
             sheet = book.add_worksheet(name)
+            if name in hidden:
+                sheet.hide()
             for area in merges if number == 0 else ():
                 sheet.merge_range(area, None)
             for row, cells in enumerate(rows):

@@ -20,12 +20,12 @@ _MOST_SHOWN = 9
 
 
 def written(sheets, folder):
-    """`sheets` are rows, rows by sheet, or the text of a CSV file."""
+    """`sheets` are rows, rows by sheet, or the text of a CSV file. "Hidden" is a hidden sheet."""
     if isinstance(sheets, str):
         return write_csv(
             folder / "table.csv", (line.split(";") for line in sheets.split("\n")), ";"
         )
-    return write_xlsx(folder / "book.xlsx", sheets)
+    return write_xlsx(folder / "book.xlsx", sheets, hidden=["Hidden"])
 
 
 def reading(path, **roles):
@@ -53,6 +53,7 @@ def reading(path, **roles):
     for question in study.project.questions:
         yield f"{question.stops}? {question.note}" if question.choices else f"note: {question.note}"
         others = [choice for choice in question.choices if choice != question.assumed]
+        others += ["2"] * bool(question.typed and question.stops == "plan")
         # A planning column may be any of some twenty inputs.
         for choice in others if len(others) < 4 else ():
             answered = study_with(answers=(*roles.get("answers", ()), (question.key, choice)))

@@ -189,8 +189,6 @@ def _opens(sheet: Sheet, rows: list[int], position: int, last: Frame | None, len
     apart = rows[position - 1] < row - 1 or len(before) - before.count(None) == 1
     first = sheet.cell(row, last.left)
     repeated = first is not None and first == sheet.cell(last.top, last.left)
-    if not (apart or repeated or length < _PREAMBLE_ROWS):
-        return False
     wider = length < _PREAMBLE_ROWS and len(sheet.filled(row)) > last.right - last.left
     if columns := period_columns(sheet, row):
         plain = len(columns) > 3 or columns[0] == sheet.filled(row)[0]

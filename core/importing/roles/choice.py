@@ -131,6 +131,10 @@ def _default_name(table: Table, given: Roles) -> str:
     headings = [column.name for column in table.having("value")]
     plain = headings if len(headings) == 1 and words.VALUE.are(headings[0]) else []
     own = words.called("intake", (column.name for column in table.columns))
+    for column in table.having("value") if any(map(counts_students, headings)) else ():
+        if not (column.name or column.period or column.programme):
+            # Under our word for an intake, it would take the place of the table's own count.
+            return f"#{column.index + 1}"
     return next(iter([*given.targets, *plain]), own)
 
 

@@ -158,6 +158,14 @@ def test_a_day_that_is_unclear_is_refused(text):
         days_of([text], "")
 
 
+@pytest.mark.parametrize(
+    ("numbers", "step"),
+    [(range(1, 2500), "step"), (range(1400, 2000), "year"), (range(995, 1015), "year")],
+)
+def test_a_long_count_that_passes_the_years_is_none(numbers, step):
+    assert find_timeline(list(map(str, numbers))).calendar.step == step
+
+
 def test_a_day_loses_its_clock_time():
     cells = [datetime(2024, 2, 1, 9), 45323.6, "01.02.2024 09:30", None]
     assert list(map(without_clock, cells)) == ["2024-02-01", "45323", "01.02.2024", ""]

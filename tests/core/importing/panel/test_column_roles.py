@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.habits import LONG, WIDE
+from tests.habits import LONG, TOP, WIDE
 from tests.offices import YEARS, applicants, intake
 from tests.readings import check_reading, evening, parted, summed, with_columns
 
@@ -90,6 +90,19 @@ COLUMNS = {
         "Deaf students": evening,
     },
     "all years alone": {"Enrolled, all years": times(4)},
+    "entrants and their total": {"Entrants": intake, "Total": times(3.5)},
+    "a part of the entrants": {
+        "Entrants": intake,
+        "Mature entrants": evening,
+        "Births": applicants,
+    },
+    "a count that never adds up": {"Zeta": intake, "Eta": evening, "Theta": times(3)},
+    "a whole by its word": {
+        "Day entrants": intake,
+        "Evening entrants": evening,
+        "University entrants": BOTH,
+    },
+    "one value for a ratio": {"Entrants": intake, "Applicants": times(2), "Zeta": lambda p, y: 0.5},
 }
 CASES = {name: with_columns(columns) for name, columns in COLUMNS.items()} | {
     "parts that are named": (
@@ -126,6 +139,13 @@ CASES = {name: with_columns(columns) for name, columns in COLUMNS.items()} | {
     "subjects in the headings": [
         ["Year", "Law intake", "Nursing intake", "Total intake", "Births"],
         *([y, a, b, a + b, 9000] for y, a, b in zip(YEARS, WIDE[0][1:], WIDE[1][1:], strict=True)),
+    ],
+    "subjects after a common heading": [
+        ["Year", "Uudet", "Uudet: Law", "Uudet: Nursing", "Uudet: History"],
+        *(
+            [y, sum(own), *own]
+            for y, *own in zip(*(row[1:] for row in [TOP, *WIDE[:3]]), strict=True)
+        ),
     ],
 }
 

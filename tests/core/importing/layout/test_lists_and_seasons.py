@@ -181,6 +181,36 @@ CASES = {
         "Log": logged(DATED, lambda y, w: (y, monday(y, w))),
         "Fees": [["Year", "Tuition"], [2021, 900], [2022, 950]],
     },
+    "no column of programmes": listed(NUMBER | {"Town": ("Oulu", "Pori"), "Year": BASE["Year"]}),
+    "too many schools to be faculties": listed(
+        NUMBER
+        | {"School": lambda n: f"School {chr(65 + n % 23)}{chr(97 + n % 2)}", "Year": BASE["Year"]},
+        96,
+    ),
+    "an unknown status of few": listed(BASE | {"Status": lambda n: "Enrolled" if n else "Parked"}),
+    "a status that nobody knows": listed(BASE | {"Status": ("Aa",)}),
+    "a count with no date": [
+        *logged(
+            [*DATED[:2], "Applications to date"],
+            lambda y, w: (y, None if (y, w) == (2021, 1) else monday(y, w)),
+        )
+    ],
+    "a season with no counts": logged(
+        [*DATED[:2], "Applications to date"], lambda y, w: (y, monday(y, w))
+    )[:1]
+    + [[2022, monday(2022, w), "-"] for w in range(5)],
+    "figures that rise and fall": [
+        DATED[1:],
+        *([monday(2022, w), 50 + w * w % 7] for w in range(9)),
+    ],
+    "two stages of one season": logged(
+        ["Date", "Offers", "Applications"], lambda y, w: [monday(y, w), 3 * w], [2022]
+    ),
+    "a log whose period is named": (
+        logged(DATED[1:], lambda y, w: [monday(y, w)]),
+        {"period": "Date"},
+    ),
+    "two readings a season": logged(DATED, lambda y, w: (y, monday(y, 9 * w)), weeks=2),
 }
 
 

@@ -137,6 +137,25 @@ CASES = {
             for row in (line("Oulu", *own), *own, line("Turku", NURSING, ART), NURSING, ART)
         ),
     ],
+    "a rate among counts that are often halves": [
+        TOP,
+        *([name, *(n + 0.5 * (at < 3) for at, n in enumerate(row))] for name, *row in WIDE),
+        ["Pass rate", *[0.75] * 8],
+    ],
+    "whole figures under a word for a rate": [*wide_rows(), ["Age studies", 0.5, *[9] * 7]],
+    "rows of shares only": [TOP, *([f"{name} %", *row] for name, *row in WIDE)],
+    "the same students in two blocks": [
+        ["Block", *TOP],
+        *(["Subjects", *row] for row in WIDE),
+        ["Towns", "Oulu", *(s - 200 for s in SUMS)],
+        ["Towns", "Pori", *[200] * 8],
+    ],
+    "a short total beside an empty cell": [
+        TOP,
+        [*LAW[:7], "x", "x"],
+        *WIDE[1:],
+        line("Total", *WIDE),
+    ],
 }
 
 

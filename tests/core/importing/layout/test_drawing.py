@@ -248,6 +248,34 @@ CASES = {
         [last_table("unrelated")],
         {"Data": long_rows(), "Norms": [*INPUTS, [], ["Hours per post", 800], *NORMS]},
     ),
+    "a selection among tables with one corner": (
+        [*wide_rows(YEARS[:4]), *[[]] * 3, *wide_rows(YEARS[4:])],
+        [draw("A9:E13")],
+        moved([*wide_rows(YEARS[:4]), *[[]] * 3, *wide_rows(LATER[4:])], 1),
+    ),
+    "a selection of the second of two blocks": (
+        [
+            [*a, None, *b]
+            for a, b in zip(
+                wide_rows(YEARS[-2:]), wide_rows(YEARS[-2:], figure=evening), strict=True
+            )
+        ],
+        [
+            draw("E1:G5"),
+            lambda source, _: drawing.with_table_role(source, source.tables[0], "unrelated"),
+        ],
+        [
+            [None, *a, None, *b]
+            for a, b in zip(
+                wide_rows(YEARS[-2:]), wide_rows(YEARS[-2:], figure=evening), strict=True
+            )
+        ],
+    ),
+    "a retyped cell among rows of one name": (
+        {"Data": [["Enrolled"], *wide_rows(), [], ["Applicants"], *SMALL]},
+        [retype(10, 8, "99")],
+        {"Data": moved([["Enrolled"], *wide_rows(), [], ["Applicants"], *SMALL], 1)},
+    ),
 }
 
 

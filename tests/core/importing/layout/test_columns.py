@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.habits import HEADER, LONG, MEASURES, SUMS, TOP, WIDE, one_year
+from tests.habits import HEADER, LONG, MEASURES, SUMS, TOP, WIDE, across, one_year
 from tests.offices import PROGRAMMES, YEARS, intake, long_rows, wide_rows
 from tests.readings import check_reading, evening, with_columns
 
@@ -192,11 +192,58 @@ CASES = {
         ["Physics", "see note", "soon"],
         ["Total", None, sum(SUMS)],
     ],
-    "an unnamed sum of all years": [*(r[:3] for r in long_rows()), [None, None, sum(SUMS)]],
+    "an unnamed sum of all years": [*long_rows(), [None, None, sum(SUMS), 46098]],
     "a row with no year": [HEADER, ["Law", None, *LONG[0][2:]], *LONG[1:]],
     "a last programme that is named like a factor": [*wide_rows(), ["Teachers", *[9] * 8]],
     "a factor straight under the total": [*wide_rows(), ["Total", *SUMS], ["Births", *[9000] * 8]],
     "an award under a gap": [*wide_rows(), [], ["Graduates certificate", *[9] * 8]],
+    "a fee that is often in words": with_columns(
+        ENROLLED | {"Tuition": lambda p, y: "ask us" if y < 2018 else 900}
+    ),
+    "an unknown column that is often in words": with_columns(
+        ENROLLED | {"Zeta": lambda p, y: "ask us" if y < 2018 else 900}
+    ),
+    "school years among years": across(lambda y: "2018-2019" if y == 2018 else y),
+    "a span of years that the table lacks": across(lambda y: "2010-2015" if y == 2015 else y),
+    "codes that Excel made dates": [
+        ["Code", *HEADER[1:3]],
+        *([datetime(2001, 3, 1 + PROGRAMMES.index(p)), y, e] for p, y, e, _ in LONG),
+    ],
+    "a second number for the period": beside(
+        Week=lambda p, y: 40 + len(p) + y % 2, T=lambda p, y: len(p) + y % 3
+    ),
+    "numbered rows with stops": [
+        ["No.", *TOP],
+        *([f"{n}.", *row] for n, row in enumerate(WIDE, 1)),
+    ],
+    "an unnamed column of figures": [[*HEADER[:3], None, "Places"], *([*row, 250] for row in LONG)],
+    "a few programmes that share a name": [
+        ["Code", "Nimi", *YEARS],
+        *(
+            [f"C{n}", f"Name {chr(65 + min(n, 10))}", *(20 + (n + 2) * y * y % 31 for y in YEARS)]
+            for n in range(12)
+        ),
+    ],
+    "one heading over all the rows": [
+        ["Year", "Enrolled"],
+        ["Law"],
+        *([y, e] for _, y, e, _ in LONG[:8]),
+    ],
+    "an unnamed last row that is no sum": [*long_rows(), [None, None, 77, 700]],
+    "a factor that differs, and a row with no programme": [
+        ["unit", "period", "variable", "value"],
+        *([p, y, "Enrolled", e] for p, y, e, _ in LONG),
+        *([p, 2022, "Births", len(p)] for p in PROGRAMMES),
+        [None, 2001, "Births", 800],
+    ],
+    "years with a word as headings": [
+        one_year(0)[0],
+        *(r for y in YEARS[-3:] for r in ([f"Admissions {y}"], *one_year(y)[1:])),
+    ],
+    "a short table's row numbers": [
+        ["Year", "Enrolled", "ID"],
+        *([y, 50 + y % 7, n] for n, y in enumerate(YEARS, 1)),
+    ],
 }
 
 

@@ -76,6 +76,19 @@ UNITS = {
         ("Scholarships", 5000, 200), ("Overheads, €", 10, 20)
     ),
     "scholarships that could be either": table(("Scholarships", 12, 20), LENGTH),
+    "a count under a title in thousands": [
+        ["Fees in thousands"],
+        *table(("Tuition", 1, 2), ("Group size", 20, 22)),
+    ],
+    "a length under a title of semesters": [
+        ["Fees per semester"],
+        *table(FEE, ("Cost per student", 70, 80), LENGTH),
+    ],
+    "lengths in months": table(("Duration (months)", 48, 18), FEE),
+    "a retention of one": table(("Retention", 1, 1), LENGTH),
+    "a discount that Excel shows in per cent": table(FEE, ("Discount, %", 0.5, 0.25)),
+    "leavers that Excel shows in per cent": table(("Dropout, %", 0.1, 0.05), LENGTH),
+    "leavers in whole per cent": table(("Dropout", 10, 5), LENGTH),
 }
 COLUMNS = {
     "fees of several years": table(("Fee 2022", 900, 800), ("Fee 2023", 950, 850), LENGTH),
@@ -169,6 +182,33 @@ COLUMNS = {
         ["Programme", "Study year", "Department", "Hours per group"],
         *(["Law", 2, "Own", 100], [None, None, "Maths", 30], ["Nursing", None, "Own", 70]),
     ],
+    "codes and numbers beside the names": [
+        ["No.", "Code", "Programme", "Level", "Duration"],
+        [1, 41001, "Law", 6, 4],
+        [2, 41002, "Nursing", 7, 3],
+    ],
+    "hours of several years": [
+        ["Programme", "Year", "Study year", "Hours per group"],
+        ["Law", 2021, 1, 100],
+        ["Law", 2022, 1, 110],
+    ],
+    "hours by named term": [
+        ["Programme", "Study year", "Term", "Hours per group"],
+        ["Law", 1, 1, 1000],
+        ["Law", 1, 2, 1100],
+        ["Nursing", 2, 1, 90],
+    ],
+    "hours of a department in two spellings": [
+        ["Programme", "Study year", "Department", "Hours per group"],
+        ["Law", 1, "law", 100],
+        ["Nursing", 1, "LAW", 30],
+        ["law", 2, "Maths", 20],
+    ],
+    "graduates' salaries": table(LENGTH, ("Salary", 30000, 28000)),
+    "places that only a small part passed": table(("Places", 50, 160), LENGTH),
+    "no places for an unknown programme": [*table(("Places 2023", 110, 150)), ["Art", 0]],
+    "places in all, and some of them": table(("Places in total 2023", 110, 150), LENGTH),
+    "a small discount with no unit": table(FEE, ("Discount", 10, 20)),
 }
 STUDENTS = {
     "study years in words": [
@@ -218,6 +258,18 @@ STUDENTS = {
     "figures of the size of places": [["Next year, 2023"], *table(("Zeta", 110, 150))],
     "figures of no telling size": table(("Zeta", 3800, 4200)),
     "graduates of the size of all students": [["Graduates"], *table(("Total", 380, 420))],
+    "all students of an old year": table(("Students 2015", 380, 420), LENGTH),
+    "classes in each study year": table(
+        ("Year 1 students", 101, 148),
+        ("Year 1 classes", 4, 5),
+        ("Year 2 students", 90, 120),
+        ("Year 2 classes", 2, 0),
+    ),
+    "awards by their level": [
+        ["Programme", "Award", "Duration"],
+        ["Law", "Level 6", 4],
+        ["Nursing", "Level 7", 3],
+    ],
 }
 NORMS = {
     "norms with their units": [
@@ -258,6 +310,23 @@ NORMS = {
         ["First-year retention", 0.8],
     ],
     "inputs down the side": transposed(table(LENGTH, FEE)),
+    "norms in two currencies": [
+        ["Cost per post, €", 40000],
+        ["Cost per student, $", 70],
+        ["Group size", 30],
+    ],
+    "overheads as a share of costs": [["Group size", 30], ["Retention", 0.9], ["Overheads", "20%"]],
+    "an indexation in per cent": [["Group size", 30], ["Indexation, %", 1.2]],
+    "a norm with further words": [
+        ["Group size for seminars", 30],
+        ["Employer on-costs", "20%"],
+        ["Room capacity", 90],
+    ],
+    "two norms of one kind": [
+        ["Group size", 30],
+        ["Retention", 0.9],
+        ["Group size for lectures", 90],
+    ],
 }
 CASES = {name: beside(rows) for name, rows in (UNITS | COLUMNS | STUDENTS | NORMS).items()} | {
     "one norm on a sheet of norms": beside([["Group size", 30]], "Norms"),
@@ -358,6 +427,39 @@ CASES = {name: beside(rows) for name, rows in (UNITS | COLUMNS | STUDENTS | NORM
     "students of the last two years": {
         "Entrants": HISTORY,
         "Students": table((2021, 350, 420), (2022, 360, 430)),
+    },
+    "hidden inputs": beside(
+        [*table(LENGTH, ("Students", 380, 420)), [], ["Group size", 30], ["Retention", 0.9]],
+        "Hidden",
+    ),
+    "a faculty and a form in the title": beside(
+        [["Day grants, Humanities"], *table(("Grant per place", 500, 600), LENGTH)], history=FORMS
+    ),
+    "one fee for all beside the programmes' own": {
+        "Intake": HISTORY,
+        "Inputs": table(FEE),
+        "All": [["Year", "Tuition per semester"], [2021, 400], [2022, 410]],
+    },
+    "a small programme that is counted late": beside(
+        table(("Year 1", 101, None), ("Year 2", 90, 9)),
+        history=[*HISTORY[:2], ["Nursing", 9, 8, 9, 2]],
+    ),
+    "the first year's retention beside counts": {
+        "Intake": HISTORY,
+        "Now": table(("Year 1", 101, 148), ("Year 2", 90, 120), ("Year 3", 85, None)),
+        "Norms": [["First-year retention", 0.8]],
+    },
+    "a budget for each faculty": {
+        "Intake": [
+            ["Faculty", *HISTORY[0]],
+            ["Arts", *HISTORY[1]],
+            ["Care", *HISTORY[2]],
+            ["Arts", "Music", 9, 8, 9, 7],
+        ],
+        "Money": [
+            ["Faculty", "Year", "Overheads"],
+            *([f, y, 1000 * len(f) + y] for f in ("Arts", "Care") for y in (2020, 2021)),
+        ],
     },
 }
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.habits import LONG, MEASURES, SUMS, WIDE, one_year
+from tests.habits import LONG, MEASURES, SUMS, TOP, WIDE, one_year, transposed
 from tests.offices import FACULTIES, PROGRAMMES, YEARS, applicants, intake, long_rows, wide_rows
-from tests.readings import check_reading, evening, summed, with_columns
+from tests.readings import check_reading, evening, parted, summed, with_columns
 
 
 def whole(heading, figure, years=YEARS):
@@ -159,6 +159,79 @@ CASES = {
     "sheets that disagree in a year": {
         "Old": long_rows(YEARS[:7], PROGRAMMES[:1]),
         "New": [*long_rows(YEARS[1:6], PROGRAMMES[:1]), ["Law", 2021, 7, 851], LONG[7]],
+    },
+    "a hidden sheet of other students": {
+        "Intake": wide_rows(),
+        "Hidden": long_rows(range(2020, 2025)),
+    },
+    "only a hidden sheet has years": {"Notes": [["See me"]], "Hidden": wide_rows()},
+    "one measure under two titles": {
+        "Entrants": wide_rows(YEARS[:5]),
+        "New students": with_columns({"Value": intake}, YEARS[4:]),
+    },
+    "another measure in later years": {
+        "Entrants": wide_rows(YEARS[:5]),
+        "Applicants": with_columns({"Value": applicants}, YEARS[5:]),
+    },
+    "a title on each block of a named sheet": {
+        "Students": [["Entrants"], *wide_rows(), [], ["Applicants"], *SMALL]
+    },
+    "a title under a sheet's name": {"Entrants": [["Students of the university"], *wide_rows()]},
+    "one block with a subject in its corner": [
+        ["Law", *YEARS],
+        *([m, *(f("Law", y) for y in YEARS)] for m, f in MEASURES),
+    ],
+    "known programmes across a second sheet": {
+        "Data": by("Programme", TOWNS),
+        "Fees": transposed([["Year", *YEARS], *([t, *[900] * 8] for t in TOWNS)]),
+    },
+    "students by form beside the programmes": {
+        "Data": wide_rows(),
+        "Muoto": by(None, ("Day", "Evening"), SMALL[1:]),
+    },
+    "many unknown rows beside the programmes": {
+        "Data": wide_rows(),
+        "Maat": by(None, "ABCDEGHIJ", SMALL[1:] * 3),
+    },
+    "an extract of the counts": {
+        "Data": ENROLLED,
+        "Law": [["Course", "Year", "Enrolled"], *ENROLLED[1:9]],
+    },
+    "one form's totals": {
+        "Data": parted("Mode", {"Day": intake, "Evening": evening}),
+        "Summary": whole("Intake", lambda y: SUMS[y - 2015]),
+    },
+    "a view with withheld figures": {
+        "Intake": wide_rows(),
+        "Entrants": by(
+            "City", "ABCDE", [[0, *(n - 20 for n in WIDE[0][1:])], *WIDE[1:], [0, *["<5"] * 8]]
+        ),
+    },
+    "fees of one year each": {
+        "Data": ENROLLED,
+        "Fees 2021": [["Programme", "Tuition"], ["Law", 900], ["Nursing", 800]],
+        "Fees 2022": [["Programme", "Tuition"], ["Law", 950], ["Nursing", 850]],
+    },
+    "fees for each form and for one programme's": {
+        "Data": parted("Mode", {"Day": intake, "Evening": evening})[:5],
+        "Fees": [
+            ["Programme", "Mode", "Year", "Tuition"],
+            ["Law", None, 2022, 900],
+            ["Nursing", None, 2022, 800],
+            ["Nursing", "Evening", 2022, 500],
+        ],
+    },
+    "a copy with a later year": {"Intake": wide_rows(YEARS[:7]), "Sheet2": wide_rows()},
+    "a copy with one figure mended": {
+        "Intake": wide_rows(),
+        "Sheet2": [TOP, [*WIDE[0][:-1], 102], *WIDE[1:]],
+    },
+    "measures in rows on two campuses' sheets": {
+        town: [
+            ["Programme", "Measure", *YEARS],
+            *(["Law", m, *(f(p, y) for y in YEARS)] for m, f in MEASURES),
+        ]
+        for town, p in zip(TOWNS, PROGRAMMES[:2], strict=False)
     },
 }
 
