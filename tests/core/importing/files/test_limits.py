@@ -31,6 +31,7 @@ def check_limit(path, monkeypatch, name, count):
     ("text", "name", "count"),
     [
         ("a;b;c\n1;2;3\n4;5;6\n", "MOST_CELLS", 9),
+        ("<table><td>a<td>b</table>", "MOST_CELLS", 2),
         ("a;;;;\n\n\n", "MOST_CELLS", 7),
         ("a;b;c\n1;2;3\n", "MOST_BYTES", 12),
         ('<table><tr><td>a<td colspan="3" rowspan="2">b</table>', "MOST_CELLS", 7),

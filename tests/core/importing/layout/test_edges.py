@@ -70,6 +70,12 @@ EDGES = {
     "Year,Enrolled,Year,Births/2020,5,2000,9": "1:2-2 A-D",
     "Programme,2020,2021,,Faculty,2020,2021/Law,1,2,,Arts,3,4": "1:2-2 A-C, 1:2-2 E-G",
     "Programme,2020,2021,,Faculty/Law,1,2,,Arts": "1:2-2 A-E",
+    f"{WIDE}/Music,new,soon": "1:2-4 A-D",
+    f"{WIDE}//Music,new,soon": "1:2-3 A-D",
+    f"{WIDE}/Checked:,1,2": "1:2-3 A-D",
+    f"{WIDE}//2017,2018,2019/5,6,7": "1:2-3 A-D, 5:6-6 A-C",
+    f"{LONG}/,,Rooms/Hall,Seats/Old,90": "1:2-3 A-C, 5:6-6 A-B",
+    "Rooms,,,,/Year,Enrolled,,Year,Births/,heads,,,babies/2020,5,,2000,9": "2:4-4 A-E",
 }
 HEADINGS = {
     "Name,M,,F/,New,All,New,All/Law,1,2,3,4": "Name|M New|M All|F New|F All",
