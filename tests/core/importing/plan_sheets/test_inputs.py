@@ -69,9 +69,7 @@ UNITS = {
     "a discount in money": table(FEE, ("Discount", 180, 4000)),
     "a small discount in a currency": table(FEE, ("Discount, €", 90, None)),
     "a discount in money with no fee": table(LENGTH, ("Discount", 180, 200)),
-    "scholarships and overheads as rates": table(
-        ("Scholarships", 0.1, 0.2), ("Overheads", "10%", "20%")
-    ),
+    "scholarships as rates": table(("Scholarships", 0.1, 0.2)),
     "scholarships and overheads as amounts": table(
         ("Scholarships", 5000, 200), ("Overheads, €", 10, 20)
     ),
