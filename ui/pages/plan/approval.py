@@ -40,6 +40,7 @@ class ApprovalTab(Tab):
         self.period.setMinimumContentsLength(9)
         self.figure = Picker(say("Figure"), lambda _: self._draw_parts())
         self.by = Picker(say("Breakdown"), lambda _: self._draw_parts())
+        self.by.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.verdict, self._standing = label(role="heading"), label(role="hint")
         self.totals, self.rivals = (
             TableView(say("Totals"), stretch=0),
@@ -58,7 +59,7 @@ class ApprovalTab(Tab):
         self.nearer = TableView(say("Whose figure was nearer"), stretch=0)
         self._deans = Folded(say("Whose figure was nearer"), column(self.nearer))
         left = column((self.totals, 1), label(hint, "hint"), rivals, self._deans)
-        right = column(row(self.figure, (self.by, 1), None), (self.parts, 1))
+        right = column(row(self.figure, self.by, None), (self.parts, 1))
         self._tables = holder(row((left, 1), (right, 1)))
         top = row(self.which, self.period, (self._standing, 1), self.approve)
         layout = column(top, self.verdict, (self._tables, 100), None)

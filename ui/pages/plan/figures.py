@@ -44,7 +44,7 @@ class FiguresTab(Tab):
         super().__init__(plans)
         self.figure = Picker(say("Figure"), lambda _: self._pick_figure())
         self.by = Picker(say("Breakdown"), lambda _: self._draw_table())
-        self.by.setMinimumContentsLength(18)
+        self.by.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.period = Picker(say("Period in detail"), lambda _: self._draw_table())
         self.chart, self.notes = Chart(say("The plan over time")), QListWidget()
         self.notes.setAccessibleName(str(say("To watch")))
