@@ -39,6 +39,8 @@ class Gathered:
     # The names of sheets, columns and lines whose figures reach no figure of the plan.
     unused: list[str] = field(default_factory=list)
     spellings: dict[str, str] = field(default_factory=dict)
+    # The scopes that reach no stream, and where each is first named.
+    strangers: dict[str, Place] = field(default_factory=dict)
     # By form and key, the rows whose tuition is for a whole course, and where that is said.
     course_fees: dict[tuple[Form, tuple[Any, ...]], tuple[InputHeading, Place]] = field(
         default_factory=dict

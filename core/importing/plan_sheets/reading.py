@@ -29,6 +29,7 @@ from core.importing.plan_sheets.norms import place_first_retention, read_norms
 from core.importing.plan_sheets.overlooked import with_entry_cohorts
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
 from core.importing.plan_sheets.rows import InputRow, lines_of, names_programmes
+from core.importing.plan_sheets.strangers import settle_strangers
 from core.importing.plan_sheets.units import times_a_year
 from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.importing.problems import Problem, UnreadableError
@@ -98,6 +99,7 @@ def with_plan_sheets(
     )
     place_first_retention(found, first)
     _by_the_year(found)
+    settle_strangers(found)
     ask_who_pays(found, study, first)
     ask_about_grant_places(found, first)
     date_past_fees(found, first)
@@ -177,10 +179,7 @@ def _read_table(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> Non
         if unknown and values.get("places") == 0:
             continue
         if unknown and fold(scope) not in found.spellings:
-            text = say(
-                "{name!q} has no intake history. If it is a misspelling, mend it.", name=scope
-            )
-            found.inquiry.note(text, place)
+            found.strangers[scope] = place
         for key in (key for key in ("programme", "department") if values.get(key)):
             spelling = fold(values[key]) if key == "programme" else f"{key} {fold(values[key])}"
             values[key] = found.spellings.setdefault(spelling, values[key])
