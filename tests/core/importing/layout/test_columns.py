@@ -244,6 +244,7 @@ CASES = {
         ["Year", "Enrolled", "ID"],
         *([y, 50 + y % 7, n] for n, y in enumerate(YEARS, 1)),
     ],
+    "one unknown count that never changes": with_columns({"Zeta": each(30, 40, 50, 60)}),
 }
 
 

@@ -103,6 +103,11 @@ COLUMNS = {
         "University entrants": BOTH,
     },
     "one value for a ratio": {"Entrants": intake, "Applicants": times(2), "Zeta": lambda p, y: 0.5},
+    "parts beside a larger count by another name": {
+        "Day entrants": intake,
+        "Evening entrants": evening,
+        "Freshers": times(1.6),
+    },
 }
 CASES = {name: with_columns(columns) for name, columns in COLUMNS.items()} | {
     "parts that are named": (

@@ -84,6 +84,17 @@ CASES = {
         {"answers": (("target", "eta"),)},
     ),
     "only words and years": [["Programme", "Year"], *([p, y] for p, y, *_ in LONG)],
+    "two breakdowns on each year's sheet": {
+        str(y): [
+            ["Programme", "Mode", "Sex", "Enrolled"],
+            *(
+                ["Law", m, s, y % 100 + len(m) * len(s)]
+                for m in ("Day", "Evening")
+                for s in ("Men", "Women")
+            ),
+        ]
+        for y in (2021, 2022)
+    },
 }
 
 
