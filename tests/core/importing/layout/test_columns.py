@@ -1,5 +1,7 @@
 """What each column of a table holds. The intake of 2022 is 628."""
 
+from datetime import datetime
+
 import pytest
 
 from tests.habits import HEADER, LONG, MEASURES, SUMS, TOP, WIDE, across, one_year
@@ -37,21 +39,62 @@ STRANGE = ("Oikeus", "Hoitotyö", "Historia", "Fysiikka")
 CODES = ("L1", "N1", "H1", "P1")
 
 CASES = {
+    "attributes of programmes": beside(
+        Code=each(*CODES),
+        UCAS_code=each("M100", "B700", "V100", "F300"),
+        Faculty=each("Arts", "Science", "Arts", "Science"),
+        Department=each("D one", "D two", "D three", "D two"),
+        Language=each("Welsh", "Irish", "Irish", "Irish"),
+        Room=each(12, 14, 31, 31),
+        Country=each(*["Wales"] * 4),
+    ),
     "factors that never change": beside(
         Open_day=each("yes", "no", "yes", "no"),
         Prestige=each("high", "low", "high", "low"),
         Tuition=each(900, 800, 900, 700),
         of_which_deaf=each(1, 2, 1, 3),
     ),
+    "columns of words that change": beside(
+        Weather=lambda p, y: ("wet", "dry")[y % 2],
+        Story=lambda p, y: ("The dean wrote to the schools " * 2, "None")[y % 2],
+        Clerk=lambda p, y: f"{p} clerk {chr(y - 1950)}",
+        Updated=lambda p, y: datetime(y, 11, 3),
+        Notes=lambda p, y: y % 3,
+    ),
     "one faculty": beside(Faculty=each(*["Arts"] * 4)),
+    "a programme that moved faculty": beside(
+        Faculty=lambda p, y: "Arts" if (p, y) < ("Law", 2019) else "Science"
+    ),
+    "a code that changed": beside(Code=lambda p, y: f"{p[0]}{1 + (y > 2018)}"),
+    "row numbers under a code's heading": [
+        ["ID", *HEADER],
+        *([n, *row] for n, row in enumerate(LONG, 1)),
+    ],
+    "programmes numbered under a code's heading": [
+        ["ID", *HEADER[1:]],
+        *([PROGRAMMES.index(p) + 1, *rest] for p, *rest in LONG),
+    ],
     "numbers that part the rows": [
         ["Tunnus", "Year", "Enrolled"],
         *([410 + ord(p[0]), y, e] for p, y, e, _ in LONG),
     ],
+    "numbers that part the rows, and an unknown count": [
+        ["Tunnus", "Year", "Uudet"],
+        *([410 + ord(p[0]), y, e] for p, y, e, _ in LONG),
+    ],
     "numbers as the only labels": stubs(["Tunnus"], (11, 14, 17, 29)),
     "a name beside a code": stubs(["Tunnus", "Nimi"], CODES, STRANGE),
+    "a code beside a name with no heading": stubs(["Programme code", None], CODES, PROGRAMMES),
+    "a degree beside a major": stubs(["Degree", "Major"], ("BA", "BN", "MA", "MPh"), STRANGE),
     "a programme's type beside its title": stubs(
         ["Programme type", "Programme title"], ("Aa", "Bb", "Cc", "Dd"), STRANGE
+    ),
+    "a faculty beside subjects": stubs(
+        ["Faculty", "Nimi"], ("Law", "Health", "Arts", "Science"), PROGRAMMES
+    ),
+    "our own heading for streams": stubs(["Subject area", "unit"], STRANGE, PROGRAMMES),
+    "a form beside unknown names": stubs(
+        ["Mode", "Nimi"], ("Day", "Evening") * 2, ("Oikeus", "Oikeus", "Historia", "Historia")
     ),
     "a name after the years": [
         [*r, n] for r, n in zip(wide_rows(), ("Faculty", *["Arts", "Science"] * 2), strict=True)
@@ -74,6 +117,9 @@ CASES = {
     ],
     "subjects under a heading for measures": stubs(["Item"], PROGRAMMES),
     "measures under an unknown heading": versions("Mitta", dict(MEASURES)),
+    "measures known by their fractions": versions(
+        "Mitta", {"Uudet": intake, "Osuus": lambda p, y: intake(p, y) / 7 + 0.01}, "Arvo"
+    ),
     "members with whole figures": versions("Ryhmä", {"Aamu": intake, "Ilta": evening}, "Arvo"),
     "a unit beside each measure": [
         [*row, {"Indicator": "Yksikkö", "Enrolled": "heads"}.get(row[2], "forms")]
@@ -122,6 +168,7 @@ CASES = {
     "a date and an hour": in_parts(
         ["Date", "Hour"], [("2022-03-01", 8), ("2022-03-01", "09:00")], [2022]
     ),
+    "a term that is no part of the year": beside(Term=each("Long", "Short", "Long", "Short")),
     "two spellings of the year": beside(Academic_year=lambda p, y: f"{y - 1}/{y % 100}"),
     "two columns of years": beside(Cohort=lambda p, y: y - len(p) % 3),
     "two columns of years, and one named": (
@@ -129,6 +176,10 @@ CASES = {
         {"period": "Cohort"},
     ),
     "a column that is not there": (long_rows(), {"unit": ("Course",)}),
+    "years of other things": [
+        ["Programme", "Vuosi", "Year of birth", "Fee per year", "First years", "Year founded"],
+        *([p, y, y - 18, y - 10, e, 1990] for p, y, e, _ in LONG),
+    ],
     "years under a word for programme": [["Nimi", "Curso", "Enrolled"], *(r[:3] for r in LONG)],
     "figures near 2,000 with no heading for years": [
         ["Nimi", "Arvo", "Enrolled"],
@@ -146,11 +197,21 @@ CASES = {
     "a last programme that is named like a factor": [*wide_rows(), ["Teachers", *[9] * 8]],
     "a factor straight under the total": [*wide_rows(), ["Total", *SUMS], ["Births", *[9000] * 8]],
     "an award under a gap": [*wide_rows(), [], ["Graduates certificate", *[9] * 8]],
+    "a fee that is often in words": with_columns(
+        ENROLLED | {"Tuition": lambda p, y: "ask us" if y < 2018 else 900}
+    ),
     "an unknown column that is often in words": with_columns(
         ENROLLED | {"Zeta": lambda p, y: "ask us" if y < 2018 else 900}
     ),
     "school years among years": across(lambda y: "2018-2019" if y == 2018 else y),
     "a span of years that the table lacks": across(lambda y: "2010-2015" if y == 2015 else y),
+    "codes that Excel made dates": [
+        ["Code", *HEADER[1:3]],
+        *([datetime(2001, 3, 1 + PROGRAMMES.index(p)), y, e] for p, y, e, _ in LONG),
+    ],
+    "a second number for the period": beside(
+        Week=lambda p, y: 40 + len(p) + y % 2, T=lambda p, y: len(p) + y % 3
+    ),
     "numbered rows with stops": [
         ["No.", *TOP],
         *([f"{n}.", *row] for n, row in enumerate(WIDE, 1)),

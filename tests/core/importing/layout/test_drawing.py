@@ -98,10 +98,20 @@ NORMS = [["Group size", 30], ["Retention", 0.9]]
 
 # The workbook, the corrections, and next year's workbook if there is one.
 CASES = {
+    "a selection moves down and right": (
+        moved(with_guests(wide_rows()), 2, 1),
+        [draw("B3:J7")],
+        moved([*with_guests(wide_rows(LATER)), [], ["Guests", 1]], 5, 3),
+    ),
     "a selection moves up and left": (
         moved(with_guests(long_rows()), 4, 2),
         [draw("C4:F37")],
         moved(with_guests(with_column(long_rows(LATER), "Places", 250)), 1, 1),
+    ),
+    "a selection leaves columns out on purpose": (
+        with_column(long_rows(), "Places", 250),
+        [draw("A1:C33")],
+        [[*r[:2], "Tuition" if r[0] == "Programme" else 900, *r[2:]] for r in long_rows(LATER)],
     ),
     "a selection leaves the last year out": (wide_rows(), [draw("A1:H5")], wide_rows(LATER)),
     "a selection stops at words": (
@@ -115,6 +125,8 @@ CASES = {
         moved(wide_rows(range(2014, 2022)), 0, 2),
     ),
     "a selection whose table has gone": (moved(wide_rows(), 9), [draw("A10:I14")], long_rows()),
+    "a selection of factors": ([*long_rows(), [], *BIRTHS], [draw("A35:B37")], None),
+    "a selection keeps the figures' name": ({"Applicants": wide_rows()}, [draw("A1:E3")], None),
     "a selection of one row": (wide_rows(), [draw("A1:I1")], None),
     "a selection beside the table": (wide_rows(), [columns("K1:L1", "ignore")], None),
     "another programme column": (
@@ -181,6 +193,11 @@ CASES = {
         [retype(33, 2, "300"), leave_out("A33:A33"), leave_out("A33:A33")],
         [[p, y, a, e] for p, y, e, a in long_rows()],
     ),
+    "a view that takes the place of the counts": (
+        {"Intake": wide_rows(), "Sheet2": SMALL},
+        [last_table("counts")],
+        {"Intake": wide_rows(LATER), "Sheet2": wide_rows(LATER, figure=evening)},
+    ),
     "a view that becomes a factor": (
         {"Intake": wide_rows(), "Sheet2": BIRTHS},
         [last_table("unrelated"), last_table("factors")],
@@ -190,6 +207,21 @@ CASES = {
         with_errors(YEARS[-2:]),
         [columns("C1:C1", "ignore"), columns("E1:E1", "ignore")],
         with_errors(LATER[-3:]),
+    ),
+    "an error beside one year": (
+        with_errors(YEARS[-2:]),
+        [columns("C1:C1", "ignore")],
+        with_errors(LATER[-3:]),
+    ),
+    "a new campus": (
+        campuses("North", "South"),
+        [columns("D1:D1", "ignore")],
+        campuses("North", "South", "West"),
+    ),
+    "a new year's sheet": (
+        by_year(YEARS[-3:-1]),
+        [columns("C1:C1", "ignore")],
+        by_year(YEARS[-3:]),
     ),
     "a renamed sheet": (
         {"Intake 2022": long_rows()},

@@ -37,11 +37,24 @@ CASES = {
         ["Law", 2017, 2018, 2019],
         *LONG[3:],
     ],
+    "a second table with no corner": [
+        *wide_rows(),
+        [],
+        [None, *YEARS],
+        ["Births", *(n for _, n in BORN)],
+    ],
     "a second table straight under a long one": [
         TOP,
         *MANY,
         ["Programme", *range(2011, 2015)],
         *([r[0], *r[1:5]] for r in MANY),
+    ],
+    "a second table under a long one and a title": [
+        TOP,
+        *MANY,
+        ["The region"],
+        ["Year", "Births"],
+        *BORN,
     ],
     "a second table with a word for the year": [
         *with_columns({"Enrolled": intake}),
@@ -50,6 +63,12 @@ CASES = {
         *([y, n, n - 99] for y, n in BORN),
     ],
     "a narrower table with no years": [*long_rows(), [], *ROOMS],
+    "a wider table under a short one": [
+        ["Kept by", "Registry"],
+        ["Rows", 32],
+        *ROOMS,
+        *long_rows(),
+    ],
     "a row of marks after a gap": [*wide_rows(), [], ["Latin", *["-"] * 8]],
     "a last row in words": [*wide_rows(), ["Latin", *["closed"] * 8]],
     "words after a gap": [*wide_rows(), [], ["Agreed", "Dean", "Rector"]],
@@ -84,6 +103,8 @@ CASES = {
     "a letter in a year": across(lambda y: "2O18" if y == 2018 else y),
     "years of the Republic": [["系所", *range(104, 112)], *WIDE],
     "figures like years of the Republic": [*wide_rows(), [], ["Latin", *range(104, 112)]],
+    "groups over the headings": [[None, None, "Students", "Students"], *long_rows()],
+    "a heading broken to fit": [["Programme", "Year", "En- rolled", "Full- and part"], *LONG],
     "years down, beside fees of two years": [
         ["Programme", "Year", "Enrolled", "Fee 2020", "Fee 2021"],
         *([*row[:3], 900, 950] for row in LONG),
@@ -93,6 +114,9 @@ CASES = {
     ],
     "a gap between columns of one table": [[*r[:2], None, *r[2:]] for r in long_rows()],
     "a gap between years": [[*r[:4], None, *r[4:]] for r in wide_rows()],
+    "programme codes across": transposed(
+        [["Year", *YEARS], *([f"09.03.0{n}", *r[1:]] for n, r in enumerate(WIDE, 1))]
+    ),
     "a change beside each programme": [
         ["Year", "Law", "% change", "Nursing", "% change"],
         *([y, intake("Law", y), 0.5, intake("Nursing", y), 0.25] for y in YEARS),
@@ -106,6 +130,13 @@ CASES = {
         ["Entrants"],
         *transposed([["Year", *YEARS], ["Jus", *WIDE[0][1:]], ["Teologi", *WIDE[1][1:]]]),
     ],
+    "unknown names across, with their sum": transposed(
+        [
+            ["Year", *YEARS],
+            *([n, *r[1:]] for n, r in zip("ABCD", WIDE, strict=True)),
+            ["Yht", *SUMS],
+        ]
+    ),
     "unknown names across, with no sum": transposed(
         [["Year", *YEARS], *([n, *r[1:]] for n, r in zip("ABCD", WIDE, strict=True))]
     ),

@@ -4,7 +4,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.offices import applicants, intake
+from tests.habits import LONG
+from tests.offices import PROGRAMMES, applicants, intake, long_rows
 from tests.readings import check_reading, evening, with_columns
 
 
@@ -79,6 +80,14 @@ CASES = {
     "scores and statuses": listed(BASE | STATUS | {"Pisteet": lambda n: 40 + n * n % 31}),
     "a short list with numbers": listed(NUMBER | BASE, 8),
     "a short list without": listed(BASE | STATUS, 8),
+    "counts by status": [
+        ["Programme", "Year", "Status", "Count"],
+        *(
+            [p, y, s, f(p, y)]
+            for p, y, *_ in LONG
+            for s, f in (("Enrolled", intake), ("Admitted", applicants))
+        ),
+    ],
     "rows that are to be counted": (
         listed(BASE | {"Deaf": ("no", "yes"), "Mode": ("Day", "Evening")}),
         {"repeats": "count"},
@@ -110,12 +119,29 @@ CASES = {
     "dates with unknown headings": listed(
         NUMBER | BASE | {"Haettu": day(), "Valittu": day(9, 2), "Aloitti": day(20, 4)}
     ),
+    "dates that lost their format": listed(
+        NUMBER | BASE | {"Application date": lambda n: day()(n).toordinal() - 693594}
+    ),
     "a list beside a yearly table": {
         "Intake": with_columns({"Enrolled": intake}, range(2015, 2021)),
         "Export": listed(NUMBER | BASE | {"Applied": day(), "Enrolled": day(20, 4)}),
     },
+    "an undated list beside a yearly table": {
+        "Intake": long_rows(),
+        "Export": listed(BASE | STATUS),
+    },
+    "counts by date": logged(DATED, lambda y, w: (y, monday(y, w))),
+    "counts by date alone": logged(DATED[1:], lambda y, w: [monday(y, w)]),
     "one rising stretch": logged(DATED[1:], lambda y, w: [monday(y, w)], [2022]),
+    "one stretch, said to be to date": logged(
+        ["Date", "Applications to date"], lambda y, w: [monday(y, w)], [2022]
+    ),
+    "counts by week": logged(["Year", "Week", "Applications"], lambda y, w: (y, w + 20)),
+    "counts by day": logged(["Year", "Day", "Applications"], lambda y, w: (y, w)),
     "weeks to go": logged(["Year", "Weeks left", "Applications"], lambda y, w: (y, 7 - w)),
+    "a week beside each date": logged(
+        ["Year", "Week", *DATED[1:]], lambda y, w: (y, w, monday(y, w))
+    ),
     "a sheet for each season": {
         f"Season {y}": logged(["Week", "Applications to date"], lambda y, w: [w], [y])
         for y in (2021, 2022)
@@ -126,6 +152,20 @@ CASES = {
             *(["Law", y, *(10 * w + y % 10 for w in range(1, 6))] for y in (2021, 2022)),
         ]
     },
+    "dates across": {
+        "Applications to date": [
+            ["Programme", *(monday(2022, w) for w in range(5))],
+            *([p, *range(len(p), 50, 10)] for p in PROGRAMMES),
+        ]
+    },
+    "columns that are named": (
+        logged(["Kausi", "Viikko", "Hakijat"], lambda y, w: (y, w)),
+        {"seasonal": True, "season": "Kausi", "date": "Viikko"},
+    ),
+    "places, rates and leavers beside the counts": logged(
+        [*DATED[:2], "Places", "Yield", "Withdrawn", "Target", "Applications"],
+        lambda y, w: (y, monday(y, w), 50, 0.5, w, 70),
+    ),
     "day and evening beside the years": with_columns(
         {"Day": intake, "Evening": evening, "Applicants": applicants}
     ),
@@ -163,6 +203,9 @@ CASES = {
         DATED[1:],
         *([monday(2022, w), 50 + w * w % 7] for w in range(9)),
     ],
+    "two stages of one season": logged(
+        ["Date", "Offers", "Applications"], lambda y, w: [monday(y, w), 3 * w], [2022]
+    ),
     "a log whose period is named": (
         logged(DATED[1:], lambda y, w: [monday(y, w)]),
         {"period": "Date"},

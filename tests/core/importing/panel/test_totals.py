@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.habits import HEADER, SUMS, TOP, WIDE
+from tests.habits import HEADER, LONG, SUMS, TOP, WIDE
 from tests.offices import YEARS, intake, wide_rows
 from tests.readings import check_reading, evening, parted, summed
 
@@ -30,10 +30,16 @@ CASES = {
     "nearly the sum, last": [TOP, *SIX, line("Kaikki", *SIX, times=1.03)],
     "nearly the sum, of too few rows": [TOP, *WIDE[:3], line("Medicine", *WIDE[:3], times=1.04)],
     "well over the sum": [TOP, *SIX, line("Medicine", *SIX, times=1.3)],
+    "well under the sum": [TOP, *SIX, line("Medicine", *SIX, times=0.95)],
     "persons, of whom some are in two rows": [TOP, *SIX, line("University", *SIX, times=0.95)],
+    "a total that leaves a row out": [TOP, *WIDE, line("Total", *WIDE), MUSIC],
+    "a total that leaves a few out": [TOP, *WIDE, line("Total", *WIDE), ["Latin", *[2] * 8]],
     "rows well short of their total": [TOP, *WIDE, line("Total", *WIDE, times=1.25)],
+    "rows well past their total": [TOP, *WIDE, line("Total", *WIDE, times=0.8)],
     "rows that are short of late": [TOP, *WIDE, ["Total", *SUMS[:6], 800, 790]],
     "rows that are short in the last year only": [TOP, *WIDE, ["Total", *SUMS[:7], 790]],
+    "forms a little short of their totals": parted("Mode", FORMS | {"Total": scaled(1.1)}),
+    "forms far short of their totals": parted("Mode", FORMS | {"Total": scaled(2)}),
     "a total with nothing under it": [
         *parted("Mode", FORMS | {"All": scaled(1)})[:7],
         ["History", "All", *HISTORY[1:]],
@@ -109,12 +115,19 @@ CASES = {
     "a rate among the counts": [*wide_rows(), ["Pass rate", *[0.75] * 8]],
     "a closing row of targets": [*wide_rows(), ["Target", *[650] * 8]],
     "a closing diploma": [*wide_rows(), ["CAP", *[6] * 8]],
+    "a member that adds up the others": parted("Ryhmä", FORMS | {"Kaikki": scaled(1)}),
+    "a blank member that adds up the others": parted("Ryhmä", {None: scaled(1)} | FORMS),
     "two breakdowns under each total": parted(
         "Ryhmä",
         {"Men": scaled(0.4), "Women": lambda p, y: scaled(1)(p, y) - scaled(0.4)(p, y)}
         | FORMS
         | {"Total": scaled(1)},
     ),
+    "a total beside a fee": [
+        ["Programme", "Year", "Tuition", "Enrolled"],
+        *([p, y, 900 + y % 7, e] for p, y, e, _ in LONG),
+        *(["Suomi", y, 900, s] for y, s in zip(YEARS, SUMS, strict=True)),
+    ],
     "a programme that opens late, under its faculty's sum": [
         HEADER[:3],
         *(

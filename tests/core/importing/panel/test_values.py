@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from tests.habits import HEADER, LONG, TOP, WIDE
-from tests.offices import YEARS, intake, long_rows
+from tests.offices import PROGRAMMES, YEARS, intake, long_rows
 from tests.readings import check_reading, evening, parted
 
 
@@ -40,6 +40,7 @@ CASES = {
     "decimals beside units": law("Zeta", "1,234", 2, "1,111"),
     "thousands beside a few large counts": law("Zeta", "1,234", 2, 3, 800),
     "a mark that nothing settles": law("Zeta", "1,234", 30, "1,111"),
+    "a point that nothing settles": law("Zeta", "1.234", "2.345"),
     "a mark that the user settles": (law("Zeta", "1,234", 30, "1,111"), {"decimal": ","}),
     "thousands of people": law("Applicants", "4,120", 9, "4,300"),
     "a table's only figures": law("Zeta", "1,234", "2,345", enrolled=False),
@@ -50,12 +51,14 @@ CASES = {
     "fractions throughout": law("Entrants", 1.234, 2.345, 3.5, enrolled=False),
     "one half among whole counts": [TOP, ["Law", 1.5, *WIDE[0][2:]], *WIDE[1:]],
     "a row pasted twice": [*TWICE, TWICE[-1]],
+    "two figures for a year": [*TWICE, ["Nursing", 2022, 150]],
     "two figures for a year, with no programme": [*law("Births", 900, 910), [2022, 920, 91]],
     "rows that a remark tells apart": [
         ["Programme", "Year", "Enrolled", "Notes"],
         *([*row, "main"] for row in TWICE[1:]),
         ["Nursing", 2022, 15, "late"],
     ],
+    "many equal rows": [HEADER[:3], *(["Law", y, 1] for y in (2021, 2022) for _ in range(6))],
     "rows that are added up": (
         [
             ["Year", "Enrolled", "Tuition", "Births", "Zeta", "Weather"],
@@ -68,12 +71,19 @@ CASES = {
         parted("Mode", {"Day": intake, "Evening": evening}),
         {"repeats": "sum", "unit": ("Programme",)},
     ),
+    "a factor's older history on rows with no programme": [
+        ["unit", "period", "variable", "value"],
+        *([p, y, "Enrolled", e] for p, y, e, _ in LONG),
+        *([p, 2022, "Births", 900] for p in PROGRAMMES),
+        [None, 2001, "Births", 800],
+    ],
     "a target in words": (law("Regime", "open", "shut"), {"targets": ("Regime",)}),
     "a target that is not there": (long_rows(), {"targets": ("Freshers",)}),
     "a target that is chosen by an answer": (
         two("Zeta", [5, 6, 7], "Eta", [8, 9, 11]),
         {"answers": (("target", "eta"),)},
     ),
+    "only words and years": [["Programme", "Year"], *([p, y] for p, y, *_ in LONG)],
     "two breakdowns on each year's sheet": {
         str(y): [
             ["Programme", "Mode", "Sex", "Enrolled"],

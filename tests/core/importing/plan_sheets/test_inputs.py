@@ -3,7 +3,7 @@
 import pytest
 
 from tests.habits import transposed
-from tests.offices import PROGRAMMES, YEARS, intake, wide_rows
+from tests.offices import FACULTIES, PROGRAMMES, YEARS, intake, wide_rows
 from tests.readings import evening, inputs_read, parted, with_columns, written
 
 TWO = PROGRAMMES[:2]
@@ -37,15 +37,32 @@ LENGTH, FEE = ("Duration", 4, 3), ("Tuition", 900, 800)
 
 UNITS = {
     "lengths in words": table(("Duration", "7 semesters", "18 months"), ("Cap", "1,200", "-")),
+    "a length in semesters": table(("Duration (semesters)", 8, 6), ("Fee per semester", 450, 400)),
     "a length in unknown words": table(("Duration", "4 moons", 3), FEE),
     "a fee by the month": table(("Fee per month", 90, 80), ("Cost per student per month", 10, 20)),
+    "a fee by the term": table(("Fee per term", 300, 200), LENGTH),
+    "a fee by the credit": table(("Fee per credit", 10, 20), LENGTH),
     "a fee by the credit, with the credits": table(
         ("Fee per credit", 10, 20), ("Credits per year", 60, None)
     ),
     "a fee for the whole course": table(("Fee for the whole course", 3600, 2400), LENGTH),
     "a fee for a course of no known length": table(("Fee for the whole course", 3600, 2400)),
     "fees for the year and the course": table(FEE, ("Fee for the whole course", 3600, 2400)),
+    "thousands": table(("Tuition, thousand €", "9.500", 8), ("Group size", 20, None)),
+    "units in the title": [
+        ["Fees per semester, in thousands of euros"],
+        *table(("Tuition", 1, 2), ("Cost per student, €", 70, 80)),
+    ],
+    "a yearly fee under a title of semesters": [
+        ["Fees per semester"],
+        *table(("Fee per year", 900, 800)),
+    ],
     "two currencies": table(("Tuition", "€900", "$800"), ("Cost per student, EUR", 70, None)),
+    "a column of currencies": table(FEE, ("Currency", "GBP", "£")),
+    "shares in every spelling": table(
+        ("Retention", 0.9, "85%"), ("Discount, %", 10, 0.5), ("Paying share", 100, 50)
+    ),
+    "those who leave": table(("Dropout", 0.1, 0), LENGTH),
     "a doubtful share of leavers": table(("Dropout, %", 0.5, 0.4), LENGTH),
     "a discount of one": table(("Discount", 1, 0), FEE),
     "a discount of one per cent": table(("Discount, %", 1, 1), FEE),
@@ -53,7 +70,18 @@ UNITS = {
     "a small discount in a currency": table(FEE, ("Discount, €", 90, None)),
     "a discount in money with no fee": table(LENGTH, ("Discount", 180, 200)),
     "scholarships as rates": table(("Scholarships", 0.1, 0.2)),
+    "scholarships and overheads as amounts": table(
+        ("Scholarships", 5000, 200), ("Overheads, €", 10, 20)
+    ),
     "scholarships that could be either": table(("Scholarships", 12, 20), LENGTH),
+    "a count under a title in thousands": [
+        ["Fees in thousands"],
+        *table(("Tuition", 1, 2), ("Group size", 20, 22)),
+    ],
+    "a length under a title of semesters": [
+        ["Fees per semester"],
+        *table(FEE, ("Cost per student", 70, 80), LENGTH),
+    ],
     "lengths in months": table(("Duration (months)", 48, 18), FEE),
     "a retention of one": table(("Retention", 1, 1), LENGTH),
     "a discount that Excel shows in per cent": table(FEE, ("Discount, %", 0.5, 0.25)),
@@ -70,6 +98,11 @@ COLUMNS = {
     ),
     "fees by study year": table(("Fee year 1", 900, 800), ("Fee year 2", 700, 600)),
     "the first year's fee": table(("Fee year 1", 900, 800), LENGTH),
+    "fees across the study years": [
+        ["Tuition fees"],
+        *table(("Year 1", 9000, 8000), ("Year 2", 7000, 6000)),
+    ],
+    "rival fees": table(("Fee (home)", 900, 800), ("Fee (overseas)", 1900, 1800)),
     "rival places": table(("Day places", 110, 150), ("Evening places", 120, 160)),
     "rival places and their total": table(
         ("Day places", 90, 130),
@@ -77,6 +110,16 @@ COLUMNS = {
         ("Total places", 120, 160),
         ("of which quota places", 5, 5),
     ),
+    "places of a year": table(("Places 2023", 110, 150), ("Duration", 4, 3)),
+    "a cap that names a year": table(("Cap 2023", 110, 150)),
+    "places under a title": [
+        ["Places 2023"],
+        *table(("Aa", 60, 100), ("Bb", 50, 55), ("Cc", 110, 155)),
+    ],
+    "a total under a title of places": [
+        ["Places 2023"],
+        *table(("Aa", 60, 100), ("Total", 110, 155)),
+    ],
     "places that the intake always passed": table(("Places", 50, 60), LENGTH),
     "columns that are plainly something else": table(
         LENGTH,
@@ -90,6 +133,7 @@ COLUMNS = {
     "columns that may be inputs": table(
         LENGTH, ("Intake", 110, 150), ("Zeta", 17, 19), ("Application fee", 30, 30)
     ),
+    "lengths under an unknown heading": table(("Kesto", 4, 4), ("Hinta", 900, 800)),
     "one year beside the lengths": table(("Year", 2023, 2023), LENGTH),
     "a row with no programme": [["Programme", "Duration"], [None, 4], ["Law", 3], ["Nursing", 3]],
     "a programme twice": [*table(LENGTH), ["law", 5]],
@@ -132,7 +176,36 @@ COLUMNS = {
         ["Programme", "Semester", "Hours per group"],
         *(["Law", n, 100 + n] for n in (1, 2, 3)),
     ],
+    "hours for all study years": [
+        ["Programme", "Study year", "Department", "Hours per group"],
+        *(["Law", 2, "Own", 100], [None, None, "Maths", 30], ["Nursing", None, "Own", 70]),
+    ],
+    "codes and numbers beside the names": [
+        ["No.", "Code", "Programme", "Level", "Duration"],
+        [1, 41001, "Law", 6, 4],
+        [2, 41002, "Nursing", 7, 3],
+    ],
+    "hours of several years": [
+        ["Programme", "Year", "Study year", "Hours per group"],
+        ["Law", 2021, 1, 100],
+        ["Law", 2022, 1, 110],
+    ],
+    "hours by named term": [
+        ["Programme", "Study year", "Term", "Hours per group"],
+        ["Law", 1, 1, 1000],
+        ["Law", 1, 2, 1100],
+        ["Nursing", 2, 1, 90],
+    ],
+    "hours of a department in two spellings": [
+        ["Programme", "Study year", "Department", "Hours per group"],
+        ["Law", 1, "law", 100],
+        ["Nursing", 1, "LAW", 30],
+        ["law", 2, "Maths", 20],
+    ],
+    "graduates' salaries": table(LENGTH, ("Salary", 30000, 28000)),
+    "places that only a small part passed": table(("Places", 50, 160), LENGTH),
     "no places for an unknown programme": [*table(("Places 2023", 110, 150)), ["Art", 0]],
+    "places in all, and some of them": table(("Places in total 2023", 110, 150), LENGTH),
     "a small discount with no unit": table(FEE, ("Discount", 10, 20)),
 }
 STUDENTS = {
@@ -158,12 +231,21 @@ STUDENTS = {
         ("Year 2 day", 70, 90),
         ("Year 2 evening", 20, 30),
     ),
+    "study years and their total": table(
+        ("Year 1", 101, 148), ("Year 2", 90, 120), ("Total students", 191, 268)
+    ),
     "counts of two years": table(
         ("Year 1 2021", 94, 129),
         ("Year 2 2021", 80, 130),
         ("Year 1 2022", 101, 148),
         ("Year 2 2022", 90, 120),
     ),
+    "a count of an earlier year": [
+        ["Students 2021"],
+        ["Programme", "Study year", "Students", "Retention"],
+        ["Law", 1, 94, 0.9],
+        ["Law", 2, 80, None],
+    ],
     "a count in spring": [["Students 2022"], *table(("Year 1", 93, 128), ("Year 2", 80, 130))],
     "a count in autumn": [["Students 2022"], *table(("Year 1", 100, 146), ("Year 2", 90, 120))],
     "a programme that begins at a later level": table(
@@ -181,6 +263,11 @@ STUDENTS = {
         ("Year 2 students", 90, 120),
         ("Year 2 classes", 2, 0),
     ),
+    "awards by their level": [
+        ["Programme", "Award", "Duration"],
+        ["Law", "Level 6", 4],
+        ["Nursing", "Level 7", 3],
+    ],
 }
 NORMS = {
     "norms with their units": [
@@ -251,6 +338,23 @@ CASES = {name: beside(rows) for name, rows in (UNITS | COLUMNS | STUDENTS | NORM
         TIMES,
     ),
     "study years in the intake's parts": beside(STUDENTS["study years in parts"], history=FORMS),
+    "all students in the intake's parts": beside(
+        table(("Full-time", 300, 400), ("Part-time", 80, 60), ("Total students", 380, 460)),
+        history=TIMES,
+    ),
+    "rows for forms and for all": beside(
+        [
+            ["Programme", "Mode", "Duration"],
+            ["Law", "Day", 4],
+            [None, "Evening", 5],
+            ["Nursing", "All", 3],
+        ],
+        history=FORMS,
+    ),
+    "a faculty's own row": beside(
+        [["Faculty", "Programme", "Duration"], ["Humanities", "Law", 4], ["Science", None, 3]],
+        history=yearly({"Faculty": lambda p, y: FACULTIES[p]}),
+    ),
     "places by funding": beside(
         table(
             ("State-funded places 2023", 105, 150),
@@ -262,6 +366,9 @@ CASES = {name: beside(rows) for name, rows in (UNITS | COLUMNS | STUDENTS | NORM
     "a funding by another name": beside(
         [["Programme", "Funding", "Duration"], ["Law", "State", 4], ["Law", "Contract", 5]],
         history=FUNDING,
+    ),
+    "a funding that does not say who pays": beside(
+        table(FEE), history=streams("Funding", "Budget", "Route B")
     ),
     "a funding with a fee of its own": beside(
         table(("Tuition Route B", 900, 800)), history=streams("Funding", "Budget", "Route B")
@@ -282,6 +389,12 @@ CASES = {name: beside(rows) for name, rows in (UNITS | COLUMNS | STUDENTS | NORM
             [None, "Total", 14, 1400],
         ],
         "Scholarships",
+    ),
+    "scholarships with a unit in the title": beside(
+        [["In thousand €"], ["Scheme", "Spent"], ["Merit", 10], ["Need", 4]], "Bursaries"
+    ),
+    "scholarships with no amounts": beside(
+        [["Scheme", "Awards"], ["Merit", 10], ["Need", 4]], "Bursaries"
     ),
     "rooms": beside([["Room", "Capacity"], ["Old hall", 200], ["New hall", 90]]),
     "inputs and no history": {"Inputs": table(LENGTH, FEE)},
@@ -309,6 +422,10 @@ CASES = {name: beside(rows) for name, rows in (UNITS | COLUMNS | STUDENTS | NORM
         "Entrants": HISTORY,
         "Students": table((2021, 85, 120), (2022, 100, 146)),
     },
+    "students of the last two years": {
+        "Entrants": HISTORY,
+        "Students": table((2021, 350, 420), (2022, 360, 430)),
+    },
     "hidden inputs": beside(
         [*table(LENGTH, ("Students", 380, 420)), [], ["Group size", 30], ["Retention", 0.9]],
         "Hidden",
@@ -316,6 +433,11 @@ CASES = {name: beside(rows) for name, rows in (UNITS | COLUMNS | STUDENTS | NORM
     "a faculty and a form in the title": beside(
         [["Day grants, Humanities"], *table(("Grant per place", 500, 600), LENGTH)], history=FORMS
     ),
+    "one fee for all beside the programmes' own": {
+        "Intake": HISTORY,
+        "Inputs": table(FEE),
+        "All": [["Year", "Tuition per semester"], [2021, 400], [2022, 410]],
+    },
     "a small programme that is counted late": beside(
         table(("Year 1", 101, None), ("Year 2", 90, 9)),
         history=[*HISTORY[:2], ["Nursing", 9, 8, 9, 2]],

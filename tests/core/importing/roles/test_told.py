@@ -5,7 +5,7 @@ import pytest
 from core.errors import InputError
 from tests.habits import TOP, WIDE
 from tests.offices import YEARS, intake, long_rows, opened, wide_rows, write_xlsx
-from tests.readings import brief, evening, layout, ledger, with_columns
+from tests.readings import brief, evening, layout, ledger, parted, with_columns
 from tests.recorded import shown
 
 
@@ -42,8 +42,22 @@ CASES = {
     "as proposed, with its question settled": told(
         [*wide_rows(), line("Total", *WIDE), ["Art", *[40] * 8]], 628
     ),
+    "a row that the total leaves out": told(
+        [*wide_rows(), line("Total", *WIDE), ["Art", *[40] * 8]], 668
+    ),
     "the rows under one sum": told(OUTLINE, 249),
     "a total over most of its rows": told([*wide_rows(), line("Total", *WIDE, more=100)], 728),
+    "a total over a few of its rows": told([*wide_rows(), line("Total", *WIDE, more=1000)], 1628),
+    "each programme's total": told(
+        parted(
+            "Mode",
+            {"Day": intake, "Total": lambda p, y: intake(p, y) + 9, "Evening": lambda p, y: 2},
+        ),
+        664,
+    ),
+    "a sheet of factors": told(
+        {"Intake": wide_rows(), "Uudet": with_columns({"Zeta": evening})}, 94
+    ),
     "two sheets together": told(
         {
             "Sheet1": wide_rows(),
@@ -52,6 +66,7 @@ CASES = {
         637,
     ),
     "only the chosen sheet": told({"A": wide_rows(), "Sheet2": SMALL}, 94, sheets=("A",)),
+    "only the named column": told(long_rows(), 5676, targets=("Enrolled",)),
     "a list of applicants": told(
         {
             "Intake": wide_rows(),
@@ -86,9 +101,16 @@ CASES = {
         94,
     ),
     "a year that no table has": (wide_rows(), {"total": (2030, 628)}),
+    "the nearest of several": told({"Intake": wide_rows(), "Sheet2": SMALL}, 99),
+    "the academic year": told(TERMS, 115),
+    "the calendar year": told(TERMS, 114),
     "the last term": (TERMS, {"total": (2023, 93)}),
     "thousands": told(THOUSANDS, 3240),
     "thousands, missed by more than their rounding": told(THOUSANDS, 3300),
+    "tens": told(wide_rows(figure=lambda p, y: 10 * intake(p, y)), 6294),
+    "tens, missed by more than their rounding": told(
+        wide_rows(figure=lambda p, y: 10 * intake(p, y)), 6296
+    ),
 }
 
 
