@@ -24,6 +24,8 @@ from core.project.sources import LABEL_ROLES, Column, Meaning, Role, Table
 from core.text import say
 
 COUNT = "Count"
+# No programme has this many times the students of all the others together.
+_DWARFS = 3
 _ROLE_OF: dict[Meaning, Role] = {
     "programme": "programme",
     "breakdown": "breakdown",
@@ -54,7 +56,10 @@ def melt(origin: Origin) -> Records:
     else:
         when = spelled([column.period for column in columns], across)
     headings = spelled([column.name for column in columns], across)
-    variables = joined([measures.take(rows), headings], partial(_variable_name, table))
+    measures = measures.take(rows)
+    if not measures.codes.any() and not headings.codes.any():
+        spread, measures = _with_odd_measures(spread, measures, cells.ravel())
+    variables = joined([measures, headings], partial(_variable_name, table))
     indexes = np.array([column.index for column in columns], np.int64)
     records = Records(
         (origin,),
@@ -164,6 +169,26 @@ def _with_shared_rows(
     if body.rows[start] == body.rows[start - 1] + 1 and not words.is_total(programmes[start - 1]):
         return dimensions, measures
     shared = np.arange(len(body)) >= start
+    blanked = [Dimension(d.name, d.role, d.labels.blanked(shared)) for d in dimensions]
+    return blanked, programmes.blanked(~shared)
+
+
+def _with_odd_measures(
+    dimensions: list[Dimension], measures: Labels, cells: np.ndarray
+) -> tuple[list[Dimension], Labels]:
+    """Among the programmes, a measure such as Births whose figures cannot be a programme's.
+
+    They dwarf all the programmes' together, or they alone have fractions.
+    """
+    programmes = next((one.labels for one in dimensions if one.role == "programme"), None)
+    if programmes is None or not (named := programmes.where(_is_factor)).any() or named.all():
+        return dimensions, measures
+    numbers = np.nan_to_num(rough_numbers(cells))
+    sums, fractions = (
+        np.bincount(programmes.codes, v)[programmes.codes] for v in (numbers, numbers % 1)
+    )
+    dwarfs = sums > _DWARFS * numbers[~named].sum()
+    shared = named & (dwarfs | ((fractions > 0) & ~fractions[~named].any()))
     blanked = [Dimension(d.name, d.role, d.labels.blanked(shared)) for d in dimensions]
     return blanked, programmes.blanked(~shared)
 

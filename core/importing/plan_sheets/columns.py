@@ -178,7 +178,7 @@ def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
     """Whether it is plainly something else: credits, a score, a past count, an input's part."""
     heading, rows = header.figures[column], sheet.between(header.row + 1, header.stop)
     cells = [sheet.text(row, column) for row in rows]
-    for whole in (c for c, other in header.figures.items() if other.field):
+    for whole in (c for c, other in header.figures.items() if other.field and c != column):
         beside = sorted(c for c in header.figures if (c - whole) * (column - whole) > 0)
         beside = beside if column > whole else beside[::-1]
         sums = np.cumsum([numbers_in(sheet, rows, c) for c in beside], axis=0)

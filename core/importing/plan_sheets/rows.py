@@ -138,10 +138,12 @@ def lines_of(
 
 def _per_post(staff: Sequence[dict[str, Any]]) -> None:
     """Divides the costs by the staff in post, if they grow with it and so are whole payrolls."""
-    if len(staff) < 3:
+    if len(staff) < 2:
         return
     costs, posts = np.log([[own["post_cost"], own["in_post"]] for own in staff]).T
-    if (costs - posts).std() < costs.std() / 2:
+    # Two salaries may go with their posts by chance, but one is not half as large again.
+    telling = len(staff) > 2 or np.ptp(costs) > np.log(1.5)
+    if telling and (costs - posts).std() < costs.std() / 2:
         for own in staff:
             own["post_cost"] /= own["in_post"]
 

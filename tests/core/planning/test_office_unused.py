@@ -93,3 +93,16 @@ def test_columns_that_may_add_up_have_no_likely_answer(office):
     )
     assert "sum" in question.choices
     assert not question.assumed
+
+
+def test_overheads_as_a_share_beside_the_programmes_are_asked_about(office):
+    study = office(Terms=[["Programme", "Length", "Overheads"], *([n, 3, "10%"] for n in NAMES)])
+    assert any("Overheads" in str(one.message) for one in open_questions(study))
+
+
+@pytest.mark.parametrize(("costs", "each"), [((400, 1260), [40, 42]), ((40, 52), [40, 52])])
+def test_the_payrolls_of_two_departments_are_divided_by_their_posts(office, costs, each):
+    posts = (10, 30) if costs[0] > 100 else (10, 13)
+    rows = [[n, p, 1000 * cost] for n, p, cost in zip(("Arts", "Law"), posts, costs, strict=True)]
+    study = office(Staff=[["Department", "Staff in post", "Salary"], *rows])
+    assert [one.post_cost / 1000 for one in study.project.planning.inputs.staff] == each
