@@ -118,10 +118,10 @@ def with_variants(
     progress: Progress,
 ) -> Backtest:
     """Add runs of each model with its factors unshifted, and with none."""
+    if not models:
+        return tested
     runs, origins = list(tested.runs), tested.origins
-    each = progress.each(
-        list(_VARIANTS) if models else [], say("Trying the models without the lags")
-    )
+    each = progress.each(list(_VARIANTS), say("Trying the models without the lags"))
     for variant, share in each:
         fitted = [
             refit_models(_VARIANTS[variant](by_origin[origin]), recipe, models, part)

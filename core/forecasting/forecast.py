@@ -84,7 +84,9 @@ class Note:
                 names=names,
                 note=self.text,
             )
-        return say("{names}: {note}", names=names, note=self.text) if self.streams else self.text
+        return (
+            say("{names}: {note}", names=names, note=self.text) if any(self.streams) else self.text
+        )
 
     def __str__(self) -> str:
         return str(self.message)

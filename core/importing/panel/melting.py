@@ -155,9 +155,7 @@ def _with_shared_rows(
     table: Table, body: Body, dimensions: list[Dimension], measures: Labels
 ) -> tuple[list[Dimension], Labels]:
     """Rows such as Births, set off under the programmes, are factors that they all share."""
-    programmes = next(
-        (dimension.labels for dimension in dimensions if dimension.role == "programme"), None
-    )
+    programmes = _programmes(dimensions)
     named = measures.codes.any() or any(column.name for column in table.having("value"))
     if table.period_row is None or programmes is None or named:
         return dimensions, measures
@@ -168,9 +166,7 @@ def _with_shared_rows(
         return dimensions, measures
     if body.rows[start] == body.rows[start - 1] + 1 and not words.is_total(programmes[start - 1]):
         return dimensions, measures
-    shared = np.arange(len(body)) >= start
-    blanked = [Dimension(d.name, d.role, d.labels.blanked(shared)) for d in dimensions]
-    return blanked, programmes.blanked(~shared)
+    return _as_factors(dimensions, programmes, np.arange(len(body)) >= start)
 
 
 def _with_odd_measures(
@@ -180,7 +176,7 @@ def _with_odd_measures(
 
     They dwarf all the programmes' together, or they alone have fractions.
     """
-    programmes = next((one.labels for one in dimensions if one.role == "programme"), None)
+    programmes = _programmes(dimensions)
     if programmes is None or not (named := programmes.where(_is_factor)).any() or named.all():
         return dimensions, measures
     numbers = np.nan_to_num(rough_numbers(cells))
@@ -189,6 +185,17 @@ def _with_odd_measures(
     )
     dwarfs = sums > _DWARFS * numbers[~named].sum()
     shared = named & (dwarfs | ((fractions > 0) & ~fractions[~named].any()))
+    return _as_factors(dimensions, programmes, shared)
+
+
+def _programmes(dimensions: list[Dimension]) -> Labels | None:
+    return next((one.labels for one in dimensions if one.role == "programme"), None)
+
+
+def _as_factors(
+    dimensions: list[Dimension], programmes: Labels, shared: Bools
+) -> tuple[list[Dimension], Labels]:
+    """The dimensions and the measures, where the `shared` entries' programme names a measure."""
     blanked = [Dimension(d.name, d.role, d.labels.blanked(shared)) for d in dimensions]
     return blanked, programmes.blanked(~shared)
 

@@ -6,23 +6,13 @@ from core.planning.tie_out import standing_plan
 from tests.core.planning.test_office_sheets import (
     BY_ORIGIN,
     FEES,
-    INTAKE,
     NAMES,
     asked,
     by_programme,
     last_year,
 )
-from tests.offices import opened, write_xlsx
 
 STAFFING = [["Students per post", 20], ["Cost of a post", 1000]]
-
-
-@pytest.fixture
-def office(tmp_path):
-    def read(**sheets):
-        return opened(write_xlsx(tmp_path / "office.xlsx", {"Intake": INTAKE} | sheets)).study
-
-    return read
 
 
 def planned(study, figure):

@@ -4,7 +4,6 @@ import pytest
 
 from core.operations.questions import open_questions, with_answers
 from core.planning.tie_out import standing_plan
-from tests.offices import opened, write_xlsx
 
 YEARS = range(2019, 2027)
 NAMES = ("Law", "History")
@@ -20,14 +19,6 @@ def by_programme(**columns):
 
 
 FEES = by_programme(Length=3, Tuition=10_000)
-
-
-@pytest.fixture
-def office(tmp_path):
-    def read(**sheets):
-        return opened(write_xlsx(tmp_path / "office.xlsx", {"Intake": INTAKE} | sheets)).study
-
-    return read
 
 
 def asked(study):

@@ -6,7 +6,6 @@ from core import api
 from core.operations.questions import open_questions, with_answers
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_office_sheets import (
-    FEES,
     INTAKE,
     NAMES,
     asked,
@@ -14,19 +13,10 @@ from tests.core.planning.test_office_sheets import (
     last_year,
 )
 from tests.core.planning.test_office_unused import COSTS, STAFFING, left_out
-from tests.offices import opened, write_xlsx
+from tests.offices import write_xlsx
 
 HEAD, INCOME, SPENT = COSTS[0], [["Tuition", 700], ["Gifts", 90]], COSTS[1:]
 ROLL = ["Programme", "Year 1", "Year 2", "Year 3"]
-
-
-@pytest.fixture
-def office(tmp_path):
-    def read(**sheets):
-        sheets = {"Intake": INTAKE, "Fees": FEES} | sheets
-        return opened(write_xlsx(tmp_path / "office.xlsx", sheets)).study
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -40,22 +30,26 @@ def office(tmp_path):
         ],
     ],
 )
-def test_only_the_costs_of_a_statement_are_overheads_and_its_other_income_is_named(office, rows):
-    study = office(Finance=rows)
+def test_only_the_costs_of_a_statement_are_overheads_and_its_other_income_is_named(
+    priced_office, rows
+):
+    study = priced_office(Finance=rows)
     assert standing_plan(study).last_year.overheads.sum() == pytest.approx(500)
     assert left_out(study) == "“Gifts”."
 
 
-def test_teachers_pay_is_named_where_the_posts_have_no_cost(office):
-    assert left_out(office(Budget=[*COSTS, ["Faculty salaries", 900]])) == "“Faculty salaries”."
+def test_teachers_pay_is_named_where_the_posts_have_no_cost(priced_office):
+    assert (
+        left_out(priced_office(Budget=[*COSTS, ["Faculty salaries", 900]])) == "“Faculty salaries”."
+    )
 
 
 @pytest.mark.parametrize(
     ("pay", "assumed", "named"), [(40_000, "", "“Payroll”."), (9000, "sum", "")]
 )
-def test_pay_that_may_hold_the_posts_has_no_likely_answer(office, pay, assumed, named):
+def test_pay_that_may_hold_the_posts_has_no_likely_answer(priced_office, pay, assumed, named):
     roll = [ROLL, *([name, 100, 100, 100] for name in NAMES)]
-    study = office(Norms=STAFFING, Students=roll, Budget=[*COSTS, ["Payroll", pay]])
+    study = priced_office(Norms=STAFFING, Students=roll, Budget=[*COSTS, ["Payroll", pay]])
     (question,) = open_questions(study)
     assert (question.assumed, left_out(study)) == (assumed, named)
     assert last_year(with_answers(study, [(question.key, "sum")]), "overheads") == pay + 500
@@ -68,8 +62,8 @@ def test_pay_that_may_hold_the_posts_has_no_likely_answer(office, pay, assumed, 
         (["Jurisprudence", "Modern times"], 600, "“Students”."),
     ],
 )
-def test_students_under_other_names_are_not_counted_twice(office, names, students, named):
-    study = office(Students=[ROLL, *([name, 100, 90, 80] for name in names)])
+def test_students_under_other_names_are_not_counted_twice(priced_office, names, students, named):
+    study = priced_office(Students=[ROLL, *([name, 100, 90, 80] for name in names)])
     assert (last_year(study, "students"), left_out(study)) == (students, named)
 
 
@@ -82,8 +76,8 @@ def test_students_under_other_names_are_not_counted_twice(office, names, student
         {"Faculty": by_programme(**{"Tenured": 9, "Other": 4, "Total FTE": 13, "Salary": 900})},
     ],
 )
-def test_the_parts_of_an_input_are_not_asked_about(office, sheets):
-    study = office(**sheets)
+def test_the_parts_of_an_input_are_not_asked_about(priced_office, sheets):
+    study = priced_office(**sheets)
     assert (asked(study), left_out(study)) == ([], "")
 
 

@@ -7,20 +7,10 @@ import pytest
 from core.operations.questions import open_questions, stakes_of, with_answers
 from core.planning.tie_out import standing_plan, tie_out
 from core.planning.wording import headline
-from tests.core.planning.test_office_sheets import FEES, INTAKE, NAMES, by_programme
-from tests.offices import opened, write_xlsx
+from tests.core.planning.test_office_sheets import NAMES, by_programme
 
 COSTS = [["Item", "Amount (£)"], ["Estates", 300], ["Library", 200]]
 STAFFING = [["Students per post", 20], ["Cost of a post", 1000]]
-
-
-@pytest.fixture
-def office(tmp_path):
-    def read(**sheets):
-        sheets = {"Intake": INTAKE, "Fees": FEES} | sheets
-        return opened(write_xlsx(tmp_path / "office.xlsx", sheets)).study
-
-    return read
 
 
 def left_out(study):
@@ -45,19 +35,19 @@ def left_out(study):
         ),
     ],
 )
-def test_the_headline_names_the_figures_that_it_leaves_out(office, sheets, named):
-    assert left_out(office(**sheets)) == named
+def test_the_headline_names_the_figures_that_it_leaves_out(priced_office, sheets, named):
+    assert left_out(priced_office(**sheets)) == named
 
 
-def test_a_heading_that_may_be_the_fee_has_no_likely_answer_and_is_named_until_used(office):
-    study = office(Fees=by_programme(**{"Length": 3, "Standard-rate tuition": 10_000}))
+def test_a_heading_that_may_be_the_fee_has_no_likely_answer_and_is_named_until_used(priced_office):
+    study = priced_office(Fees=by_programme(**{"Length": 3, "Standard-rate tuition": 10_000}))
     (question,) = open_questions(study)
     assert (question.assumed, left_out(study)) == ("", "“Standard-rate tuition”.")
     assert not left_out(with_answers(study, [(question.key, "tuition")]))
 
 
-def test_each_answer_shows_a_figure_that_it_moves(office):
-    study = office(Norms=[*STAFFING, ["Central overheads bill", 10]])
+def test_each_answer_shows_a_figure_that_it_moves(priced_office):
+    study = priced_office(Norms=[*STAFFING, ["Central overheads bill", 10]])
     (question,) = open_questions(study)
     outcomes = stakes_of(study, [question])[question.key].outcomes
     shown = [str(outcomes.get(one, "")) for one in ("ignore", "overheads", "group-size")]
@@ -68,41 +58,43 @@ def test_each_answer_shows_a_figure_that_it_moves(office):
     ("line", "overheads"),
     [(["Total expenditure", 500], 500), (["Cleaning", 500], 1000), (["Total quality", 70], 570)],
 )
-def test_a_list_of_costs_is_added_up_without_its_total(office, line, overheads):
-    plan = standing_plan(office(Budget=[*COSTS, line]))
+def test_a_list_of_costs_is_added_up_without_its_total(priced_office, line, overheads):
+    plan = standing_plan(priced_office(Budget=[*COSTS, line]))
     assert plan.last_year.overheads.sum() == pytest.approx(overheads)
 
 
 @pytest.mark.parametrize(("total", "in_post"), [("Total FTE", True), ("Total pay", False)])
-def test_the_total_on_a_sheet_of_staff_is_the_staff_in_post(office, total, in_post):
+def test_the_total_on_a_sheet_of_staff_is_the_staff_in_post(priced_office, total, in_post):
     rows = [["Department", "Permanent", "Visiting", total], *([name, 12, 2, 14] for name in NAMES)]
-    lines = tie_out(standing_plan(office(Norms=STAFFING, Faculty=rows)))
+    lines = tie_out(standing_plan(priced_office(Norms=STAFFING, Faculty=rows)))
     assert (next(one.stated for one in lines if one.figure == "posts") == 28) == in_post
 
 
 @pytest.mark.parametrize("days", [[5], [5, 12, 19]])
-def test_a_season_that_has_just_begun_does_not_stop_the_reading(office, days):
+def test_a_season_that_has_just_begun_does_not_stop_the_reading(priced_office, days):
     rows = [[date(2027, 8, day), name, day] for day in days for name in NAMES]
-    study = office(Progress=[["Date", "Programme", "Cumulative confirmed"], *rows])
+    study = priced_office(Progress=[["Date", "Programme", "Cumulative confirmed"], *rows])
     assert study.project.sources[0].tables[-1].role == "season"
 
 
-def test_columns_that_may_add_up_have_no_likely_answer(office):
+def test_columns_that_may_add_up_have_no_likely_answer(priced_office):
     (question,) = open_questions(
-        office(Places=by_programme(**{"Places north": 190, "Places south": 130}))
+        priced_office(Places=by_programme(**{"Places north": 190, "Places south": 130}))
     )
     assert "sum" in question.choices
     assert not question.assumed
 
 
-def test_overheads_as_a_share_beside_the_programmes_are_asked_about(office):
-    study = office(Terms=[["Programme", "Length", "Overheads"], *([n, 3, "10%"] for n in NAMES)])
+def test_overheads_as_a_share_beside_the_programmes_are_asked_about(priced_office):
+    study = priced_office(
+        Terms=[["Programme", "Length", "Overheads"], *([n, 3, "10%"] for n in NAMES)]
+    )
     assert any("Overheads" in str(one.message) for one in open_questions(study))
 
 
 @pytest.mark.parametrize(("costs", "each"), [((400, 1260), [40, 42]), ((40, 52), [40, 52])])
-def test_the_payrolls_of_two_departments_are_divided_by_their_posts(office, costs, each):
+def test_the_payrolls_of_two_departments_are_divided_by_their_posts(priced_office, costs, each):
     posts = (10, 30) if costs[0] > 100 else (10, 13)
     rows = [[n, p, 1000 * cost] for n, p, cost in zip(("Arts", "Law"), posts, costs, strict=True)]
-    study = office(Staff=[["Department", "Staff in post", "Salary"], *rows])
+    study = priced_office(Staff=[["Department", "Staff in post", "Salary"], *rows])
     assert [one.post_cost / 1000 for one in study.project.planning.inputs.staff] == each
