@@ -8,6 +8,7 @@ from datetime import MAXYEAR
 from itertools import chain, count
 
 from core.data.applications import Applications
+from core.data.scopes import Scopes
 from core.errors import InputError
 from core.importing.checks.ledger import Mends, ledger_of
 from core.importing.checks.notes import figure_notes, sheet_notes, unmatched_rows
@@ -17,6 +18,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.options import GUESS, Roles
 from core.importing.panel.applicants import Roster, dated_stages
 from core.importing.panel.assembly import assemble
+from core.importing.panel.joining import streams_of
 from core.importing.panel.records import Origin, stack
 from core.importing.panel.tables import Counted, read_tables
 from core.importing.parsing.dates import read_period, split_period
@@ -27,6 +29,7 @@ from core.importing.problems import MOST_LISTED
 from core.importing.roles.choice import find_tables
 from core.importing.seasons.lists import count_by_day
 from core.importing.seasons.tables import read_seasons
+from core.importing.spellings import respelled
 from core.project.meaning.inquiry import Inquiry
 from core.project.project import Project
 from core.project.questions import Question
@@ -113,7 +116,8 @@ def read_books(
 ) -> Study:
     """Every choice of the `earlier` study that still applies is kept."""
     counts, inquiry = stack([one.records for one in tables.counts]), tables.inquiry
-    factors = [one.records for one in tables.factors]
+    streams = streams_of(counts)[0] if tables.factors and len(counts) else Scopes((), ())
+    factors = [respelled(one.records, streams, inquiry) for one in tables.factors]
     panel = assemble(counts, factors, earlier.imported if earlier else None)
     panel = replace(panel, applications=tables.applications)
     sources, cells = [], []

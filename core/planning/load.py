@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,12 +34,20 @@ class Rates:
     relief: Floats
 
 
+class Budgets(NamedTuple):
+    """Streams by periods. Scholarships are split by each period's fees, the others by students."""
+
+    scholarships: Floats
+    overheads: Floats
+    other_income: Floats
+
+
 def figures_given(resolved: ResolvedInputs, fees: Floats) -> tuple[Figure, ...]:
     """Those that the inputs allow."""
     lessons, terms = resolved.lessons, resolved.terms
     hours, posts = lessons.in_hours, bool(lessons.departments and lessons.per_post)
     revenue = bool((terms["paying"] @ fees).any() or terms["grant"] @ resolved.income.granted)
-    revenue |= bool(terms["charges"].any())
+    revenue |= bool(terms["charges"].any()) or any(b.other_income for b in resolved.inputs.budgets)
     overheads = any(budget.overheads for budget in resolved.inputs.budgets)
     overheads |= revenue and resolved.inputs.norms.overhead_share > 0
     cost = bool(lessons.hourly_cost.any() or terms["student_cost"].any() or overheads)
@@ -191,20 +200,26 @@ class PlanCalculation:
         return np.einsum("sytf,syt->stf", self.students, each)
 
     @cached_property
-    def budgets(self) -> tuple[Floats, Floats]:
-        """Streams by periods: scholarships, split by last year's fees; overheads, by students."""
-        resolved, students = self.resolved, self.resolved.students.sum(axis=1)
-        fees = students * resolved.terms["paying"] * self.rates.fees[:, PAST - 1]
-        return (
-            budgeted(resolved.inputs, "scholarships", resolved.streams, fees, self.periods),
-            budgeted(resolved.inputs, "overheads", resolved.streams, students, self.periods),
+    def budgets(self) -> Budgets:
+        inputs, streams = self.resolved.inputs, self.resolved.streams
+        if not inputs.budgets:
+            return Budgets(*np.zeros((3, *self.intake.shape[:2])))
+        fees, students = self.gross_fees.mean(axis=2), self.enrolled.mean(axis=2)
+        return Budgets(
+            budgeted(inputs, "scholarships", streams, fees, self.periods),
+            budgeted(inputs, "overheads", streams, students, self.periods),
+            budgeted(inputs, "other_income", streams, students, self.periods),
         )
+
+    @cached_property
+    def other_income(self) -> Floats:
+        return np.broadcast_to(self.budgets.other_income[..., None], self.intake.shape)
 
     @cached_property
     def scholarships(self) -> Floats:
         """With the discounts."""
         discounts = self.gross_fees * self.resolved.terms["discount"][:, None, None]
-        return (discounts + self.budgets[0][..., None]) * self.rates.relief[..., None]
+        return (discounts + self.budgets.scholarships[..., None]) * self.rates.relief[..., None]
 
     @cached_property
     def grants(self) -> Floats:
@@ -223,7 +238,7 @@ class PlanCalculation:
     @cached_property
     def revenue(self) -> Floats:
         fees = self.gross_fees - self.scholarships
-        return self._overridden("revenue", fees + self.charges + self.grants)
+        return self._overridden("revenue", fees + self.charges + self.grants + self.other_income)
 
     @cached_property
     def pay_levels(self) -> Floats:
@@ -247,7 +262,7 @@ class PlanCalculation:
     def overheads(self) -> Floats:
         norms = self.resolved.inputs.norms
         on_costs = norms.overhead_rate * (self.staff_cost + self.student_cost)
-        return self.budgets[1][..., None] + on_costs + norms.overhead_share * self.revenue
+        return self.budgets.overheads[..., None] + on_costs + norms.overhead_share * self.revenue
 
     @cached_property
     def cost(self) -> Floats:

@@ -16,20 +16,28 @@ from core.project.planning import Figure
 from core.text import Message, say
 
 Item = Literal[
-    "gross_fees", "scholarships", "charges", "grants", "staff_cost", "student_cost", "overheads"
+    "gross_fees",
+    "scholarships",
+    "charges",
+    "grants",
+    "other_income",
+    "staff_cost",
+    "student_cost",
+    "overheads",
 ]
 ITEMS: Mapping[Item, Message] = {
     "gross_fees": say("Gross fees"),
     "scholarships": say("Discounts and scholarships"),
     "charges": say("Other charges"),
     "grants": say("Grants"),
+    "other_income": say("Other income"),
     "staff_cost": say("Staff cost"),
     "student_cost": say("Other costs"),
     "overheads": say("Overheads"),
 }
 # What each sum is made of, and with which sign.
 PARTS: Mapping[Figure, Mapping[Item, int]] = {
-    "revenue": {"gross_fees": 1, "scholarships": -1, "charges": 1, "grants": 1},
+    "revenue": {"gross_fees": 1, "scholarships": -1, "charges": 1, "grants": 1, "other_income": 1},
     "cost": {"staff_cost": 1, "student_cost": 1, "overheads": 1},
     "margin": {},
 }

@@ -225,6 +225,12 @@ BUDGETS = Form(
             "scholarships", say("Scholarships"), "money", say("In a year, for all its students.")
         ),
         Field("overheads", say("Overheads"), "money", say("In a year, for all its students.")),
+        Field(
+            "other_income",
+            say("Other income"),
+            "money",
+            say("In a year, apart from the fees and grants that come with each student."),
+        ),
     ),
 )
 NORMS = Form(

@@ -161,6 +161,7 @@ class Budget(Choice):
     period: int | None = None
     scholarships: Amount | None = None
     overheads: Amount | None = None
+    other_income: Amount | None = None
 
 
 class PlanInputs(Choice):

@@ -64,11 +64,11 @@ def _write_entrants(book: OutputBook, cells: CellMap) -> None:
     for stream, name in enumerate(plan.streams.names):
         row, relief = TOP + 1 + stream, plan.rates.relief[stream, 0]
         sheet.cell(row, 0, name or EVERYONE, "text")
-        grants, scholarships, overheads = (
+        grants, others, scholarships, overheads = (
             cells.account(one, stream, stream, 0)
-            for one in ("grants", "scholarship_budget", "overhead_budget")
+            for one in ("grants", "other_income", "scholarship_budget", "overhead_budget")
         )
-        yearly = f"(({grants}-{times(scholarships, relief)})*{kept}-{overheads})"
+        yearly = f"(({grants}+{others}-{times(scholarships, relief)})*{kept}-{overheads})"
         rest = f"{yearly}/MAX({cells.full_years(stream, 0)},1)"
         rest += f"-{term_cell(stream, 'student_cost')}*{rise}+{term_cell(stream, 'charges')}*{kept}"
         fee = f"{cells.paid(stream, 0)}*(1-{times(term_cell(stream, 'discount'), relief)})*{kept}"

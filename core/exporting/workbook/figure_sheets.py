@@ -186,7 +186,9 @@ def _summed(book: OutputBook, cells: CellMap, figure: Figure, hint: Message) -> 
 
 
 def _revenue(book: OutputBook, cells: CellMap) -> None:
-    hint = say("Gross fees, less discounts and scholarships, plus other charges and grants.")
+    hint = say(
+        "Gross fees, less discounts and scholarships, plus charges, grants and other income."
+    )
     _summed(book, cells, "revenue", hint)
 
 

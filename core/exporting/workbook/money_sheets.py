@@ -86,12 +86,12 @@ def write_accounts(book: OutputBook, cells: CellMap) -> None:
     sheet.freeze(TOP)
     for row, stream_name in enumerate(plan.streams.names, start=TOP + 1):
         sheet.cell(row, 0, stream_name or EVERYONE, "text")
-    values: list[Floats] = [*(getattr(planned, i)[..., 0] for i in ITEMS), *planned.budgets]
+    values: list[Floats] = [*(getattr(planned, i)[..., 0] for i in ITEMS), *planned.budgets[:2]]
     for name, table in zip(ACCOUNT_NAMES, values, strict=True):
         for stream, own in enumerate(table.tolist()):
             for step, amount in enumerate(own):
                 place = TOP + 1 + stream, cells.account_column(name, step)
-                if name in ITEMS:
+                if name in ITEMS and name != "other_income":
                     formula = _account(cells, name, stream, step)
                     sheet.cell(*place, Formula(f"={formula}", amount), "whole")
                 elif amount:

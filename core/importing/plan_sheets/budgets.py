@@ -1,4 +1,4 @@
-"""Lists of costs or scholarships, and the yearly total that the plan takes from each."""
+"""Lists of costs, income or scholarships, and the yearly total that the plan takes from each."""
 
 from __future__ import annotations
 
@@ -33,6 +33,7 @@ _AID, _COSTS = listed("plan_scholarships", "plan_discount"), listed("plan_costs"
 _TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
 _INCOME = listed("plan_revenue", "plan_grant")
 _REVENUE, _GRANT, _FEES = map(listed, ("plan_revenue", "plan_grant", "plan_tuition"))
+_NOT_TEACHING = listed("plan_not_teaching")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,9 +95,45 @@ def read_listed_budget(found: Gathered, sheet: Sheet, table: Table) -> bool:
     if amount := totals.get(answer) or figure_in(answer):
         earlier = getattr(found.tables[BUDGETS.name].get((ALL, None)), name, None) or 0
         found.give(BUDGETS, {"programme": ALL, name: earlier + amount}, place)
-        left = (one for one in lines if one not in kept and not _is_worked_out(found, one.label))
+        left = [one for one in lines if one not in kept and not _is_worked_out(found, one.label)]
+        others = [line for line in left if _is_income(line)]
+        if others and _read_other_income(found, sheet, lines, others, title):
+            left = [line for line in left if line not in others]
         found.unused += (line.label for line in (*left, *pay * (answer == "no-pay")))
     return bool(amount) or answer == "no-pay"
+
+
+def _read_other_income(
+    found: Gathered,
+    sheet: Sheet,
+    lines: Sequence[_Line],
+    others: Sequence[_Line],
+    title: InputHeading,
+) -> bool:
+    """Whether the plan takes the income that does not come with each student.
+
+    If no line is known for the fees, or for the plan's grants, one of the `others` may be.
+    """
+    place = sheet.place(others[0].table.top, others[0].table.left)
+    amount: float | None = _yearly_total(found.money, sheet, others, title)
+    labels = [line.label for line in lines if _is_income(line)]
+    grants = any(map(_is_grants, labels)) or not _has_grants(found)
+    plain = all(_NOT_TEACHING.within(line.label) for line in others)
+    if not (plain or (grants and any(map(_is_fees, labels)))):
+        asked = say(
+            "{names} are income. How much of it is not the students' fees or grants?",
+            names=[line.label for line in others],
+        )
+        choices = {
+            "none": say("Leave them out"),
+            "sum": say("{amount:,.0f} in a year", amount=amount),
+        }
+        key, typed = question_key(place, "other income"), say("The yearly total")
+        answer = found.inquiry.ask(Question(asked, place, key, choices, "", "plan", typed=typed))
+        amount = amount if answer == "sum" else figure_in(answer)
+    if amount:
+        found.give(BUDGETS, {"programme": ALL, "other_income": amount}, place)
+    return bool(amount)
 
 
 def _side_of(label: str) -> str:
@@ -174,8 +211,16 @@ def _is_teachers_pay(label: str) -> bool:
 
 def _is_overhead(line: _Line) -> bool:
     """Whether it is neither income nor a cost that the plan works out by itself."""
-    income = line.side == "income" or _INCOME.within(line.label) or is_fee(line.label)
-    return not (income or _is_teachers_pay(line.label) or _AID.within(line.label))
+    return not (_is_income(line) or _is_teachers_pay(line.label) or _AID.within(line.label))
+
+
+def _is_income(line: _Line) -> bool:
+    named = line.side != "costs" and (_INCOME.within(line.label) or is_fee(line.label))
+    return (line.side == "income" or named) and not _AID.within(line.label)
+
+
+def _has_grants(found: Gathered) -> bool:
+    return bool(found.norms.get("grant")) or found.gives(PROGRAMMES, "grant")
 
 
 def _is_worked_out(found: Gathered, label: str) -> bool:
@@ -184,9 +229,15 @@ def _is_worked_out(found: Gathered, label: str) -> bool:
         return _prices_posts(found)
     if _AID.within(label):
         return found.gives(BUDGETS, "scholarships") or found.gives(PROGRAMMES, "discount")
-    if _GRANT.within(label):
-        return bool(found.norms.get("grant")) or found.gives(PROGRAMMES, "grant")
-    return _FEES.within(label) or bool(pays(label))
+    return _has_grants(found) if _is_grants(label) else _is_fees(label)
+
+
+def _is_grants(label: str) -> bool:
+    return _GRANT.within(label) and not _NOT_TEACHING.within(label)
+
+
+def _is_fees(label: str) -> bool:
+    return (_FEES.within(label) or bool(pays(label))) and not _NOT_TEACHING.within(label)
 
 
 def _yearly_total(

@@ -2,47 +2,29 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
-from difflib import SequenceMatcher
+from collections import Counter, defaultdict
 
 from core.data.scopes import Scopes
 from core.data.streams import PARTING, stream_name
 from core.errors import Place
-from core.importing.parsing.words import fold
 from core.importing.plan_sheets.gathered import Gathered
+from core.importing.spellings import ALIKE, MOST_STRANGERS, Stranger, likeness, programmes_meant
 from core.project.meaning.inquiry import MATERIAL
-from core.project.plan_forms import CENSUSES, PROGRAMMES, ROW_FORMS, STUDENTS
-from core.project.questions import Question, plain_key
+from core.project.plan_forms import ROW_FORMS
 from core.text import say
 
-# Names are alike from this share of common letters, as in difflib's own close matches.
-_ALIKE = 0.6
-_COUNTS = (STUDENTS, "students"), (CENSUSES, "students"), (PROGRAMMES, "on_books")
+_COUNTS = ("students", "on_books")
+# First-years differ from the intake by those who repeat, and those who left at once.
+_NEAR = 0.15
 
 
 def settle_strangers(found: Gathered) -> None:
-    """Asks whether students under an unknown name are those of a programme that has no count.
+    """Gives an unknown name's figures to the programme that it stands for.
 
-    The plan estimates that programme's students, and so would count them twice.
+    That programme would otherwise lack them, and its students would count twice.
     """
-    streams, counts, sizes = found.names.streams, Counter[str](), Counter[str]()
-    for form, figure in _COUNTS:
-        for row in found.tables[form.name].values():
-            counts[row.programme] += getattr(row, figure) or 0
-    places = {_parted(streams, scope)[0]: place for scope, place in found.strangers.items()}
-    for scope in found.strangers:
-        sizes[_parted(streams, scope)[0]] += counts[scope]
-    programmes = streams.members("programme")
-    counted = {programmes[row] for scope in +counts for row in streams.rows(scope)}
-    taking = (one for one, own in zip(programmes, found.intakes, strict=True) if one and own[-1])
-    free = [one for one in dict.fromkeys(taking) if one not in counted]
-    least, meant = MATERIAL * counts.total(), {}
-    names = filter(None, +sizes) if sizes.total() >= least else ()
-    for name in sorted(names, key=lambda own: -_likeness(own, free)):
-        if free and (sizes[name] >= least or _likeness(name, free) >= _ALIKE):
-            meant[name] = _asked(found, name, free, places[name])
-            free = [one for one in free if one != meant[name]]
+    streams = found.names.streams
+    meant = programmes_meant(found.inquiry, _strangers(found)) if found.strangers else {}
     for scope, place in found.strangers.items():
         name, rest = _parted(streams, scope)
         if programme := meant.get(name):
@@ -54,29 +36,48 @@ def settle_strangers(found: Gathered) -> None:
             found.inquiry.note(text, place)
 
 
+def _strangers(found: Gathered) -> list[Stranger]:
+    """Each with the programmes that have none of its figures."""
+    streams, programmes = found.names.streams, found.names.streams.members("programme")
+    intakes, students, first_years = Counter[str](), Counter[str](), Counter[str]()
+    for programme, intake in zip(programmes, found.intakes[:, -1].tolist(), strict=True):
+        intakes[programme] += intake
+    figures = defaultdict[str, set[str]](set)
+    for form in ROW_FORMS:
+        for row in found.tables[form.name].values():
+            given = {one.name for one in form.figures if getattr(row, one.name) is not None}
+            count = sum(getattr(row, name) for name in given.intersection(_COUNTS))
+            reached = {programmes[at] for at in streams.rows(row.programme)}
+            names = reached or {_parted(streams, row.programme)[0]}
+            for name in names if count or len(names) == 1 else ():
+                figures[name] |= given.union(_COUNTS) if count else given.difference(_COUNTS)
+                students[name] += count / len(names)
+                latest = getattr(row, "period", found.planned - 1) == found.planned - 1
+                first_years[name] += count * (latest and getattr(row, "study_year", 0) == 1)
+
+    def fit(name: str, programme: str) -> float:
+        """Where the names say nothing, the first-years may still match the intake."""
+        near = 1 - abs(first_years[name] / intakes[programme] - 1) / _NEAR
+        return max(likeness(name, programme), ALIKE * (1 + near / 10) * (near > 0))
+
+    places = {_parted(streams, scope)[0]: place for scope, place in found.strangers.items()}
+    return [
+        Stranger(
+            name,
+            place,
+            {one: fit(name, one) for one in +intakes if one and not figures[one] & figures[name]},
+            students[name] > MATERIAL * students.total(),
+        )
+        for name, place in list(places.items())[:MOST_STRANGERS]
+        if name and figures[name]
+    ]
+
+
 def _parted(streams: Scopes, scope: str) -> tuple[str, str]:
     """Its unknown name, and the known members after it."""
     pieces = scope.split(PARTING)
     at = next((n for n, one in enumerate(pieces) if len(streams.rows(one))), len(pieces))
     return stream_name(pieces[:at]), stream_name(pieces[at:])
-
-
-def _likeness(name: str, others: Sequence[str]) -> float:
-    """That of the nearest, with the words in any order."""
-    own, *theirs = (" ".join(sorted(plain_key(fold(one)).split())) for one in (name, *others))
-    return max((SequenceMatcher(None, own, one).ratio() for one in theirs), default=0)
-
-
-def _asked(found: Gathered, name: str, free: Sequence[str], place: Place) -> str:
-    """The programme that the name stands for. Empty for one of its own."""
-    offered = {plain_key(p): p for p in sorted(free, key=lambda p: -_likeness(name, [p]))}
-    same = {key: say("The same as {name!q}", name=one) for key, one in offered.items()}
-    own = {"own": say("A programme of its own")}
-    assumed = next(iter(same)) if _likeness(name, free) >= _ALIKE else ""
-    asked = say("{name!q} has students, but no intake history. Which programme is it?", name=name)
-    choices = same | own if assumed else own | same
-    question = Question(asked, place, f"{name} programme", choices, assumed, "plan")
-    return offered.get(found.inquiry.ask(question), "")
 
 
 def _rename(found: Gathered, old: str, new: str, place: Place) -> None:

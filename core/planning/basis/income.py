@@ -60,17 +60,17 @@ def income_terms(
 
 def budgeted(
     inputs: PlanInputs,
-    name: Literal["scholarships", "overheads"],
+    name: Literal["scholarships", "overheads", "other_income"],
     streams: Scopes,
     weights: Floats,
     periods: range,
 ) -> Floats:
-    """Streams by periods. Each scope's latest amount holds, or else its earliest."""
+    """Streams by periods, as the `weights` are. A scope's latest amount holds, or its earliest."""
     rows = [row for row in inputs.budgets if getattr(row, name) is not None]
     rows.sort(key=lambda row: row.period or 0)
-    amounts = np.zeros((len(weights), len(periods)))
+    amounts = np.zeros(weights.shape)
     for step, period in enumerate(periods if rows else ()):
         begun = [row for row in rows if (row.period or 0) <= period]
         held = {row.programme: getattr(row, name) for row in (*reversed(rows), *begun)}
-        amounts[:, step] = np.nan_to_num(split_among(held.items(), streams, weights))
+        amounts[:, step] = np.nan_to_num(split_among(held.items(), streams, weights[:, step]))
     return amounts

@@ -95,8 +95,8 @@ def test_a_fault_names_its_cell(tmp_path, row, message):
 
 
 def test_an_unknown_programme_is_pointed_out(tmp_path):
-    (warning,) = opened(tmp_path, Programmes=[["Programme", "Cap"], ["Lwa", 50]]).warnings
-    assert "cell A2: “Lwa” has no intake history" in str(warning)
+    (warning,) = opened(tmp_path, Programmes=[["Programme", "Cap"], ["Zoology", 50]]).warnings
+    assert "cell A2: “Zoology” has no intake history" in str(warning)
 
 
 def test_a_second_reading_takes_the_workbooks_changes_and_keeps_the_users():

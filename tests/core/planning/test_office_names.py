@@ -4,7 +4,7 @@ import pytest
 
 from core.operations.questions import open_questions, with_answers
 from core.planning.tie_out import standing_plan
-from tests.core.planning.test_office_sheets import INTAKE, NAMES, YEARS, asked, last_year
+from tests.core.planning.test_office_sheets import INTAKE, NAMES, YEARS, asked
 from tests.offices import opened, write_xlsx
 
 
@@ -31,11 +31,39 @@ def test_an_unlike_name_has_no_likely_answer_and_keeps_its_breakdown(office):
     parts = [(name, form) for name in NAMES for form in ("Full-time", "Part-time")]
     intake = [["Programme", "Mode", *YEARS], *([*own, *[50] * len(YEARS)] for own in parts)]
     roll = [["Programme", "Mode", "Year 1", "Year 2"]]
-    roll += [[name.replace("Law", "LLB"), form, 50, 40] for name, form in parts]
+    roll += [[name.replace("Law", "LLB"), form, 35, 40] for name, form in parts]
     study = office({}, Intake=intake, Students=roll)
     question = next(one for one in open_questions(study) if one.key == "LLB programme")
     assert not question.assumed
-    assert last_year(with_answers(study, [(question.key, "Law")]), "students") == 360
+    year = standing_plan(with_answers(study, [(question.key, "Law")])).last_year
+    assert year.students.sum() == 300
+
+
+@pytest.mark.parametrize("counts", [{"Hist.": 84}, {"Modern times": 104}])
+def test_a_name_is_known_as_an_abbreviation_or_by_its_first_years(office, counts):
+    study = office({"Law": 100} | counts)
+    assert [question.assumed for question in open_questions(study)] == ["History"]
+    assert standing_plan(study).last_year.students.sum() == 200 + 2 * sum(counts.values())
+
+
+@pytest.mark.parametrize(
+    "fees",
+    [
+        [["Programme", "Tuition"], ["Law", 5000], ["Histroy", 6000]],
+        [["Tuition", *YEARS], ["Law", *[5000] * len(YEARS)], ["Histroy", *[6000] * len(YEARS)]],
+    ],
+)
+def test_a_misspelt_name_keeps_its_fee_in_any_table(office, fees):
+    study = office({"Law": 100, "History": 100}, Fees=fees)
+    assert [question.assumed for question in open_questions(study)] == ["History"]
+    assert standing_plan(study).last_year.gross_fees.sum() == 2_200_000
+
+
+def test_a_sheet_of_few_programmes_may_name_a_new_one_that_is_like_an_old_one(office):
+    names = ["Law", "History", "Art", "Music", "Civil engineering"]
+    intake = [["Programme", *YEARS], *([name, *[100] * len(YEARS)] for name in names)]
+    caps = [["Programme", "Cap"], ["Law", 90], ["Marine engineering", 30]]
+    assert not asked(office(dict.fromkeys(names, 100), Intake=intake, Caps=caps))
 
 
 @pytest.mark.parametrize("counts", [{"History": 100, "Latin": 50}, {"Latin": 1}])

@@ -16,6 +16,7 @@ from tests.core.planning.test_office_unused import COSTS, STAFFING, left_out
 from tests.offices import write_xlsx
 
 HEAD, INCOME, SPENT = COSTS[0], [["Tuition", 700], ["Gifts", 90]], COSTS[1:]
+GRANT = by_programme(Grant=1000, Cap=200)
 ROLL = ["Programme", "Year 1", "Year 2", "Year 3"]
 
 
@@ -30,12 +31,39 @@ ROLL = ["Programme", "Year 1", "Year 2", "Year 3"]
         ],
     ],
 )
-def test_only_the_costs_of_a_statement_are_overheads_and_its_other_income_is_named(
+def test_only_the_costs_of_a_statement_are_overheads_and_its_other_income_is_revenue(
     priced_office, rows
 ):
     study = priced_office(Finance=rows)
-    assert standing_plan(study).last_year.overheads.sum() == pytest.approx(500)
-    assert left_out(study) == "“Gifts”."
+    year = standing_plan(study).last_year
+    assert year.overheads.sum() == pytest.approx(500)
+    assert (year.revenue.sum(), left_out(study)) == (pytest.approx(6_000_090), "")
+
+
+def test_a_grant_for_research_is_other_income_and_the_teaching_grant_is_not(priced_office):
+    income = [
+        ["Tuition", 700],
+        ["Teaching grant", 40],
+        ["Research grants", 9],
+        ["Total income", 749],
+    ]
+    study = priced_office(Finance=[HEAD, *income, *SPENT, ["Total expenses", 500]], Grant=GRANT)
+    assert standing_plan(study).last_year.other_income.sum() == pytest.approx(9)
+
+
+def test_income_that_may_hold_the_fees_is_left_out_until_its_amount_is_given(priced_office):
+    income = [["Education", 700], ["Gifts", 90], ["Total income", 790]]
+    study = priced_office(Finance=[HEAD, *income, *SPENT, ["Total expenses", 500]])
+    assert left_out(study) == "“Education”, “Gifts”."
+    answered = with_answers(study, [("Finance overheads", "sum"), ("Finance other income", "90")])
+    assert last_year(answered, "other_income") == pytest.approx(90)
+
+
+def test_a_budget_falls_on_the_programmes_that_have_students_in_that_year(priced_office):
+    closing = [INTAKE[0], INTAKE[1], [*INTAKE[2][:-2], 0, 0]]
+    norms = [["Group size", 25], ["Scholarships budget", 600_000]]
+    planned = standing_plan(priced_office(Intake=closing, Norms=norms)).planned
+    assert planned.scholarships[:, 0, 0].tolist() == [600_000, 0]
 
 
 def test_teachers_pay_is_named_where_the_posts_have_no_cost(priced_office):

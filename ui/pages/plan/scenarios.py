@@ -145,7 +145,7 @@ class ScenariosTab(Tab):
 
     def _levers(self, plan: Plan) -> Iterator[tuple[Text, tuple[Lever, str]]]:
         idle = [] if np.isfinite(plan.levers.places).any() else ["places"]
-        relieved = plan.resolved.terms["discount"].any() or plan.planned.budgets[0].any()
+        relieved = plan.resolved.terms["discount"].any() or plan.planned.budgets.scholarships.any()
         idle += [] if relieved else ["scholarships"]
         yield from ((title, (lever, "")) for lever, title in LEVERS.items() if lever not in idle)
         recipe, fees = self.session.recipe, (FEE, plan.basis.price_list)
