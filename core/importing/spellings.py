@@ -37,7 +37,8 @@ class Stranger:
 def likeness(name: str, other: str) -> float:
     """The share of common letters, with the words in any order. An abbreviation is alike."""
     pieces = [plain_key(fold(one)).split() for one in (name, other)]
-    share = SequenceMatcher(None, *(" ".join(sorted(own)) for own in pieces)).ratio()
+    first, second = (" ".join(sorted(own)) for own in pieces)
+    share = SequenceMatcher(None, first, second).ratio()
     short, long = sorted(map("".join, pieces), key=len)
     letters = iter(long)
     cut = short[0] == long[0] and all(letter in letters for letter in short)

@@ -196,6 +196,8 @@ def _aside(body: Body, heading: Heading, contents: Contents) -> Role | None:
         return "plan mark"
     if words.REMARK.are(name) or (content == "empty" and not name):
         return "ignore"
+    if not name and content == "text" and _trails_the_figures(body, heading, contents):
+        return "ignore"
     if content == "dates":
         return None if words.CODE.within(name) or words.PROGRAMME.within(name) else "ignore"
     if content != "numbers" or is_measure(name):
@@ -211,6 +213,12 @@ def _aside(body: Body, heading: Heading, contents: Contents) -> Role | None:
     numbers = [int(text) for text in texts if text.isdecimal() and text == str(int(text))]
     runs = len(numbers) > len(texts) / 2 and min(numbers) <= 1 and max(numbers) <= len(texts)
     return "ignore" if runs and (unnamed or len(set(numbers)) == len(body)) else None
+
+
+def _trails_the_figures(body: Body, heading: Heading, contents: Contents) -> bool:
+    """Such a column with no heading, and words in few rows, holds remarks."""
+    last = all(h.index < heading.index for h, content in contents.items() if content == "numbers")
+    return last and 2 * sum(map(bool, body.cells(heading.index))) < len(body)
 
 
 def _leads_the_labels(heading: Heading, contents: Contents) -> bool:

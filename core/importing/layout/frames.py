@@ -219,7 +219,11 @@ def _counts_up(sheet: Sheet, row: int, columns: list[int]) -> bool:
 
 def _header(sheet: Sheet, rows: list[int], position: int) -> Frame:
     top = rows[position]
-    period_row = top if _heads_periods(sheet, top) else None
+    # "Plan for 2027" may stand over a column, beside a heading that spans the years below it.
+    spanning = _lies_under(sheet, top + 1) and len(period_columns(sheet, top + 1)) > 2 * len(
+        period_columns(sheet, top)
+    )
+    period_row = top if _heads_periods(sheet, top) and not spanning else None
     body = top + 1
     while body - top < _MOST_HEADER_ROWS:
         if body not in sheet.rows:
@@ -231,7 +235,7 @@ def _header(sheet: Sheet, rows: list[int], position: int) -> Frame:
                 break
         elif _lies_under(sheet, body):
             period_row = body
-        elif not _is_words(sheet, body):
+        elif not (_is_words(sheet, body) or counts_under(sheet, body)):
             break
         body += 1
     if period_row is None and body - top == _MOST_HEADER_ROWS:
@@ -246,6 +250,13 @@ def _header(sheet: Sheet, rows: list[int], position: int) -> Frame:
     first = [sheet.filled(row)[0] for row in rows[position : position + 30] if row >= body]
     spans = [area.right for area in sheet.merged if area.top == period_row]
     return Frame(top, body, body, min(filled + first), max([max(filled) + 1, *spans]), period_row)
+
+
+def counts_under(sheet: Sheet, row: int) -> bool:
+    """Whether it is 1, 2, 3 under one heading such as "Study year", with no label of its own."""
+    columns, above = sheet.filled(row), sheet.filled(row - 1)
+    counted = [sheet.text(row, column) for column in columns[:3]] == ["1", "2", "3"]
+    return counted and columns[0] in above[1:] and columns[1] not in above
 
 
 def _under_merged(sheet: Sheet, top: int, row: int) -> bool:
@@ -303,6 +314,9 @@ def last_row(sheet: Sheet, body: int, end: int) -> int:
             note = len(cells) < 4 and (is_note(first) or first.endswith(":"))
             note = note or _is_year_title(list(map(text_of, cells)))
             data = any(map(is_figure, cells[1:])) or is_calendar_period(first)
+            # Set apart under a column of years, "Places for 2027" begins no year's row.
+            dated = not attached and is_calendar_period(sheet.text(rows[-2], sheet.filled(row)[0]))
+            note = note or (dated and not is_calendar_period(first))
             marks = all(is_missing(text_of(cell)) for cell in cells[1:])
             if words.is_total(first) or (
                 not note and (data or marks or (attached and len(cells) > 2))

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from core.importing.files.sheets import Sheet
-from core.importing.layout.frames import Frame, is_figure, period_columns, period_text
+from core.importing.layout.frames import Frame, counts_under, is_figure, period_columns, period_text
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import names_only_period
 from core.importing.parsing.dates import read_period, split_period
@@ -85,7 +85,7 @@ def header_rows(sheet: Sheet, frame: Frame) -> list[int]:
     rows = sheet.between(frame.top, frame.body)
     if len(rows) > 1 and rows[-1] != frame.period_row:
         last = [sheet.cell(rows[-1], column) for column in sheet.filled(rows[-1])]
-        if is_figure(last[-1]):
+        if is_figure(last[-1]) and not counts_under(sheet, rows[-1]):
             rows.pop()
     if frame.period_row is not None and sheet.cell(frame.period_row, frame.left) is not None:
         rows = [r for r in rows if r >= frame.period_row or sheet.cell(r, frame.left) is None]

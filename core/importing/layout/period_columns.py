@@ -17,6 +17,7 @@ from core.importing.parsing.dates import (
     republic_year,
 )
 from core.importing.parsing.measures import is_measure, is_rate_or_price
+from core.importing.parsing.numbers import read_number
 
 # So many distinct cells show whether a column holds periods.
 _ENOUGH = 300
@@ -112,6 +113,14 @@ def _rank(body: Body, heading: Heading, listing: bool) -> tuple[int, ...]:
     other = words.names_labels(name) or words.CODE.within(name) or is_measure(name)
     if words.PROGRAMME.are(name) and not listing and _are_years(body.texts(heading.index).present):
         # "Curso" is a programme in Brazil, and a school year in Spain. It is the last resort.
+        return (1,)
+    spelled = not any(map(read_number, body.texts(heading.index).present[:_ENOUGH]))
+    if (
+        other
+        and spelled
+        and _are_years([t for t in body.texts(heading.index).present if not words.is_total(t)])
+    ):
+        # "Sept 2018" under "Intake" is no count.
         return (1,)
     if named < 3 and ((listing and name) or (other and (named == 1 or is_rate_or_price(name)))):
         return (0,)

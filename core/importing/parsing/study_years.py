@@ -9,7 +9,7 @@ from core.importing.parsing.words import Words, entries, fold, listed
 from core.project.planning import LONGEST_PROGRAMME
 
 CHINESE_DIGITS = str.maketrans("一二两三四五六七八", "122345678")
-STUDY_YEAR, GROUP = listed("plan_study_year"), listed("group")
+STUDY_YEAR, GROUP, COHORT = map(listed, ("plan_study_year", "group", "cohort"))
 _NUMBER = re.compile(r"(?<!\d)(\d\d?)(?!\d)(?:st|nd|rd|th|-?[ыои]?й|-?[eè]r?e|ème|er|[.ºo°])?|第")
 _ROMAN = "i ii iii iv v vi vii viii"
 _YEAR_WORDS, _COUNTED = listed("plan_study_year", "year"), listed("students", "enrolled", "value")

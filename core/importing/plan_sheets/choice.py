@@ -14,7 +14,7 @@ from core.importing.layout.frames import is_note
 from core.importing.layout.headers import read_headings
 from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.words import fold
-from core.importing.plan_sheets.finding import MOST_NORMS, Header, inputs_in, norm_cells
+from core.importing.plan_sheets.finding import MOST_NORMS, Header, are_norms, inputs_in
 from core.project.plan_forms import CENSUSES, PROGRAMMES
 from core.project.sources import Column, Table
 
@@ -27,11 +27,11 @@ def norm_tables(sheet: Sheet) -> list[Table]:
     rows = list(sheet.rows) if len(sheet.rows) <= _MOST_ROWS and not sheet.hidden else []
     runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda r: r[1] - r[0])]
 
-    def are_norms(run: Sequence[int]) -> bool:
+    def hold_norms(run: Sequence[int]) -> bool:
         own = {row: sheet.rows[row] for row in run[: MOST_NORMS + 1]}
         # A line alone is a title, though it may name an input.
         alone = len(run) == len(sheet.filled(run[0])) == 1 if run else True
-        return not alone and bool(norm_cells(replace(sheet, rows=own)))
+        return not alone and are_norms(replace(sheet, rows=own))
 
     return [
         Table(
@@ -45,7 +45,7 @@ def norm_tables(sheet: Sheet) -> list[Table]:
             ),
             role="inputs",
         )
-        for run in ([rows] if are_norms(rows) else filter(are_norms, runs))
+        for run in ([rows] if hold_norms(rows) else filter(hold_norms, runs))
         for left in [min(sheet.filled(row)[0] for row in run)]
     ]
 
@@ -55,7 +55,7 @@ def input_tables(drafts: Sequence[Draft], has_history: bool) -> dict[Draft, Tabl
 
     A table for each year is history. So are counts by study year, where there is no other.
     """
-    tables = {draft: _as_inputs(draft, drafts) for draft in drafts if not draft.sheet.hidden}
+    tables = {draft: as_inputs(draft, drafts) for draft in drafts if not draft.sheet.hidden}
     found = {d: parts for d, table in tables.items() if (parts := inputs_in(d.sheet, table))}
     headers = {draft: header for draft, (_, header) in found.items() if header}
     dated = {d: _layout(d) for d in headers if _is_dated(d)}
@@ -76,7 +76,7 @@ def input_tables(drafts: Sequence[Draft], has_history: bool) -> dict[Draft, Tabl
     }
 
 
-def _as_inputs(draft: Draft, drafts: Sequence[Draft]) -> Table:
+def as_inputs(draft: Draft, drafts: Sequence[Draft]) -> Table:
     """Its headings are whole here: a unit may stand under one, and a year is part of one."""
     frame = replace(draft.frame, period_row=None)
     columns = [

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
-from core.importing.parsing.measures import counts_students
+from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import GROUP, split_study_year, study_year_of
 from core.importing.parsing.words import fold, listed
@@ -32,22 +32,32 @@ from core.project.plan_forms import (
 )
 from core.project.planning import LONGEST_PROGRAMME
 from core.project.sources import Table
+from core.text import say
 
 # A column is judged by so many cells.
 _SAMPLE = 30
-# A table on its side has a row for each input, so no more rows than this.
-_MOST_TURNED = 30
 MOST_NORMS = 40
 # Beside other figures, a column of these looks like lengths in any language.
 _USUAL_LENGTHS = set("23456")
+_STUDY_YEARS = {str(year + 1) for year in range(LONGEST_PROGRAMME)}
 SHEET_NAMES, HINTS = listed("plan_sheet"), listed("plan_hint")
 # Among norms, these are for all programmes.
 NORM_FIELDS = tuple(dict.fromkeys((*NORMS.fields, *PROGRAMMES.figures, *BUDGETS.figures)))
+LOOSE_FIELDS = tuple(dict.fromkeys((*NORM_FIELDS, *STAFF.figures, *HOURS.figures)))
+# These change a norm for some of the students.
+COEFFICIENTS = (
+    Field("grant_weight", say("Coefficient of the grant"), "amount"),
+    Field("student_weight", say("Weight of a student in the ratio"), "amount"),
+    Field("surcharge", say("Surcharge on tuition"), "money"),
+)
+LOOSE_FIELDS += COEFFICIENTS
+# Several figures of these are items of one sum.
+ITEMISED = ("charges", "scholarships", "overheads", "other_income", "student_cost", "on_costs")
 _SALARY, _GRADES = words_for("salary"), words_for("grades")
 ON_COSTS = next(one for one in NORMS.fields if one.name == "on_costs")
 _HEADS = listed("value", "staff", "plan_students")
 _STAFF = listed("staff", "plan_teachers")
-STUDENT_WORDS = words_for("students")
+STUDENT_WORDS, _STUDENTS_ALL = words_for("students"), listed("total", "all_years", "value")
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,10 @@ class Header:
     # Of those columns, the ones that count only some of a study year, and whom.
     members: Mapping[int, str] = field(default_factory=dict)
 
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return fields_of(self.form, self.keys)
+
 
 @dataclass(frozen=True, eq=False)
 class _Turned(Sheet):
@@ -74,38 +88,58 @@ class _Turned(Sheet):
         return Place(self.title, int(column), int(row))
 
 
-def inputs_in(sheet: Sheet, table: Table) -> tuple[Sheet, Header | None] | None:
-    """The sheet to read it from, and its header. Norms have none, and a sheet of their own."""
+def inputs_in(
+    sheet: Sheet, table: Table, by_entry: bool = False, across: bool = False
+) -> tuple[Sheet, Header | None] | None:
+    """The sheet to read it from, and its header. Norms have none.
+
+    With `by_entry`, years with no study years are those in which the students entered. `across`
+    says that the programmes head the columns.
+    """
     rows = sheet.between(table.top, table.bottom)
     texts = {c.index: c.name for c in table.columns if c.role != "ignore"}
     if len(rows) > MOST_NORMS:
-        header = _header(sheet, table.body - 1, table.bottom, texts)
+        header = _header(sheet, table.body - 1, table.bottom, texts, by_entry)
         return (sheet, header) if header else None
-    cells = {
-        r: [sheet.cell(r, i) if i in texts else None for i in range(table.right)] for r in rows
-    }
-    own = replace(sheet, rows={row: cells[row] for row in rows if any(cells[row])})
-    if table.having("variable") or norm_cells(own):
-        return own, None
     side = [sheet.text(row, table.left) for row in rows]
-    columns = {i: [sheet.cell(row, i) for row in range(rows[-1] + 1)] for i in texts}
-    columns = {i: [None] * table.top + cells[table.top :] for i, cells in columns.items()}
-    turned = _Turned(sheet.name, {i: c for i, c in columns.items() if any(c)}, alias=sheet.alias)
-    if len(rows) <= _MOST_TURNED and _are_inputs(side) and not are_years(list(texts.values())):
+    if across:
+        columns = {
+            i: [sheet.cell(row, i) if row in rows else None for row in range(rows[-1] + 1)]
+            for i in texts
+        }
+        turned = _Turned(
+            sheet.name, {i: c for i, c in columns.items() if any(c)}, alias=sheet.alias
+        )
         header = _header(turned, table.left, table.right, dict(zip(rows, side, strict=True)))
         return (turned, header) if header else None
-    if header := _header(sheet, table.body - 1, table.bottom, texts):
-        return sheet, header
-    across = len(rows) == 2 and _are_inputs(list(texts.values())) and norm_cells(turned)
-    return (turned, None) if across else None
+    own = replace(
+        sheet,
+        rows={
+            row: sheet.rows[row][: table.right]
+            for row in rows
+            if any(sheet.rows[row][: table.right])
+        },
+    )
+    listed = _are_inputs(side) and not are_years(list(texts.values()))
+    if table.having("variable") or listed or are_norms(own):
+        return sheet, None
+    header = _header(sheet, table.body - 1, table.bottom, texts, by_entry)
+    return (sheet, header) if header else None
 
 
-def fields_of(form: Form) -> tuple[Field, ...]:
-    """The inputs that a table of this form may hold.
-
-    Staff and budgets may stand in any table of programmes or faculties.
-    """
-    return form.figures + (*STAFF.figures, ON_COSTS, *BUDGETS.figures) * (form is PROGRAMMES)
+def fields_of(form: Form, keys: Collection[str] = ()) -> tuple[Field, ...]:
+    """The inputs that a table of this form may hold. With a row for each programme, it is any."""
+    if keys and form is not PROGRAMMES:
+        return (*form.figures, PROGRAMMES.figures[0])
+    own = (
+        *form.figures,
+        *PROGRAMMES.figures,
+        *STAFF.figures,
+        ON_COSTS,
+        *BUDGETS.figures,
+        *COEFFICIENTS,
+    )
+    return tuple({field.name: field for field in own}.values())
 
 
 def _are_inputs(texts: Sequence[str]) -> bool:
@@ -113,37 +147,23 @@ def _are_inputs(texts: Sequence[str]) -> bool:
     return sum(bool(h.field and not h.rest and h.field.kind != "text") for h in headings) > 1
 
 
-def norm_cells(sheet: Sheet) -> dict[int, InputHeading]:
-    """The headings of a sheet of norms.
-
-    Norms are a few rows, each of a label and one figure. By row, each label.
-    """
+def are_norms(sheet: Sheet) -> bool:
+    """Whether it is a few rows, each of an input's name and its figure."""
     if len(sheet.rows) > MOST_NORMS:
-        return {}
-    labels = {}
+        return False
+    known = set()
     for row in sheet.rows:
-        if len(norm_columns(sheet, row)) > 1:
-            return {}
-        if not isinstance(sheet.cell(row, first := sheet.filled(row)[0]), float):
-            labels[row] = read_heading(sheet.text(row, first), NORM_FIELDS)
-    known = {h.field for h in labels.values() if h.field and h.is_clear and h.field.kind != "text"}
+        first, *others = (sheet.text(row, column) for column in sheet.filled(row))
+        if sum(bool(read_number(text)) for text in others) > 1:
+            return False
+        heading = read_heading(first, NORM_FIELDS)
+        known |= (
+            {heading.field}
+            if heading.field and heading.is_clear and heading.field.kind != "text"
+            else set()
+        )
     named = fold(sheet.name) == fold(str(NORMS.title)) or SHEET_NAMES.end(sheet.name)
-    return labels if len(known) > 1 or (known and named) else {}
-
-
-def norm_columns(sheet: Sheet, row: int) -> list[int]:
-    """The columns of a row's figures. One for the year stands for the same by term or month."""
-    columns = [column for column in sheet.filled(row)[1:] if read_number(sheet.text(row, column))]
-    units = {c: read_heading(heading_over(sheet, row, c), ()) for c in columns if len(columns) > 1}
-    yearly = [column for column, unit in units.items() if unit.span == "year"]
-    return yearly if len(yearly) == 1 and not any(u.rest for u in units.values()) else columns
-
-
-def heading_over(sheet: Sheet, row: int, column: int) -> str:
-    """The nearest words above a figure that begin a block. Others are some norm's value."""
-    tops = (r for r in sheet.between(0, row)[::-1] if r == 0 or not sheet.text(r - 1, column))
-    above = (sheet.text(top, column) for top in tops)
-    return next((text for text in above if text and not read_number(text)), "")
+    return len(known) > 1 or bool(known and named)
 
 
 def year_of(text: str) -> int | None:
@@ -151,7 +171,9 @@ def year_of(text: str) -> int | None:
     return stamp.year if stamp else None
 
 
-def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Header | None:
+def _header(
+    sheet: Sheet, row: int, stop: int, texts: Mapping[int, str], by_entry: bool = False
+) -> Header | None:
     below = sheet.between(row + 1, stop)[:_SAMPLE]
     cells = {c: [text for one in below if (text := sheet.text(one, c))] for c in texts}
 
@@ -173,7 +195,11 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
             study_year := study_year_of(split_period(text)[1])
         ):
             across[column] = {"period": year, "study_year": study_year}
-        elif (part := split_study_year(text))[0] and (
+        elif (part := split_study_year(text))[0] and STUDENT_WORDS.are(
+            read_heading(part[1], ()).rest or part[1]
+        ):
+            across[column] = {"study_year": part[0]}
+        elif part[0] and (
             ANY_MEMBER.are(part[1]) or (words.PART.begin(part[1]) and ANY_MEMBER.end(part[1]))
         ):
             across[column], members[column] = {"study_year": part[0]}, part[1]
@@ -182,7 +208,12 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
         elif "study_year" in titled or words_for("study_year").are(text):
             if not words_for("years").are(text):
                 keys["study_year"] = column
-        elif _are_study_years(cells[column]) and not _is_input(text):
+        elif (_are_study_years(cells[column]) and not _is_input(text)) or (
+            of_period
+            and not _is_input(text)
+            and {"1", "2"} <= set(cells[column]) <= _STUDY_YEARS
+            and not words.TERM.within(text)
+        ):
             keys["study_year"] = column
         elif words.names_period(text) and not (words_for("years").are(text) or HINTS.within(text)):
             small = mostly(column, lambda cell: cell.isdecimal() and int(cell) <= LONGEST_PROGRAMME)
@@ -192,6 +223,8 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
                 keys["semester" if small and words.TERM.are(text) else "period"] = column
         elif "department" in titled or words_for("department").are(text):
             keys["department"] = column
+    if not across and not keys:
+        across = {column: {"study_year": year} for column, year in _numbered(texts).items()}
     # Grades share the students as departments do, in proportion to their staff.
     grades = [column for column in texts if mostly(column, _GRADES.end)]
     graded = (
@@ -200,6 +233,13 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     if graded := graded and len(set(cells[grades[0]])) == len(cells[grades[0]]) > 1:
         keys["department"] = grades[0]
     idle = [keys["semester"]] if "semester" in keys else []
+    if (
+        "study_year" in keys
+        and "period" in keys
+        and _in_step(cells[keys["study_year"]], cells[keys["period"]])
+    ):
+        # Each study year has its own year, which is that of entry.
+        idle.append(keys.pop("period"))
     inputs = {
         h.field.name for t in texts.values() if (h := read_heading(t, PROGRAMMES.figures)).field
     }
@@ -210,11 +250,11 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     ):
         # One year beside lengths or group sizes only says which plan they are for.
         idle.append(keys.pop("period"))
-    form = _form(texts, keys, across)
+    form = _form(texts, keys, across) or (CENSUSES if by_entry and "semester" not in keys else None)
     if form is None:
         return None
     wanted = [key.name for key in form.keys] + ["semester"] * ("study_year" not in keys)
-    headings = {column: read_heading(text, fields_of(form)) for column, text in texts.items()}
+    headings = {column: read_heading(text, fields_of(form, keys)) for column, text in texts.items()}
     totals = [c for c, h in headings.items() if _counts_all(h)]
     named = {heading.field for heading in headings.values()} - {None}
     salaries = [column for column, text in texts.items() if _SALARY.within(text)]
@@ -254,7 +294,10 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     wholes = [heading for heading in figures.values() if not words.PART.within(heading.text)]
     if form is PROGRAMMES and not any(h.field and h.field.name == "cap" for h in wholes):
         figures = _places_by_title(sheet, row, below, figures)
-    if form in (STUDENTS, CENSUSES) and not (across or any(h.field for h in figures.values())):
+    counted = any(
+        h.field or counts_students(h.text) or _STUDENTS_ALL.within(h.text) for h in figures.values()
+    )
+    if form in (STUDENTS, CENSUSES) and not (across or counted):
         return None
     yearly = [h for h in figures.values() if h.year or split_period(h.text)[0]]
     undated = [h for h in figures.values() if h.field and h not in yearly]
@@ -268,12 +311,31 @@ def _header(sheet: Sheet, row: int, stop: int, texts: Mapping[int, str]) -> Head
     likely = (
         likely
         or (lengths and len(figures) > 1)
-        or bool(across)
+        or form in (STUDENTS, CENSUSES)
         or (bool(figures) and SHEET_NAMES.are(sheet.name))
     )
     if not (labels or (staffed and keys)) or not likely or (history and form is PROGRAMMES):
         return None
     return Header(form, row, stop, figures, labels, keys, across, members)
+
+
+def _in_step(study_years: Sequence[str], years: Sequence[str]) -> bool:
+    pairs = set(zip(study_years, years, strict=False))
+    return len(pairs) == len(set(study_years)) == len(set(years)) > 1
+
+
+def _numbered(texts: Mapping[int, str]) -> dict[int, int]:
+    """The columns that differ only in counting from 1, as "Stage 1" and "Stage 2", or I and II."""
+    alike = defaultdict[str, dict[int, int]](dict)
+    for column, text in texts.items():
+        rest, _, last = text.rpartition(" ")
+        plain = not (
+            words.mentions_period(rest) or is_measure(rest) or _is_input(rest) or GROUP.are(rest)
+        )
+        if plain and (year := study_year_of(last, bare=True)):
+            alike[rest][column] = year
+    counting = (own for own in alike.values() if [*own.values()] == [*range(1, len(own) + 1)])
+    return next((own for own in counting if len(own) > 2), {})
 
 
 def _counts_all(heading: InputHeading) -> bool:

@@ -14,6 +14,7 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import (
+    STUDENTS,
     Form,
 )
 
@@ -28,10 +29,20 @@ class Gathered:
     intakes: Floats
     # The first year that will be planned.
     planned: int
+    # Where the first table begins, for what concerns no one cell.
+    place: Place
     tables: dict[str, dict[tuple[Any, ...], Any]]
     norms: dict[str, Any] = field(default_factory=dict)
     # As a title suggests it.
     institution: str = ""
+    # What each variable of fees is multiplied by, to be a year's in the plan's currency.
+    scales: dict[str, float] = field(default_factory=dict)
+    # The largest of the price list.
+    listed_fee: float = 0
+    # Those of the inputs that were read.
+    headings: list[InputHeading] = field(default_factory=list)
+    # By the name of a coefficient, each scope's.
+    coefficients: dict[str, dict[str, float]] = field(default_factory=dict)
     # The retention into the second study year, where a norm is for that step alone.
     first_retention: float | None = None
     # The years that headings or titles give to the programmes' tuition. None where they give none.
@@ -49,6 +60,26 @@ class Gathered:
     @property
     def inquiry(self) -> Inquiry:
         return self.money.inquiry
+
+    @property
+    def largest_fee(self) -> float:
+        rows = (row for table in self.tables.values() for row in table.values())
+        return (
+            max((getattr(row, "tuition", None) or 0 for row in rows), default=0) or self.listed_fee
+        )
+
+    def students(self, scope: str) -> int:
+        """Those of the scope who are counted by study year."""
+        rows, counts = (
+            set(self.names.streams.rows(scope).tolist()),
+            self.tables[STUDENTS.name].values(),
+        )
+        inside = (
+            one
+            for one in counts
+            if rows.issuperset(self.names.streams.rows(one.programme).tolist())
+        )
+        return sum(one.students or 0 for one in inside)
 
     def give(self, form: Form, values: Mapping[str, Any], place: Place) -> None:
         """Adds figures to the row that the keys among `values` name."""

@@ -14,9 +14,11 @@ from core.importing.parsing.words import PART, SUBJECT, TOTAL, Words, fold, list
 from core.project.plan_forms import Field
 from core.text.languages import spellings
 
-Span = Literal["year", "semester", "term", "month", "course", "credit"]
+Span = Literal["year", "semester", "term", "month", "week", "course", "credit"]
 
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[-/–] ?(?:\d{4}|\d\d))?(?!\d)")
+# A ratio, written either way round.
+ONE_TO = re.compile(r"1 ?[:：∶] ?(\d+[.,]?\d*)|(\d+[.,]?\d*) ?[:：∶] ?1")
 _NOUGHTS = re.compile(r"(?<![\d.,])['’]?(?:1[ ,.]?)?000s?(?![\d.,])")
 _CURRENCY, _PERCENT, _PLAIN = listed("currency"), listed("unit_percent"), listed("unit_plain")
 _SCALES = (
@@ -28,6 +30,7 @@ _SPANS: tuple[tuple[Words, Span], ...] = (
     (listed("unit_semester"), "semester"),
     (listed("unit_term"), "term"),
     (listed("unit_month"), "month"),
+    (listed("unit_week"), "week"),
 )
 _WHOLE_SPANS: tuple[tuple[Words, Span], ...] = (
     (listed("unit_course"), "course"),
@@ -103,6 +106,9 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
             found, left = known.split(plain)
             if len(found) > len(name):
                 field, name, rest, inverse = one, found, left, known is _DROPOUT
+    if field and field.name == "paying" and (places := words_for("cap").split(plain))[0]:
+        # Paid places are no share of those who pay.
+        field, name, rest = next((one for one in fields if one.name == "cap"), None), *places
     # A template reads back in any of our languages, whatever the vocabulary has.
     if titled := [one for one in fields if fold(plain) in map(fold, spellings(one.title))]:
         field, name, rest, inverse = titled[0], "", "", False

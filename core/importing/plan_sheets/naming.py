@@ -5,17 +5,19 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from core.data.scopes import Scopes
 from core.data.streams import PARTING, Label, stream_name
 from core.importing.parsing.breakdowns import kind_of
-from core.importing.parsing.words import fold, listed
+from core.importing.parsing.words import Words, entries, fold, listed
 from core.importing.plan_sheets.prices import pays
 
 EVERYONE, _QUOTA = listed("plan_all"), listed("quota")
+_SYNONYMS = [Words(one) for entry in entries("same_member") for one in entry.split()]
 # A programme's code, before its name or after it.
-_CODE = re.compile(r"^[a-z]{0,2}\d[\da-z.]{2,}|\(?\b[a-z]{0,2}\d[\da-z.]{2,}\)?$")
+_CODE = re.compile(r"^[a-z]{0,2}\d[\da-z.]{2,}|[(\[]?\b[a-z]{0,2}\d[\da-z.]{2,}[)\]]?$")
+_BRACKETED = re.compile(r"[(（]([^()（）]+)[)）]$")
 
 
 class Names:
@@ -23,10 +25,12 @@ class Names:
 
     def __init__(self, streams: Scopes, codes: Mapping[str, str] | None = None) -> None:
         self.streams = streams
-        self._codes = {fold(code): name for code, name in (codes or {}).items()}
+        self.codes = {fold(code): name for code, name in (codes or {}).items()}
         self._labels = sorted(
             streams.labels, key=lambda one: (one.kind != "programme", not one.part)
         )
+        # By a category that a planning sheet gives its programmes, such as a fee band: those.
+        self.categories = defaultdict[str, list[str]](list)
         self._folded = [{fold(member): member for member in one.distinct} for one in self._labels]
 
     def label_of(self, heading: str, cells: Iterable[str]) -> Label | None:
@@ -49,6 +53,16 @@ class Names:
         if found is None and label.kind == "funding" and pays(text) is not None:
             alike = [member for member in members.values() if pays(member) == pays(text)]
             found = alike[0] if len(alike) == 1 else None
+        elif found is None and label.kind != "programme":
+            senses = [known for known in _SYNONYMS if known.are(text)]
+            alike = [m for m in members.values() if any(known.within(m) for known in senses)]
+            # A member may be named after its sheet, with more words.
+            alike = alike or [
+                m
+                for key, m in members.items()
+                if len(text) > 1 and key.startswith(fold(text)) and _mentions(m, text)
+            ]
+            found = alike[0] if len(alike) == 1 else None
         return found and self.streams.key(label, found)
 
     def scope(self, text: str) -> str | None:
@@ -63,8 +77,23 @@ class Names:
         alike = {one for own, one in self._coded.get(name, ()) if own == code or not (own and code)}
         if len(alike) == 1:
             return alike.pop()
-        pieces = [self.qualifier(piece) for piece in text.split(PARTING.strip())]
-        return stream_name(filter(None, pieces)) if all(pieces) else None
+        # A programme's own name may end in brackets too.
+        for parts in (text.split(PARTING.strip()), _BRACKETED.split(text)):
+            if all(pieces := [self.qualifier(piece) for piece in parts if piece.strip()]):
+                return stream_name(filter(None, pieces))
+        return None
+
+    def scopes(self, text: str) -> list[str]:
+        """Its scope, or those of the programmes in this category. Empty for any other text."""
+        scope = self.scope(text)
+        return self.categories.get(fold(text), []) if scope is None else [scope]
+
+    def is_programme(self, text: str) -> bool:
+        return self.scope(text) in self._programmes
+
+    @cached_property
+    def _programmes(self) -> frozenset[str]:
+        return frozenset(self.streams.members("programme")) - {""}
 
     def qualifier(self, text: str) -> str | None:
         found = (self.member(label, text) for label in self._labels)
@@ -86,13 +115,12 @@ class Names:
 
     def named_in(self, title: str) -> str | None:
         """The one member of a breakdown that a title names."""
-        words = f" {' '.join(re.findall(r'[^ ,.:;()]+', fold(title)))} "
         found = [
             self.streams.key(label, member)
             for label in self._labels
-            if label.part and label.kind not in ("programme", "faculty")
+            if (label.part or label.kind == "level") and label.kind not in ("programme", "faculty")
             for member in label.distinct
-            if f" {fold(member)} " in words
+            if _mentions(title, member)
         ]
         return found[0] if len(found) == 1 else None
 
@@ -107,7 +135,7 @@ class Names:
     @cached_property
     def _coded(self) -> Mapping[str, Sequence[tuple[str, str]]]:
         """By their names without a code: the programmes, each after its code, if it has one."""
-        codes, found = {name: code for code, name in self._codes.items()}, defaultdict(list)
+        codes, found = {name: code for code, name in self.codes.items()}, defaultdict(list)
         for programme in set(self.streams.members("programme")) - {""}:
             code, name = _code_and_name(programme)
             found[name].append((code or codes.get(programme, ""), programme))
@@ -116,9 +144,22 @@ class Names:
     @cached_property
     def _known(self) -> Mapping[str, str]:
         names = (*self.streams.aliases, *self.streams.names, *self.streams.members("programme"))
-        return self._codes | {fold(name): name for name in names}
+        return self.codes | {fold(name): name for name in names}
+
+
+@lru_cache(maxsize=1 << 12)
+def _senses(text: str) -> frozenset[int]:
+    return frozenset(at for at, known in enumerate(_SYNONYMS) if known.within(text))
+
+
+def _mentions(text: str, member: str) -> bool:
+    """Whether the member, or another word for it, is in the text. Chinese has no spaces."""
+    word = rf"(?<![a-zа-я0-9-]){re.escape(fold(member))}(?![a-zа-я0-9-])"
+    return bool(
+        re.search(word, fold(text)) or (_senses(member) and _senses(member) <= _senses(text))
+    )
 
 
 def _code_and_name(text: str) -> tuple[str, str]:
     code = "".join(_CODE.findall(fold(text)))
-    return code.strip("()."), _CODE.sub("", fold(text)).strip(" -:,")
+    return code.strip("()[]."), _CODE.sub("", fold(text)).strip(" -:,")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core.data.streams import PARTING
-from core.errors import Place
+from core.importing.parsing.words import listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
 from core.project.plan_forms import (
@@ -14,9 +14,12 @@ from core.project.planning import ProgrammeInputs
 from core.project.study import Study
 from core.text import say
 
+_FOR_ALL = listed("plan_grant_for_all")
 
-def ask_who_pays(found: Gathered, study: Study, place: Place) -> None:
+
+def ask_who_pays(found: Gathered, study: Study) -> None:
     """A funding whose name does not say, where there is a fee to pay."""
+    place = found.place
     streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
     priced = likely_price_list(study) or any(row.tuition for row in terms.values())
     if not priced or any(row.paying is not None for row in terms.values()):
@@ -47,9 +50,13 @@ def _has_own_fee(found: Gathered, scope: str) -> bool:
     return any(row.tuition and scope in row.programme.split(PARTING) for row in rows)
 
 
-def ask_about_grant_places(found: Gathered, place: Place) -> None:
+def ask_about_grant_places(found: Gathered) -> None:
     """Where the intake has no funded streams, only the office knows whether they pay as well."""
+    place = found.place
     streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
+    grants = [one.text for one in found.headings if one.field and one.field.name == "grant"]
+    if grants and all(map(_FOR_ALL.within, grants)) and not found.names.has_funded_streams:
+        found.norms.setdefault("grant_beside_fee", True)
     funded = [row for row in terms.values() if row.grant_places is not None and row.paying is None]
     if not funded or found.names.has_funded_streams or found.norms.get("grant_beside_fee"):
         return

@@ -51,7 +51,7 @@ def _strangers(found: Gathered) -> list[Stranger]:
             names = reached or {_parted(streams, row.programme)[0]}
             for name in names if count or len(names) == 1 else ():
                 figures[name] |= given.union(_COUNTS) if count else given.difference(_COUNTS)
-                students[name] += count / len(names)
+                students[name] += count // len(names)
                 latest = getattr(row, "period", found.planned - 1) == found.planned - 1
                 first_years[name] += count * (latest and getattr(row, "study_year", 0) == 1)
 

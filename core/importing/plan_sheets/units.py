@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,24 +14,31 @@ from core.importing.parsing import words
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.study_years import CHINESE_DIGITS, study_year_of
 from core.importing.plan_sheets.finding import year_of
-from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
+from core.importing.plan_sheets.headings import (
+    ONE_TO,
+    InputHeading,
+    question_key,
+    read_heading,
+    words_for,
+)
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import SMALL_SHARES, Field
+from core.project.questions import Question, figure_in
 from core.text import say, say_count
 
 # So large a share of leavers under a heading in per cent may be a fraction of one per cent.
 _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
+_WEEKS = (30, 24, 36, 40)
 _RISES = ("indexation", "pay_rise")
-# A ratio, written either way round.
-_ONE_TO = re.compile(r"1 ?: ?(\d+[.,]?\d*)|(\d+[.,]?\d*) ?: ?1")
 _RATES = {
     "scholarships": "discount",
     "overheads": "overhead_rate",
     "overhead_rate": "overhead_rate",
 }
+_NEGATION = words.listed("negation", "no")
 _REVENUE, _STUDENT = words_for("revenue"), words.listed("students")
 
 
@@ -69,6 +77,13 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
         return 1 if heading.span == "year" else 2
     if heading.span == "month" and (heading.field is None or heading.field.name != "tuition"):
         return 12
+    if heading.span == "week":
+        asked, weeks = say("Some hours are for a week. How many teaching weeks has a year?"), _WEEKS
+        choices = {str(n): say_count("{count} in a year", "{count} in a year", n) for n in weeks}
+        question = Question(
+            asked, place, "weeks", choices, str(weeks[0]), "plan", typed=say("Weeks")
+        )
+        return figure_in(inquiry.ask(question)) or weeks[0]
     counts = {"month": (12, 10, 9), "credit": (60, 30, 40, 120)}.get(heading.span, (2, 3, 4))
     choices = {str(n): say_count("{count} in a year", "{count} in a year", n) for n in counts}
     asked = say(
@@ -139,7 +154,7 @@ def cell_value(sheet: Sheet, field: Field, row: int, column: int, decimals: bool
         return year_of(text)
     elif isinstance(cell, float):
         return cell
-    elif field.name == "ratio" and (pair := _ONE_TO.fullmatch(text)):
+    elif field.name == "ratio" and (pair := ONE_TO.fullmatch(text)):
         return float((pair[1] or pair[2]).replace(",", "."))
     elif figure := read_number(text):
         # No fee, headcount or number of hours has three decimals.
@@ -148,7 +163,7 @@ def cell_value(sheet: Sheet, field: Field, row: int, column: int, decimals: bool
         return study_year
     elif field.name == "years" and (length := _length(text.translate(CHINESE_DIGITS))):
         return length
-    if is_missing(text):
+    if is_missing(text) or (field.kind != "yes/no" and _NEGATION.begin(text)):
         return None
     problem = (
         say("{field} {text!q} is neither yes nor no.", field=field.title, text=text)
@@ -159,13 +174,16 @@ def cell_value(sheet: Sheet, field: Field, row: int, column: int, decimals: bool
 
 
 def _length(text: str) -> float | None:
-    """As in "4 years" or "7 Semester"."""
-    digits = text[: len(text) - len(text.lstrip("0123456789.,"))]
-    number, unit = read_number(digits), read_heading(text[len(digits) :], ())
-    spans = {"year": 1, "semester": 2, "month": 12}
-    return (
-        number.value / spans[unit.span] if number and not unit.rest and unit.span in spans else None
-    )
+    """As in "4 years", "7 Semester" or "3 years 10 months", whose summer makes it four."""
+    spans, parts = {"year": 1, "semester": 2, "month": 12}, []
+    for digits, unit_text in (
+        re.findall(r"(\d+(?:[.,]\d+)?)(\D*)", text) if text[:1].isdigit() else ()
+    ):
+        number, unit = read_number(digits), read_heading(unit_text, ())
+        if not number or unit.rest or unit.span not in spans:
+            return None
+        parts.append(number.value / spans[unit.span])
+    return math.ceil(2 * sum(parts)) / 2 if len(parts) > 1 else next(iter(parts), None)
 
 
 def _least_per_cent(
@@ -203,7 +221,7 @@ def _is_coefficient(
 ) -> bool:
     """Whether an indexation of 1.1 is a rise of a tenth."""
     assert heading.field is not None
-    likely = heading.field.name in _RISES and all(1 < value < 1.5 for value in plain)
+    likely = heading.field.name in (*_RISES, "on_costs") and all(1 < value < 1.5 for value in plain)
     if not plain or heading.percent or not likely:
         return False
     asked = say(
@@ -216,6 +234,5 @@ def _is_coefficient(
         "times": say("{share:g}%", share=round(100 * plain[0] - 100, 6)),
         "percent": say("{share:g}%", share=plain[0]),
     }
-    return (
-        inquiry.choose(question_key(place, heading.text), asked, place, choices, "plan") == "times"
-    )
+    key = question_key(place, f"{heading.text} rise")
+    return inquiry.choose(key, asked, place, choices, "plan") == "times"

@@ -20,7 +20,8 @@ from core.importing.panel.targets import similarity
 from core.importing.parsing import words
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_people, counts_students, is_measure, measure_of
-from core.importing.plan_sheets.choice import input_tables, norm_tables
+from core.importing.parsing.study_years import COHORT
+from core.importing.plan_sheets.choice import as_inputs, input_tables, norm_tables
 from core.importing.plan_sheets.prices import is_fee
 from core.importing.roles.families import find_families, named
 from core.importing.roles.readings import Sums, Trial, overlap, same_students
@@ -30,6 +31,10 @@ from core.project.sources import Source, Table, TableRole
 from core.text import say
 
 _SHORTEST_HISTORY = 3
+# No programme keeps more cohorts on its books than this.
+_MOST_COHORTS = 8
+# What is left of an intake, over that intake. All students are several intakes.
+_LEAST_LEFT, _MOST_LEFT = 0.6, 1.1
 
 
 def find_tables(
@@ -110,6 +115,12 @@ def _decided(
     readings = [[Trial(source, named(family)) for family in own] for own in families]
     tables = [d.table.but(role="view") for own in families for f in own for d in f.copies]
     main = _main(readings[0], given)
+    longest = Trial(source, [max(main.drafts, key=lambda draft: len(draft.table.columns))])
+    for draft in groups[0] if 1 < len(main.drafts) <= _MOST_COHORTS else ():
+        # Laid out as the intake is, it was taken for one of its tables.
+        if draft.table.period_row is not None and _counts_cohorts(Trial(source, [draft]), longest):
+            others = [[one for one in group if one is not draft] for group in groups]
+            return [as_inputs(draft, groups[0]), *_decided(source, others, given, earlier)]
     name = next(filter(None, (draft.table.name for draft in main.drafts)), "")
     role = _role_in_project(main, earlier)
     unnamed = _default_name(main.drafts[0].table, given)
@@ -121,8 +132,10 @@ def _decided(
     # Figures with no name may carry on the column that is most like an intake.
     name = name or max(filter(counts_students, main.variables), key=similarity, default=unnamed)
     for other in (reading for own in readings for reading in own if reading is not main):
-        may_count = other in readings[0]
-        tables += _beside(other, main, name, may_count)
+        if _counts_cohorts(other, main):
+            tables += [as_inputs(draft, groups[0]) for draft in other.drafts]
+        else:
+            tables += _beside(other, main, name, other in readings[0])
     return tables
 
 
@@ -219,6 +232,30 @@ def _role_in_project(main: Trial, earlier: Panel | None) -> TableRole | None:
     return "view" if not known & main.streams and same_students(main.sums, sums) else None
 
 
+def _counts_cohorts(other: Trial, main: Trial) -> bool:
+    """Whether it counts the students on the books by the year in which they entered.
+
+    Its few years then come close to their intakes, and do not all equal them.
+    """
+    counts = [name for name in main.sums if measure_of(name) not in ("applicants", "places")]
+    if not counts or other.calendar != Calendar() or not other.streams or len(other.sums) > 2:
+        return False
+    titles = [*other.variables, *(text for draft in other.drafts for text in draft.captions)]
+    headings = [
+        d.sheet.text(d.table.body - 1, c.index) for d in other.drafts for c in d.table.columns
+    ]
+    said = any(measure_of(text) == "students" for text in titles) or any(
+        map(COHORT.within, headings)
+    )
+    intakes, left = main.sums[max(counts, key=similarity)], next(iter(other.sums.values()), {})
+    if not said or not 1 < len(left) <= _MOST_COHORTS:
+        return False
+    if not left.keys() < intakes.keys() or max(left) != max(intakes):
+        return False
+    shares = np.array([left[year] / (intakes[year] or np.nan) for year in sorted(left)])
+    return bool(_LEAST_LEFT < shares[-2:].mean() < _MOST_LEFT and (shares != 1).any())
+
+
 def _beside(other: Trial, main: Trial, name: str, may_count: bool) -> list[Table]:
     """The tables of another family. Those whose figures have no name go by their caption."""
     if may_count and _is_export(other) and main.drafts[0].table.role == "counts":
@@ -257,16 +294,17 @@ def _role_beside(other: Trial, main: Trial, may_count: bool) -> TableRole:
     if records is None or main.records is None:
         return "factors" if fees or (records and not other.streams) else "unrelated"
     students = any(map(counts_students, names))
+    titled = [one.drafts[0].table.caption_is == "period" for one in (other, main)]
+    if titled == [True, False] and len(other.periods) == 1 and not students:
+        # One year in a title makes no history of a factor.
+        return "unrelated"
     yearly = other.calendar == Calendar() and main.calendar and main.calendar.months
     if other.calendar != main.calendar and (students or not yearly):
         return "view" if students else "unrelated"
     counts = {n: sums for n, sums in other.sums.items() if counts_people(n) or not is_measure(n)}
     known = {n: sums for n, sums in main.sums.items() if not _is_factor(n)}
     places = all(measure_of(name) == "places" for name in counts)
-    # Students by their year of entry are close to those intakes, so only equal figures repeat them.
-    roll = {measure_of(name) for name in counts} == {"students"} and other.periods < main.periods
-    roll = roll and "students" not in map(measure_of, known)
-    if not places and (same_students(counts, known, 0) if roll else same_students(counts, known)):
+    if not places and same_students(counts, known):
         return "view"
     levels = matching(records, streams_of(main.records)[0])
     if levels is None or (levels and set(other.sums) & set(main.sums)):

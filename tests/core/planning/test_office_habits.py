@@ -39,9 +39,9 @@ def test_a_british_office_with_applications_a_budget_and_a_list_of_bursaries(tmp
             *(["Tuition fees", 6700, 6900], ["Academic staff costs", 2100, 2200]),
         ],
     }
-    with pytest.raises(InputError, match="130,000 in a year"):
+    with pytest.raises(InputError, match="Scholarships: “Access”, “Merit”"):
         totals(tmp_path, sheets)
-    found = totals(tmp_path, sheets, answer="Bursaries scholarships=sum")
+    found = totals(tmp_path, sheets, no_questions=True)
     assert (found["intake"], found["staff_gap"]) == (200, 30 - 33.5)
     assert found["revenue"] == 480 * 9000 + 120 * 20_000 - 130_000
 
@@ -176,7 +176,7 @@ def test_places_named_only_by_the_title_awards_by_their_count_and_on_costs_by_ro
         ],
         "奖助学金": [["项目", "标准（元/人）", "人数"], ["一等", 3000, 10], ["二等", 1500, 20]],
     }
-    found = totals(tmp_path, sheets, answer="奖助学金 scholarships=sum")
+    found = totals(tmp_path, sheets, no_questions=True)
     assert (found["intake"], found["scholarships"]) == (120, 60_000)
     assert found["staff_cost"] == pytest.approx(6 * 130_000)
 

@@ -65,9 +65,8 @@ def test_a_list_of_costs_is_offered_as_the_overheads(office, heads):
         line("Library", 10),
     ]
     study = office(Fees=FEES, Budget=budget)
-    assert asked(study) == ["Budget overheads"]
-    assert planned(study, "overheads")[0] == 40_000
-    assert not asked(office(Budget=budget, Norms=[*STAFFING, ["Overheads", 9000]]))
+    assert (planned(study, "overheads")[0], planned(study, "other_income")[0]) == (540_000, 900_000)
+    assert planned(office(Budget=budget, Norms=STAFFING), "overheads")[0] == 40_000
 
 
 def test_a_roll_by_year_of_entry_is_not_the_intake_again(office):
@@ -91,6 +90,6 @@ def test_an_of_which_column_counts_its_stream_and_leaves_the_rest(office):
 
 
 def test_a_question_is_the_same_when_the_year_in_its_sheets_name_moves_on(office):
-    fees = by_programme(**{"Tuition": 10_000, "Housing cost": 900})
+    fees = by_programme(Tuition=10_000, Zeta=900)
     first, second = (asked(office(**{f"Fees {year}": fees})) for year in (2026, 2027))
     assert first == second != []

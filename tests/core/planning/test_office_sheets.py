@@ -35,7 +35,8 @@ def test_more_words_describe_a_particular_input_unless_it_has_a_rival(office):
     study = office(Norms=norms, Staff=by_programme(**{"Length": 1, "Planned SSR": 20}))
     assert (last_year(study, "student_cost"), last_year(study, "posts")) == (200_000, 10)
     others = [["Lecture group size", 120], ["Application fee", 50], ["Evening cost per student", 9]]
-    assert len(asked(office(Norms=[*norms, *others, ["Length", 1]]))) == 5
+    inputs = office(Norms=[*norms, *others, ["Length", 1]]).project.planning.inputs
+    assert (inputs.norms.group_size, inputs.terms) == (20, ())
 
 
 @pytest.mark.parametrize(

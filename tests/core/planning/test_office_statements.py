@@ -3,7 +3,7 @@
 import pytest
 
 from core import api
-from core.operations.questions import open_questions, with_answers
+from core.operations.questions import with_answers
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_office_sheets import (
     INTAKE,
@@ -51,12 +51,22 @@ def test_a_grant_for_research_is_other_income_and_the_teaching_grant_is_not(pric
     assert standing_plan(study).last_year.other_income.sum() == pytest.approx(9)
 
 
-def test_income_that_may_hold_the_fees_is_left_out_until_its_amount_is_given(priced_office):
-    income = [["Education", 700], ["Gifts", 90], ["Total income", 790]]
+def test_income_that_may_hold_the_fees_is_left_out_until_it_is_answered(priced_office):
+    income = [["Education", 6_000_000], ["Gifts", 90], ["Total income", 6_000_090]]
     study = priced_office(Finance=[HEAD, *income, *SPENT, ["Total expenses", 500]])
-    assert left_out(study) == "“Education”, “Gifts”."
-    answered = with_answers(study, [("Finance overheads", "sum"), ("Finance other income", "90")])
-    assert last_year(answered, "other_income") == pytest.approx(90)
+    assert left_out(study) == "“Education”."
+    answered = with_answers(study, [("Finance Education", "other-income")])
+    assert standing_plan(answered).last_year.other_income.sum() == pytest.approx(6_000_090)
+
+
+def test_a_line_that_is_about_what_the_norms_give_is_not_counted_again(priced_office):
+    spent = [["Payroll", 31_000], ["Running costs", 61_000], ["Equipment", 7000]]
+    study = priced_office(
+        Norms=[*STAFFING, ["Cost per student", 100]],
+        Students=[ROLL, *([name, 100, 100, 100] for name in NAMES)],
+        Finance=[HEAD, *INCOME, ["Total income", 790], *spent, ["Total expenses", 99_000]],
+    )
+    assert standing_plan(study).last_year.cost.sum() == pytest.approx(30_000 + 60_000 + 7000)
 
 
 def test_a_budget_falls_on_the_programmes_that_have_students_in_that_year(priced_office):
@@ -66,21 +76,19 @@ def test_a_budget_falls_on_the_programmes_that_have_students_in_that_year(priced
     assert planned.scholarships[:, 0, 0].tolist() == [600_000, 0]
 
 
-def test_teachers_pay_is_named_where_the_posts_have_no_cost(priced_office):
-    assert (
-        left_out(priced_office(Budget=[*COSTS, ["Faculty salaries", 900]])) == "“Faculty salaries”."
-    )
+@pytest.mark.parametrize(("norms", "overheads"), [([["Group size", 25]], 1400), (STAFFING, 500)])
+def test_teachers_pay_counts_where_the_posts_have_no_cost(priced_office, norms, overheads):
+    study = priced_office(Norms=norms, Budget=[*COSTS, ["Faculty salaries", 900]])
+    assert standing_plan(study).last_year.overheads.sum() == pytest.approx(overheads)
 
 
-@pytest.mark.parametrize(
-    ("pay", "assumed", "named"), [(40_000, "", "“Payroll”."), (9000, "sum", "")]
-)
-def test_pay_that_may_hold_the_posts_has_no_likely_answer(priced_office, pay, assumed, named):
+@pytest.mark.parametrize(("pay", "named"), [(40_000, "“Payroll”."), (9000, "")])
+def test_pay_that_may_hold_the_posts_is_left_out_until_it_is_answered(priced_office, pay, named):
     roll = [ROLL, *([name, 100, 100, 100] for name in NAMES)]
     study = priced_office(Norms=STAFFING, Students=roll, Budget=[*COSTS, ["Payroll", pay]])
-    (question,) = open_questions(study)
-    assert (question.assumed, left_out(study)) == (assumed, named)
-    assert last_year(with_answers(study, [(question.key, "sum")]), "overheads") == pay + 500
+    assert left_out(study) == named
+    year = standing_plan(with_answers(study, [("Budget Payroll", "overheads")])).last_year
+    assert year.overheads.sum() == pytest.approx(pay + 500)
 
 
 @pytest.mark.parametrize(

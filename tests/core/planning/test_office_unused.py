@@ -23,7 +23,7 @@ def left_out(study):
         ({}, ""),
         ({"Outgoings": COSTS}, "“Outgoings”."),
         ({"Budget": COSTS}, ""),
-        ({"Budget": [*COSTS, ["Bursaries", 50]]}, "“Bursaries”."),
+        ({"Budget": [*COSTS, ["Capital works", 50]]}, "“Capital works”."),
         (
             {
                 "Outlay": [
@@ -39,15 +39,15 @@ def test_the_headline_names_the_figures_that_it_leaves_out(priced_office, sheets
     assert left_out(priced_office(**sheets)) == named
 
 
-def test_a_heading_that_may_be_the_fee_has_no_likely_answer_and_is_named_until_used(priced_office):
+def test_a_heading_that_may_be_the_fee_is_taken_for_it_and_named_if_left_out(priced_office):
     study = priced_office(Fees=by_programme(**{"Length": 3, "Standard-rate tuition": 10_000}))
     (question,) = open_questions(study)
-    assert (question.assumed, left_out(study)) == ("", "“Standard-rate tuition”.")
-    assert not left_out(with_answers(study, [(question.key, "tuition")]))
+    assert (question.assumed, left_out(study)) == ("tuition", "")
+    assert left_out(with_answers(study, [(question.key, "ignore")])) == "“Standard-rate tuition”."
 
 
 def test_each_answer_shows_a_figure_that_it_moves(priced_office):
-    study = priced_office(Norms=[*STAFFING, ["Central overheads bill", 10]])
+    study = priced_office(Norms=[*STAFFING, ["Zeta", 10]])
     (question,) = open_questions(study)
     outcomes = stakes_of(study, [question])[question.key].outcomes
     shown = [str(outcomes.get(one, "")) for one in ("ignore", "overheads", "group-size")]

@@ -14,10 +14,10 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.study_years import split_study_year
 from core.importing.parsing.words import PART, is_total, listed, tidy
-from core.importing.plan_sheets.columns import counts_classes
-from core.importing.plan_sheets.finding import fields_of, numbers_in, title_over
+from core.importing.plan_sheets.finding import LOOSE_FIELDS, numbers_in, title_over
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
+from core.importing.plan_sheets.tables.columns import counts_classes
 from core.project.plan_forms import CENSUSES, PLACES, PROGRAMMES, STUDENTS
 from core.project.questions import Question
 from core.project.sources import Table
@@ -73,7 +73,7 @@ def _leftover(found: Gathered, sheet: Sheet, table: Table) -> _Leftover | None:
             break
     else:
         return None
-    read = {c.index: read_heading(c.name, fields_of(PROGRAMMES)) for c in table.columns}
+    read = {c.index: read_heading(c.name, LOOSE_FIELDS) for c in table.columns}
     headings = {c: h for c, h in read.items() if not (h.field or h.currency or h.percent)}
     at = np.array([distinct.index(scope) for scope in own.values()])
     figures = {c: summed_by(numbers_in(sheet, [*own], c), at, len(distinct)) for c in headings}

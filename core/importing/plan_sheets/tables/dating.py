@@ -8,12 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.scopes import Scopes
-from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.finding import Header
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import read_heading
-from core.importing.plan_sheets.rows import InputRow
+from core.importing.plan_sheets.tables.rows import InputRow
 from core.project.meaning.inquiry import SIZEABLE
 from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS
 from core.project.study import Study
@@ -35,7 +34,7 @@ def dated(
 
     def miss(period: int) -> float:
         intake = np.append(intakes[:, period - panel.start], np.zeros(len(streams.names)))
-        first = [line.values for line in lines if line.values["study_year"] == 1]
+        first = [line.values for line in lines if line.values.get("study_year") == 1]
         counts = dict.fromkeys((own["programme"] for own in first), 0.0)
         for own in first:
             counts[own["programme"]] += own.get("students", 0)
@@ -50,12 +49,27 @@ def dated(
         for line in lines
         if "students" in line.values
     ]
-    rates = (line for line in lines if "retention" in line.values)
-    return [*counts, *(replace(line, values=_without(line, "students")) for line in rates)]
+    others = (line for line in lines if "retention" in line.values or line.form is not STUDENTS)
+    return [*counts, *(replace(line, values=_without(line, "students")) for line in others)]
 
 
-def date_past_fees(found: Gathered, place: Place) -> None:
+def by_study_year(lines: Sequence[InputRow], origin: int) -> list[InputRow]:
+    """The lines, with the students who are counted by their year of entry in their study years."""
+
+    def moved(line: InputRow) -> InputRow:
+        if line.form is not CENSUSES or line.values["study_year"] or not line.values["period"]:
+            return line
+        study_year = origin + 1 - line.values["period"]
+        return replace(
+            line, form=STUDENTS, values=_without(line, "period") | {"study_year": study_year}
+        )
+
+    return list(map(moved, lines))
+
+
+def date_past_fees(found: Gathered) -> None:
     """Makes fees that are headed with a past year last year's, so that the next is indexed."""
+    place = found.place
     past = found.fee_years and all(year and year < found.planned for year in found.fee_years)
     if not past or not found.norms.get("indexation") or found.gives(STUDENTS, "tuition"):
         return

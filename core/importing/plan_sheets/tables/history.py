@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,36 +12,60 @@ from core.data.scopes import ALL
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
-from core.importing.plan_sheets.columns import InputColumn
+from core.importing.parsing.study_years import COHORT, split_study_year, study_year_of
 from core.importing.plan_sheets.finding import (
     Header,
 )
-from core.importing.plan_sheets.gathered import Gathered, built
+from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
-from core.importing.plan_sheets.rows import lines_of
-from core.importing.plan_sheets.titles import institution_in, others_than_named, unit_of
+from core.importing.plan_sheets.tables.columns import InputColumn
+from core.importing.plan_sheets.tables.rows import lines_of
+from core.importing.plan_sheets.tables.titles import institution_in, others_than_named, unit_of
 from core.importing.plan_sheets.units import times_a_year
 from core.project.plan_forms import (
     BUDGETS,
+    FEES,
     PROGRAMMES,
+    STUDENTS,
 )
 from core.project.sources import LABEL_ROLES, Table
 from core.project.study import Study
 from core.text import say
 
+FEW_YEARS = 3
 # Beside each year's intake these can only be inputs. Fees and places there are history.
 _STEADY = ("years", "group_size", "smallest_group")
 _DISCOUNT, _CHARGES = (one for one in PROGRAMMES.figures if one.name in ("discount", "charges"))
 
 
-def is_list(table: Table) -> bool:
-    """Whether it was taken for factors, and has a line for each as a budget has."""
-    return table.role == "factors" and bool(table.having("variable"))
+def is_brief(study: Study, sheet: Sheet, table: Table) -> bool:
+    """Whether it was taken for factors, and has too few years to be a history, as a budget has."""
+    if table.role != "factors" or table.confirmed:
+        return False
+    return all(
+        one.shared
+        and one.name != _price_list(study)
+        and len(study.panel.periods_with(one.name)) <= FEW_YEARS
+        for one in _variables_in(study, sheet, table)
+    )
+
+
+def _price_list(study: Study) -> str:
+    return study.project.planning.price_list or likely_price_list(study)
+
+
+def _variables_in(study: Study, sheet: Sheet, table: Table) -> Iterator[Variable]:
+    panel = study.panel
+    for variable in panel.variables if sheet.title in panel.sheets else ():
+        if variable.cells is not None and not variable.categories:
+            rows = variable.cells[..., 1][variable.cells[..., 0] == panel.sheets.index(sheet.title)]
+            if ((rows >= table.body) & (rows < table.bottom)).any():
+                yield variable
 
 
 def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
-    """A programme's length or cap may stand in the table of its intake."""
+    """A programme's length, cap or students may stand in the table of its intake."""
     counts = table.role == "counts"
     found.institution = found.institution or (institution_in(sheet, table) if counts else "")
     across = counts and table.period_row is not None
@@ -54,38 +78,49 @@ def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
         if heading.field.name in _STEADY or (across and heading.field.kind != "share")
         if read_number((sheet.text(table.bottom - 1, column.index) or "0").split()[0])
     ]
+    aside = [column for column in table.having("ignore") if across]
+    years = {
+        c.index: {"study_year": n}
+        for c in aside
+        if (n := split_study_year(c.name)[0] or study_year_of(c.name))
+    }
+    years = years if len(years) > 1 else {}
     taken = {one.columns[0] for one in inputs}
     labels = {c.index: c.name for c in table.having(*LABEL_ROLES) if c.index not in taken}
-    if not inputs or not labels:
+    if not (inputs or years) or not labels:
         return
-    header = Header(PROGRAMMES, table.body - 1, table.bottom, {}, labels, {}, {})
+    header = Header(
+        STUDENTS if years else PROGRAMMES, table.body - 1, table.bottom, {}, labels, {}, years
+    )
     for line in lines_of(found.money, sheet, header, inputs, found.names):
         if len(found.names.streams.rows(line.values["programme"])):
-            row = built(PROGRAMMES, line.values, sheet.place(line.row, line.column))
-            found.tables[PROGRAMMES.name][PROGRAMMES.key(row)] = row
+            found.give(line.form, line.values, sheet.place(line.row, line.column))
 
 
 def read_prices(found: Gathered, study: Study, sheet: Sheet, table: Table) -> dict[str, float]:
-    """The scale of each variable of fees in this table, where it is not 1."""
-    panel, scales = study.panel, {}
-    for variable in panel.variables:
-        if variable.cells is None or variable.categories or sheet.title not in panel.sheets:
-            continue
-        if not _lies_in(variable.cells, panel.sheets.index(sheet.title), table):
-            continue
+    """Reads the table's fees and budgets by year. Returns the scale of each variable of fees."""
+    panel, scales = study.panel, dict[str, float]()
+    for variable in _variables_in(study, sheet, table):
         place, name = sheet.place(table.top, table.left), variable.name
         spent = read_heading(name, (*BUDGETS.figures, _DISCOUNT, _CHARGES))
         if spent.field and not spent.rest and panel.calendar.numbered:
             _read_budget(found, study, variable, unit_of(spent, sheet, table) or spent, place)
+            scales[name] = 1
             continue
-        chosen = name == (study.project.planning.price_list or likely_price_list(study))
-        if not chosen and name in study.project.recipe.holding("amount", "price"):
-            found.unused.append(sheet.title if is_list(table) else name)
-        if (unit := unit_of(fee_heading(name), sheet, table)) is None:
+        chosen, unit = name == _price_list(study), unit_of(own := fee_heading(name), sheet, table)
+        if own and unit and not chosen and (member := found.names.qualifier(own.rest)):
+            _read_fees(found, study, variable, member, unit, place)
+        elif not chosen and name in study.project.recipe.holding("amount", "price"):
+            found.unused.append(sheet.title if table.having("variable") else name)
+        if unit is None:
             continue
         yearly = panel.calendar.numbered and (chosen or unit.span == "semester")
         scales[name] = unit.scale * (times_a_year(found.inquiry, unit, place) if yearly else 1)
+        if chosen and table.period_row is not None:
+            heads = (sheet.text(table.period_row, one.index) for one in table.having("value"))
+            found.norms |= {"fixed_at_entry": True} if all(map(COHORT.within, heads)) else {}
         if chosen:
+            found.listed_fee = float(np.nanmax(variable.values)) * scales[name]
             scales[name] *= found.money.rate(unit.currency, place)
             for named, others in others_than_named(panel, unit).items():
                 text = say(
@@ -95,7 +130,26 @@ def read_prices(found: Gathered, study: Study, sheet: Sheet, table: Table) -> di
                     others=others,
                 )
                 found.inquiry.note(text, place)
-    return {name: scale for name, scale in scales.items() if scale != 1}
+    return scales
+
+
+def _read_fees(
+    found: Gathered, study: Study, variable: Variable, member: str, unit: InputHeading, place: Place
+) -> None:
+    """A column of fees by year for one member of a breakdown, such as "Overseas fee"."""
+    panel, streams = study.panel, found.names.streams
+    scale = (
+        unit.scale
+        * times_a_year(found.inquiry, unit, place)
+        * found.money.rate(unit.currency, place)
+    )
+    rows = [row for row in streams.rows(member).tolist() if row < len(panel.streams)]
+    for scope, row in (
+        {member: 0}.items() if variable.shared else ((panel.streams[r], r) for r in rows)
+    ):
+        for at in np.flatnonzero(variable.values[row] >= 0).tolist():
+            fee = {"period": panel.start + at, "tuition": variable.values[row, at] * scale}
+            found.give(FEES, {"programme": scope} | fee, place)
 
 
 def _read_budget(
@@ -137,8 +191,3 @@ def _read_budget(
                     found.give(PROGRAMMES, values, place)
                 else:
                     found.give(BUDGETS, values | {"period": period}, place)
-
-
-def _lies_in(cells: Any, sheet: int, table: Table) -> bool:
-    rows = cells[..., 1][cells[..., 0] == sheet]
-    return bool(((rows >= table.body) & (rows < table.bottom)).any())

@@ -8,19 +8,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.errors import Place
 from core.importing.files.sheets import Sheet
+from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.finding import (
+    COEFFICIENTS,
     HINTS,
+    ITEMISED,
     STUDENT_WORDS,
     Header,
-    fields_of,
     numbers_in,
     title_over,
     year_of,
+)
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.guessing import (
+    IGNORE,
+    asked_field,
+    is_elsewhere,
+    likely_field,
+    may_be,
 )
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.naming import Names
@@ -31,7 +40,8 @@ from core.project.plan_forms import BUDGETS, CENSUSES, FEES, PROGRAMMES, STUDENT
 from core.project.questions import Question
 from core.text import say
 
-_IGNORE = "ignore"
+_ALL_YEARS = listed("all_years")
+_ON_BOOKS = next(one for one in PROGRAMMES.figures if one.name == "on_books")
 _OTHER, _LAST_YEAR, LIMIT = map(listed, ("plan_other", "plan_past", "plan_limit"))
 
 
@@ -79,64 +89,104 @@ def _across_heading(sheet: Sheet, header: Header) -> InputHeading:
     return _with_title(replace(read_heading("", ()), field=field), title)
 
 
-def inputs_of(
-    inquiry: Inquiry, sheet: Sheet, header: Header, names: Names, planned: int
-) -> list[InputColumn]:
-    """The inputs that a table's columns give. `planned` is the first year that will be planned."""
-    title, fields = read_heading(title_over(sheet, header.row), ()), fields_of(header.form)
+def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn]:
+    """The inputs that a table's columns give."""
     rivals = defaultdict[tuple[Field, str], list[tuple[int, InputHeading]]](list)
-    for column, heading in _with_grant_places(header.figures, names).items():
-        texts = [sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)]
-        # A total of the study years, or a count of classes, says nothing of any one student.
-        summed = header.across and heading.field is STUDENTS.figures[0]
-        if not any(texts) or summed or counts_classes(heading):
-            continue
-        heading = as_rate_or_amount(_with_title(heading, title), texts, fields)
-        only = names.qualifier(heading.rest) if heading.rest and heading.field else None
-        if not heading.field and fee_heading(title.text) and len(heading.text.split()) < 3:
-            # Under a title of fees, a column may be headed only by whose they are.
-            only = names.named_in(heading.text)
-            heading = replace(heading, field=FEES.figures[0]) if only else heading
-        if heading.field and heading.field.name == "cap":
-            heading, only = _places_heading(heading, only, title, names)
-        elif heading.field and heading.field.name in ("grant", "grant_places"):
-            only = only or names.named_in(heading.text) or names.named_in(title.text)
-        if PART.within(heading.text) and not only:
-            # It lies inside another column, and is no stream's own.
-            continue
-        if heading.field is None:
-            hinted = HINTS.within(heading.text) or not _is_harmless(sheet, header, column)
-            place = sheet.place(header.row, column)
-            field = asked_field(inquiry, heading, place, fields) if hinted else None
-            heading, only = replace(heading, field=field, rest=""), names.named_in(heading.text)
-        elif only or (heading.field.name == "tuition" and pays(heading.rest)):
-            heading = replace(heading, rest="")
+    for column, heading in _with_grant_places(header.figures, found.names).items():
+        heading, only = _meaning(found, sheet, header, column, heading)
         if heading.field:
-            rivals[heading.field, only or ""].append((column, _with_title(heading, title)))
-    inputs = []
-    for (field, only), own in rivals.items():
-        stages = [study_year_of(words_for("tuition").split(h.text)[1]) for _, h in own]
-        if field.name == "tuition" and len(set(stages) - {None}) == len(own) > 1:
-            inputs += [
-                InputColumn((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)
-            ]
-            continue
-        years = {heading.year for _, heading in own}
-        if len(years) == len(own) > 1 and None not in years and not any(h.rest for _, h in own):
-            if (
-                field.name in ("tuition", "cap")
-                or field in BUDGETS.figures
-                or header.form is CENSUSES
-            ):
-                inputs += [InputColumn((column,), h, only, h.year) for column, h in own]
-                continue
-            own = [min(own, key=lambda one: abs((one[1].year or 0) - planned + 0.1))]
-        if chosen := _chosen(inquiry, sheet, header.row, field, own):
-            heading = chosen[0][1]
-            dated = field.name == "cap" and heading.year and not LIMIT.within(heading.text)
-            columns = tuple(column for column, _ in chosen)
-            inputs.append(InputColumn(columns, heading, only, heading.year if dated else None))
-    return inputs
+            rivals[heading.field, only or ""].append((column, heading))
+    return [
+        one for key, own in rivals.items() for one in _among_rivals(found, sheet, header, *key, own)
+    ]
+
+
+def _meaning(
+    found: Gathered, sheet: Sheet, header: Header, column: int, heading: InputHeading
+) -> tuple[InputHeading, str | None]:
+    """A column's heading with its input, if it holds one, and the member that it is for."""
+    names, title, nothing = (
+        found.names,
+        read_heading(title_over(sheet, header.row), ()),
+        (replace(heading, field=None), None),
+    )
+    texts = [sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)]
+    # A total of the study years, or a count of classes, says nothing of any one student.
+    summed = header.across and heading.field and heading.field.name in ("students", "on_books")
+    if not any(texts) or summed or counts_classes(heading):
+        return nothing
+    heading = as_rate_or_amount(_with_title(heading, title), texts, header.fields)
+    only = names.qualifier(heading.rest) if heading.rest and heading.field else None
+    if not heading.field and fee_heading(title.text) and len(heading.text.split()) < 3:
+        # Under a title of fees, a column may be headed only by whose they are.
+        only = names.named_in(heading.text)
+        heading = replace(heading, field=FEES.figures[0]) if only else heading
+    if header.form in (STUDENTS, CENSUSES) and not heading.currency:
+        heading, only = _as_students(header, heading, only, names)
+    if heading.field and heading.field.name == "cap":
+        heading, only = _places_heading(heading, only, title, names)
+    elif heading.field and heading.field.name in ("grant", "grant_places"):
+        only = only or names.named_in(heading.text) or names.named_in(title.text)
+    if PART.within(heading.text) and not only:
+        # It lies inside another column, and is no stream's own.
+        return nothing
+    if not heading.is_clear and (weight := likely_field(heading, texts, COEFFICIENTS)):
+        heading = replace(heading, field=weight, rest="")
+    if not (heading.is_clear or only) and is_elsewhere(heading, texts, header.fields):
+        found.unused += [heading.text] * bool(heading.currency or heading.field)
+        return nothing
+    if heading.field:
+        if only or (heading.field.name == "tuition" and pays(heading.rest)):
+            heading = replace(heading, rest="")
+    elif HINTS.within(heading.text) or not _is_harmless(sheet, header, column):
+        tries = heading, replace(heading, scale=title.scale, currency=title.currency)
+        likely = next(
+            filter(None, (likely_field(one, texts, header.fields) for one in tries)), None
+        )
+        taken = any(one.is_clear and one.field is likely for one in header.figures.values())
+        likely = None if likely and taken and likely.name not in ITEMISED else likely
+        place, only = sheet.place(header.row, column), names.named_in(heading.text)
+        heading = asked_field(found.inquiry, heading, place, header.fields, likely)
+    return _with_title(heading, title), only
+
+
+def _among_rivals(
+    found: Gathered,
+    sheet: Sheet,
+    header: Header,
+    field: Field,
+    only: str,
+    own: Sequence[tuple[int, InputHeading]],
+) -> list[InputColumn]:
+    """Columns for the same input are its study years or years. Otherwise one is chosen."""
+    stages = [study_year_of(words_for("tuition").split(h.text)[1]) for _, h in own]
+    if field.name == "tuition" and len(set(stages) - {None}) == len(own) > 1:
+        return [InputColumn((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)]
+    years = {heading.year for _, heading in own}
+    if len(years) == len(own) > 1 and None not in years and not any(h.rest for _, h in own):
+        if field.name in ("tuition", "cap") or field in BUDGETS.figures or header.form is CENSUSES:
+            return [InputColumn((column,), h, only, h.year) for column, h in own]
+        own = [min(own, key=lambda one: abs((one[1].year or 0) - found.planned + 0.1))]
+    if not (chosen := _chosen(found.inquiry, sheet, header, field, own)):
+        return []
+    columns, heading = tuple(column for column, _ in chosen), chosen[0][1]
+    dated = field.name == "cap" and heading.year and not LIMIT.within(heading.text)
+    return [InputColumn(columns, heading, only, heading.year if dated else None)]
+
+
+def _as_students(
+    header: Header, heading: InputHeading, only: str | None, names: Names
+) -> tuple[InputHeading, str | None]:
+    """In a count of students, a member heads its students. So does the only other column."""
+    if heading.field and heading.field.name not in ("students", "paying"):
+        return heading, only
+    member, students = names.qualifier(ANY_MEMBER.split(heading.text)[0]), header.form.figures[0]
+    plain = [one for one in header.figures.values() if not ANY_MEMBER.within(one.text)]
+    if header.keys and (
+        member or [one for one in plain if one.field in (None, students) or one.rest] == [heading]
+    ):
+        return replace(heading, field=students, rest=""), member
+    return (replace(heading, field=_ON_BOOKS, rest=""), member) if member else (heading, only)
 
 
 def counts_classes(heading: InputHeading) -> bool:
@@ -189,6 +239,7 @@ def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
         all(map(year_of, filter(None, cells)))
         or _OTHER.within(heading.text)
         or is_total(heading.text)
+        or _ALL_YEARS.are(heading.text)
     ):
         return True
     numbers = [text for text in cells if text]
@@ -221,25 +272,14 @@ def _with_title(heading: InputHeading, title: InputHeading) -> InputHeading:
     )
 
 
-def asked_field(
-    inquiry: Inquiry, heading: InputHeading, place: Place, fields: Sequence[Field]
-) -> Field | None:
-    likely_first = sorted(fields, key=lambda field: field is not heading.field)
-    named = {field.name.replace("_", "-"): field for field in likely_first}
-    choices = {_IGNORE: say("Leave it out")} | {name: f.title for name, f in named.items()}
-    asked = say(
-        "{heading!q} looks like a planning input, but it is not clear which. What does it hold?",
-        heading=heading.text,
-    )
-    # "Full-time tuition" and "Application fee" both name a fee, so neither answer is safe.
-    key, assumed = question_key(place, heading.text), "" if heading.field else _IGNORE
-    return named.get(inquiry.ask(Question(asked, place, key, choices, assumed, "plan")))
-
-
 def _chosen(
-    inquiry: Inquiry, sheet: Sheet, row: int, field: Field, own: Sequence[tuple[int, InputHeading]]
+    inquiry: Inquiry,
+    sheet: Sheet,
+    header: Header,
+    field: Field,
+    own: Sequence[tuple[int, InputHeading]],
 ) -> Sequence[tuple[int, InputHeading]]:
-    place = sheet.place(row, own[-1][0])
+    place = sheet.place(header.row, own[-1][0])
     totals = [one for one in own if any(map(TOTAL.are, one[1].text.split()))]
     if field.kind == "whole" and len(totals) == 1 < len(own):
         return totals
@@ -249,12 +289,16 @@ def _chosen(
     own = [one for one in own if one[1].span == "year" or one[1].rest not in yearly]
     texts = [heading.text for _, heading in own]
     if len(own) == 1:
-        first = field.name == "tuition" and study_year_of(own[0][1].rest, bare=True) == 1
-        return (
-            own
-            if first or own[0][1].is_clear or asked_field(inquiry, own[0][1], place, [field])
-            else []
-        )
+        (column, heading), rows = own[0], sheet.between(header.row + 1, header.stop)
+        if heading.is_clear or (field.name == "tuition" and study_year_of(heading.rest, True) == 1):
+            return own
+        cells = [sheet.text(row, column) for row in rows]
+        likely = likely_field(heading, cells, header.fields)
+        likely = likely or (field if may_be(heading, cells) else None)
+        heading = asked_field(inquiry, heading, place, header.fields, likely)
+        return [(column, heading)] if heading.field else []
+    if field.name in ITEMISED and not any(heading.rest for _, heading in own):
+        return own
     choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(texts, 1)}
     if field.name in ("cap", "students") or field.name.startswith("hours"):
         choices["sum"] = say("Add them up")
@@ -264,8 +308,8 @@ def _chosen(
         headings=texts,
         field=field.title,
     )
-    choices[_IGNORE] = say("Leave them out")
+    choices[IGNORE] = say("Leave them out")
     # Columns that may add up are as likely to be parts as rivals.
     key, assumed = question_key(place, field.name), "" if "sum" in choices else "1"
     answer = inquiry.ask(Question(asked, place, key, choices, assumed, "plan"))
-    return own if answer == "sum" else [] if answer == _IGNORE else [own[int(answer) - 1]]
+    return own if answer == "sum" else [] if answer == IGNORE else [own[int(answer) - 1]]

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from core.data.scopes import ALL
-from core.data.streams import stream_name
+from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
+from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import fold, tidy
-from core.importing.plan_sheets.columns import InputColumn, across_columns
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.finding import ON_COSTS, Header
-from core.importing.plan_sheets.headings import InputHeading, question_key, words_for
+from core.importing.plan_sheets.finding import LOOSE_FIELDS, ON_COSTS, Header, is_label, numbers_in
+from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
+from core.importing.plan_sheets.tables.columns import InputColumn, across_columns
 from core.importing.plan_sheets.units import cell_value, figures, is_amount
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
@@ -37,11 +39,16 @@ from core.project.plan_forms import (
     Field,
     Form,
 )
+from core.project.sources import Table
 from core.text import say
 
 # A discount in money, until it is made a share of its row's fee.
 _REDUCTION = "reduction"
 _CREDITS, _CREDIT_COUNT = words_for("credits"), Field("credits", say("Credits"), "amount")
+# In words. A longer line above a table is its title.
+_LONGEST_SECTION = 4
+# No group is taught more in a year, so more may be a whole course's.
+_MOST_HOURS = 2000
 _BREAKDOWNS = ("form", "funding", "level", "sex", "origin", "campus")
 
 
@@ -57,6 +64,31 @@ class InputRow:
     course_fee: InputHeading | None = None
 
 
+def own_part(sheet: Sheet, table: Table, names: Names) -> Table:
+    """The table without the blocks under it or beside it that are about no programme."""
+    rows = sheet.between(table.body, table.bottom)
+    empty = (c.index for c in table.columns if not c.name and not any(sheet.column(c.index, rows)))
+    gaps = [
+        c
+        for c in empty
+        if c > table.left
+        and any(isinstance(x, str) and not read_number(x) for x in sheet.column(c + 1, rows))
+    ]
+    columns = [column for column in table.columns if not gaps or column.index < gaps[0]]
+    bottom = table.bottom
+    runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda r: r[1] - r[0])]
+    for run in runs[1:]:
+        texts = [[tidy(sheet.code(row, c.index)) for c in columns] for row in run]
+        headed = sum(map(bool, texts[0])) > 1 and not any(map(read_number, texts[0]))
+        labels = [text for own in texts for text in own if text and not read_number(text)]
+        lone = all(sum(map(bool, own)) < 2 for own in texts)
+        inputs = any(read_heading(text, LOOSE_FIELDS).field for text in labels)
+        if headed or not (lone or names.known(labels) or (len(run) > 1 and not inputs)):
+            bottom = run[0]
+            break
+    return table.but(columns=columns, bottom=bottom)
+
+
 def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
     """Whether the table is about this university's programmes.
 
@@ -66,6 +98,12 @@ def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
     headed = [column for column, heading in header.labels.items() if _is_programme(heading)]
     if headed and not (header.form in (STUDENTS, CENSUSES) and any(names.streams.names)):
         return True
+    corners = (
+        read_heading(text, LOOSE_FIELDS) for text in header.labels.values() if not is_label(text)
+    )
+    if len(header.labels) == 1 and any(one.field and one.field.kind != "text" for one in corners):
+        # The corner says what the figures are, and so their headings do not.
+        return False
     cells = [tidy(sheet.code(row, column)) for column in headed or header.labels for row in rows]
     return not header.labels or names.known([text for text in cells if not words.is_total(text)])
 
@@ -101,7 +139,10 @@ def lines_of(
                 for column, own in zip(one.columns, read, strict=True)
             ]
         extra = header.across.get(one.columns[0]) or ({"period": one.year} if one.year else {})
-        form = FEES if one.year and name == "tuition" else header.form
+        # A figure with no study year is the programme's, whatever else the table holds.
+        keyed = name in (own.name for own in header.form.figures)
+        keyed = keyed and bool(header.keys or extra or header.form is HOURS)
+        form = FEES if one.year and name == "tuition" else header.form if keyed else PROGRAMMES
         form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
         form = STUDENTS if name == "retention" and form is CENSUSES else form
         form = next((own for own in (STAFF, BUDGETS) if field in own.figures), form)
@@ -120,7 +161,7 @@ def lines_of(
     for (row, only, pairs, name), values in sorted(merged.items(), key=lambda item: item[0][0]):
         (scope, finer), own = scopes[row], {**keys[row], **dict(pairs)}
         own = {key.name: own.get(key.name) for key in forms[name].keys} | values
-        own["programme"] = stream_name([scope, only])
+        own["programme"] = stream_name([scope, only * (only not in scope.split(PARTING))])
         if not header.labels:
             own["programme"] = names.scope(own["department"] or "") or ALL
         if (amount := own.pop(_REDUCTION, None)) is not None:
@@ -180,7 +221,7 @@ def _is_programme(heading: str) -> bool:
 
 
 def _is_total(text: str) -> bool:
-    return words.is_total(text) and not EVERYONE.are(text)
+    return (words.is_total(text) or words.WHOLE.are(text)) and not EVERYONE.are(text)
 
 
 def _labels(sheet: Sheet, rows: Sequence[int], columns: Sequence[int]) -> dict[int, dict[int, str]]:
@@ -217,6 +258,10 @@ def _scopes(
     ]
     order = sorted([*used, *finer, *([] if main is None else [main])])
     scopes, above = {}, dict.fromkeys(order, "")
+    categories = [c for c in header.labels if c != main and labels[c] is None]
+    repeated = Counter(text for text in texts.get(-1 if main is None else main, ()) if text)
+    nested, whole_above = any(n > 1 and not names.is_programme(t) for t, n in repeated.items()), ""
+    sections = _sections(sheet, header, rows, names)
     for row in rows:
         filled = [column for column in order if cells[column][row]]
         # A faculty's own row names no programme.
@@ -229,13 +274,49 @@ def _scopes(
             place = sheet.place(row, min(header.labels))
             raise UnreadableError(Problem(say("Programme is missing."), place))
         found = names.scope(name) if name else ""
-        parts = [name if found is None else found]
+        # Under a programme's own row may stand those of its parts.
+        if found and names.is_programme(found):
+            whole_above = found
+        elif whole_above and nested and (member := names.qualifier(name) or names.named_in(name)):
+            found = stream_name([whole_above, member])
+        # A code may be that of one level of a programme.
+        coded = (names.codes.get(fold(cells[c][row]), "") for c in header.labels)
+        found = next((own for own in coded if own.startswith(f"{found}{PARTING}")), found)
+        parts = (name if found is None else found).split(PARTING)
         for column, label in used.items():
             text = above[column]
             if text and not EVERYONE.are(text) and (label.part or not name):
                 parts.append(names.member(label, text) or text)
-        scopes[row] = stream_name(parts), stream_name(above[column] for column in finer)
+        # A section or a faculty is named only where it tells like-named programmes apart.
+        others = [names.member(used[c], above[c]) for c in used if not used[c].part]
+        for other in filter(None, (sections[row], *others)):
+            reached = (names.streams.rows(stream_name([*parts, *more])) for more in ([other], []))
+            parts += [other] * (0 < len(next(reached)) < len(next(reached)))
+        for column in (c for c in categories if cells[c][row]):
+            for text in {cells[column][row], f"{header.labels[column]} {cells[column][row]}"}:
+                if (own := found or name) not in names.categories[fold(text)]:
+                    names.categories[fold(text)].append(own)
+        scopes[row] = (
+            stream_name(dict.fromkeys(parts)),
+            stream_name(above[column] for column in finer),
+        )
     return scopes
+
+
+def _sections(sheet: Sheet, header: Header, rows: Sequence[int], names: Names) -> dict[int, str]:
+    """For each row, the member that the last line of words above it names, if any."""
+    sections, member, own = {}, "", set(rows)
+    for row in [*sheet.between(0, header.row)[-2:], *sheet.between(header.row + 1, header.stop)]:
+        if row in own:
+            sections[row] = member
+        elif len(filled := sheet.filled(row)) == 1 and not _is_total(
+            text := sheet.text(row, filled[0])
+        ):
+            short = row > header.row or (
+                len(text.split()) <= _LONGEST_SECTION and not read_heading(text, LOOSE_FIELDS).field
+            )
+            member = (names.qualifier(text) or names.named_in(text) or "") if short else ""
+    return sections
 
 
 def _keys(
@@ -245,7 +326,14 @@ def _keys(
     above: dict[str, Any] = (
         {"department": str(say("All departments"))} if header.form is HOURS else {}
     )
-    if header.form is HOURS and not {"study_year", "semester"} & header.keys.keys() and rows:
+    hours = [c for c, heading in header.figures.items() if heading.field in HOURS.figures]
+    yearly = all(numbers_in(sheet, rows, c).max(initial=0) <= _MOST_HOURS for c in hours)
+    if (
+        header.form is HOURS
+        and not {"study_year", "semester"} & header.keys.keys()
+        and rows
+        and not yearly
+    ):
         asked = say("{sheet!q} has hours but no study years. What are they?", sheet=sheet.title)
         choices = {"yearly": say("The hours of each study year"), "ignore": say("Leave them out")}
         place = sheet.place(header.row, min(header.labels))

@@ -1,0 +1,190 @@
+"""The likely input behind a heading that no list has: by its topics, and its figures' size."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+from typing import Literal
+
+from core.errors import Place
+from core.importing.parsing.numbers import read_number
+from core.importing.parsing.words import listed
+from core.importing.plan_sheets.headings import ONE_TO, InputHeading, question_key
+from core.project.meaning.inquiry import Inquiry
+from core.project.plan_forms import Field
+from core.project.planning import LONGEST_PROGRAMME
+from core.project.questions import Question
+from core.project.sources import digest
+from core.text import Message, joined, say
+
+Size = Literal[
+    "coefficient", "share", "rate", "years", "heads", "hours", "staff", "money", "salary", "sum"
+]
+
+IGNORE = "ignore"
+# The first that fits holds. Each has a size of figure, and topics that must all be spoken of.
+_RULES: tuple[tuple[str, Size, str], ...] = (
+    ("pay_rise", "rate", "growth pay"),
+    ("pay_rise", "rate", "growth teacher"),
+    ("indexation", "rate", "growth fee"),
+    ("discount", "rate", "discount"),
+    ("overhead_rate", "rate", "centre"),
+    ("on_costs", "rate", "contributions"),
+    ("retention", "rate", "staying"),
+    ("retention", "rate", "leaving"),
+    ("on_costs", "share", "pay"),
+    ("discount", "share", "aid"),
+    ("grant_weight", "coefficient", "coefficient state"),
+    ("student_weight", "coefficient", "coefficient student"),
+    ("years", "years", "years"),
+    ("ratio", "heads", "teacher student"),
+    ("ratio", "heads", "ratio"),
+    ("smallest_group", "heads", "least"),
+    ("group_size", "heads", "group"),
+    ("hours_per_group", "hours", "hours group"),
+    ("hours_per_post", "hours", "load"),
+    ("hours_per_post", "hours", "hours teacher"),
+    ("scholarships", "sum", "aid"),
+    ("scholarships", "money", "aid student"),
+    ("surcharge", "money", "surcharge fee"),
+    ("charges", "money", "compulsory"),
+    ("student_cost", "money", "running"),
+    ("grant", "money", "state"),
+    ("post_cost", "salary", "teacher pay"),
+    ("post_cost", "salary", "pay average"),
+    ("student_cost", "money", "cost student"),
+    ("other_income", "sum", "income"),
+    ("post_cost", "salary", "teacher"),
+    ("in_post", "staff", "teacher"),
+    ("overheads", "sum", "centre"),
+    ("tuition", "money", "fee"),
+    ("overheads", "sum", "cost"),
+)
+_TOPICS = {topic: listed(f"about_{topic}") for _, _, own in _RULES for topic in own.split()}
+# Things that a plan has no figure for, such as a dormitory's fee, and the staff who do not teach.
+_ELSEWHERE = listed("about_elsewhere")
+EACH, _WHOLE = listed("about_each"), listed("about_whole")
+# The bounds of a class or a ratio, and the least fee for a year.
+_LEAST_HEADS, _MOST_HEADS, _LEAST_MONEY = 4, 200, 50
+_YEARLY_HOURS = 100, 2000
+# A whole number above this, with no per cent sign, is seldom a rate.
+_LARGEST_BARE = 15
+# A university's sum for a year, and a year's salary, are no smaller in any currency.
+_LEAST_SUM, _LEAST_SALARY = 20_000, 5000
+
+
+def asked_field(
+    inquiry: Inquiry,
+    heading: InputHeading,
+    place: Place,
+    fields: Sequence[Field],
+    likely: Field | None,
+) -> InputHeading:
+    """The heading, with the input that the user says it holds, or else with the `likely` one."""
+    first = sorted(fields, key=lambda field: (field is not likely, field is not heading.field))
+    named = {field.name.replace("_", "-"): field for field in first}
+    titles, ignore = {name: f.title for name, f in named.items()}, {IGNORE: say("Leave it out")}
+    asked = say(
+        "{heading!q} looks like a planning input, but it is not clear which. What does it hold?",
+        heading=heading.text,
+    )
+    choices = titles | ignore if likely else ignore | titles
+    # Beside "Tuition", "Evening tuition" names a fee too, so neither answer is safe.
+    assumed = next(iter(choices)) if likely or not heading.field else ""
+    question = Question(asked, place, question_key(place, heading.text), choices, assumed, "plan")
+    field = named.get(inquiry.ask(question))
+    leaving = _TOPICS["leaving"].within(heading.text) and not _TOPICS["staying"].within(
+        heading.text
+    )
+    return replace(
+        heading, field=field, rest="", inverse=bool(field and field.name == "retention" and leaving)
+    )
+
+
+def likely_field(
+    heading: InputHeading, cells: Sequence[str], fields: Sequence[Field]
+) -> Field | None:
+    named, sizes = {field.name: field for field in fields}, _sizes(heading, cells)
+    topics = {topic for topic, known in _TOPICS.items() if known.within(heading.text)}
+    if not is_sum(heading, cells):
+        sizes -= {"sum"}
+    elif _WHOLE.within(heading.text):
+        sizes = {"sum"}
+    if _ELSEWHERE.within(heading.text):
+        return named.get("other_income") if "sum" in sizes and "income" in topics else None
+    fitting = (name for name, size, own in _RULES if size in sizes and topics >= set(own.split()))
+    return named.get(next(fitting, ""))
+
+
+def may_be(heading: InputHeading, cells: Sequence[str]) -> bool:
+    """Whether the figures are of a size that the heading's input can have."""
+    if heading.field is None:
+        return False
+    sizes = {size for name, size, _ in _RULES if name == heading.field.name}
+    return not sizes or not sizes.isdisjoint(_sizes(heading, cells))
+
+
+def is_sum(heading: InputHeading, cells: Sequence[str], listed: bool = False) -> bool:
+    """Whether it may be a year's amount for the whole university. A budget may list a small one."""
+    large = "sum" in _sizes(heading, cells)
+    return (large or (listed and bool(heading.currency))) and not EACH.within(heading.text)
+
+
+def confirm_together(inquiry: Inquiry) -> None:
+    """Makes one question of the open ones that have a likely input, unless the user wants each."""
+    guessed = [
+        one
+        for one in inquiry.questions
+        if one.assumed and not one.answer and IGNORE in one.choices
+        if set(dict(one.message.values)) == {"heading"}
+    ]
+    if len(guessed) < 2 or all(one.assumed == IGNORE for one in guessed):
+        return
+    headings = defaultdict[Message, list[object]](list)
+    for one in guessed:
+        headings[one.choices[one.assumed]].append(dict(one.message.values)["heading"])
+    meanings = (say("{field}: {names}.", field=f, names=names) for f, names in headings.items())
+    asked = say(
+        "Are these figures understood rightly?\n{meanings}", meanings=joined(meanings, "\n")
+    )
+    choices = {"yes": say("Yes"), "each": say("No: ask about each")}
+    # The key changes with the guesses, so that a new one is never confirmed unseen.
+    key = f"inputs {digest(' '.join(one.key + one.assumed for one in guessed))}"
+    if inquiry.ask(Question(asked, None, key, choices, "yes", "plan")) == "yes":
+        inquiry.questions[:] = [one for one in inquiry.questions if one not in guessed]
+
+
+def is_elsewhere(heading: InputHeading, cells: Sequence[str], fields: Sequence[Field]) -> bool:
+    """Whether it is plainly none of the plan's inputs, and so needs no question."""
+    return _ELSEWHERE.within(heading.text) and not likely_field(heading, cells, fields)
+
+
+def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:
+    """What figures of this size can be."""
+    if any(map(ONE_TO.fullmatch, cells)):
+        return {"heads"}
+    figures = [abs(one.value) for text in cells if (one := read_number(text)) and one.value]
+    if not figures:
+        return set()
+    value = median(figures) * heading.scale
+    plain = not (heading.currency or heading.percent)
+    if heading.span == "week":
+        return {"hours"}
+    fits: dict[Size, bool] = {
+        "rate": value <= (100 if heading.percent or value % 1 else _LARGEST_BARE)
+        and not heading.currency
+        and heading.scale == 1,
+        "share": (value < 1 or heading.percent) and not heading.currency and heading.scale == 1,
+        "staff": plain and 2 <= value < _LEAST_SALARY,
+        "salary": not heading.percent and value >= _LEAST_SALARY / 12 ** (heading.span == "month"),
+        "years": plain and 1 <= value <= LONGEST_PROGRAMME,
+        "heads": plain and _LEAST_HEADS <= value <= _MOST_HEADS,
+        "coefficient": plain and 0.1 <= value <= _LEAST_HEADS,
+        "hours": plain and _YEARLY_HOURS[0] <= value <= _YEARLY_HOURS[1],
+        "money": not heading.percent
+        and value >= (_MOST_HEADS if plain and not heading.field else _LEAST_MONEY),
+        "sum": not heading.percent and value >= _LEAST_SUM,
+    }
+    return {size for size in fits if fits[size]}

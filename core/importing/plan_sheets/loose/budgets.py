@@ -1,0 +1,229 @@
+"""The lines of a budget: which are costs, income or totals, and which of them the plan takes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, groupby, permutations
+from math import isclose
+
+import numpy as np
+
+from core.data.scopes import ALL
+from core.importing.parsing.words import PART, TOTAL, is_total, listed
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.guessing import asked_field, is_sum
+from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.loose.items import Item
+from core.importing.plan_sheets.prices import is_fee, pays
+from core.project.plan_forms import BUDGETS, PROGRAMMES, STAFF, Field
+
+# Pay under this share of what the posts cost is too little to hold theirs.
+_LEAST_PAYROLL = 0.75
+# A figure that nothing calls a cost is taken for one from this size on.
+_LEAST_UNNAMED = 100_000
+_SAME_COST = 0.1
+# A total may differ by this share from the sum of its rounded lines.
+_ROUNDING = 0.002
+_AID, _COSTS = listed("plan_scholarships", "plan_discount", "about_aid"), listed("plan_costs")
+_TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
+_REVENUE, _GRANT, _FEES = map(listed, ("plan_revenue", "plan_grant", "plan_tuition"))
+_NOT_TEACHING, _OTHER_STAFF = listed("plan_not_teaching"), listed("about_centre", "about_elsewhere")
+_CAPITAL = listed("plan_capital")
+_OTHER = listed("plan_other_income", "plan_besides")
+_SCHOLARSHIPS, _OVERHEADS, _OTHER_INCOME = BUDGETS.figures
+
+
+def budget_lines(items: Mapping[Item, Field | None]) -> dict[Item, str]:
+    """The items that may be a year's sums, each as "income", "costs", "aid", "total" or empty.
+
+    Each comes with the input that its words suggest.
+    """
+    ordered = sorted((i for i in items if i.labelled), key=lambda i: (i.line.column, i.line.row))
+    sides, summed = dict[Item, str](), set[Item]()
+    for _, band in groupby(ordered, lambda item: item.line.column):
+        own, added = _sides({item: items[item] for item in band})
+        sides, summed = sides | own, summed | added
+    for item in (one for one in sides if not sides[one]):
+        label, titled = item.heading.text, next(filter(None, map(_side_of, item.line.titles)), "")
+        sides[item] = titled and (
+            _side_of(label) or ("income" if _is_income(label, "") else titled)
+        )
+
+    return {
+        i: side
+        for i, side in sides.items()
+        if side == "total" or _is_line(i, side, items[i], i in summed)
+    }
+
+
+def _is_line(item: Item, side: str, field: Field | None, summed: bool) -> bool:
+    """Whether it is a year's sum, and no norm that stands among them."""
+    if 0 < item.entries[0].times < 1 or abs(item.amount) < 1:
+        return False
+    if not (side or field) and item.amount * item.in_money.scale < _LEAST_UNNAMED:
+        return False
+    plain = field in (None, *BUDGETS.figures) or _is_teachers_pay(item.heading.text)
+    return summed or is_sum(item.in_money, item.cells, bool(side) and (plain or side == "income"))
+
+
+def _sides(band: Mapping[Item, Field | None]) -> tuple[dict[Item, str], set[Item]]:
+    """The sides of the lines in one column, and the lines that a total of income or costs adds up.
+
+    A heading gives its side to the lines under it, and a total to the lines that it adds up.
+    """
+    sides, summed = dict[Item, str](), set[Item]()
+    totals: list[float] = []
+    amounts, led, since = [item.amount for item in band], "", list[Item]()
+    for at, item in enumerate(band):
+        label, own = item.heading.text, _side_of(item.heading.text)
+        lines = [one.amount for one in reversed(sides) if sides[one] != "total"]
+        adds = _among(item.amount, [*accumulate(lines), *accumulate(amounts[at + 1 :])])
+        # Round sums often agree by chance, so the line must have a word for a total too.
+        named = band[item] is not None and not (
+            _REVENUE.are(rest := TOTAL.split(label)[1]) or _COSTS.are(rest)
+        )
+        if TOTAL.within(label) and (adds or ((is_total(label) or own) and not named)):
+            led = own if not lines or led else ""
+            sides |= {one: sides[one] or own for one in since if not led} | {item: "total"}
+            summed |= (
+                set(since)
+                if own and _among(item.amount, [sum(one.amount for one in since)])
+                else set()
+            )
+            totals, since = [*totals, item.amount], []
+            continue
+        side = led or next(filter(None, map(_side_of, item.line.sections)), "")
+        balance = _among(item.amount, [a - b for a, b in permutations(totals, 2)])
+        sides[item] = "total" if balance or PART.begin(label) else side
+        since.append(item)
+    return sides, summed
+
+
+def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, InputHeading]:
+    """Each line that the plan does not work out by itself, with the input that it is taken for."""
+    sides = {item: side for item, side in sides.items() if side != "total" and item.amount}
+    income = [i.heading.text for i, side in sides.items() if _is_income(i.heading.text, side)]
+    income = [label for label in income if not _AID.within(label)]
+    whole = any(map(_is_fees, income))
+    told_apart = whole and (any(map(_is_grants, income)) or not _has_grants(found))
+    teachers_apart = any(_is_teachers_pay(item.heading.text) for item in sides)
+    # The same money as the norms give, if it is about as much.
+    per_student = (found.norms.get("student_cost") or 0) * found.students(ALL)
+    repeats = [
+        item
+        for item, side in sides.items()
+        for own in [_cost_of_posts(found) if _PAY.within(item.heading.text) else per_student]
+        if whole
+        and side == "costs"
+        and isclose(item.amount * item.in_money.scale, own, rel_tol=_SAME_COST)
+    ]
+    headings = {}
+    for item, side in sides.items():
+        heading, label = item.in_money, item.heading.text
+        if item in repeats or _is_worked_out(found, label, side):
+            continue
+        if _CAPITAL.within(label):
+            found.unused.append(label)
+            continue
+        if side == "aid" or _AID.within(label):
+            likely, doubtful = _SCHOLARSHIPS, False
+        elif _is_income(label, side):
+            likely, doubtful = _OTHER_INCOME, not told_apart and _may_hold_fees(found, item)
+        else:
+            # A whole statement holds the costs that the norms give too.
+            doubtful = (
+                whole
+                and _has_other_costs(found)
+                and all(_PAY.within(one.heading.text) for one in repeats)
+            )
+            likely, doubtful = (
+                _OVERHEADS,
+                doubtful or (not teachers_apart and _may_hold_posts(found, item)),
+            )
+        if heading.field is not likely or heading.rest or doubtful:
+            guess, heading = None if doubtful else likely, replace(heading, field=likely)
+            heading = asked_field(found.inquiry, heading, item.place, BUDGETS.figures, guess)
+        headings[item] = heading
+    return headings
+
+
+def _may_hold_fees(found: Gathered, item: Item) -> bool:
+    """Whether a line of income is large enough for the fees or the grants, and may mean them."""
+    named = _NOT_TEACHING.within(item.heading.text) or item.heading.field is _OTHER_INCOME
+    named = named or any(map(_OTHER.within, item.line.sections[:1]))
+    one_intake = found.intakes[:, -1].sum() * found.largest_fee
+    return not named and 2 * item.amount * item.in_money.scale > one_intake
+
+
+def _may_hold_posts(found: Gathered, item: Item) -> bool:
+    """Whether it is pay that may include the teachers', which the plan works out."""
+    others = any(map(_OTHER_STAFF.within, (item.heading.text, *item.line.sections[:1])))
+    large = item.amount * item.in_money.scale > _LEAST_PAYROLL * _cost_of_posts(found)
+    return _prices_posts(found) and _PAY.within(item.heading.text) and large and not others
+
+
+def _among(amount: float, sums: Sequence[float]) -> bool:
+    return any(isclose(amount, one, rel_tol=_ROUNDING) for one in sums)
+
+
+def _side_of(label: str) -> str:
+    """Empty where it names neither income nor costs, or both."""
+    if label.endswith((".", "。")) and not read_heading(label, ()).currency:
+        # A sentence is a note, and no title.
+        return ""
+    income, costs = _REVENUE.within(label), _COSTS.within(label)
+    if income != costs:
+        return "income" if income else "costs"
+    return "aid" if _AID.within(label) and not income else ""
+
+
+def _has_other_costs(found: Gathered) -> bool:
+    rates = any(map(found.norms.get, ("student_cost", "overhead_rate", "overhead_share")))
+    return rates or found.gives(BUDGETS, "overheads") or found.gives(PROGRAMMES, "student_cost")
+
+
+def _prices_posts(found: Gathered) -> bool:
+    return bool(found.norms.get("post_cost")) or found.gives(STAFF, "post_cost")
+
+
+def _has_grants(found: Gathered) -> bool:
+    return bool(found.norms.get("grant")) or found.gives(PROGRAMMES, "grant")
+
+
+def _cost_of_posts(found: Gathered) -> float:
+    """Roughly, from the staff in post or else the students. 0 where neither shows it."""
+    staff, norms = found.tables[STAFF.name].values(), found.norms
+    posts = sum(row.in_post or 0 for row in staff) or found.students(ALL) / (
+        norms.get("ratio") or np.inf
+    )
+    cost = norms.get("post_cost") or min((r.post_cost for r in staff if r.post_cost), default=0)
+    return float(posts * cost)
+
+
+def _is_teachers_pay(label: str) -> bool:
+    return _TEACHERS.within(label) and _PAY.within(label)
+
+
+def _is_income(label: str, side: str) -> bool:
+    named = _REVENUE.within(label) or _GRANT.within(label) or is_fee(label)
+    return side == "income" or (side != "costs" and named)
+
+
+def _is_grants(label: str) -> bool:
+    return _GRANT.within(label) and not _NOT_TEACHING.within(label)
+
+
+def _is_fees(label: str) -> bool:
+    return (_FEES.within(label) or bool(pays(label))) and not _NOT_TEACHING.within(label)
+
+
+def _is_worked_out(found: Gathered, label: str, side: str) -> bool:
+    """Whether the plan has a figure of its own for a budget's line."""
+    if _is_teachers_pay(label):
+        return _prices_posts(found)
+    if _AID.within(label):
+        return found.gives(BUDGETS, "scholarships") or found.gives(PROGRAMMES, "discount")
+    if not _is_income(label, side):
+        return False
+    return _has_grants(found) if _is_grants(label) else _is_fees(label)

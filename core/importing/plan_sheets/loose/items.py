@@ -1,0 +1,223 @@
+"""What each loose figure is about, and for whom: by its label, its heading or a title above it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from core.data.streams import stream_name
+from core.errors import Place
+from core.importing.parsing.numbers import read_number
+from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_total, listed
+from core.importing.plan_sheets.finding import LOOSE_FIELDS, year_of
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.guessing import is_elsewhere, likely_field
+from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.loose.lines import Line
+from core.importing.plan_sheets.naming import Names
+
+_AID = listed("plan_scholarships", "plan_discount")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One figure of an item."""
+
+    line: Line
+    column: int
+    scope: str
+    year: int | None
+    # Where the line is a category's, this scope's share of that category's entrants.
+    share: float
+    # In a list of awards: how many get this one, or what share of the students. 0 elsewhere.
+    times: float
+
+    @property
+    def text(self) -> str:
+        return self.line.text(self.column)
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """The figures that the same words name."""
+
+    heading: InputHeading
+    place: Place
+    entries: tuple[Entry, ...]
+    # False where the rows are programmes or the like, and the words stand above them.
+    labelled: bool
+
+    @property
+    def line(self) -> Line:
+        return self.entries[0].line
+
+    @property
+    def cells(self) -> list[str]:
+        return [entry.text for entry in self.entries]
+
+    @property
+    def amount(self) -> float:
+        """Its last figure that is not zero, as it is typed."""
+        return next(
+            (one.value for text in self.cells[::-1] if (one := read_number(text)) and one.value), 0
+        )
+
+    @property
+    def in_money(self) -> InputHeading:
+        """Its heading, with the unit that a title gives to amounts which have none."""
+        units = (read_heading(text, ()) for text in (*self.line.sections, *self.line.titles))
+        unit = next((one for one in units if one.currency or one.scale != 1), None)
+        if unit is None or _has_unit(self.heading):
+            return self.heading
+        return replace(self.heading, scale=unit.scale, currency=unit.currency)
+
+
+def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
+    items: dict[object, Item] = {}
+    blocks = defaultdict[tuple[int, int], list[Line]](list)
+    for line in lines:
+        blocks[line.block, line.column].append(line)
+    for block in blocks.values():
+        readings = {line: _scopes_and_label(line, found.names) for line in block}
+        # Among programmes, words that name no input are a programme's name too.
+        listing = 2 * sum(
+            found.names.is_programme(scopes[0]) for scopes, _ in readings.values()
+        ) > len(block)
+        for line, (scopes, label) in readings.items():
+            if listing and label and not (is_total(label) or _is_subject(label, line.cells)):
+                scopes, label = [label], ""
+            for key, item in _items(line, scopes, label, block, found):
+                entries = items[key].entries + item.entries if key in items else item.entries
+                items[key] = replace(items.get(key, item), entries=entries)
+    return sorted(items.values(), key=lambda item: item.line.row)
+
+
+def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
+    """Whom the line is for, and its words for what it holds. Either may be empty."""
+    whose = {
+        text: scopes
+        for text in line.labels
+        if names.is_programme(text)
+        or fold(text) in names.categories
+        or not _names_input(text, line.cells)
+        if (scopes := names.scopes(text))
+    }
+    words = [text for text in line.labels if not (text in whose or year_of(text))]
+    # Beside a programme, other words only describe it.
+    label = "" if whose and not any(map(_names_input, words)) else _label(words)
+    return [stream_name(parts) for parts in product(*whose.values())], label
+
+
+def _items(
+    line: Line, scopes: Sequence[str], label: str, block: Sequence[Line], found: Gathered
+) -> Iterator[tuple[object, Item]]:
+    """The line's items, each after a key that is the same for the same item in other lines."""
+    names, (counting, times) = found.names, _awards(line, found.names) if label else (None, 0.0)
+    sizes = [found.intakes[names.streams.rows(scope), -1].sum() + 1e-9 for scope in scopes]
+    columns = [
+        c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
+    ]
+    columns = _telling(line, columns, names) if label else columns
+    for column in columns:
+        head = line.heads[column]
+        member, year = names.scope(head) or "", _year_in(head)
+        above = [*([] if member else [head]), *line.sections, *line.titles]
+        cells = [one.text(column) for one in block if column in one.heads]
+        subject = label or next((text for text in above if _is_subject(text, cells)), head)
+        if label and len(columns) > 1 and not (member or year):
+            subject = f"{label}, {head}"
+        beside = [line.unit(column), *(t for t in line.labels if t != label), *line.remarks, head]
+        heading = _with_unit(read_heading(subject, LOOSE_FIELDS), beside)
+        whom = stream_name(
+            [(heading.field and heading.rest and names.scope(heading.rest)) or "", member]
+        )
+        named = filter(None, map(names.named_in, (subject, head, *line.sections[:1])))
+        whom, year = whom or next(named, ""), next(filter(None, map(year_of, line.labels)), year)
+        entries = (
+            Entry(
+                line,
+                column,
+                stream_name(dict.fromkeys([scope, whom])),
+                year,
+                size / sum(sizes),
+                times,
+            )
+            for scope, size in zip(scopes, sizes, strict=True)
+        )
+        place = line.place if label else line.sheet.place(line.block, column)
+        key = (line.row if label else line.block), line.column, subject
+        yield key, Item(heading, place, tuple(entries), bool(label))
+
+
+def _awards(line: Line, names: Names) -> tuple[int | None, float]:
+    """In a list of awards, the column that says how many students get one, and that figure."""
+    if len(line.heads) == 2 and any(map(_AID.within, (*line.sections[:1], *line.titles))):
+        plain = [
+            (column, figure.value)
+            for column, head in line.heads.items()
+            if not (_has_unit(read_heading(head, ())) or _year_in(head) or names.scope(head))
+            if (figure := read_number(line.text(column)))
+        ]
+        # Beside an amount it is a count, and beside a rate a share.
+        if len(plain) == 1 or (plain and plain[-1][1] < 1):
+            return plain[-1]
+    return None, 0
+
+
+def _label(words: Sequence[str]) -> str:
+    """The last of a line's words that are more than a unit."""
+    named = [text for text in words if (one := read_heading(text, LOOSE_FIELDS)).field or one.rest]
+    return next(reversed([text for text in named if _names_input(text)] or named), "")
+
+
+def _names_input(text: str, cells: Sequence[str] = ()) -> bool:
+    heading = read_heading(text, LOOSE_FIELDS)
+    return heading.is_clear or bool(likely_field(heading, cells, LOOSE_FIELDS))
+
+
+def _is_subject(text: str, cells: Sequence[str]) -> bool:
+    return _names_input(text, cells) or is_elsewhere(read_heading(text, ()), cells, ())
+
+
+def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:
+    """The columns of a labelled line that count: those for the year, and not shares or parts."""
+    heads = {column: read_heading(line.heads[column], ()) for column in columns}
+    if members := [c for c, head in heads.items() if head.text and names.scope(head.text)]:
+        return members
+    own = [c for c in heads if not any(known.are(heads[c].text) for known in (YEAR, REMARK, CODE))]
+
+    def rank(column: int) -> tuple[bool, ...]:
+        head, figure = heads[column], read_number(line.text(column))
+        share = head.percent or bool(figure and figure.percent)
+        return not share, head.span == "year", TOTAL.within(head.text), _has_unit(head)
+
+    own = [column for column in own if rank(column) == max(map(rank, own))]
+    if dated := {year: column for column in own if (year := _year_in(heads[column].text))}:
+        return list(dated.values())
+    return own if all(heads[c].rest for c in own) and len({*map(line.text, own)}) > 1 else own[:1]
+
+
+def _year_in(head: str) -> int | None:
+    return read_heading(re.sub(r"(?i)\bFY ?(\d\d)\b", r"20\1", head), ()).year
+
+
+def _has_unit(heading: InputHeading) -> bool:
+    return heading.scale != 1 or bool(heading.currency) or heading.percent
+
+
+def _with_unit(heading: InputHeading, beside: Sequence[str]) -> InputHeading:
+    """A unit may have a cell of its own. One with more words is a remark, unless it heads."""
+    for text in filter(None, beside):
+        unit = read_heading(text, ())
+        if unit.rest and text != beside[-1] and not text.startswith("%"):
+            continue
+        if not _has_unit(heading):
+            heading = replace(
+                heading, scale=unit.scale, currency=unit.currency, percent=unit.percent
+            )
+        if heading.span == "year" and not YEAR.within(heading.text):
+            heading = replace(heading, span=unit.span)
+    return heading

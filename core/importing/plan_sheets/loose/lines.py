@@ -1,0 +1,175 @@
+"""The figures of a sheet that stand in no table of programmes, each with the words around it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
+
+from core.errors import Place
+from core.importing.files.sheets import Cell, Sheet
+from core.importing.parsing.dates import split_period
+from core.importing.parsing.numbers import is_missing, read_number
+from core.importing.parsing.stages import is_answer
+from core.importing.parsing.study_years import split_study_year, study_year_of
+from core.importing.parsing.words import tidy
+from core.importing.plan_sheets.finding import NORM_FIELDS, year_of
+from core.importing.plan_sheets.headings import ONE_TO, read_heading
+from core.project.sources import Table
+
+# More rows than this, outside any table that is used, are a list of something else.
+MOST_LOOSE = 300
+_MOST_COLUMNS = 60
+_WITH_UNIT = re.compile(r"(\d[\d .,]*?) ?([^\W\d][^\d]{0,15})")
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A label with its figures. A row may hold several, side by side."""
+
+    sheet: Sheet
+    row: int
+    # The label's column, and the first row of the lines that stand together.
+    column: int
+    block: int
+    labels: tuple[str, ...]
+    # By the column of each figure, its heading.
+    heads: dict[int, str]
+    # The words after the figures: a unit, or a remark.
+    remarks: tuple[str, ...]
+    # Above the label, the nearest first: in its block, and then over the block and the sheet.
+    sections: tuple[str, ...]
+    titles: tuple[str, ...]
+
+    @property
+    def place(self) -> Place:
+        return self.sheet.place(self.row, self.column)
+
+    @property
+    def cells(self) -> list[str]:
+        return [self.text(column) for column in self.heads]
+
+    def text(self, column: int) -> str:
+        return self.sheet.text(self.row, column)
+
+    def unit(self, column: int) -> str:
+        """What was typed after the figure in its own cell."""
+        typed = (self.sheet.original or self.sheet).text(self.row, column)
+        return found[2] if (found := _WITH_UNIT.fullmatch(typed)) else ""
+
+
+def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
+    """Those outside the `taken` tables, from the top."""
+    rows = set(sheet.rows)
+    for area in (one for one in taken if one.bottom - one.top > MOST_LOOSE):
+        rows -= set(range(area.top, area.bottom))
+    if sheet.hidden or len(rows) > MOST_LOOSE + sum(a.bottom - a.top for a in taken):
+        return []
+    texts = {(row, c): sheet.text(row, c) for row in rows for c in sheet.filled(row)[1:]}
+    bare: dict[tuple[int, int], Cell] = {
+        cell: found[1]
+        for cell, text in texts.items()
+        if (found := _WITH_UNIT.fullmatch(text)) and not split_period(text)[0]
+        if not read_number(text) and not split_study_year(text)[0] and not study_year_of(text)
+    }
+    sheet = replace(sheet, rows=sheet.grid.changed(bare, []), original=sheet) if bare else sheet
+    lines = []
+    for row in sorted(rows):
+        covered = [range(a.left, a.right) for a in taken if a.top <= row < a.bottom]
+        free = [c for c in sheet.filled(row) if not any(c in columns for columns in covered)]
+        if len(free) <= _MOST_COLUMNS and not _is_header(sheet, row, free):
+            lines += [_line(sheet, row, *parts) for parts in _parted(sheet, row, free)]
+    return lines if len(lines) <= MOST_LOOSE else []
+
+
+def _is_value(sheet: Sheet, row: int, column: int) -> bool:
+    text = sheet.text(row, column)
+    if figure := read_number(text):
+        # "£000" is a unit, and "Places 2027" a label.
+        unit, dated = (
+            not figure.value and "000" in text,
+            text[0].isalpha() and split_period(text)[0],
+        )
+        return not (unit or dated)
+    if ONE_TO.fullmatch(text):
+        return True
+    first, *others = sheet.filled(row)
+    label = read_heading(sheet.text(row, first), NORM_FIELDS)
+    if others[:1] != [column] or read_heading(text, NORM_FIELDS).is_clear:
+        return False
+    worded = label.field and (label.field.kind in ("text", "yes/no") or label.field.name == "years")
+    return is_answer(text) or bool(worded and not label.rest)
+
+
+def _is_header(sheet: Sheet, row: int, columns: Sequence[int]) -> bool:
+    """Whether it has no figures but years in a row."""
+    years = [year_of(sheet.text(row, c)) for c in columns if _is_value(sheet, row, c)]
+    known = sorted(filter(None, years))
+    return not years or (len(known) == len(years) > 1 and known[-1] - known[0] < len(known))
+
+
+def _parted(
+    sheet: Sheet, row: int, columns: Sequence[int]
+) -> Iterator[tuple[list[int], list[int], list[int]]]:
+    """The columns of each line's labels, figures and remarks."""
+    filled = [c for c in columns if not is_missing(sheet.text(row, c)) or _is_value(sheet, row, c)]
+    runs = [(key, list(run)) for key, run in groupby(filled, lambda c: _is_value(sheet, row, c))]
+    if len(runs) == 1 and runs[0][0]:
+        yield [], runs[0][1], []
+    # What comes before the first words is the line's number.
+    runs = runs[1:] if runs and runs[0][0] else runs
+    for at in range(0, len(runs) - 1, 2):
+        labels, figures = runs[at][1], runs[at + 1][1]
+        after = runs[at + 2][1] if at + 2 < len(runs) else []
+        # After a line's figures, only the last words label the next.
+        yield labels[-1:] if at else labels, figures, after[:-1] if at + 3 < len(runs) else after
+
+
+def _line(sheet: Sheet, row: int, labels: list[int], figures: list[int], after: list[int]) -> Line:
+    band = range([*labels, *figures][0], figures[-1] + 1)
+
+    def own(at: int) -> list[int]:
+        return [c for c in sheet.filled(at) if c in band or _is_lone(sheet, at)]
+
+    def block_of(end: int) -> list[int]:
+        return [*takewhile(own, range(end, -1, -1))][::-1]
+
+    def header_of(block: Sequence[int]) -> list[int]:
+        leading = takewhile(lambda at: _is_header(sheet, at, own(at)), block)
+        return [at for at in leading if own(at)[-1] > band[0] and not _is_lone(sheet, at)]
+
+    block = block_of(row)
+    header = headed = header_of(block)
+    for earlier in sheet.between(0, block[0])[::-1] if len(figures) > 1 else ():
+        # Several figures with no headings go on from the block above.
+        headed = headed or header_of(block_of(earlier))
+    heads = {c: " ".join(filter(None, (_spread(sheet, at, c) for at in headed))) for c in figures}
+    worded = [at for at in block[-2::-1] if _is_lone(sheet, at) or at in header]
+    sections = [sheet.text(at, own(at)[0]) for at in worded if own(at)[0] <= max(labels or band)]
+    rows = sheet.between(0, block[0])
+    titles = [*takewhile(lambda at: _is_lone(sheet, at), rows[::-1])]
+    titles += [*takewhile(lambda at: _is_lone(sheet, at), rows)][::-1]
+    return Line(
+        sheet,
+        row,
+        band[0],
+        block[0],
+        tuple(tidy(sheet.code(row, column)) for column in labels),
+        heads,
+        tuple(sheet.text(row, column) for column in after),
+        tuple(map(tidy, sections)),
+        (*(sheet.text(at, sheet.filled(at)[0]) for at in dict.fromkeys(titles)), sheet.name),
+    )
+
+
+def _is_lone(sheet: Sheet, row: int) -> bool:
+    """Whether the row is one line of words, as a title or a note is."""
+    filled = sheet.filled(row)
+    return len(filled) == 1 and not read_number(sheet.text(row, filled[0]))
+
+
+def _spread(sheet: Sheet, row: int, column: int) -> str:
+    """The cell's text, or that of the merged cell which covers it."""
+    over = (a.left for a in sheet.merged if a.top == row and a.left <= column < a.right)
+    return tidy(sheet.text(row, next(over, column)))

@@ -1,0 +1,106 @@
+"""Which input a loose figure is. What its words leave open is asked."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from core.importing.parsing.numbers import read_number
+from core.importing.parsing.stages import is_answer
+from core.importing.parsing.words import YEAR
+from core.importing.plan_sheets.finding import (
+    ITEMISED,
+    LOOSE_FIELDS,
+    year_of,
+)
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.guessing import asked_field, is_elsewhere, likely_field, may_be
+from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.importing.plan_sheets.loose.items import Item
+from core.importing.plan_sheets.units import as_rate_or_amount
+from core.project.plan_forms import (
+    BUDGETS,
+    PROGRAMMES,
+    Field,
+)
+
+_NUMBERS = [one for one in LOOSE_FIELDS if one.kind not in ("text", "yes/no")]
+_SWITCHES = [one for one in LOOSE_FIELDS if one.kind == "yes/no"]
+_CAP, _TUITION, _DISCOUNT, _CHARGES = (
+    f for f in PROGRAMMES.figures if f.name in ("cap", "tuition", "discount", "charges")
+)
+FIRST_STEP = words_for("first_step")
+# One person's amount that is this large is in whole money, whatever a title says.
+_WHOLE_MONEY = 5000
+# A fee under this share of the largest is a charge beside tuition.
+_SMALL_FEE = 0.25
+
+# The inputs that some item has given, each with its scope.
+Taken = set[tuple[Field | None, str]]
+
+
+def _described(item: Item) -> InputHeading:
+    """Its heading, for a rate or an amount as its cells show, without words for a first year."""
+    texts = [*item.cells, *item.line.remarks, *item.line.labels[1:], *item.line.heads.values()]
+    heading = as_rate_or_amount(item.heading, texts, LOOSE_FIELDS)
+    retention = heading.field and heading.field.name == "retention"
+    return replace(heading, rest=FIRST_STEP.split(heading.rest)[1]) if retention else heading
+
+
+def is_clear(found: Gathered, item: Item) -> bool:
+    heading = _described(item)
+    if heading.field is None:
+        return False
+    if heading.field.name in ("cap", "on_books"):
+        # With no programme, it may be each one's, or all of theirs together.
+        return not heading.rest and all(entry.scope for entry in item.entries)
+    return not heading.rest or found.names.scope(heading.rest) is not None
+
+
+def likely_input(found: Gathered, item: Item) -> Field | None:
+    """The input that its words name, or else the likely one."""
+    heading = _described(item)
+    if is_clear(found, item) or (heading.is_clear and heading.rest):
+        return heading.field
+    if 0 < item.entries[0].times < 1:
+        return _DISCOUNT
+    words = " ".join([item.heading.text, *item.line.sections[:1]])
+    tries = (item.heading, item.in_money, replace(item.in_money, text=words))
+    likely = next(filter(None, (likely_field(one, item.cells, _NUMBERS) for one in tries)), None)
+    plain = heading.field is not _CAP and not is_elsewhere(heading, item.cells, _NUMBERS)
+    return likely or (heading.field if plain and may_be(heading, item.cells) else None)
+
+
+def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) -> InputHeading:
+    """Its heading with its input, which is asked about unless the words name it."""
+    heading, cell, first = _described(item), item.cells[0], item.entries[0]
+    if likely is _TUITION and item.amount < _SMALL_FEE * found.largest_fee:
+        likely = _CHARGES
+    rival = (
+        likely
+        and likely.name not in ITEMISED
+        and not first.times
+        and (likely, first.scope) in taken
+    )
+    if not (is_clear(found, item) or (heading.is_clear and heading.rest and not rival)):
+        if not likely and (year_of(cell) or is_elsewhere(heading, item.cells, _NUMBERS)):
+            found.unused += [heading.text] * bool(heading.currency or heading.field)
+            return replace(heading, field=None)
+        fields = _SWITCHES if is_answer(cell) and not read_number(cell) else _NUMBERS
+        heading = asked_field(found.inquiry, heading, item.place, fields, None if rival else likely)
+        described = _described(replace(item, heading=heading))
+        heading = described if described.field else heading
+    return (
+        _with_titles(item, heading) if heading.field and heading.field.kind == "money" else heading
+    )
+
+
+def _with_titles(item: Item, heading: InputHeading) -> InputHeading:
+    """An amount takes the unit that it lacks from the titles, and a fee its span too."""
+    line, unit = item.line, item.in_money
+    yearly = any(map(YEAR.within, (heading.text, *line.heads.values())))
+    if heading.field in (_TUITION, _CHARGES) and not yearly:
+        titles = (read_heading(text, ()) for text in (*line.sections, *line.titles))
+        spans = (one.span for one in (heading, *titles) if one.span != "year")
+        heading = replace(heading, span=next(spans, "year"))
+    whole = heading.field not in BUDGETS.figures and item.amount >= _WHOLE_MONEY
+    return replace(heading, currency=unit.currency, scale=heading.scale if whole else unit.scale)

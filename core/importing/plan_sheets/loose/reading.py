@@ -1,0 +1,171 @@
+"""Reading the loose figures of the planning sheets: norms, prices, and the lines of budgets."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from core.data.scopes import ALL
+from core.errors import Place
+from core.importing.plan_sheets.finding import (
+    COEFFICIENTS,
+    ITEMISED,
+    SHEET_NAMES,
+)
+from core.importing.plan_sheets.gathered import Gathered, built
+from core.importing.plan_sheets.guessing import EACH
+from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_lines
+from core.importing.plan_sheets.loose.items import Item, items_of
+from core.importing.plan_sheets.loose.lines import Line
+from core.importing.plan_sheets.loose.meanings import FIRST_STEP, as_input, is_clear, likely_input
+from core.importing.plan_sheets.units import figures
+from core.project.plan_forms import (
+    BUDGETS,
+    CENSUSES,
+    FEES,
+    HOURS,
+    NORMS,
+    PLACES,
+    PROGRAMMES,
+    STAFF,
+    STUDENTS,
+    Field,
+)
+from core.text import say
+
+# These are for a category's programmes together.
+_SHARED = ("in_post", "cap", "on_books", "overheads", "other_income")
+
+# By input, scope and year: the sum of the items so far.
+Sums = dict[tuple[str, str, int | None], float]
+
+
+def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -> list[Line]:
+    """Returns the lines that held inputs. Each sheet comes with whether it has other inputs."""
+    items: dict[Item, Field | None] = {}
+    budget: dict[Item, str] = {}
+    for lines, has_inputs in sheets:
+        own = {item: likely_input(found, item) for item in items_of(lines, found)}
+        sides = budget_lines(own)
+        planning = has_inputs or _is_planning(own)
+        blocks = {(item.line.block, item.line.column) for item, field in own.items() if field}
+        for item, field in own.items():
+            beside_inputs = planning and (item.line.block, item.line.column) in blocks
+            if sides.get(item) or (item in sides and beside_inputs and not field):
+                budget[item] = sides[item]
+            elif beside_inputs:
+                items[item] = field
+            elif planning and item.labelled:
+                found.unused.append(item.heading.text)
+    taken = {(items[i], entry.scope) for i in items if is_clear(found, i) for entry in i.entries}
+    sums: Sums = defaultdict(float)
+    for item, field in items.items():
+        heading = as_input(found, item, field, taken)
+        taken |= {(heading.field, entry.scope) for entry in item.entries}
+        _give(found, item, heading, sums)
+    # A budget comes last: which of its lines count depends on what the plan works out itself.
+    for item, heading in budget_inputs(found, budget).items():
+        _give(found, item, heading, sums)
+    return [entry.line for item in (*items, *budget) for entry in item.entries]
+
+
+def _is_planning(items: Mapping[Item, Field | None]) -> bool:
+    """Whether a sheet with these items is for the plan. One figure alone may be anything."""
+    known = {item: field for item, field in items.items() if field and field.kind != "text"}
+    told = (len(item.entries) > 1 or SHEET_NAMES.end(item.line.sheet.name) for item in known)
+    return len(set(known.values())) > 1 or any(told)
+
+
+def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None:
+    if (field := heading.field) is None:
+        return
+    line, name = item.line, field.name
+    found.headings.append(heading)
+    cells = [(entry.line.row, entry.column) for entry in item.entries]
+    values = dict(
+        zip(
+            item.entries,
+            figures(found.inquiry, line.sheet, heading, item.place, cells),
+            strict=True,
+        )
+    )
+    titled = (read_heading(text, ()).year for text in (heading.text, *line.sections, *line.titles))
+    stated = next(filter(None, titled), None)
+    # Only fees and places are kept for each year. Of other figures, the planned year's holds.
+    nearest_last = sorted(values, key=lambda entry: -abs((entry.year or 0) - found.planned + 0.1))
+    held = {
+        (e.scope, {"tuition": e.year, "cap": e.year or stated}.get(name)): e for e in nearest_last
+    }
+    for (scope, year), entry in held.items():
+        value, place = values[entry], line.sheet.place(entry.line.row, entry.column)
+        if value and field.kind in ("money", "share"):
+            value *= (entry.times or 1) * found.money.rate(
+                heading.currency * (field.kind == "money"), place
+            )
+        if value and name == "scholarships" and not entry.times and EACH.within(heading.text):
+            value *= found.students(scope) or 1
+        if value and name in _SHARED:
+            value = round(value * entry.share, 0 if field.kind == "whole" else 6)
+        if value is not None and (name in ITEMISED or entry.times):
+            value = sums[name, scope, year] = sums[name, scope, year] + value
+        if name == "tuition" and not year:
+            found.fee_years.add(stated)
+        if not len(found.names.streams.rows(scope)):
+            found.strangers[scope] = entry.line.place
+        if (
+            name == "retention"
+            and not scope
+            and any(map(FIRST_STEP.within, (heading.text, *line.remarks)))
+        ):
+            found.first_retention = built(NORMS, {name: value}, place).retention
+        else:
+            _put(found, field, value, scope, year, place)
+
+
+def _put(
+    found: Gathered, field: Field, value: Any, scope: str, year: int | None, place: Place
+) -> None:
+    forms = [form for form in (PROGRAMMES, BUDGETS, STAFF, HOURS) if field in form.figures]
+    values = {"programme": scope, field.name: value}
+    if field in COEFFICIENTS:
+        found.coefficients.setdefault(field.name, {})[scope] = value or 0
+    elif field in NORMS.fields and not (scope and forms):
+        built(NORMS, found.norms | {field.name: value}, place)
+        found.norms[field.name] = value
+    elif year and field.name == "cap":
+        found.give(PLACES, {"programme": scope, "period": year, "places": value}, place)
+    elif year:
+        found.give(FEES, values | {"period": year}, place)
+    elif forms[0] is HOURS:
+        found.give(HOURS, values | {"department": str(say("All departments"))}, place)
+    else:
+        found.give(forms[0], values, place)
+
+
+def apply_coefficients(found: Gathered) -> None:
+    """Gives each scope that has a coefficient its own grant, ratio or charges."""
+    grant, ratio = (found.norms.get(name) or 0 for name in ("grant", "ratio"))
+    for scope, weight in found.coefficients.get("grant_weight", {}).items() if grant else ():
+        found.give(PROGRAMMES, {"programme": scope, "grant": grant * weight}, found.place)
+    charges = getattr(found.tables[PROGRAMMES.name].get((ALL,)), "charges", None) or 0
+    for scope, more in found.coefficients.get("surcharge", {}).items():
+        found.give(PROGRAMMES, {"programme": scope, "charges": charges + more}, found.place)
+    for scope, weight in found.coefficients.get("student_weight", {}).items() if ratio else ():
+        found.give(STAFF, {"programme": scope, "ratio": ratio / (weight or 1)}, found.place)
+
+
+def place_first_retention(found: Gathered) -> None:
+    """A first year's retention stands for the later years too, unless something else gives them."""
+    place = found.place
+    if found.first_retention is None:
+        return
+    counts = [row for form in (STUDENTS, CENSUSES) for row in found.tables[form.name].values()]
+    scopes = dict.fromkeys(row.programme for row in counts if row.students and row.study_year > 2)
+    if not scopes and not found.norms.get("retention"):
+        found.norms["retention"] = found.first_retention
+    elif not found.gives(STUDENTS, "retention") and not found.gives(PROGRAMMES, "retention"):
+        for scope in scopes or [ALL]:
+            values = {"programme": scope, "study_year": 1, "retention": found.first_retention}
+            found.give(STUDENTS, values, place)

@@ -1,0 +1,144 @@
+"""Who pays which fee, where the count of students tells them apart and the intake does not.
+
+The planning sheets are then read as if each stream had those parts, and the parts are merged after.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.data.arrays import Floats
+from core.data.scopes import Scopes
+from core.data.streams import PARTING, Label, LabelKind, stream_name
+from core.importing.files.sheets import Sheet
+from core.importing.parsing.breakdowns import MEMBERS
+from core.importing.parsing.words import fold
+from core.importing.plan_sheets.finding import inputs_in
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.naming import Names
+from core.importing.plan_sheets.prices import pays
+from core.project.plan_forms import FEES, PROGRAMMES, ROW_FORMS, STUDENTS
+from core.project.sources import Table
+from core.text import say
+
+_KINDS: tuple[LabelKind, ...] = ("funding", "origin")
+# These add up over the parts. The others are each student's.
+_COUNTS = ("students", "on_books", "cap", "places", "grant_places", "scholarships")
+_AVERAGED = ("tuition", "charges", "grant", "student_cost", "discount")
+
+
+def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Label | None:
+    """The funding or origin that a count of students has and the streams lack, if any."""
+    for sheet, table in tables:
+        sheet, header = inputs_in(sheet, table) or (sheet, None)
+        if header is None or header.form is not STUDENTS:
+            continue
+        rows = sheet.between(header.row + 1, header.stop)
+        texts = [*header.members.values(), *(one.text for one in header.figures.values())]
+        texts += [sheet.text(row, column) for column in header.labels for row in rows]
+        for kind in (one for one in _KINDS if not any(streams.members(one))):
+            own = (MEMBERS[kind].split(text)[0] for text in dict.fromkeys(texts))
+            members = list({fold(one): one for one in own if one}.values())
+            if kind == "funding" and len(members) == 1:
+                members.append(str(say("Funded") if pays(members[0]) else say("Paying")))
+            if len(members) == 2:
+                return Label("", kind, tuple(members))
+    return None
+
+
+def with_parts(streams: Scopes, parts: Label) -> Scopes:
+    """Each stream once for each part."""
+    rows = np.repeat(np.arange(len(streams.names)), len(parts.members)).tolist()
+    members = parts.members * len(streams.names)
+    names = (stream_name([streams.names[r], m]) for r, m in zip(rows, members, strict=True))
+    labels = *(label.of(rows) for label in streams.labels), replace(parts, members=members)
+    return Scopes(tuple(names), labels, streams.aliases)
+
+
+def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
+    """Adds up the parts' counts, and averages their prices by their students."""
+    shares = _shares(found).reshape(len(streams.names), -1)
+    shares = np.where(shares.any(axis=1, keepdims=True), shares, shares.sum(axis=0) + 1e-9)
+    shares /= shares.sum(axis=1, keepdims=True)
+    paying = np.array([pays(member) is not False for member in parts.members])
+    # A fee is that of those who pay, and a grant that of the others.
+    whose = {
+        "tuition": paying,
+        "discount": paying,
+        "grant": ~paying if not paying.all() else paying,
+    }
+    merged: list[tuple[Any, dict[str, Any]]] = []
+    for form in ROW_FORMS:
+        table = found.tables[form.name]
+        parted = [row for row in table.values() if _whole(row.programme, parts) != row.programme]
+        sums = Counter[tuple[tuple[Any, ...], str]]()
+        for row in parted:
+            key = form.key(row.but(programme=_whole(row.programme, parts)))
+            sums.update({(key, n): v for n in _COUNTS if (v := getattr(row, n, None))})
+        for (key, name), value in sums.items():
+            if getattr(table.get(key), name, None) is None:
+                merged.append(
+                    (form, {f.name: v for f, v in zip(form.keys, key, strict=True)} | {name: value})
+                )
+        priced = {(n, *form.key(r)[1:]) for r in parted for n in _AVERAGED if getattr(r, n, None)}
+        for name, *period in sorted(priced) if form in (PROGRAMMES, FEES) else ():
+            rows = [row for row in table.values() if list(form.key(row)[1:]) == period]
+            values = _by_stream(found, rows, name).reshape(shares.shape)
+            weights = shares * whose.get(name, True) + 1e-12 * whose.get(name, True)
+            means = (np.nan_to_num(values) * weights).sum(axis=1) / weights.sum(axis=1)
+            for row in np.flatnonzero(np.isfinite(values).any(axis=1)).tolist():
+                keys = zip((f.name for f in form.keys), (streams.names[row], *period), strict=True)
+                merged.append((form, dict(keys) | {name: round(means[row], 6)}))
+        for row in parted:
+            del table[form.key(row)]
+    if not paying.all():
+        rates = zip(streams.names, (shares @ paying).round(6).tolist(), strict=True)
+        merged += [(PROGRAMMES, {"programme": name, "paying": rate}) for name, rate in rates]
+    else:
+        found.norms.setdefault("grant_beside_fee", True)
+    for form, values_of_row in merged:
+        found.give(form, values_of_row, found.place)
+    found.strangers = {_whole(scope, parts): place for scope, place in found.strangers.items()}
+    found.intakes = found.intakes.reshape(*shares.shape, -1).sum(axis=1)
+    found.names = Names(streams, found.names.codes)
+
+
+def _whole(scope: str, parts: Label) -> str:
+    return stream_name(piece for piece in scope.split(PARTING) if piece not in parts.members)
+
+
+def _by_stream(found: Gathered, rows: Sequence[Any], name: str) -> Floats:
+    """The narrowest row's figure for each stream. NaN where none has one."""
+    streams = found.names.streams
+    values = np.full(len(streams.names), np.nan)
+    for row in sorted(rows, key=lambda one: streams.rank(one.programme)):
+        if getattr(row, name) is not None:
+            values[streams.rows(row.programme)] = getattr(row, name)
+    return values
+
+
+def _shares(found: Gathered) -> Floats:
+    """Each part's students. What a part's count leaves of a whole one is the other part's."""
+    streams, totals = found.names.streams, Counter[str]()
+    for row in found.tables[STUDENTS.name].values():
+        totals[row.programme] += row.students or 0
+    totals.update(
+        {
+            r.programme: r.on_books
+            for r in found.tables[PROGRAMMES.name].values()
+            if r.on_books and r.programme not in totals
+        }
+    )
+    students = np.full(len(streams.names), np.nan)
+    for scope in sorted(totals, key=streams.rank, reverse=True):
+        rows = streams.rows(scope)
+        if len(free := rows[np.isnan(students[rows])]):
+            funded = [row for row in free if pays(streams.members("funding")[row]) is False]
+            own = funded or free.tolist()
+            students[own] = max(totals[scope] - np.nansum(students[rows]), 0) / len(own)
+    return np.nan_to_num(students)

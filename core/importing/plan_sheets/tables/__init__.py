@@ -1,0 +1,1 @@
+"""Planning inputs in tables that have a row for each programme."""

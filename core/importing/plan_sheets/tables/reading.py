@@ -1,0 +1,164 @@
+"""Reading one table of programmes into the planning inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from core.importing.files.sheets import Sheet
+from core.importing.parsing.words import fold
+from core.importing.plan_sheets.currencies import Currencies
+from core.importing.plan_sheets.finding import (
+    COEFFICIENTS,
+    Header,
+    inputs_in,
+    title_over,
+)
+from core.importing.plan_sheets.gathered import Gathered, built
+from core.importing.plan_sheets.headings import question_key, read_heading
+from core.importing.plan_sheets.tables.columns import LIMIT, InputColumn, inputs_of
+from core.importing.plan_sheets.tables.dating import (
+    by_study_year,
+    dated,
+    from_first_year,
+)
+from core.importing.plan_sheets.tables.rows import InputRow, lines_of, names_programmes, own_part
+from core.importing.plan_sheets.units import times_a_year
+from core.importing.problems import Problem, UnreadableError
+from core.project.meaning.inquiry import Inquiry
+from core.project.plan_forms import (
+    FEES,
+    HOURS,
+    PROGRAMMES,
+)
+from core.project.sources import Table
+from core.project.study import Study
+from core.text import say
+
+_COUNTS = ("students", "on_books")
+
+
+def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Table | None:
+    """The part of it that was read. None unless it is about this university's programmes."""
+    table = own_part(sheet, table, found.names)
+    across = 2 * sum(found.names.is_programme(c.name) for c in table.columns) > len(table.columns)
+    if table.role != "inputs" and (table.has_periods or not across):
+        return None
+    sheet, header = inputs_in(sheet, table, by_entry=True, across=across) or (sheet, None)
+    if header is None or not names_programmes(sheet, header, found.names):
+        return None
+    inputs = inputs_of(found, sheet, header)
+    inputs = [one for one in inputs if _holds(found, sheet, header, one)]
+    found.headings += (one.heading for one in inputs)
+    year = read_heading(title_over(sheet, header.row), ()).year
+    fees = (one.heading for one in inputs if one.heading.field in FEES.figures and not one.year)
+    found.fee_years |= {heading.year or year for heading in fees}
+    lines = list(lines_of(found.money, sheet, header, inputs, found.names))
+    lines = by_study_year(lines, found.planned - 1)
+    _give_rows(
+        found,
+        sheet,
+        dated(from_first_year(lines, found), sheet, header, study, found.names.streams),
+    )
+    return table
+
+
+def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> bool:
+    """False for undated places that the intake has always passed, unless they are said to hold."""
+    heading = one.heading
+    if not heading.field or heading.field.name != "cap" or one.year or LIMIT.within(heading.text):
+        return True
+    lines = list(lines_of(Currencies(Inquiry()), sheet, header, [one], found.names))
+    scopes = [found.names.streams.rows(line.values["programme"]) for line in lines]
+    least = np.array([found.intakes[rows].sum(axis=0).min() for rows in scopes])
+    places = np.array([line.values["cap"] for line in lines])
+    if least[least > places].sum() <= least.sum() / 2:
+        return True
+    asked = say(
+        "{heading!q} adds up to {places:,.0f}, and the intake has been above that in each of the "
+        "last years. Does it limit the intake?",
+        heading=heading.text,
+        places=places.sum(),
+    )
+    choices = {
+        "no": say("No: these places are for only some of the students"),
+        "yes": say("Yes: no more may be taken from now on"),
+    }
+    place = sheet.place(header.row, one.columns[0])
+    key = question_key(place, f"{heading.text} limit")
+    return found.inquiry.choose(key, asked, place, choices, "plan") == "yes"
+
+
+def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None:
+    for line in _one_breakdown(found.inquiry, sheet, lines):
+        form, values, place = line.form, dict(line.values), sheet.place(line.row, line.column)
+        scope = values["programme"]
+        for name in (one.name for one in COEFFICIENTS if one.name in values):
+            found.coefficients.setdefault(name, {})[scope] = values.pop(name) or 0
+        if form is HOURS and not values["department"]:
+            continue
+        unknown = not len(found.names.streams.rows(scope))
+        if unknown and values.get("places") == 0:
+            continue
+        if unknown and fold(scope) not in found.spellings:
+            found.strangers[scope] = place
+        for key in (key for key in ("programme", "department") if values.get(key)):
+            spelling = fold(values[key]) if key == "programme" else f"{key} {fold(values[key])}"
+            values[key] = found.spellings.setdefault(spelling, values[key])
+        row, table = built(form, values, place), found.tables[form.name]
+        given = {f.name for f in form.figures} & values.keys()
+        if earlier := table.get(form.key(row)):
+            # Offices list hours subject by subject, and students group by group.
+            adds = {name for name in given if form is HOURS or (name in _COUNTS and line.finer)}
+            changed = {name for name in given - adds if getattr(earlier, name) is not None}
+            if any(getattr(earlier, name) != getattr(row, name) for name in changed):
+                name = sheet.text(line.row, line.column) or scope
+                raise UnreadableError(Problem(say("{name!q} is given twice.", name=name), place))
+            sums = {name: (getattr(earlier, name) or 0) + getattr(row, name) for name in adds}
+            row = earlier.but(**{name: getattr(row, name) for name in given} | sums)
+        table[form.key(row)] = row
+        if line.course_fee:
+            found.course_fees[form, form.key(row)] = line.course_fee, place
+
+
+def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) -> Iterator[InputRow]:
+    """Where the sheet has a row for each form and the intake has no forms, one form is taken."""
+    rates = [line for line in lines if line.form is PROGRAMMES and line.finer]
+    members = list(dict.fromkeys(line.finer for line in rates))
+    if len({line.values["programme"] for line in rates}) == len(rates):
+        yield from lines
+        return
+    asked = say(
+        "{sheet!q} tells apart {members}, and the intake does not. Whose figures should the plan "
+        "use? They are numbered from 1.",
+        sheet=sheet.title,
+        members=members,
+    )
+    choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(members, 1)}
+    place = sheet.place(rates[0].row, rates[0].column)
+    taken = members[
+        int(inquiry.choose(question_key(place, "rows"), asked, place, choices, "plan")) - 1
+    ]
+    have = {line.values["programme"] for line in rates if line.finer == taken}
+    for line in lines:
+        if (
+            line.finer == taken
+            or line.form is not PROGRAMMES
+            or line.values["programme"] not in have
+        ):
+            have.add(line.values["programme"])
+            yield line
+
+
+def fees_by_the_year(found: Gathered) -> None:
+    """Divides each fee for a whole course by the course's length."""
+    streams, terms = found.names.streams, found.tables[PROGRAMMES.name].values()
+    lengths = np.full(len(streams.names), found.norms.get("years") or np.nan)
+    for row in sorted((one for one in terms if one.years), key=lambda r: streams.rank(r.programme)):
+        lengths[streams.rows(row.programme)] = row.years
+    for (form, key), (heading, place) in found.course_fees.items():
+        row = found.tables[form.name][key]
+        years = getattr(row, "years", None) or lengths[streams.rows(row.programme)].max(initial=0)
+        share = 1 / years if years > 0 else times_a_year(found.inquiry, heading, place)
+        found.tables[form.name][key] = row.but(tuition=round(row.tuition * share, 6))

@@ -1,0 +1,120 @@
+"""Figures that stand in no table of programmes, in an office's own words. No forecast is needed."""
+
+import pytest
+
+from core.operations.questions import open_questions, with_answers
+from core.planning.tie_out import standing_plan
+from tests.core.planning.test_office_sheets import BY_ORIGIN, FEES, NAMES, YEARS, by_programme
+
+# Law and History each have 100 students in each of three study years.
+ROLL = by_programme(**{"Year 1": 100, "Year 2": 100, "Year 3": 100})
+RATIO = ["Students per post", 20]
+
+
+def figures(study, *names):
+    """Last year's, on the likely answers."""
+    return [round(getattr(standing_plan(study).last_year, name).sum()) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("line", "figure", "value"),
+    [
+        (["Per-learner public subsidy", 500], "grants", 300_000),
+        (["Бюджетные средства на одного учащегося, тыс. руб.", 2], "grants", 1_200_000),
+        (["Mean pay of an instructor, monthly", 1000], "staff_cost", 360_000),
+        (["教师人均年薪", "1.5万元"], "staff_cost", 450_000),
+        (["Lab supplies for each learner", 300], "student_cost", 180_000),
+        (["Upkeep of grounds", 250_000], "overheads", 250_000),
+        (["Total scholarships", 90_000], "scholarships", 90_000),
+        (["Bursary per student, £", 100], "scholarships", 60_000),
+        (["Average reduction off the fee", 0.1], "scholarships", 600_000),
+        (["Size of a seminar", 50], "groups", 12),
+        (["Application fee", 300], "revenue", 6_000_000),
+    ],
+)
+def test_a_line_is_known_by_its_topics_and_its_size(priced_office, line, figure, value):
+    assert figures(priced_office(Students=ROLL, Norms=[RATIO, line]), figure) == [value]
+
+
+def test_several_guesses_are_one_question_until_the_user_wants_each(priced_office):
+    lines = [["State support for each learner", 500], ["Mean pay of an instructor", 9000]]
+    study = priced_office(Norms=[RATIO, *lines])
+    question, *_ = open_questions(study)
+    assert "Grant: “State support for each learner”" in str(question.message)
+    keys = [one.key for one in open_questions(with_answers(study, [(question.key, "each")]))]
+    assert keys[:2] == [f"Norms {label}" for label, _ in lines]
+
+
+def test_a_new_guess_is_not_confirmed_by_an_old_answer(priced_office):
+    lines = [RATIO, ["Size of a seminar", 50], ["Mean pay of an instructor", 9000]]
+    studies = (priced_office(Norms=own) for own in (lines, [*lines, ["Upkeep", 250_000]]))
+    assert len({open_questions(study)[0].key for study in studies}) == 2
+
+
+@pytest.mark.parametrize(
+    "fees",
+    [
+        [["Tuition a year"], ["Programme", "Home", "Overseas"], *([n, 900, 2000] for n in NAMES)],
+        [["Per semester"], [None, "Domestic", "International"], ["Tuition", 450, 1000]],
+        [["Tuition", "£"], ["Home", 900], ["Overseas", 2000]],
+        [["Year", "Home fee", "Overseas fee"], *([y, y - 1126, y - 26] for y in YEARS)],
+        [["Price", "FY26", "FY27"], ["Home fee", 900, 950], ["Overseas fee", 2000, 2100]],
+    ],
+)
+def test_fees_by_member_in_any_shape(office, fees):
+    study = office(Intake=BY_ORIGIN, Students=ROLL, Fees=fees)
+    assert figures(study, "gross_fees") == [480 * 900 + 120 * 2000]
+
+
+def test_a_category_of_one_sheet_is_priced_on_another(office):
+    bands = [["Programme", "Band", "Length"], ["Law", "A", 3], ["History", "B", 3]]
+    grants = [["Grant per student", "£"], ["Band A", 100], ["Band B", 30]]
+    assert figures(office(Courses=bands, Funding=grants), "grants") == [300 * 130]
+
+
+def test_lines_under_and_beside_a_table_of_programmes_are_read(office):
+    rows = [[*FEES[0], None, "Norms"], [*FEES[1], None, *RATIO], FEES[2], [], ["Group size", 50]]
+    assert figures(office(Fees=rows), "gross_fees", "posts", "groups") == [6_000_000, 30, 12]
+
+
+def test_coefficients_change_a_norm_for_each_programme(office):
+    weights = [["Programme", "Grant coefficient"], ["Law", 1], ["History", 1.5]]
+    study = office(Students=ROLL, Funding=[*weights, [], ["Grant", 100]])
+    assert figures(study, "grants") == [75_000]
+
+
+def test_weighted_students_need_more_posts(office):
+    weights = [["Item", "Law", "History"], ["Student weighting", 2, 1]]
+    assert figures(office(Students=ROLL, Norms=[*weights, [], RATIO]), "posts") == [45]
+
+
+def test_hours_by_the_week_give_the_same_posts_whatever_the_weeks(office):
+    hours = by_programme(**{"Length": 3, "Tuition": 900, "Class contact hours per week": 20})
+    study = office(Courses=hours, Norms=[["Group size", 25], ["Lecturer's hours per week", 16]])
+    assert figures(with_answers(study, [("weeks", "36")]), "posts", "hours") == [30, 24 * 20 * 36]
+
+
+@pytest.mark.parametrize(
+    ("roll", "prices", "revenue"),
+    [
+        (
+            by_programme(
+                **{f"Year {y} {w}": n for y in (1, 2) for w, n in (("Home", 70), ("Overseas", 30))}
+            ),
+            [[None, "Home", "Overseas"], ["Tuition", 900, 2000], ["Grant", 100, 0]],
+            280 * 1000 + 120 * 2000,
+        ),
+        (
+            [
+                ["Programme", "Study year", "Students", "of which paying"],
+                *([name, year, 100, 30] for name in NAMES for year in (1, 2)),
+            ],
+            [["Tuition", 900], ["Grant per funded place", 100]],
+            120 * 900 + 280 * 100,
+        ),
+    ],
+)
+def test_the_students_show_who_pays_which_fee_where_the_intake_does_not(
+    office, roll, prices, revenue
+):
+    assert figures(office(Students=roll, Fees=prices), "enrolled", "revenue") == [400, revenue]

@@ -1,0 +1,97 @@
+"""Counts of students and tables of programmes in many layouts. No forecast is needed."""
+
+import pytest
+
+from core.planning.tie_out import standing_plan
+from tests.core.planning.test_office_sheets import INTAKE, NAMES, YEARS, by_programme
+from tests.habits import transposed
+
+COUNTS = (100, 90, 70)
+FORMS = ("Full-time", "Part-time")
+BY_FORM = [["Programme", "Mode", *YEARS], *([n, f, *[50] * 8] for n in NAMES for f in FORMS)]
+
+
+def roll(*heads):
+    return by_programme(**dict(zip(heads, COUNTS, strict=True)))
+
+
+def students(study):
+    return standing_plan(study).last_year.enrolled.sum()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        roll("I", "II", "III"),
+        roll("Stage 1", "Stage 2", "Stage 3"),
+        transposed(roll("Stage 1", "Stage 2", "Stage 3")),
+        [["Programme", "Study year"], [None, 1, 2, 3], *([name, *COUNTS] for name in NAMES)],
+        [
+            ["专业", "学制", "2026级", "2025级", "2024级"],
+            *([name, "三年", *COUNTS] for name in NAMES),
+        ],
+        [
+            ["Programme", "Year in programme", "Headcount"],
+            *([name, year + 1, n] for name in NAMES for year, n in enumerate(COUNTS)),
+        ],
+        [
+            ["Programme", "Study year", "Year of entry", "Students"],
+            *([name, year + 1, 2026 - year, n] for name in NAMES for year, n in enumerate(COUNTS)),
+        ],
+    ],
+)
+def test_study_years_in_any_layout(office, rows):
+    assert students(office(Roll=rows)) == 520
+
+
+def test_study_years_beside_the_history(office):
+    heads = ["Year 1", "Year 2", "Year 3"]
+    assert students(office(Intake=[INTAKE[0] + heads, *([*r, *COUNTS] for r in INTAKE[1:])])) == 520
+
+
+@pytest.mark.parametrize("layout", ["blocks", "sections", "nested"])
+def test_parts_are_named_by_a_title_a_section_or_the_rows_under_a_programme(office, layout):
+    head, later = ["Programme", "Year 1", "Year 2"], {"Full-time": 45, "Part-time": 20}
+    own = {form: [[name, 50, n] for name in NAMES] for form, n in later.items()}
+    rows = {
+        "blocks": [row for form in FORMS for row in ([f"{form} students"], head, *own[form], [])],
+        "sections": [head, *(row for form in FORMS for row in ([form], *own[form]))],
+        "nested": [
+            head,
+            *(r for n in NAMES for r in ([n, 100, 65], *([f, 50, later[f]] for f in FORMS))),
+        ],
+    }
+    plan = standing_plan(office(Intake=BY_FORM, Roll=rows[layout]))
+    assert plan.last_year.enrolled[plan.streams.rows("Part-time")].sum() == 140
+
+
+def test_a_code_tells_apart_two_levels_of_one_name(office):
+    levels = [("08.03.01", "Bachelor", 4, 100), ("08.04.01", "Master", 2, 20)]
+    intake = [[code, "Law", level, *[n] * 8] for code, level, _, n in levels]
+    study = office(
+        Intake=[
+            ["Code", "Programme", "Level", *YEARS],
+            *intake,
+            ["46.03.01", "History", "Bachelor", *[1] * 8],
+        ],
+        Courses=[["Code", "Programme", "Length"], *([c, "Law", n] for c, _, n, _ in levels)],
+    )
+    assert students(study) == 441
+
+
+def test_years_and_months_make_whole_years_of_study(office):
+    lengths = [
+        ["Programme", "Length", "Cap"],
+        ["Law", "3 г. 10 мес.", 120],
+        ["History", "4 года 6 мес.", 120],
+    ]
+    assert standing_plan(office(Courses=lengths)).resolved.terms["years"].tolist() == [4, 4.5]
+
+
+@pytest.mark.parametrize("period", ["{}", "Sept {}"])
+def test_remarks_and_places_may_follow_the_years_down_a_sheet(office, period):
+    years = [[period.format(year), 100, 60, "Late start" * (year == 2020)] for year in YEARS]
+    rows = [["Year" if period == "{}" else "Intake", *NAMES], *years, [], ["Places 2027", 90, 50]]
+    plan = standing_plan(office(Intake=rows))
+    assert plan.streams.names == NAMES
+    assert plan.planned.intake[:, 0, 0].tolist() == [90, 50]
