@@ -14,7 +14,7 @@ from core.importing.opening import Opened, open_study
 from core.importing.options import GUESS, Roles
 from core.importing.panel.targets import named_targets
 from core.importing.parsing.numbers import read_number
-from core.importing.plan_sheets.finding import year_of
+from core.importing.plan_sheets.keys import year_of
 from core.operations.choices import not_one_of, with_recipe
 from core.operations.questions import open_questions, refuse_open, with_answers
 from core.progress import Progress

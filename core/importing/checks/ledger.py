@@ -227,7 +227,7 @@ def _ask_about(
     if choice == "without":
         return {}
     columns = [c.but(name=target.name) if c.role == "value" else c for c in counts.columns]
-    mends = {one: one for one in used} | {table: counts.but(columns=columns)}
+    mends = {one: one for one in used} | {table: counts.but(columns=columns, name=target.name)}
     if trial.streams.isdisjoint(map(fold, target.panel.streams)):
         return mends
     # The same programmes in both are told apart by their sheets.

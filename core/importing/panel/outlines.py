@@ -62,11 +62,24 @@ def _headings(series: RowSeries, sums: Sequence[Sum], kept: Bools) -> list[list[
     """For each series, the names of the sums that it is in, the smallest first."""
     own = next(part.labels for part in series.parts if part.role == "programme")
     above: list[list[str]] = [[] for _ in range(len(series))]
+    table = np.zeros(len(series), np.int64)
+    table[series.of_record] = series.records.places[:, 0]
     for one in sorted(sums, key=lambda one: len(one.parts)):
         name = own[one.row]
         if words.is_total(name):
             name = words.TOTAL_WORDS.split(name)[1]
-        if name and len(one.parts) < kept.sum() and all(own[p] != name for p in one.parts):
+        # A table's own total heads nothing, though another table has other rows.
+        whole = (
+            len(one.parts) >= (kept & (table == table[one.row])).sum()
+            and not words.SUBJECT.within(name)
+            and kind_of("", [name]) == "other"
+        )
+        if (
+            name
+            and len(one.parts) < kept.sum()
+            and not whole
+            and all(own[p] != name for p in one.parts)
+        ):
             for part in one.parts:
                 above[part].append(name)
     return above

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,13 +12,14 @@ from core.data.arrays import Floats
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
-from core.importing.parsing.dates import is_calendar_period, read_period, split_period
-from core.importing.parsing.measures import counts_students, is_measure
+from core.importing.parsing.breakdowns import kind_of
+from core.importing.parsing.dates import split_period
+from core.importing.parsing.measures import counts_students
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.study_years import GROUP, split_study_year, study_year_of
+from core.importing.parsing.study_years import GROUP
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.importing.plan_sheets.keys import HINTS, are_years, keys_across, keys_down, mostly
 from core.project.plan_forms import (
     BUDGETS,
     CENSUSES,
@@ -30,7 +31,6 @@ from core.project.plan_forms import (
     Field,
     Form,
 )
-from core.project.planning import LONGEST_PROGRAMME
 from core.project.sources import Table
 from core.text import say
 
@@ -39,15 +39,15 @@ _SAMPLE = 30
 MOST_NORMS = 40
 # Beside other figures, a column of these looks like lengths in any language.
 _USUAL_LENGTHS = set("23456")
-_STUDY_YEARS = {str(year + 1) for year in range(LONGEST_PROGRAMME)}
-SHEET_NAMES, HINTS = listed("plan_sheet"), listed("plan_hint")
+SHEET_NAMES = listed("plan_sheet")
 # Among norms, these are for all programmes.
 NORM_FIELDS = tuple(dict.fromkeys((*NORMS.fields, *PROGRAMMES.figures, *BUDGETS.figures)))
 LOOSE_FIELDS = tuple(dict.fromkeys((*NORM_FIELDS, *STAFF.figures, *HOURS.figures)))
-# These change a norm for some of the students.
+# These change a norm for all or some of the students.
 COEFFICIENTS = (
     Field("grant_weight", say("Coefficient of the grant"), "amount"),
     Field("student_weight", say("Weight of a student in the ratio"), "amount"),
+    Field("pay_months", say("Months of pay in a year"), "amount"),
     Field("surcharge", say("Surcharge on tuition"), "money"),
 )
 LOOSE_FIELDS += COEFFICIENTS
@@ -57,7 +57,7 @@ _SALARY, _GRADES = words_for("salary"), words_for("grades")
 ON_COSTS = next(one for one in NORMS.fields if one.name == "on_costs")
 _HEADS = listed("value", "staff", "plan_students")
 _STAFF = listed("staff", "plan_teachers")
-STUDENT_WORDS, _STUDENTS_ALL = words_for("students"), listed("total", "all_years", "value")
+_STUDENTS_ALL = listed("total", "all_years", "value")
 
 
 @dataclass(frozen=True)
@@ -137,6 +137,7 @@ def fields_of(form: Form, keys: Collection[str] = ()) -> tuple[Field, ...]:
         *STAFF.figures,
         ON_COSTS,
         *BUDGETS.figures,
+        *HOURS.figures,
         *COEFFICIENTS,
     )
     return tuple({field.name: field for field in own}.values())
@@ -166,67 +167,16 @@ def are_norms(sheet: Sheet) -> bool:
     return len(known) > 1 or bool(known and named)
 
 
-def year_of(text: str) -> int | None:
-    stamp = read_period(text) if is_calendar_period(text) else None
-    return stamp.year if stamp else None
-
-
 def _header(
     sheet: Sheet, row: int, stop: int, texts: Mapping[int, str], by_entry: bool = False
 ) -> Header | None:
     below = sheet.between(row + 1, stop)[:_SAMPLE]
     cells = {c: [text for one in below if (text := sheet.text(one, c))] for c in texts}
 
-    def mostly(column: int, test: Callable[[str], object]) -> bool:
-        return 2 * sum(bool(test(text)) for text in cells[column]) > len(cells[column])
-
-    keys: dict[str, int] = {}
-    across: dict[int, dict[str, int]] = {}
-    members: dict[int, str] = {}
-    for column, text in texts.items():
-        titled = {k.name for k in (*CENSUSES.keys, *HOURS.keys) if fold(text) == fold(str(k.title))}
-        of_period = words.mentions_period(text) or words.names_period(text) or "period" in titled
-        dated = (of_period and mostly(column, is_calendar_period)) or are_years(cells[column])
-        if year := year_of(text):
-            across[column] = {"period": year}
-        elif study_year := study_year_of(words.TOTAL.split(STUDENT_WORDS.split(text)[1])[1]):
-            across[column] = {"study_year": study_year}
-        elif (year := year_of(split_period(text)[0])) and (
-            study_year := study_year_of(split_period(text)[1])
-        ):
-            across[column] = {"period": year, "study_year": study_year}
-        elif (part := split_study_year(text))[0] and STUDENT_WORDS.are(
-            read_heading(part[1], ()).rest or part[1]
-        ):
-            across[column] = {"study_year": part[0]}
-        elif part[0] and (
-            ANY_MEMBER.are(part[1]) or (words.PART.begin(part[1]) and ANY_MEMBER.end(part[1]))
-        ):
-            across[column], members[column] = {"study_year": part[0]}, part[1]
-        elif dated and not _is_input(text):
-            keys["period"] = column
-        elif "study_year" in titled or words_for("study_year").are(text):
-            if not words_for("years").are(text):
-                keys["study_year"] = column
-        elif (_are_study_years(cells[column]) and not _is_input(text)) or (
-            of_period
-            and not _is_input(text)
-            and {"1", "2"} <= set(cells[column]) <= _STUDY_YEARS
-            and not words.TERM.within(text)
-        ):
-            keys["study_year"] = column
-        elif words.names_period(text) and not (words_for("years").are(text) or HINTS.within(text)):
-            small = mostly(column, lambda cell: cell.isdecimal() and int(cell) <= LONGEST_PROGRAMME)
-            if small and words.YEAR.are(text):
-                keys["study_year"] = column
-            else:
-                keys["semester" if small and words.TERM.are(text) else "period"] = column
-        elif "department" in titled or words_for("department").are(text):
-            keys["department"] = column
-    if not across and not keys:
-        across = {column: {"study_year": year} for column, year in _numbered(texts).items()}
+    across, members = keys_across(texts, cells)
+    keys = keys_down({c: text for c, text in texts.items() if c not in across}, cells)
     # Grades share the students as departments do, in proportion to their staff.
-    grades = [column for column in texts if mostly(column, _GRADES.end)]
+    grades = [column for column in texts if mostly(cells[column], _GRADES.end)]
     graded = (
         len(grades) == 1 and "department" not in keys and any(map(_counts_staff, texts.values()))
     )
@@ -267,7 +217,9 @@ def _header(
         headings[totals[0]] = replace(headings[totals[0]], field=STAFF.figures[0], rest="")
         # The other columns are its parts, by grade or by contract.
         texts = {
-            c: t for c, t in texts.items() if c in totals + salaries or not mostly(c, read_number)
+            c: t
+            for c, t in texts.items()
+            if c in totals + salaries or not mostly(cells[c], read_number)
         }
     # Beside anything but staff, a salary is what graduates earn.
     if staffed := graded or any(heading.field in STAFF.figures for heading in headings.values()):
@@ -287,7 +239,7 @@ def _header(
         understood = heading.field is not None and not heading.rest
         if not cells[column] and not text:
             continue
-        if understood or (mostly(column, read_number) and not is_label(text)):
+        if understood or (mostly(cells[column], read_number) and not is_label(text)):
             figures[column] = heading
         else:
             labels[column] = text
@@ -324,20 +276,6 @@ def _in_step(study_years: Sequence[str], years: Sequence[str]) -> bool:
     return len(pairs) == len(set(study_years)) == len(set(years)) > 1
 
 
-def _numbered(texts: Mapping[int, str]) -> dict[int, int]:
-    """The columns that differ only in counting from 1, as "Stage 1" and "Stage 2", or I and II."""
-    alike = defaultdict[str, dict[int, int]](dict)
-    for column, text in texts.items():
-        rest, _, last = text.rpartition(" ")
-        plain = not (
-            words.mentions_period(rest) or is_measure(rest) or _is_input(rest) or GROUP.are(rest)
-        )
-        if plain and (year := study_year_of(last, bare=True)):
-            alike[rest][column] = year
-    counting = (own for own in alike.values() if [*own.values()] == [*range(1, len(own) + 1)])
-    return next((own for own in counting if len(own) > 2), {})
-
-
 def _counts_all(heading: InputHeading) -> bool:
     """Whether it is a total of something other than money or students."""
     students = counts_students(words.EQUIVALENTS.split(heading.text)[1])
@@ -348,12 +286,6 @@ def _counts_all(heading: InputHeading) -> bool:
 
 def _counts_staff(text: str) -> bool:
     return _HEADS.are(text) or read_heading(text, STAFF.figures).field is STAFF.figures[0]
-
-
-def _are_study_years(texts: Sequence[str]) -> bool:
-    """Whether they name several, from near the first. "Level 6" beside "Level 7" is an award's."""
-    years = [year for text in texts if (year := study_year_of(text))]
-    return 2 * len(years) > len(texts) and len(set(years)) > 1 and min(years) <= 2
 
 
 def title_over(sheet: Sheet, row: int) -> str:
@@ -397,17 +329,6 @@ def is_label(heading: str) -> bool:
     return named or known or kind_of(heading, ()) not in ("other", "faculty")
 
 
-def are_years(texts: Sequence[str]) -> bool:
-    """Three in a row, which fees or places near 2,000 seldom are."""
-    years = {year for text in texts if (year := year_of(text))}
-    return any({year + 1, year + 2} <= years for year in years)
-
-
-def _is_input(text: str) -> bool:
-    heading = read_heading(text, PROGRAMMES.figures)
-    return heading.field is not None and not words.names_period(text)
-
-
 def _form(
     texts: Mapping[int, str], keys: Mapping[str, int], across: Mapping[int, Mapping[str, int]]
 ) -> Form | None:
@@ -416,7 +337,7 @@ def _form(
     by_year = "period" in keys or spread["period"] > 0
     by_study_year = "study_year" in keys or spread["study_year"] > 1
     years = {h.year for h in headings if h.year and h.field is STUDENTS.figures[0]}
-    if any(heading.field in HOURS.figures for heading in headings):
+    if spread["study_year"] < 2 and any(heading.field in HOURS.figures for heading in headings):
         return None if by_year else HOURS
     if "semester" in keys:
         return None

@@ -20,7 +20,17 @@ from core.project.sources import digest
 from core.text import Message, joined, say
 
 Size = Literal[
-    "coefficient", "share", "rate", "years", "heads", "hours", "staff", "money", "salary", "sum"
+    "coefficient",
+    "months",
+    "share",
+    "rate",
+    "years",
+    "heads",
+    "hours",
+    "staff",
+    "money",
+    "salary",
+    "sum",
 ]
 
 IGNORE = "ignore"
@@ -38,15 +48,18 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
     ("discount", "share", "aid"),
     ("grant_weight", "coefficient", "coefficient state"),
     ("student_weight", "coefficient", "coefficient student"),
+    ("pay_months", "months", "months"),
     ("years", "years", "years"),
     ("ratio", "heads", "teacher student"),
     ("ratio", "heads", "ratio"),
     ("smallest_group", "heads", "least"),
     ("group_size", "heads", "group"),
     ("hours_per_group", "hours", "hours group"),
+    ("hours_per_group", "hours", "load group"),
     ("hours_per_post", "hours", "load"),
     ("hours_per_post", "hours", "hours teacher"),
     ("scholarships", "sum", "aid"),
+    ("grant", "money", "state student"),
     ("scholarships", "money", "aid student"),
     ("surcharge", "money", "surcharge fee"),
     ("charges", "money", "compulsory"),
@@ -68,6 +81,8 @@ _ELSEWHERE = listed("about_elsewhere")
 EACH, _WHOLE = listed("about_each"), listed("about_whole")
 # The bounds of a class or a ratio, and the least fee for a year.
 _LEAST_HEADS, _MOST_HEADS, _LEAST_MONEY = 4, 200, 50
+# A fee under this share of the largest is a charge beside tuition.
+SMALL_FEE = 0.25
 _YEARLY_HOURS = 100, 2000
 # A whole number above this, with no per cent sign, is seldom a rate.
 _LARGEST_BARE = 15
@@ -107,7 +122,9 @@ def likely_field(
     heading: InputHeading, cells: Sequence[str], fields: Sequence[Field]
 ) -> Field | None:
     named, sizes = {field.name: field for field in fields}, _sizes(heading, cells)
-    topics = {topic for topic, known in _TOPICS.items() if known.within(heading.text)}
+    topics = {
+        topic for topic, known in _TOPICS.items() if known.within(f"{heading.text} {heading.unit}")
+    }
     if not is_sum(heading, cells):
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):
@@ -123,13 +140,16 @@ def may_be(heading: InputHeading, cells: Sequence[str]) -> bool:
     if heading.field is None:
         return False
     sizes = {size for name, size, _ in _RULES if name == heading.field.name}
+    sizes |= {"rate"} if heading.field.kind == "share" else set()
     return not sizes or not sizes.isdisjoint(_sizes(heading, cells))
 
 
 def is_sum(heading: InputHeading, cells: Sequence[str], listed: bool = False) -> bool:
     """Whether it may be a year's amount for the whole university. A budget may list a small one."""
     large = "sum" in _sizes(heading, cells)
-    return (large or (listed and bool(heading.currency))) and not EACH.within(heading.text)
+    return (large or (listed and bool(heading.currency))) and not EACH.within(
+        f"{heading.text} {heading.unit}"
+    )
 
 
 def confirm_together(inquiry: Inquiry) -> None:
@@ -181,6 +201,7 @@ def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:
         "salary": not heading.percent and value >= _LEAST_SALARY / 12 ** (heading.span == "month"),
         "years": plain and 1 <= value <= LONGEST_PROGRAMME,
         "heads": plain and _LEAST_HEADS <= value <= _MOST_HEADS,
+        "months": plain and 12 <= value <= 16,
         "coefficient": plain and 0.1 <= value <= _LEAST_HEADS,
         "hours": plain and _YEARLY_HOURS[0] <= value <= _YEARLY_HOURS[1],
         "money": not heading.percent

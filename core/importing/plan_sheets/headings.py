@@ -65,6 +65,8 @@ class InputHeading:
     currency: str
     # It gives those who leave, where the input is those who stay.
     inverse: bool
+    # The words of a cell beside it that gives its unit.
+    unit: str = ""
 
     @property
     def is_clear(self) -> bool:
@@ -96,6 +98,10 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
     year = _YEAR.search(plain)
     plain = _YEAR.sub(" ", plain).strip()
     span: Span = "year"
+    # "A 9-month salary" is the year's.
+    plain = (
+        re.sub(r"\d+-(?=[^\W\d])\S+", " ", plain) if listed("unit_month").within(plain) else plain
+    )
     # These first, since "for the whole length of study" names no length.
     for known, length in _WHOLE_SPANS:
         found, left = known.split(plain)

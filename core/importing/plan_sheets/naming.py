@@ -114,15 +114,17 @@ class Names:
         return any(pays(member) is False for member in set(self.streams.members("funding")))
 
     def named_in(self, title: str) -> str | None:
-        """The one member of a breakdown that a title names."""
+        """The scope of each breakdown's one member that a title names."""
         found = [
-            self.streams.key(label, member)
+            [
+                self.streams.key(label, member)
+                for member in label.distinct
+                if _mentions(title, member)
+            ]
             for label in self._labels
             if (label.part or label.kind == "level") and label.kind not in ("programme", "faculty")
-            for member in label.distinct
-            if _mentions(title, member)
         ]
-        return found[0] if len(found) == 1 else None
+        return stream_name(own[0] for own in found if len(own) == 1) or None
 
     def known(self, cells: Sequence[str]) -> bool:
         return any(self.scope(cell) for cell in set(cells) if cell)

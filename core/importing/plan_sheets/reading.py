@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from core.data.scopes import Scopes
-from core.data.streams import Label, stream_name
+from core.data.streams import PARTING, Label, stream_name
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.currencies import Currencies
@@ -44,7 +44,7 @@ from core.project.plan_forms import (
     ROW_FORMS,
 )
 from core.project.plan_updates import with_sheets
-from core.project.planning import PlanInputs
+from core.project.planning import PlanInputs, Planning
 from core.project.scopes import all_streams
 from core.project.sources import Source, Table
 from core.project.study import Study
@@ -91,7 +91,7 @@ def with_plan_sheets(
     given = {name: value for name, value in found.norms.items() if value is not None}
     hints = {"currency": found.money.main, "institution": found.institution}
     read = PlanInputs(norms=NORMS.build(hints | given), **rows)
-    planning = with_sheets(study, read).but(
+    planning = _with_shared_groups(with_sheets(study, read), streams).but(
         price_scales=[one for one in found.scales.items() if one[1] != 1]
     )
     return study.deciding(study.project.but(sources=sources, planning=planning))
@@ -144,6 +144,23 @@ def _read_sheets(
         own = ((s, t) for s, t in tables if s.title == line.sheet.title)
         used |= {(s, t) for s, t in own if t.top <= line.row < t.bottom}
     return used
+
+
+def _with_shared_groups(planning: Planning, streams: Scopes) -> Planning:
+    """Where the office counts its students without some breakdown, that parts no groups either.
+
+    A form or a campus does all the same.
+    """
+    inputs = planning.inputs
+    named = {
+        part for row in inputs.cohorts if row.students for part in row.programme.split(PARTING)
+    }
+    shared = {
+        label.key: False
+        for label in streams.labels
+        if named and label.part and label.kind == "other" and named.isdisjoint(label.distinct)
+    }
+    return planning.but(inputs=inputs.but(apart=[*(shared | dict(inputs.apart)).items()]))
 
 
 def _is_open(table: Table) -> bool:

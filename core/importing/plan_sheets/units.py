@@ -13,7 +13,6 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.study_years import CHINESE_DIGITS, study_year_of
-from core.importing.plan_sheets.finding import year_of
 from core.importing.plan_sheets.headings import (
     ONE_TO,
     InputHeading,
@@ -21,6 +20,7 @@ from core.importing.plan_sheets.headings import (
     read_heading,
     words_for,
 )
+from core.importing.plan_sheets.keys import year_of
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import SMALL_SHARES, Field

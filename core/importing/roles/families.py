@@ -32,7 +32,10 @@ def find_families(source: Source, drafts: Sequence[Draft]) -> list[Family]:
     for draft in drafts:
         new = Trial(source, [draft])
         for family in families:
-            if _shape(family.members[0].drafts[0]) == _shape(draft) and _admit(family, new):
+            pair = family.members[0].drafts[0], draft
+            # Each level or form may have its own office, with its own word for a programme.
+            worded = not all(kind_of_member(one.sheet.name) in ("level", "form") for one in pair)
+            if _shape(pair[0], worded) == _shape(draft, worded) and _admit(family, new):
                 break
         else:
             families.append(Family([new]))
@@ -62,7 +65,7 @@ def _is_variable(family: Family, member: Trial) -> bool:
     return family.captions.get(member) == "variable"
 
 
-def _shape(draft: Draft) -> Hashable:
+def _shape(draft: Draft, worded: bool) -> Hashable:
     table = draft.table
     # A corner cell such as "Enrolled" names the figures and not the labels under it.
     names = ["" if is_measure(c.name) else words.fold(c.name) for c in table.having("programme")]
@@ -72,7 +75,7 @@ def _shape(draft: Draft) -> Hashable:
         table.programme_row is None,
         table.caption_is == "period",
         len(table.having("breakdown")),
-        *names,
+        *(name * worded for name in names),
     )
 
 

@@ -89,6 +89,8 @@ def with_roll(factors: Sequence[Factor], panel: Panel, tables: Sequence[Table]) 
         if len(panel.streams) == 1 or not panel.variable(factor.name).shared
     }
     titles, years = _titles(tables), _study_years(counts)
+    # "New transfer" beside "First-time freshman" says who is counted, as a title does.
+    titles += [one.distinct[0] for one in panel.breakdowns if all(map(_NEW.within, one.distinct))]
     found = {
         name: counts[name].but(holds="students" if n > 1 else "entrants", study_year=n, used=n == 1)
         for name, n in (years.items() if years and _flow(years, panel, titles) else ())

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.planning.plan import TITLES, Plan
 from core.planning.questions.asking import InputQuestion, plan_question
+from core.planning.statement import ITEMS, PARTS
 from core.planning.tie_out import ROLL, TYPED, TieOut, tie_out
 from core.project.meaning.inquiry import MATERIAL
 from core.project.planning import Figure, ProgrammeInputs
@@ -16,6 +17,8 @@ from core.text import Message, say
 # How far last year's figures may lie from the office's. Those who repeat are first-years too,
 # and few offices' groups and income follow their norms exactly.
 _TOLERANCES: dict[Figure, float] = {"intake": 0.15, "students": 0.1, "groups": 0.2, "revenue": 0.15}
+# Over the revenue.
+_MOST_COST = 2
 _RESTS_ON: dict[Figure, Message] = {
     "intake": say("It rests on the rows and sheets that are counted."),
     "students": say("It rests on the programmes' length and the retention."),
@@ -34,6 +37,24 @@ def gaps(plan: Plan) -> Iterator[InputQuestion]:
             lengths or line.figure == "intake" or line.source == TYPED
         ):
             yield _gap(plan, line)
+
+
+def losses(plan: Plan) -> Iterator[InputQuestion]:
+    """Costs of several times the revenue come from a misread unit, or from fees left out."""
+    if "margin" not in plan.given:
+        return
+    revenue, cost = (plan.figures[figure].last.sum() for figure in ("revenue", "cost"))
+    if cost > _MOST_COST * revenue:
+        largest = max(PARTS["cost"], key=lambda item: getattr(plan.last_year, item).sum())
+        asked = say(
+            "Last year's costs come to {cost:,.0f}, most of all {item!q}, and its revenue to "
+            "{revenue:,.0f}. Is some income missing, or a cost in another unit?",
+            cost=cost,
+            revenue=revenue,
+            item=ITEMS[largest],
+        )
+        choices = {"real": say("Go on: I will check them under Plan, Inputs")}
+        yield InputQuestion(plan_question("loss", asked, choices, "real", None), lambda _: None)
 
 
 def _gap(plan: Plan, line: TieOut) -> InputQuestion:

@@ -83,6 +83,19 @@ def test_coefficients_change_a_norm_for_each_programme(office):
     assert figures(study, "grants") == [75_000]
 
 
+def test_monthly_pay_counts_for_the_months_that_are_paid(office):
+    norms = [RATIO, ["Lecturer salary per month", 1000], ["Months of pay", 13]]
+    assert figures(office(Students=ROLL, Norms=norms), "staff_cost") == [30 * 13_000]
+
+
+def test_costs_far_above_the_revenue_are_asked_about(priced_office):
+    keys = [
+        [one.key for one in open_questions(priced_office(Norms=[RATIO, ["Cost of a post", cost]]))]
+        for cost in (390_000, 410_000)
+    ]
+    assert keys == [[], ["loss"]]
+
+
 def test_weighted_students_need_more_posts(office):
     weights = [["Item", "Law", "History"], ["Student weighting", 2, 1]]
     assert figures(office(Students=ROLL, Norms=[*weights, [], RATIO]), "posts") == [45]

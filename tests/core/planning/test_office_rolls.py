@@ -2,9 +2,12 @@
 
 import pytest
 
+from core.importing.review import read_sources
+from core.operations.questions import with_answers
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_office_sheets import INTAKE, NAMES, YEARS, by_programme
 from tests.habits import transposed
+from tests.offices import opened, write_xlsx
 
 COUNTS = (100, 90, 70)
 FORMS = ("Full-time", "Part-time")
@@ -42,6 +45,55 @@ def students(study):
 )
 def test_study_years_in_any_layout(office, rows):
     assert students(office(Roll=rows)) == 520
+
+
+def test_a_row_that_adds_up_the_others_is_a_total_by_any_name(office):
+    rows = roll("Year 1", "Year 2", "Year 3")
+    assert students(office(Roll=[*rows, ["The Academy", 200, 180, 140]])) == 520
+
+
+def test_a_count_of_students_may_hold_any_other_input(office):
+    heads = {
+        "Headcount in 1st year": 100,
+        "Headcount in 2nd year": 50,
+        "Hours per group": 900,
+        "Cap": 80,
+    }
+    plan = standing_plan(office(Roll=by_programme(**heads)))
+    assert (plan.last_year.hours.sum(), plan.planned.intake[:, 0].sum()) == (12 * 900, 160)
+
+
+def test_a_route_that_the_count_of_students_ignores_parts_no_groups(office):
+    routes = [["Programme", "Route", *YEARS], *([n, r, *[10] * 8] for n in NAMES for r in "AB")]
+    study = office(Intake=routes, Roll=by_programme(**{"Year 1": 20, "Year 2": 20}))
+    assert standing_plan(study).last_year.groups.sum() == 4
+
+
+def test_each_level_may_have_its_own_word_for_a_programme(tmp_path):
+    masters = [["Name", *YEARS], ["Finance", *[30] * 8], ["Marketing", *[20] * 8]]
+    book = write_xlsx(tmp_path / "office.xlsx", {"Undergraduate": INTAKE, "Postgraduate": masters})
+    assert standing_plan(opened(book).study).last_year.intake.sum() == 250
+
+
+def test_other_students_stay_counted_when_the_workbook_is_read_again(office):
+    study = office(Abroad=[["Unit", *YEARS], ["Finance", *[30] * 8], ["Marketing", *[20] * 8]])
+    study = with_answers(study, [("Abroad A1 table", "both")])
+    again = read_sources(study.project.sources, study).study
+    assert standing_plan(again).last_year.intake.sum() == 250
+
+
+def test_a_tables_own_total_heads_no_programme_beside_a_table_of_goals(office):
+    intake = [
+        ["Programme", "Award", *YEARS],
+        *([n, a, *[100] * 8] for n, a in zip(NAMES, ("BA", "AS"), strict=True)),
+    ]
+    intake.append(["College Total", None, *[200] * 8])
+    goals = [
+        ["Goals"],
+        *by_programme(**{"2026 Actual": 100, "2027 Goal": 110}),
+        ["Total", 200, 220],
+    ]
+    assert office(Intake=intake, Goals=goals).panel.streams == NAMES
 
 
 def test_study_years_beside_the_history(office):

@@ -10,12 +10,12 @@ from math import isclose
 import numpy as np
 
 from core.data.scopes import ALL
-from core.importing.parsing.words import PART, TOTAL, is_total, listed
+from core.importing.parsing.words import PART, PAYING, TOTAL, is_total, listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import asked_field, is_sum
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.loose.items import Item
-from core.importing.plan_sheets.prices import is_fee, pays
+from core.importing.plan_sheets.prices import is_fee
 from core.project.plan_forms import BUDGETS, PROGRAMMES, STAFF, Field
 
 # Pay under this share of what the posts cost is too little to hold theirs.
@@ -64,6 +64,7 @@ def _is_line(item: Item, side: str, field: Field | None, summed: bool) -> bool:
     if not (side or field) and item.amount * item.in_money.scale < _LEAST_UNNAMED:
         return False
     plain = field in (None, *BUDGETS.figures) or _is_teachers_pay(item.heading.text)
+    summed = summed or bool(item.entries[0].times and item.in_money.currency)
     return summed or is_sum(item.in_money, item.cells, bool(side) and (plain or side == "income"))
 
 
@@ -215,7 +216,7 @@ def _is_grants(label: str) -> bool:
 
 
 def _is_fees(label: str) -> bool:
-    return (_FEES.within(label) or bool(pays(label))) and not _NOT_TEACHING.within(label)
+    return (_FEES.within(label) or PAYING.within(label)) and not _NOT_TEACHING.within(label)
 
 
 def _is_worked_out(found: Gathered, label: str, side: str) -> bool:
@@ -226,4 +227,4 @@ def _is_worked_out(found: Gathered, label: str, side: str) -> bool:
         return found.gives(BUDGETS, "scholarships") or found.gives(PROGRAMMES, "discount")
     if not _is_income(label, side):
         return False
-    return _has_grants(found) if _is_grants(label) else _is_fees(label)
+    return _has_grants(found) if _is_grants(label) else _is_fees(label) and bool(found.largest_fee)

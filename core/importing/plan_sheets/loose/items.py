@@ -12,10 +12,11 @@ from core.data.streams import stream_name
 from core.errors import Place
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_total, listed
-from core.importing.plan_sheets.finding import LOOSE_FIELDS, year_of
+from core.importing.plan_sheets.finding import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import is_elsewhere, likely_field
 from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 
@@ -81,6 +82,7 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
     for line in lines:
         blocks[line.block, line.column].append(line)
     for block in blocks.values():
+        block[:] = [_with_category(line, found.names) for line in block]
         readings = {line: _scopes_and_label(line, found.names) for line in block}
         # Among programmes, words that name no input are a programme's name too.
         listing = 2 * sum(
@@ -93,6 +95,15 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
                 entries = items[key].entries + item.entries if key in items else item.entries
                 items[key] = replace(items.get(key, item), entries=entries)
     return sorted(items.values(), key=lambda item: item.line.row)
+
+
+def _with_category(line: Line, names: Names) -> Line:
+    """A line whose label is a number, such as that of a price group, has that for its label."""
+    first, *others = line.heads
+    label = f"{line.heads[first]} {line.text(first)}"
+    if line.labels or not others or fold(label) not in names.categories:
+        return line
+    return replace(line, labels=(label,), heads={column: line.heads[column] for column in others})
 
 
 def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
@@ -108,7 +119,7 @@ def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
     words = [text for text in line.labels if not (text in whose or year_of(text))]
     # Beside a programme, other words only describe it.
     label = "" if whose and not any(map(_names_input, words)) else _label(words)
-    return [stream_name(parts) for parts in product(*whose.values())], label
+    return [stream_name(dict.fromkeys(parts)) for parts in product(*whose.values())], label
 
 
 def _items(
@@ -123,19 +134,20 @@ def _items(
     columns = _telling(line, columns, names) if label else columns
     for column in columns:
         head = line.heads[column]
-        member, year = names.scope(head) or "", _year_in(head)
-        above = [*([] if member else [head]), *line.sections, *line.titles]
+        member, year = names.scope(head) or names.named_in(head) or "", _year_in(head)
+        above = [*([] if names.scope(head) else [head]), *line.sections, *line.titles]
         cells = [one.text(column) for one in block if column in one.heads]
         subject = label or next((text for text in above if _is_subject(text, cells)), head)
         if label and len(columns) > 1 and not (member or year):
             subject = f"{label}, {head}"
         beside = [line.unit(column), *(t for t in line.labels if t != label), *line.remarks, head]
-        heading = _with_unit(read_heading(subject, LOOSE_FIELDS), beside)
+        heading = _with_unit(read_heading(subject, LOOSE_FIELDS), beside, subject in line.titles)
         whom = stream_name(
             [(heading.field and heading.rest and names.scope(heading.rest)) or "", member]
         )
         named = filter(None, map(names.named_in, (subject, head, *line.sections[:1])))
-        whom, year = whom or next(named, ""), next(filter(None, map(year_of, line.labels)), year)
+        dates = (year_of(text) for text in line.labels if not names.scope(text))
+        whom, year = whom or next(named, ""), next(filter(None, dates), year)
         entries = (
             Entry(
                 line,
@@ -185,7 +197,9 @@ def _is_subject(text: str, cells: Sequence[str]) -> bool:
 def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:
     """The columns of a labelled line that count: those for the year, and not shares or parts."""
     heads = {column: read_heading(line.heads[column], ()) for column in columns}
-    if members := [c for c, head in heads.items() if head.text and names.scope(head.text)]:
+    if members := [
+        c for c, head in heads.items() if names.scope(head.text) or names.named_in(head.text)
+    ]:
         return members
     own = [c for c in heads if not any(known.are(heads[c].text) for known in (YEAR, REMARK, CODE))]
 
@@ -208,16 +222,18 @@ def _has_unit(heading: InputHeading) -> bool:
     return heading.scale != 1 or bool(heading.currency) or heading.percent
 
 
-def _with_unit(heading: InputHeading, beside: Sequence[str]) -> InputHeading:
+def _with_unit(heading: InputHeading, beside: Sequence[str], titled: bool) -> InputHeading:
     """A unit may have a cell of its own. One with more words is a remark, unless it heads."""
     for text in filter(None, beside):
         unit = read_heading(text, ())
         if unit.rest and text != beside[-1] and not text.startswith("%"):
             continue
+        if not unit.rest:
+            heading = replace(heading, unit=f"{heading.unit} {text}")
         if not _has_unit(heading):
             heading = replace(
                 heading, scale=unit.scale, currency=unit.currency, percent=unit.percent
             )
-        if heading.span == "year" and not YEAR.within(heading.text):
+        if heading.span == "year" and (titled or not YEAR.within(heading.text)):
             heading = replace(heading, span=unit.span)
     return heading

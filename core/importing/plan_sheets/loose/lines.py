@@ -14,8 +14,9 @@ from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import split_study_year, study_year_of
 from core.importing.parsing.words import tidy
-from core.importing.plan_sheets.finding import NORM_FIELDS, year_of
+from core.importing.plan_sheets.finding import NORM_FIELDS
 from core.importing.plan_sheets.headings import ONE_TO, read_heading
+from core.importing.plan_sheets.keys import year_of
 from core.project.sources import Table
 
 # More rows than this, outside any table that is used, are a list of something else.

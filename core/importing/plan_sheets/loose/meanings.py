@@ -7,14 +7,17 @@ from dataclasses import replace
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.words import YEAR
-from core.importing.plan_sheets.finding import (
-    ITEMISED,
-    LOOSE_FIELDS,
-    year_of,
-)
+from core.importing.plan_sheets.finding import ITEMISED, LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.guessing import asked_field, is_elsewhere, likely_field, may_be
+from core.importing.plan_sheets.guessing import (
+    SMALL_FEE,
+    asked_field,
+    is_elsewhere,
+    likely_field,
+    may_be,
+)
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.items import Item
 from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.plan_forms import (
@@ -31,8 +34,6 @@ _CAP, _TUITION, _DISCOUNT, _CHARGES = (
 FIRST_STEP = words_for("first_step")
 # One person's amount that is this large is in whole money, whatever a title says.
 _WHOLE_MONEY = 5000
-# A fee under this share of the largest is a charge beside tuition.
-_SMALL_FEE = 0.25
 
 # The inputs that some item has given, each with its scope.
 Taken = set[tuple[Field | None, str]]
@@ -73,7 +74,11 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
 def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) -> InputHeading:
     """Its heading with its input, which is asked about unless the words name it."""
     heading, cell, first = _described(item), item.cells[0], item.entries[0]
-    if likely is _TUITION and item.amount < _SMALL_FEE * found.largest_fee:
+    if (
+        likely is _TUITION
+        and heading.span != "credit"
+        and item.amount < SMALL_FEE * found.largest_fee
+    ):
         likely = _CHARGES
     rival = (
         likely

@@ -145,10 +145,17 @@ def _put(
 
 
 def apply_coefficients(found: Gathered) -> None:
-    """Gives each scope that has a coefficient its own grant, ratio or charges."""
+    """Gives each scope that has a coefficient its own grant, ratio, pay or charges."""
     grant, ratio = (found.norms.get(name) or 0 for name in ("grant", "ratio"))
     for scope, weight in found.coefficients.get("grant_weight", {}).items() if grant else ():
         found.give(PROGRAMMES, {"programme": scope, "grant": grant * weight}, found.place)
+    if months := found.coefficients.get("pay_months", {}).get(ALL):
+        monthly = any(
+            one.span == "month" and one.field is STAFF.figures[2] for one in found.headings
+        )
+        found.norms["post_cost"] = (found.norms.get("post_cost") or 0) * (
+            months / 12 if monthly else 1
+        ) or None
     charges = getattr(found.tables[PROGRAMMES.name].get((ALL,)), "charges", None) or 0
     for scope, more in found.coefficients.get("surcharge", {}).items():
         found.give(PROGRAMMES, {"programme": scope, "charges": charges + more}, found.place)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,23 +16,22 @@ from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.finding import (
     COEFFICIENTS,
-    HINTS,
     ITEMISED,
-    STUDENT_WORDS,
     Header,
     numbers_in,
     title_over,
-    year_of,
 )
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     IGNORE,
+    SMALL_FEE,
     asked_field,
     is_elsewhere,
     likely_field,
     may_be,
 )
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
+from core.importing.plan_sheets.keys import HINTS, STUDENT_WORDS, year_of
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
 from core.importing.plan_sheets.units import as_rate_or_amount
@@ -41,7 +41,7 @@ from core.project.questions import Question
 from core.text import say
 
 _ALL_YEARS = listed("all_years")
-_ON_BOOKS = next(one for one in PROGRAMMES.figures if one.name == "on_books")
+_CHARGES, _ON_BOOKS = (one for one in PROGRAMMES.figures if one.name in ("charges", "on_books"))
 _OTHER, _LAST_YEAR, LIMIT = map(listed, ("plan_other", "plan_past", "plan_limit"))
 
 
@@ -113,11 +113,22 @@ def _meaning(
     texts = [sheet.text(row, column) for row in sheet.between(header.row + 1, header.stop)]
     # A total of the study years, or a count of classes, says nothing of any one student.
     summed = header.across and heading.field and heading.field.name in ("students", "on_books")
-    if not any(texts) or summed or counts_classes(heading):
+    total = header.across and is_total(heading.text) and not heading.currency
+    if (
+        not any(texts)
+        or summed
+        or counts_classes(heading)
+        or is_category(heading)
+        or (total and not ANY_MEMBER.within(heading.text))
+    ):
         return nothing
     heading = as_rate_or_amount(_with_title(heading, title), texts, header.fields)
     only = names.qualifier(heading.rest) if heading.rest and heading.field else None
-    if not heading.field and fee_heading(title.text) and len(heading.text.split()) < 3:
+    if (
+        not heading.field
+        and fee_heading(title.text)
+        and len(re.sub(r"\(.*\)", "", heading.text).split()) < 3
+    ):
         # Under a title of fees, a column may be headed only by whose they are.
         only = names.named_in(heading.text)
         heading = replace(heading, field=FEES.figures[0]) if only else heading
@@ -135,6 +146,16 @@ def _meaning(
     if not (heading.is_clear or only) and is_elsewhere(heading, texts, header.fields):
         found.unused += [heading.text] * bool(heading.currency or heading.field)
         return nothing
+    guess = likely_field(heading, texts, header.fields)
+    if (
+        heading.field
+        and heading.rest
+        and not heading.is_clear
+        and guess not in (None, heading.field)
+        and not only
+    ):
+        # "Compulsory materials fee" is no tuition.
+        heading = replace(heading, field=None)
     if heading.field:
         if only or (heading.field.name == "tuition" and pays(heading.rest)):
             heading = replace(heading, rest="")
@@ -144,7 +165,10 @@ def _meaning(
             filter(None, (likely_field(one, texts, header.fields) for one in tries)), None
         )
         taken = any(one.is_clear and one.field is likely for one in header.figures.values())
-        likely = None if likely and taken and likely.name not in ITEMISED else likely
+        if likely and taken and likely.name not in ITEMISED:
+            likely = (
+                _CHARGES if likely.name == "tuition" and _is_small(sheet, header, column) else None
+            )
         place, only = sheet.place(header.row, column), names.named_in(heading.text)
         heading = asked_field(found.inquiry, heading, place, header.fields, likely)
     return _with_title(heading, title), only
@@ -187,6 +211,19 @@ def _as_students(
     ):
         return replace(heading, field=students, rest=""), member
     return (replace(heading, field=_ON_BOOKS, rest=""), member) if member else (heading, only)
+
+
+def is_category(heading: InputHeading) -> bool:
+    """Whether its figures only say which band or group a programme is in."""
+    return words_for("category").end(heading.text) and not heading.is_clear
+
+
+def _is_small(sheet: Sheet, header: Header, column: int) -> bool:
+    """Whether its fees are a small part of those in the column of tuition."""
+    rows = sheet.between(header.row + 1, header.stop)
+    fees = [c for c, one in header.figures.items() if one.is_clear and one.field in FEES.figures]
+    own, tuition = (numbers_in(sheet, rows, c).sum() for c in (column, fees[0]))
+    return bool(own < SMALL_FEE * tuition)
 
 
 def counts_classes(heading: InputHeading) -> bool:

@@ -22,7 +22,7 @@ from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import LOOSE_FIELDS, ON_COSTS, Header, is_label, numbers_in
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
-from core.importing.plan_sheets.tables.columns import InputColumn, across_columns
+from core.importing.plan_sheets.tables.columns import InputColumn, across_columns, is_category
 from core.importing.plan_sheets.units import cell_value, figures, is_amount
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
@@ -122,6 +122,7 @@ def lines_of(
         if any(sheet.text(row, column) for column in numeric)
         and not any(_is_total(own[row]) for own in cells.values())
     ]
+    rows = _without_sums(sheet, header, rows, names)
     scopes = _scopes(sheet, header, rows, cells, names)
     keys = _keys(inquiry, sheet, header, rows)
     merged = defaultdict[tuple[Any, ...], dict[str, Any]](dict)
@@ -145,7 +146,7 @@ def lines_of(
         form = FEES if one.year and name == "tuition" else header.form if keyed else PROGRAMMES
         form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
         form = STUDENTS if name == "retention" and form is CENSUSES else form
-        form = next((own for own in (STAFF, BUDGETS) if field in own.figures), form)
+        form = next((own for own in (STAFF, BUDGETS, HOURS) if field in own.figures), form)
         form = STAFF if field is ON_COSTS else form
         if one.study_year:
             form, extra = STUDENTS, {"study_year": one.study_year}
@@ -160,6 +161,8 @@ def lines_of(
     whole = next((one.heading for one in inputs if one.heading.span == "course"), None)
     for (row, only, pairs, name), values in sorted(merged.items(), key=lambda item: item[0][0]):
         (scope, finer), own = scopes[row], {**keys[row], **dict(pairs)}
+        if name == HOURS.name:
+            own = {"department": str(say("All departments"))} | own
         own = {key.name: own.get(key.name) for key in forms[name].keys} | values
         own["programme"] = stream_name([scope, only * (only not in scope.split(PARTING))])
         if not header.labels:
@@ -175,6 +178,22 @@ def lines_of(
             else:
                 own["discount"] = amount / own["tuition"]
         yield InputRow(forms[name], own, row, first, finer, whole if own.get("tuition") else None)
+
+
+def _without_sums(sheet: Sheet, header: Header, rows: Sequence[int], names: Names) -> list[int]:
+    """The rows, less those that name no programme and add up the rows above them."""
+    columns = [*header.figures, *header.across]
+    figures = np.transpose([numbers_in(sheet, rows, column) for column in columns])
+    kept: list[int] = []
+    for at, row in enumerate(rows):
+        labels = [text for column in header.labels if (text := tidy(sheet.code(row, column)))]
+        if labels and not names.known(labels) and len(kept) > 1 and (own := figures[at] > 0).any():
+            sums = np.cumsum(figures[kept[::-1]], axis=0)[1:, own]
+            # In one column, a few small figures often add up to another by chance.
+            if np.isclose(sums[-1 if own.sum() == 1 else 0 :], figures[at, own]).all(axis=1).any():
+                continue
+        kept.append(at)
+    return [rows[at] for at in kept]
 
 
 def _per_post(staff: Sequence[dict[str, Any]]) -> None:
@@ -258,7 +277,8 @@ def _scopes(
     ]
     order = sorted([*used, *finer, *([] if main is None else [main])])
     scopes, above = {}, dict.fromkeys(order, "")
-    categories = [c for c in header.labels if c != main and labels[c] is None]
+    categories = {c: text for c, text in header.labels.items() if c != main and labels[c] is None}
+    categories |= {c: h.text for c, h in header.figures.items() if is_category(h)}
     repeated = Counter(text for text in texts.get(-1 if main is None else main, ()) if text)
     nested, whole_above = any(n > 1 and not names.is_programme(t) for t, n in repeated.items()), ""
     sections = _sections(sheet, header, rows, names)
@@ -292,8 +312,9 @@ def _scopes(
         for other in filter(None, (sections[row], *others)):
             reached = (names.streams.rows(stream_name([*parts, *more])) for more in ([other], []))
             parts += [other] * (0 < len(next(reached)) < len(next(reached)))
-        for column in (c for c in categories if cells[c][row]):
-            for text in {cells[column][row], f"{header.labels[column]} {cells[column][row]}"}:
+        for column, heading in categories.items():
+            own_text = tidy(sheet.code(row, column))
+            for text in {own_text, f"{heading} {own_text}"} if own_text else ():
                 if (own := found or name) not in names.categories[fold(text)]:
                     names.categories[fold(text)].append(own)
         scopes[row] = (
@@ -323,9 +344,7 @@ def _keys(
     inquiry: Inquiry, sheet: Sheet, header: Header, rows: Sequence[int]
 ) -> dict[int, dict[str, Any]]:
     fields = {key.name: key for key in (*STAFF.keys, *header.form.keys)}
-    above: dict[str, Any] = (
-        {"department": str(say("All departments"))} if header.form is HOURS else {}
-    )
+    above: dict[str, Any] = {}
     hours = [c for c, heading in header.figures.items() if heading.field in HOURS.figures]
     yearly = all(numbers_in(sheet, rows, c).max(initial=0) <= _MOST_HOURS for c in hours)
     if (

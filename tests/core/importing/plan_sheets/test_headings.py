@@ -2,8 +2,9 @@
 
 import pytest
 
-from core.importing.plan_sheets.finding import NORM_FIELDS, are_years, is_label
+from core.importing.plan_sheets.finding import NORM_FIELDS, is_label
 from core.importing.plan_sheets.headings import read_heading
+from core.importing.plan_sheets.keys import are_years
 from core.importing.plan_sheets.units import as_rate_or_amount, is_amount
 
 

@@ -1,0 +1,129 @@
+"""The years, study years and departments of a planning table: down a column, or in the headings."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+from core.importing.parsing import words
+from core.importing.parsing.breakdowns import ANY_MEMBER
+from core.importing.parsing.dates import is_calendar_period, read_period, split_period
+from core.importing.parsing.measures import is_measure
+from core.importing.parsing.numbers import is_missing, read_number
+from core.importing.parsing.study_years import GROUP, split_study_year, study_year_of
+from core.importing.parsing.words import fold, listed
+from core.importing.plan_sheets.headings import read_heading, words_for
+from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES
+from core.project.planning import LONGEST_PROGRAMME
+
+HINTS, STUDENT_WORDS = listed("plan_hint"), words_for("students")
+_STUDY_YEARS = {str(year + 1) for year in range(LONGEST_PROGRAMME)}
+
+# By column: its heading, and some of its cells.
+Texts = Mapping[int, str]
+Cells = Mapping[int, Sequence[str]]
+
+
+def year_of(text: str) -> int | None:
+    stamp = read_period(text) if is_calendar_period(text) else None
+    return stamp.year if stamp else None
+
+
+def are_years(texts: Sequence[str]) -> bool:
+    """Three in a row, which fees or places near 2,000 seldom are."""
+    years = {year for text in texts if (year := year_of(text))}
+    return any({year + 1, year + 2} <= years for year in years)
+
+
+def mostly(cells: Sequence[str], test: Callable[[str], object]) -> bool:
+    return 2 * sum(bool(test(text)) for text in cells) > len(cells)
+
+
+def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], dict[int, str]]:
+    """The year or study year that each heading gives, and whom it counts if only some."""
+    across: dict[int, dict[str, int]] = {}
+    # By their other words, the columns that name a study year among them.
+    alike = defaultdict[str, dict[int, int]](dict)
+    for column, text in texts.items():
+        if mostly(cells[column], lambda cell: not (read_number(cell) or is_missing(cell))):
+            continue
+        period, rest = split_period(text)
+        if year := year_of(text):
+            across[column] = {"period": year}
+        elif study_year := study_year_of(words.TOTAL.split(STUDENT_WORDS.split(text)[1])[1]):
+            across[column] = {"study_year": study_year}
+        elif (year := year_of(period)) and (study_year := study_year_of(rest)):
+            across[column] = {"period": year, "study_year": study_year}
+        elif (part := split_study_year(text))[0]:
+            alike[part[1]][column] = part[0]
+        elif study_year := study_year_of((numbered := text.rpartition(" "))[2], bare=True):
+            alike[f"#{numbered[0]}"][column] = study_year
+    members = {}
+    groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}
+    for rest, own in groups.items():
+        across |= {column: {"study_year": study_year} for column, study_year in own.items()}
+        if ANY_MEMBER.within(rest) or (len(groups) > 1 and not STUDENT_WORDS.are(rest)):
+            members |= dict.fromkeys(own, rest)
+    return across, members
+
+
+def _counts_students(rest: str, study_years: Sequence[int]) -> bool:
+    """Whether columns with these words beside their study years count students.
+
+    After "#" come the words beside a bare number, as in "Stage 1". Three must then count from 1.
+    """
+    if rest.startswith("#"):
+        other = words.mentions_period(rest) or is_measure(rest) or GROUP.are(rest[1:])
+        counting = len(study_years) > 2 and study_years == [*range(1, len(study_years) + 1)]
+        return counting and not (other or _is_input(rest[1:]))
+    if ANY_MEMBER.are(words.PART.split(rest)[1]) or STUDENT_WORDS.are(rest):
+        return True
+    heading = read_heading(rest, (*PROGRAMMES.figures, *HOURS.figures))
+    other = heading.field and heading.field.kind != "whole" and not ANY_MEMBER.within(rest)
+    return len(study_years) > 1 and not (
+        other or heading.currency or words_for("classes").end(rest)
+    )
+
+
+def keys_down(texts: Texts, cells: Cells) -> dict[str, int]:
+    """The columns that hold a year, a study year, a semester or a department, by those names."""
+    keys = {}
+    for column, text in texts.items():
+        if key := _key_of(text, cells[column]):
+            keys[key] = column
+    return keys
+
+
+def _key_of(text: str, cells: Sequence[str]) -> str:
+    titled = {k.name for k in (*CENSUSES.keys, *HOURS.keys) if fold(text) == fold(str(k.title))}
+    of_period = words.mentions_period(text) or words.names_period(text) or "period" in titled
+    dated = (of_period and mostly(cells, is_calendar_period)) or are_years(cells)
+    length, term = words_for("years").are(text), words.TERM.within(text)
+    if dated and not _is_input(text):
+        return "period"
+    if "study_year" in titled or words_for("study_year").are(text):
+        return "" if length else "study_year"
+    counting = of_period and not term and {"1", "2"} <= set(cells) <= _STUDY_YEARS
+    if (counting or _are_study_years(cells)) and not _is_input(text):
+        return "study_year"
+    if words.names_period(text) and not (length or HINTS.within(text)):
+        small = mostly(cells, _STUDY_YEARS.__contains__)
+        return (
+            "study_year"
+            if small and words.YEAR.are(text)
+            else "semester"
+            if small and term
+            else "period"
+        )
+    return "department" if "department" in titled or words_for("department").are(text) else ""
+
+
+def _are_study_years(texts: Sequence[str]) -> bool:
+    """Whether they name several, from near the first. "Level 6" beside "Level 7" is an award's."""
+    years = [year for text in texts if (year := study_year_of(text))]
+    return 2 * len(years) > len(texts) and len(set(years)) > 1 and min(years) <= 2
+
+
+def _is_input(text: str) -> bool:
+    heading = read_heading(text, PROGRAMMES.figures)
+    return heading.field is not None and not words.names_period(text)
