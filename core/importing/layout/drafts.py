@@ -19,7 +19,13 @@ from core.importing.options import Roles
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of, kind_of_member
 from core.importing.parsing.dates import is_calendar_period, split_period
-from core.importing.parsing.measures import counts_people, is_measure, mostly_measures
+from core.importing.parsing.measures import (
+    counts_people,
+    is_measure,
+    is_rate_or_price,
+    measure_of,
+    mostly_measures,
+)
 from core.importing.parsing.numbers import rough_numbers
 from core.project.sources import Table
 
@@ -61,7 +67,11 @@ class Draft:
     @cached_property
     def measure(self) -> str:
         """The caption that says what the figures are, without its number and its years."""
-        caption = next(filter(is_measure, self.captions), "")
+        measures = list(filter(is_measure, self.captions))
+        # A sheet may be named after the admissions office, and titled by what it counts.
+        entrants = (text for text in measures if measure_of(text) in ("new", "enrolled"))
+        vague = measures and measure_of(measures[0]) == "admits"
+        caption = next(entrants, measures[0]) if vague else next(iter(measures), "")
         caption = re.sub(r"^\w+\.? [\w.-]*\d\w*[.:]? (?=\w)", "", caption)
         return re.sub(r"[\s,:(]*(?:\d{4}[\d/–-]*(?: to | bis |\W*))+$", "", caption)
 
@@ -101,7 +111,7 @@ def _corner(sheet: Sheet, frame: Frame, untitled: bool) -> list[str]:
     rows = sheet.between(frame.top, frame.body) if frame.period_row is not None else []
     texts = (words.tidy(sheet.text(row, frame.left)) for row in rows)
     texts = (words.PIVOT.split(text)[1] if words.PIVOT.begin(text) else text for text in texts)
-    labels = (words.PROGRAMME, words.CODE, words.SERIAL, words.VALUE)
+    labels = (words.PROGRAMME, words.CODE, words.SERIAL, words.VALUE, words.SIGN_OFF)
     own = [t for t in texts if t and not words.names_labels(t) and not is_calendar_period(t)]
     own = [t for t in own if not any(kind.within(t) for kind in labels)]
     return [t for t in own if is_measure(t) or (untitled and words.SUBJECT.within(t))]
@@ -116,9 +126,12 @@ def _date_by_caption(drafts: list[Draft]) -> list[Draft]:
         counted = draft.table.having("value") or draft.table.role == "applicants"
         if period and not draft.table.has_periods and counted:
             found[draft] = period
-    if len(set(found.values())) < 2:
-        if any(draft.table.has_periods for draft in drafts):
-            return drafts
+    # A price list for one year and the targets for the next are no history of one thing.
+    kinds = {d: (is_rate_or_price(d.measure), words.PLANNED.within(d.caption)) for d in found}
+    years = {kind: {found[d] for d in found if kinds[d] == kind} for kind in kinds.values()}
+    if any(draft.table.has_periods for draft in drafts):
+        found = {d: period for d, period in found.items() if len(years[kinds[d]]) > 1}
+    elif len(set(found.values())) < 2:
         found = {draft: period for draft, period in found.items() if draft.programmes}
     return [d.but(caption=found[d], caption_is="period") if d in found else d for d in drafts]
 

@@ -11,6 +11,7 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import names_only_period
 from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.measures import counts_people
+from core.importing.parsing.numbers import read_number
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ def header_rows(sheet: Sheet, frame: Frame) -> list[int]:
     rows = sheet.between(frame.top, frame.body)
     if len(rows) > 1 and rows[-1] != frame.period_row:
         last = [sheet.cell(rows[-1], column) for column in sheet.filled(rows[-1])]
-        if is_figure(last[-1]) and not counts_under(sheet, rows[-1]):
+        cohort = isinstance(last[-1], str) and not read_number(last[-1]) and len(last) > 2
+        if is_figure(last[-1]) and not cohort and not counts_under(sheet, rows[-1]):
             rows.pop()
     if frame.period_row is not None and sheet.cell(frame.period_row, frame.left) is not None:
         rows = [r for r in rows if r >= frame.period_row or sheet.cell(r, frame.left) is None]

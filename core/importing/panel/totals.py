@@ -150,5 +150,6 @@ def _orphans(series: RowSeries, sums: Sequence[Sum]) -> Bools:
         if one.parts and min(one.parts) > one.row:
             own = [one.row + 1, *(row for row in one.parts if marked[one.row + 1])]
             marked[own] = False
-    # Straight under a total, they are the programmes themselves.
-    return marked & ~np.roll(series.stated, 1)
+    # Straight under a total, they are the programmes themselves, unless they come under others too.
+    orphans, names = marked & ~np.roll(series.stated, 1), series.key(series.parts)
+    return marked & np.isin(names, names[orphans])

@@ -20,6 +20,7 @@ from core.project.sources import Column, Table
 
 # A longer sheet is a list of something, and has no norms under it.
 _MOST_ROWS = 2000
+_DATE = re.compile(r"(?=.*\d{4})[\d\W年月日]+")
 
 
 def norm_tables(sheet: Sheet) -> list[Table]:
@@ -79,6 +80,10 @@ def input_tables(drafts: Sequence[Draft], has_history: bool) -> dict[Draft, Tabl
 def as_inputs(draft: Draft, drafts: Sequence[Draft]) -> Table:
     """Its headings are whole here: a unit may stand under one, and a year is part of one."""
     frame = replace(draft.frame, period_row=None)
+    first = [draft.sheet.text(frame.top, column) for column in draft.sheet.filled(frame.top)]
+    if frame.body - frame.top > 1 and len(first) == 2 and _DATE.fullmatch(first[1]):
+        # Who made the table and when is no heading.
+        frame = replace(frame, top=frame.top + 1)
     columns = [
         Column(index=heading.index, role="value", name=heading.name)
         for heading in read_headings(draft.sheet, frame, whole=True)

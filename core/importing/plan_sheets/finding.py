@@ -110,6 +110,7 @@ def inputs_in(
         turned = _Turned(
             sheet.name, {i: c for i, c in columns.items() if any(c)}, alias=sheet.alias
         )
+        side[0] = str(PROGRAMMES.keys[0].title)
         header = _header(turned, table.left, table.right, dict(zip(rows, side, strict=True)))
         return (turned, header) if header else None
     own = replace(
@@ -333,7 +334,8 @@ def _form(
     texts: Mapping[int, str], keys: Mapping[str, int], across: Mapping[int, Mapping[str, int]]
 ) -> Form | None:
     spread = Counter(name for own in across.values() for name in own)
-    headings = [read_heading(text, STUDENTS.figures + HOURS.figures) for text in texts.values()]
+    others = (text for column, text in texts.items() if column not in across)
+    headings = [read_heading(text, STUDENTS.figures + HOURS.figures) for text in others]
     by_year = "period" in keys or spread["period"] > 0
     by_study_year = "study_year" in keys or spread["study_year"] > 1
     years = {h.year for h in headings if h.year and h.field is STUDENTS.figures[0]}

@@ -205,7 +205,12 @@ def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:
         "coefficient": plain and 0.1 <= value <= _LEAST_HEADS,
         "hours": plain and _YEARLY_HOURS[0] <= value <= _YEARLY_HOURS[1],
         "money": not heading.percent
-        and value >= (_MOST_HEADS if plain and not heading.field else _LEAST_MONEY),
+        and value
+        >= (
+            _MOST_HEADS
+            if plain and not (heading.field or _TOPICS["compulsory"].within(heading.text))
+            else _LEAST_MONEY
+        ),
         "sum": not heading.percent and value >= _LEAST_SUM,
     }
     return {size for size in fits if fits[size]}

@@ -10,7 +10,7 @@ from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
 from core.importing.parsing.measures import is_measure
 from core.importing.parsing.numbers import is_missing, read_number
-from core.importing.parsing.study_years import GROUP, split_study_year, study_year_of
+from core.importing.parsing.study_years import COHORT, GROUP, split_study_year, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.headings import read_heading, words_for
 from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES
@@ -42,6 +42,7 @@ def mostly(cells: Sequence[str], test: Callable[[str], object]) -> bool:
 def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], dict[int, str]]:
     """The year or study year that each heading gives, and whom it counts if only some."""
     across: dict[int, dict[str, int]] = {}
+    entered: dict[int, int] = {}
     # By their other words, the columns that name a study year among them.
     alike = defaultdict[str, dict[int, int]](dict)
     for column, text in texts.items():
@@ -54,11 +55,18 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
             across[column] = {"study_year": study_year}
         elif (year := year_of(period)) and (study_year := study_year_of(rest)):
             across[column] = {"period": year, "study_year": study_year}
+        elif (
+            COHORT.end(text)
+            and STUDENT_WORDS.within(text)
+            and (year := read_heading(text, ()).year)
+        ):
+            entered[column] = year
         elif (part := split_study_year(text))[0]:
             alike[part[1]][column] = part[0]
         elif study_year := study_year_of((numbered := text.rpartition(" "))[2], bare=True):
             alike[f"#{numbered[0]}"][column] = study_year
-    members = {}
+    across |= {c: {"study_year": max(entered.values()) + 1 - year} for c, year in entered.items()}
+    members: dict[int, str] = {}
     groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}
     for rest, own in groups.items():
         across |= {column: {"study_year": study_year} for column, study_year in own.items()}
@@ -79,7 +87,7 @@ def _counts_students(rest: str, study_years: Sequence[int]) -> bool:
     if ANY_MEMBER.are(words.PART.split(rest)[1]) or STUDENT_WORDS.are(rest):
         return True
     heading = read_heading(rest, (*PROGRAMMES.figures, *HOURS.figures))
-    other = heading.field and heading.field.kind != "whole" and not ANY_MEMBER.within(rest)
+    other = bool(heading.field and heading.field.kind != "whole") and not ANY_MEMBER.within(rest)
     return len(study_years) > 1 and not (
         other or heading.currency or words_for("classes").end(rest)
     )
@@ -99,7 +107,7 @@ def _key_of(text: str, cells: Sequence[str]) -> str:
     of_period = words.mentions_period(text) or words.names_period(text) or "period" in titled
     dated = (of_period and mostly(cells, is_calendar_period)) or are_years(cells)
     length, term = words_for("years").are(text), words.TERM.within(text)
-    if dated and not _is_input(text):
+    if dated and not (_is_input(text) or words.CODE.within(text)):
         return "period"
     if "study_year" in titled or words_for("study_year").are(text):
         return "" if length else "study_year"

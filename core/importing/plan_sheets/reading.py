@@ -122,13 +122,14 @@ def _read_sheets(
     """Reads the history's tables, those of programmes, and all else. Returns those with inputs."""
     # By sheet, the tables and parts of tables that hold no loose figures.
     taken, used = defaultdict[Sheet, list[Table]](list), set[OnSheet]()
-    for sheet, table in (one for one in tables if not (_is_open(one[1]) or is_brief(study, *one))):
+    for sheet, table in (one for one in tables if not _is_open(one[1])):
         prices = read_prices(found, study, sheet, table) if table.used else {}
         found.scales |= prices
         if table.role in ("counts", "factors"):
             read_beside_counts(found, sheet, table)
         listed = prices and table.role == "factors"
-        taken[sheet].append(own_part(sheet, table, found.names) if listed else table)
+        if not is_brief(study, sheet, table):
+            taken[sheet].append(own_part(sheet, table, found.names) if listed else table)
     for sheet, table in (one for one in tables if _is_open(one[1])):
         if part := read_table(found, study, sheet, table):
             taken[sheet].append(part)

@@ -111,16 +111,15 @@ def _decided(
     source: Source, groups: Sequence[Sequence[Draft]], given: Roles, earlier: Panel | None
 ) -> list[Table]:
     """The counts come from the first group."""
+    for draft in filter(_may_count_cohorts, groups[0] if len(groups[0]) > 1 else ()):
+        others = [[one for one in group if one is not draft] for group in groups]
+        rest = _main([Trial(source, named(one)) for one in find_families(source, others[0])], given)
+        if _counts_cohorts(Trial(source, [draft]), rest):
+            return [as_inputs(draft, groups[0]), *_decided(source, others, given, earlier)]
     families = [find_families(source, drafts) for drafts in groups]
     readings = [[Trial(source, named(family)) for family in own] for own in families]
     tables = [d.table.but(role="view") for own in families for f in own for d in f.copies]
     main = _main(readings[0], given)
-    longest = Trial(source, [max(main.drafts, key=lambda draft: len(draft.table.columns))])
-    for draft in groups[0] if 1 < len(main.drafts) <= _MOST_COHORTS else ():
-        # Laid out as the intake is, it was taken for one of its tables.
-        if draft.table.period_row is not None and _counts_cohorts(Trial(source, [draft]), longest):
-            others = [[one for one in group if one is not draft] for group in groups]
-            return [as_inputs(draft, groups[0]), *_decided(source, others, given, earlier)]
     name = next(filter(None, (draft.table.name for draft in main.drafts)), "")
     role = _role_in_project(main, earlier)
     unnamed = _default_name(main.drafts[0].table, given)
@@ -132,10 +131,7 @@ def _decided(
     # Figures with no name may carry on the column that is most like an intake.
     name = name or max(filter(counts_students, main.variables), key=similarity, default=unnamed)
     for other in (reading for own in readings for reading in own if reading is not main):
-        if _counts_cohorts(other, main):
-            tables += [as_inputs(draft, groups[0]) for draft in other.drafts]
-        else:
-            tables += _beside(other, main, name, other in readings[0])
+        tables += _beside(other, main, name, other in readings[0])
     return tables
 
 
@@ -232,24 +228,30 @@ def _role_in_project(main: Trial, earlier: Panel | None) -> TableRole | None:
     return "view" if not known & main.streams and same_students(main.sums, sums) else None
 
 
+def _may_count_cohorts(draft: Draft) -> bool:
+    """Whether it has a few years, and speaks of students or of years of entry."""
+    table = draft.table
+    down = [draft.body.sample.texts(column.index).present for column in table.having("period")]
+    years = {column.period for column in table.columns if column.period}.union(*down)
+    texts = [*draft.captions, *years, *(column.name for column in table.columns)]
+    said = any(measure_of(text) == "students" or COHORT.within(text) for text in texts)
+    return said and 1 < len(years) <= _MOST_COHORTS
+
+
 def _counts_cohorts(other: Trial, main: Trial) -> bool:
     """Whether it counts the students on the books by the year in which they entered.
 
     Its few years then come close to their intakes, and do not all equal them.
     """
     counts = [name for name in main.sums if measure_of(name) not in ("applicants", "places")]
-    if not counts or other.calendar != Calendar() or not other.streams or len(other.sums) > 2:
+    if (
+        not counts
+        or other.calendar != Calendar()
+        or not other.streams
+        or not 0 < len(other.sums) < 3
+    ):
         return False
-    titles = [*other.variables, *(text for draft in other.drafts for text in draft.captions)]
-    headings = [
-        d.sheet.text(d.table.body - 1, c.index) for d in other.drafts for c in d.table.columns
-    ]
-    said = any(measure_of(text) == "students" for text in titles) or any(
-        map(COHORT.within, headings)
-    )
-    intakes, left = main.sums[max(counts, key=similarity)], next(iter(other.sums.values()), {})
-    if not said or not 1 < len(left) <= _MOST_COHORTS:
-        return False
+    intakes, left = main.sums[max(counts, key=similarity)], next(iter(other.sums.values()))
     if not left.keys() < intakes.keys() or max(left) != max(intakes):
         return False
     shares = np.array([left[year] / (intakes[year] or np.nan) for year in sorted(left)])

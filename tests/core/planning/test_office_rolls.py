@@ -5,7 +5,7 @@ import pytest
 from core.importing.review import read_sources
 from core.operations.questions import with_answers
 from core.planning.tie_out import standing_plan
-from tests.core.planning.test_office_sheets import INTAKE, NAMES, YEARS, by_programme
+from tests.core.planning.test_office_sheets import BY_ORIGIN, INTAKE, NAMES, YEARS, by_programme
 from tests.habits import transposed
 from tests.offices import opened, write_xlsx
 
@@ -94,6 +94,45 @@ def test_a_tables_own_total_heads_no_programme_beside_a_table_of_goals(office):
         ["Total", 200, 220],
     ]
     assert office(Intake=intake, Goals=goals).panel.streams[:2] == NAMES
+
+
+def test_of_which_rows_are_no_programme_even_under_the_total(office):
+    rows = [
+        [name, *[n] * 8]
+        for own in ((NAMES[0], 100), (NAMES[1], 60), ("Total", 160))
+        for name, n in (own, ("of which paying", own[1] // 4))
+    ]
+    assert office(Intake=[INTAKE[0], *rows]).panel.streams == NAMES
+
+
+def test_students_and_fees_by_year_of_entry_may_share_a_table(office):
+    heads = {
+        f"{what} {year}级": n
+        for what, own in (("在校生", (100, 90)), ("学费", (900, 800)))
+        for year, n in zip((2026, 2025), own, strict=True)
+    }
+    year = standing_plan(office(Roll=by_programme(**heads))).last_year
+    assert year.gross_fees.sum() == 2 * (100 * 900 + 90 * 800)
+
+
+@pytest.mark.parametrize(
+    ("title", "heads", "intake"),
+    [
+        ("Places for 2027", {"Home": 60, "Overseas": 10}, 140),
+        ("2027", {"Home target": 60, "Overseas target": 10, "Capacity": 90}, 180),
+    ],
+)
+def test_among_places_a_member_is_enough_of_a_heading_but_a_target_is_not(
+    office, title, heads, intake
+):
+    study = office(Intake=BY_ORIGIN, Next=[[title], *by_programme(**heads)])
+    assert standing_plan(study).planned.intake[:, 0].sum() == intake
+
+
+def test_a_price_list_and_targets_of_different_years_are_no_history(office):
+    fees = [["Tuition 2026"], *by_programme(Annual=900)]
+    study = office(Prices=fees, Sales=[["Targets 2027"], *by_programme(Annual=110)])
+    assert len(study.panel.names) == 1
 
 
 def test_study_years_beside_the_history(office):

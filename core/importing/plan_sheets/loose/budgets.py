@@ -23,6 +23,8 @@ _LEAST_PAYROLL = 0.75
 # A figure that nothing calls a cost is taken for one from this size on.
 _LEAST_UNNAMED = 100_000
 _SAME_COST = 0.1
+# Income under this share of all the students at the largest fee is too little to be their fees.
+_LEAST_FEES = 0.3
 # A total may differ by this share from the sum of its rounded lines.
 _ROUNDING = 0.002
 _AID, _COSTS = listed("plan_scholarships", "plan_discount", "about_aid"), listed("plan_costs")
@@ -30,6 +32,7 @@ _TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", 
 _REVENUE, _GRANT, _FEES = map(listed, ("plan_revenue", "plan_grant", "plan_tuition"))
 _NOT_TEACHING, _OTHER_STAFF = listed("plan_not_teaching"), listed("about_centre", "about_elsewhere")
 _CAPITAL = listed("plan_capital")
+_OTHER_NAMED = listed("plan_other_income")
 _OTHER = listed("plan_other_income", "plan_besides")
 _SCHOLARSHIPS, _OVERHEADS, _OTHER_INCOME = BUDGETS.figures
 
@@ -46,9 +49,9 @@ def budget_lines(items: Mapping[Item, Field | None]) -> dict[Item, str]:
         sides, summed = sides | own, summed | added
     for item in (one for one in sides if not sides[one]):
         label, titled = item.heading.text, next(filter(None, map(_side_of, item.line.titles)), "")
-        sides[item] = titled and (
-            _side_of(label) or ("income" if _is_income(label, "") else titled)
-        )
+        # Under "Prices and aid" stand prices too.
+        if titled and (titled != "aid" or items[item] in (None, _SCHOLARSHIPS)):
+            sides[item] = _side_of(label) or ("income" if _is_income(label, "") else titled)
 
     return {
         i: side
@@ -95,6 +98,7 @@ def _sides(band: Mapping[Item, Field | None]) -> tuple[dict[Item, str], set[Item
             totals, since = [*totals, item.amount], []
             continue
         side = led or next(filter(None, map(_side_of, item.line.sections)), "")
+        side = own if side and own in ("income", "costs") else side
         balance = _among(item.amount, [a - b for a, b in permutations(totals, 2)])
         sides[item] = "total" if balance or PART.begin(label) else side
         since.append(item)
@@ -116,6 +120,7 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
         for item, side in sides.items()
         for own in [_cost_of_posts(found) if _PAY.within(item.heading.text) else per_student]
         if whole
+        and not (teachers_apart and _PAY.within(item.heading.text))
         and side == "costs"
         and isclose(item.amount * item.in_money.scale, own, rel_tol=_SAME_COST)
     ]
@@ -153,13 +158,14 @@ def _may_hold_fees(found: Gathered, item: Item) -> bool:
     """Whether a line of income is large enough for the fees or the grants, and may mean them."""
     named = _NOT_TEACHING.within(item.heading.text) or item.heading.field is _OTHER_INCOME
     named = named or any(map(_OTHER.within, item.line.sections[:1]))
-    one_intake = found.intakes[:, -1].sum() * found.largest_fee
-    return not named and 2 * item.amount * item.in_money.scale > one_intake
+    fees = (found.students(ALL) or found.intakes[:, -1].sum()) * found.largest_fee
+    return not named and item.amount * item.in_money.scale > _LEAST_FEES * fees
 
 
 def _may_hold_posts(found: Gathered, item: Item) -> bool:
     """Whether it is pay that may include the teachers', which the plan works out."""
     others = any(map(_OTHER_STAFF.within, (item.heading.text, *item.line.sections[:1])))
+    others = others or any(map(_OTHER.within, item.line.sections[:1]))
     large = item.amount * item.in_money.scale > _LEAST_PAYROLL * _cost_of_posts(found)
     return _prices_posts(found) and _PAY.within(item.heading.text) and large and not others
 
@@ -173,10 +179,18 @@ def _side_of(label: str) -> str:
     if label.endswith((".", "。")) and not read_heading(label, ()).currency:
         # A sentence is a note, and no title.
         return ""
-    income, costs = _REVENUE.within(label), _COSTS.within(label)
+    income, costs = _REVENUE.within(label) or _OTHER_NAMED.within(label), _COSTS.within(label)
     if income != costs:
         return "income" if income else "costs"
     return "aid" if _AID.within(label) and not income else ""
+
+
+def _by_programme(found: Gathered) -> bool:
+    """Whether the programmes have scholarships of their own."""
+    budgets, names = found.tables[BUDGETS.name].values(), found.names
+    return any(
+        row.scholarships and (row.period or names.is_programme(row.programme)) for row in budgets
+    )
 
 
 def _has_other_costs(found: Gathered) -> bool:
@@ -224,7 +238,7 @@ def _is_worked_out(found: Gathered, label: str, side: str) -> bool:
     if _is_teachers_pay(label):
         return _prices_posts(found)
     if _AID.within(label):
-        return found.gives(BUDGETS, "scholarships") or found.gives(PROGRAMMES, "discount")
+        return found.gives(PROGRAMMES, "discount") or _by_programme(found)
     if not _is_income(label, side):
         return False
     return _has_grants(found) if _is_grants(label) else _is_fees(label) and bool(found.largest_fee)

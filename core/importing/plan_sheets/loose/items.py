@@ -19,6 +19,7 @@ from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
+from core.importing.plan_sheets.tables.columns import is_category
 
 _AID = listed("plan_scholarships", "plan_discount")
 
@@ -108,13 +109,14 @@ def _with_category(line: Line, names: Names) -> Line:
 
 def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
     """Whom the line is for, and its words for what it holds. Either may be empty."""
+    corner = "".join(line.sections[:1])
     whose = {
         text: scopes
         for text in line.labels
         if names.is_programme(text)
         or fold(text) in names.categories
         or not _names_input(text, line.cells)
-        if (scopes := names.scopes(text))
+        if (scopes := names.categories.get(fold(f"{corner} {text}")) or names.scopes(text))
     }
     words = [text for text in line.labels if not (text in whose or year_of(text))]
     # Beside a programme, other words only describe it.
@@ -135,7 +137,12 @@ def _items(
     for column in columns:
         head = line.heads[column]
         member, year = names.scope(head) or names.named_in(head) or "", _year_in(head)
-        above = [*([] if names.scope(head) else [head]), *line.sections, *line.titles]
+        # A heading with words of its own does not take its meaning from a title.
+        worded = read_heading(head, ()).rest and not member
+        above = [
+            *([] if names.scope(head) else [head]),
+            *(() if worded else (*line.sections, *line.titles)),
+        ]
         cells = [one.text(column) for one in block if column in one.heads]
         subject = label or next((text for text in above if _is_subject(text, cells)), head)
         if label and len(columns) > 1 and not (member or year):
@@ -191,7 +198,12 @@ def _names_input(text: str, cells: Sequence[str] = ()) -> bool:
 
 
 def _is_subject(text: str, cells: Sequence[str]) -> bool:
-    return _names_input(text, cells) or is_elsewhere(read_heading(text, ()), cells, ())
+    heading = read_heading(text, LOOSE_FIELDS)
+    if heading.field and heading.field.name == "cap" and heading.year:
+        return True
+    return not is_category(heading) and (
+        _names_input(text, cells) or is_elsewhere(heading, cells, ())
+    )
 
 
 def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:

@@ -13,7 +13,7 @@ from core.importing.parsing.dates import split_period
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import split_study_year, study_year_of
-from core.importing.parsing.words import tidy
+from core.importing.parsing.words import TOTAL, tidy
 from core.importing.plan_sheets.finding import NORM_FIELDS
 from core.importing.plan_sheets.headings import ONE_TO, read_heading
 from core.importing.plan_sheets.keys import year_of
@@ -146,8 +146,16 @@ def _line(sheet: Sheet, row: int, labels: list[int], figures: list[int], after: 
         # Several figures with no headings go on from the block above.
         headed = headed or header_of(block_of(earlier))
     heads = {c: " ".join(filter(None, (_spread(sheet, at, c) for at in headed))) for c in figures}
-    worded = [at for at in block[-2::-1] if _is_lone(sheet, at) or at in header]
-    sections = [sheet.text(at, own(at)[0]) for at in worded if own(at)[0] <= max(labels or band)]
+
+    def leads(at: int) -> bool:
+        """Whether it is a total that gives its unit to the lines under it."""
+        label = sheet.text(at, max(labels or band))
+        return TOTAL.end(label) and read_heading(label, ()).scale != 1
+
+    worded = [at for at in block[-2::-1] if _is_lone(sheet, at) or at in header or leads(at)]
+    worded += [at for at in headed if at not in header]
+    corners = ([c for c in own(at) if c <= max(labels or band)] for at in worded)
+    sections = [sheet.text(at, cs[-1]) for at, cs in zip(worded, corners, strict=True) if cs]
     rows = sheet.between(0, block[0])
     titles = [*takewhile(lambda at: _is_lone(sheet, at), rows[::-1])]
     titles += [*takewhile(lambda at: _is_lone(sheet, at), rows)][::-1]

@@ -64,10 +64,13 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
         return heading.field
     if 0 < item.entries[0].times < 1:
         return _DISCOUNT
-    words = " ".join([item.heading.text, *item.line.sections[:1]])
-    tries = (item.heading, item.in_money, replace(item.in_money, text=words))
+    around = (
+        " ".join([item.heading.text, *more]) for more in (item.line.sections[:1], item.line.remarks)
+    )
+    tries = (item.heading, item.in_money, *(replace(item.in_money, text=text) for text in around))
     likely = next(filter(None, (likely_field(one, item.cells, _NUMBERS) for one in tries)), None)
-    plain = heading.field is not _CAP and not is_elsewhere(heading, item.cells, _NUMBERS)
+    scoped = heading.field is not _CAP or all(entry.scope for entry in item.entries)
+    plain = scoped and not is_elsewhere(heading, item.cells, _NUMBERS)
     return likely or (heading.field if plain and may_be(heading, item.cells) else None)
 
 
@@ -80,6 +83,9 @@ def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) ->
         and item.amount < SMALL_FEE * found.largest_fee
     ):
         likely = _CHARGES
+    if likely is _CHARGES and item.amount > found.largest_fee > 0:
+        # It is the tuition with the charges.
+        return replace(heading, field=None)
     rival = (
         likely
         and likely.name not in ITEMISED

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from core.data.scopes import ALL
@@ -67,7 +68,12 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         _give(found, item, heading, sums)
     # A budget comes last: which of its lines count depends on what the plan works out itself.
     for item, heading in budget_inputs(found, budget).items():
-        _give(found, item, heading, sums)
+        # Lines add up, so one that mentions some of the students is no share of the others.
+        whole = {entry.column: replace(entry, scope=ALL) for entry in item.entries}
+        parted = len({entry.scope for entry in item.entries}) > 1
+        _give(
+            found, item if parted else replace(item, entries=tuple(whole.values())), heading, sums
+        )
     return [entry.line for item in (*items, *budget) for entry in item.entries]
 
 

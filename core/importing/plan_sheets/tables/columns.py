@@ -41,7 +41,9 @@ from core.project.questions import Question
 from core.text import say
 
 _ALL_YEARS = listed("all_years")
-_CHARGES, _ON_BOOKS = (one for one in PROGRAMMES.figures if one.name in ("charges", "on_books"))
+_CAP, _CHARGES, _ON_BOOKS = (
+    f for f in PROGRAMMES.figures if f.name in ("cap", "charges", "on_books")
+)
 _OTHER, _LAST_YEAR, LIMIT = map(listed, ("plan_other", "plan_past", "plan_limit"))
 
 
@@ -132,6 +134,8 @@ def _meaning(
         # Under a title of fees, a column may be headed only by whose they are.
         only = names.named_in(heading.text)
         heading = replace(heading, field=FEES.figures[0]) if only else heading
+    if _heads_kind_of_place(header, heading, title, texts) and names.kind_of_place(heading.text):
+        heading = replace(heading, field=_CAP, rest=heading.text)
     if header.form in (STUDENTS, CENSUSES) and not heading.currency:
         heading, only = _as_students(header, heading, only, names)
     if heading.field and heading.field.name == "cap":
@@ -159,7 +163,9 @@ def _meaning(
     if heading.field:
         if only or (heading.field.name == "tuition" and pays(heading.rest)):
             heading = replace(heading, rest="")
-    elif HINTS.within(heading.text) or not _is_harmless(sheet, header, column):
+    elif _is_part(sheet, header, column):
+        return nothing
+    elif guess or HINTS.within(heading.text) or not _is_harmless(sheet, header, column):
         tries = heading, replace(heading, scale=title.scale, currency=title.currency)
         likely = next(
             filter(None, (likely_field(one, texts, header.fields) for one in tries)), None
@@ -196,6 +202,26 @@ def _among_rivals(
     columns, heading = tuple(column for column, _ in chosen), chosen[0][1]
     dated = field.name == "cap" and heading.year and not LIMIT.within(heading.text)
     return [InputColumn(columns, heading, only, heading.year if dated else None)]
+
+
+def _heads_kind_of_place(
+    header: Header, heading: InputHeading, title: InputHeading, texts: Sequence[str]
+) -> bool:
+    """Whether it is a count in a table of places, where "Paying" is enough of a heading."""
+    places = words_for("cap").within(title.text) or any(
+        h.field is _CAP for h in header.figures.values()
+    )
+    plain = not (heading.currency or heading.percent) and all(
+        len(t) < 5 and not t.count(".") for t in texts
+    )
+    return (
+        header.form is PROGRAMMES
+        and not PLANNED.within(heading.text)
+        and places
+        and plain
+        and heading.field is not _CAP
+        and not heading.is_clear
+    )
 
 
 def _as_students(
@@ -261,10 +287,9 @@ def _places_heading(
     return replace(heading, rest="" if only else rest, year=year), only
 
 
-def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
-    """Whether it is plainly something else: credits, a score, a past count, an input's part."""
-    heading, rows = header.figures[column], sheet.between(header.row + 1, header.stop)
-    cells = [sheet.text(row, column) for row in rows]
+def _is_part(sheet: Sheet, header: Header, column: int) -> bool:
+    """Whether it and the columns next to it add up to an input."""
+    rows = sheet.between(header.row + 1, header.stop)
     for whole in (c for c, other in header.figures.items() if other.field and c != column):
         beside = sorted(c for c in header.figures if (c - whole) * (column - whole) > 0)
         beside = beside if column > whole else beside[::-1]
@@ -272,6 +297,15 @@ def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
         adds = np.isclose(sums, numbers_in(sheet, rows, whole)).all(axis=1)
         if adds[max(beside.index(column), 1) :].any():
             return True
+    return False
+
+
+def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
+    """Whether it is plainly something else: credits, a score, a past count. Money never is."""
+    heading, rows = header.figures[column], sheet.between(header.row + 1, header.stop)
+    cells = [sheet.text(row, column) for row in rows]
+    if heading.currency:
+        return False
     if (
         all(map(year_of, filter(None, cells)))
         or _OTHER.within(heading.text)

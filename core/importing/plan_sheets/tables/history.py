@@ -44,9 +44,7 @@ def is_brief(study: Study, sheet: Sheet, table: Table) -> bool:
     if table.role != "factors" or table.confirmed:
         return False
     return all(
-        one.shared
-        and one.name != _price_list(study)
-        and len(study.panel.periods_with(one.name)) <= FEW_YEARS
+        one.shared and len(study.panel.periods_with(one.name)) <= FEW_YEARS
         for one in _variables_in(study, sheet, table)
     )
 
@@ -100,7 +98,10 @@ def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
 def read_prices(found: Gathered, study: Study, sheet: Sheet, table: Table) -> dict[str, float]:
     """Reads the table's fees and budgets by year. Returns the scale of each variable of fees."""
     panel, scales = study.panel, dict[str, float]()
+    brief = is_brief(study, sheet, table)
     for variable in _variables_in(study, sheet, table):
+        if brief and variable.name != _price_list(study):
+            continue
         place, name = sheet.place(table.top, table.left), variable.name
         spent = read_heading(name, (*BUDGETS.figures, _DISCOUNT, _CHARGES))
         if spent.field and not spent.rest and panel.calendar.numbered:

@@ -140,7 +140,8 @@ def _read_places(found: Gathered, study: Study, own: _Leftover) -> bool:
     if listed_ahead or found.gives(PLACES, "places") or found.gives(PROGRAMMES, "cap"):
         return False
     column = _of_size(found, own, _PLACES, [found.planned])
-    if column is None or _OTHER.within(own.title.text):
+    # A title that names the places leaves nothing to ask.
+    if column is None or _OTHER.within(own.title.text) or words_for("cap").within(own.title.text):
         return False
     if not _agreed(found, own, column, say("Places"), "places"):
         return False

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.importing.files.sheets import Sheet
+from core.importing.parsing.study_years import COHORT
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import (
@@ -51,6 +52,11 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
     inputs = inputs_of(found, sheet, header)
     inputs = [one for one in inputs if _holds(found, sheet, header, one)]
     found.headings += (one.heading for one in inputs)
+    if any(
+        one.year and one.heading.field in FEES.figures and COHORT.end(one.heading.text)
+        for one in inputs
+    ):
+        found.norms["fixed_at_entry"] = True
     year = read_heading(title_over(sheet, header.row), ()).year
     fees = (one.heading for one in inputs if one.heading.field in FEES.figures and not one.year)
     found.fee_years |= {heading.year or year for heading in fees}

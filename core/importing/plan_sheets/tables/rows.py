@@ -95,15 +95,17 @@ def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
     A list of rooms has a capacity too. A roll with no known name would count its students twice.
     """
     rows = sheet.between(header.row + 1, header.stop)
+    if len(header.labels) == 1:
+        (text,) = header.labels.values()
+        corner = read_heading(text, LOOSE_FIELDS)
+        # The corner says that the rows are categories, or what the figures are.
+        if is_category(corner) or (
+            corner.field and corner.field.kind != "text" and not is_label(text)
+        ):
+            return False
     headed = [column for column, heading in header.labels.items() if _is_programme(heading)]
     if headed and not (header.form in (STUDENTS, CENSUSES) and any(names.streams.names)):
         return True
-    corners = (
-        read_heading(text, LOOSE_FIELDS) for text in header.labels.values() if not is_label(text)
-    )
-    if len(header.labels) == 1 and any(one.field and one.field.kind != "text" for one in corners):
-        # The corner says what the figures are, and so their headings do not.
-        return False
     cells = [tidy(sheet.code(row, column)) for column in headed or header.labels for row in rows]
     return not header.labels or names.known([text for text in cells if not words.is_total(text)])
 
