@@ -110,6 +110,11 @@ class Encoded:
             return self.projected
         return within_experience(self.projected[..., 0], self.now, self.stride)[..., None]
 
+    @cached_property
+    def leaps(self) -> bool:
+        """Whether any of its values is cut short."""
+        return bool((np.abs(np.nan_to_num(self.bounded - self.projected)) > 0).any())
+
     def extended(self, later: Variable) -> Encoded:
         """With later periods in the same encoding. Over their gaps the last value is held."""
         values = self.encoder.transform(later)

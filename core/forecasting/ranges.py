@@ -220,7 +220,7 @@ def _prior_sides(fitted: OriginFits, fit: Fit) -> tuple[Floats, Floats]:
 def _beyond_experience(fitted: OriginFits, fit: Fit) -> Floats:
     """The half-width to add where a factor's value lay far outside its history."""
     moved, cut = np.zeros(fit.values.shape), np.zeros(fit.values.shape, dtype=bool)
-    for effect in fit.effects:
+    for effect in (one for one in fit.effects if one.source.leaps):
         bounded = effect.provenance == Provenance.BOUNDED
         moved, cut = moved + bounded * np.abs(np.nan_to_num(effect.change)), cut | bounded
     usual = _PRIOR_WIDTH * fitted.history.volatility[:, None]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from core.data.arrays import Floats, Ints
 from core.data.panel import Variable
 from core.data.snapshot import Snapshot
 from core.factors.encoding import Encoded
+from core.lags.delay_line import delay
 from core.lags.result import Lags
 from core.models.history import History
 from core.models.reports import PerceptronReport, RegressionReport
@@ -62,12 +64,19 @@ class LaterData:
 class Effect:
     """What one factor adds to the forecast, against its staying where it was at the origin."""
 
-    factor: str
+    source: Encoded
     lag: int
     # Streams by horizon, on the scale of `History.levels`.
     change: Floats
-    # Streams (or one row) by horizon: the delay line's provenance of the values used.
-    provenance: Ints
+
+    @property
+    def factor(self) -> str:
+        return self.source.name
+
+    @cached_property
+    def provenance(self) -> Ints:
+        """Streams (or one row) by horizon: the delay line's provenance of the values used."""
+        return delay(self.source, self.lag).provenance[:, -self.change.shape[1] :]
 
 
 @dataclass(frozen=True)

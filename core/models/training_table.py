@@ -209,8 +209,8 @@ def roll_forward(
     effects = []
     for place, group in enumerate(groups):
         if delayed := group.delayed:
-            after, provenance = path(groups[: place + 1]), delayed.provenance[:, history.future]
-            effects.append(Effect(delayed.name, delayed.lag, before - after, provenance))
+            after = path(groups[: place + 1])
+            effects.append(Effect(delayed.source, delayed.lag, before - after))
             before = after
     return history.grown(whole), tuple(effects)
 

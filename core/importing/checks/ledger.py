@@ -198,6 +198,7 @@ def _beside(target: _Target, origin: Origin) -> tuple[Origin, Trial, LedgerEntry
 
 def _is_unexplained(target: _Target, origin: Origin, entry: LedgerEntry) -> bool:
     large = (entry.count or 0) >= MATERIAL * target.totals[target.period]
+    large = large and entry.count != target.totals[target.period]
     return entry.reason == "other" and large and not (origin.table.confirmed or origin.sheet.hidden)
 
 

@@ -45,6 +45,8 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
     entered: dict[int, int] = {}
     # By their other words, the columns that name a study year among them.
     alike = defaultdict[str, dict[int, int]](dict)
+    # Beside a column of years, "Factor 1" and "Factor 2" are no study years.
+    bare = "period" not in keys_down(texts, cells)
     for column, text in texts.items():
         if mostly(cells[column], lambda cell: not (read_number(cell) or is_missing(cell))):
             continue
@@ -63,7 +65,7 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
             entered[column] = year
         elif (part := split_study_year(text))[0]:
             alike[part[1]][column] = part[0]
-        elif study_year := study_year_of((numbered := text.rpartition(" "))[2], bare=True):
+        elif bare and (study_year := study_year_of((numbered := text.rpartition(" "))[2], True)):
             alike[f"#{numbered[0]}"][column] = study_year
     across |= {c: {"study_year": max(entered.values()) + 1 - year} for c, year in entered.items()}
     members: dict[int, str] = {}

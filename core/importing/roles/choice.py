@@ -69,9 +69,9 @@ def find_tables(
         # The seasons' own final figures are the counts.
         decided = [table.but(role="factors") if table.used else table for table in decided]
     decided += seasons.values()
-    places = {(table.sheet, table.top, table.left): table for table in decided}
+    places = {(table.sheet, table.body, table.left): table for table in decided}
     tables = [
-        places.get((d.table.sheet, d.table.top, d.table.left)) or d.table.but(role="unrelated")
+        places.get((d.table.sheet, d.table.body, d.table.left)) or d.table.but(role="unrelated")
         for d in drafts
     ]
     # The user has said which sheets hold the counts, and so which do not.

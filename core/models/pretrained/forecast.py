@@ -12,7 +12,6 @@ from core.data.arrays import Bools, Floats, carry_forward, last_known, later
 from core.factors.encoding import Encoded, target_scale
 from core.importing.parsing.words import BIRTHS
 from core.lags.candidates import allowed_lags
-from core.lags.delay_line import delay
 from core.learning.training import repeatable, tensor
 from core.models.interface import Attention, Detail, Effect, Fit, Job, Unfit
 from core.models.pretrained.network import NetworkOutput, trained_network
@@ -149,11 +148,7 @@ def _effects(
         for lag in np.flatnonzero(belief.chances[0, place, :-1].exp() > _FAINTEST_LAG).tolist():
             key = (one.factor, one.first_lag + lag)
             parts[key] = parts.get(key, 0.0) + by_lag[:, lag, :horizon]
-    effects = [
-        Effect(factor.name, lag, change, delay(factor, lag).provenance[:, -horizon:])
-        for (factor, lag), change in parts.items()
-    ]
-    return moved, effects
+    return moved, [Effect(factor, lag, change) for (factor, lag), change in parts.items()]
 
 
 def _attention(answer: NetworkOutput, inputs: Sequence[_Input]) -> Iterator[Attention]:

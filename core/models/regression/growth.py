@@ -108,7 +108,7 @@ def growth(
         for index, moved in enumerate(terms[1:-1:2]):
             parts[index, :, step - 1] = moved.sum(axis=0)
     effects = [
-        Effect(d.delayed.name, d.delayed.lag, part, d.delayed.provenance[:, history.future])
+        Effect(d.delayed.source, d.delayed.lag, part)
         for d, part in zip(drivers, parts, strict=True)
     ]
     return change, tuple(effects)

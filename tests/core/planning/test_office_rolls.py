@@ -49,7 +49,9 @@ def test_study_years_in_any_layout(office, rows):
 
 def test_a_row_that_adds_up_the_others_is_a_total_by_any_name(office):
     rows = roll("Year 1", "Year 2", "Year 3")
-    assert students(office(Roll=[*rows, ["The Academy", 200, 180, 140]])) == 520
+    total = ["The Academy", 200, 180, 140]
+    assert students(office(Roll=[*rows, total])) == 520
+    assert students(office(Roll=[rows[0], total, *rows[1:]])) == 520
 
 
 def test_a_count_of_students_may_hold_any_other_input(office):
@@ -133,6 +135,13 @@ def test_a_price_list_and_targets_of_different_years_are_no_history(office):
     fees = [["Tuition 2026"], *by_programme(Annual=900)]
     study = office(Prices=fees, Sales=[["Targets 2027"], *by_programme(Annual=110)])
     assert len(study.panel.names) == 1
+
+
+def test_numbered_columns_beside_a_history_are_no_study_years(office):
+    head = ["Programme", "Year", "Enrolled", "Signal 1", "Signal 2", "Signal 3"]
+    rows = [[name, year, 100, 9, 8, year % 5] for name in NAMES for year in YEARS]
+    study = office(Intake=[head, *rows], Fees=by_programme(Years=4, Tuition=900))
+    assert students(study) == 800
 
 
 def test_study_years_beside_the_history(office):
