@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from core.importing.files.sheets import Sheet
 from core.importing.layout.frames import Frame, counts_under, is_figure, period_columns, period_text
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import names_only_period
+from core.importing.parsing.breakdowns import ANY_MEMBER, names_only_period
 from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.measures import counts_people
 from core.importing.parsing.numbers import read_number
@@ -43,7 +43,7 @@ def read_headings(
                 period, parts[row] = f"{parts[row]} {period}", ""
             elif names_only_period(parts[row]) or words.SAYS_NOTHING.are(parts[row]):
                 parts[row] = ""
-        dating = words.mentions_period(" ".join(parts.values()))
+        dating = words.mentions_period(ANY_MEMBER.split(" ".join(parts.values()))[1])
         if programme_row in parts and index > frame.left and not dating:
             programme, parts[programme_row] = words.tidy(parts[programme_row]), ""
         name = " ".join(dict.fromkeys(_joined_up(part) for part in parts.values() if part))

@@ -121,7 +121,7 @@ def _rank(body: Body, heading: Heading, listing: bool) -> tuple[int, ...]:
         and _are_years([t for t in body.texts(heading.index).present if not words.is_total(t)])
     ):
         # "Sept 2018" under "Intake" is no count.
-        return (1,)
+        return (1, True, True, named, True)
     if named < 3 and ((listing and name) or (other and (named == 1 or is_rate_or_price(name)))):
         return (0,)
     if named < 3 and (words.PERSON.within(name) or words.BIRTHS.within(name)):

@@ -111,7 +111,9 @@ def inputs_in(
             sheet.name, {i: c for i, c in columns.items() if any(c)}, alias=sheet.alias
         )
         side[0] = str(PROGRAMMES.keys[0].title)
-        header = _header(turned, table.left, table.right, dict(zip(rows, side, strict=True)))
+        header = _header(
+            turned, table.left, table.right, dict(zip(rows, side, strict=True)), by_entry
+        )
         return (turned, header) if header else None
     own = replace(
         sheet,

@@ -79,6 +79,7 @@ _TOPICS = {topic: listed(f"about_{topic}") for _, _, own in _RULES for topic in 
 # Things that a plan has no figure for, such as a dormitory's fee, and the staff who do not teach.
 _ELSEWHERE = listed("about_elsewhere")
 EACH, _WHOLE = listed("about_each"), listed("about_whole")
+_INCLUDING = listed("about_including")
 # The bounds of a class or a ratio, and the least fee for a year.
 _LEAST_HEADS, _MOST_HEADS, _LEAST_MONEY = 4, 200, 50
 # A fee under this share of the largest is a charge beside tuition.
@@ -122,9 +123,9 @@ def likely_field(
     heading: InputHeading, cells: Sequence[str], fields: Sequence[Field]
 ) -> Field | None:
     named, sizes = {field.name: field for field in fields}, _sizes(heading, cells)
-    topics = {
-        topic for topic, known in _TOPICS.items() if known.within(f"{heading.text} {heading.unit}")
-    }
+    # "Salary including pension" is no pension.
+    text = _INCLUDING.split(f"{heading.text} {heading.unit}")[1]
+    topics = {topic for topic, known in _TOPICS.items() if known.within(text)}
     if not is_sum(heading, cells):
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):

@@ -15,6 +15,8 @@ from core.importing.plan_sheets.prices import pays
 
 EVERYONE, _QUOTA = listed("plan_all"), listed("quota")
 _SYNONYMS = [Words(one) for entry in entries("same_member") for one in entry.split()]
+# A breakdown has no more members than this.
+_FEW = 12
 # A programme's code, before its name or after it.
 _CODE = re.compile(r"^[a-z]{0,2}\d[\da-z.]{2,}|[(\[]?\b[a-z]{0,2}\d[\da-z.]{2,}[)\]]?$")
 _BRACKETED = re.compile(r"[(（]([^()（）]+)[)）]$")
@@ -39,7 +41,9 @@ class Names:
         kind = kind_of(heading, ())
 
         def fit(label: Label) -> tuple[int, bool]:
-            return len(own & self._members(label).keys()), label.kind == kind
+            spelled = label.kind != "programme" and len(own) <= _FEW
+            known = sum(bool(self.member(label, text)) for text in own) if spelled else 0
+            return max(known, len(own & self._members(label).keys())), label.kind == kind
 
         best = max(self._labels, key=fit, default=None)
         if best is not None and 2 * fit(best)[0] >= min(len(own), len(self._members(best))) > 0:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from math import isclose
 from typing import Any
 
 import numpy as np
@@ -38,10 +39,11 @@ from core.importing.plan_sheets.tables.leftovers import read_leftovers
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
 from core.importing.plan_sheets.tables.rows import own_part
 from core.importing.plan_sheets.unused import note_unused, unused_tables
-from core.project.meaning.inquiry import Inquiry
+from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.plan_forms import (
     NORMS,
     ROW_FORMS,
+    STUDENTS,
 )
 from core.project.plan_updates import with_sheets
 from core.project.planning import PlanInputs, Planning
@@ -76,6 +78,7 @@ def with_plan_sheets(
         roles = {t: "inputs" if t in own else "unrelated" for t in filter(_is_open, source.tables)}
         sources.append(source.but(tables=[t.but(role=roles.get(t, t.role)) for t in source.tables]))
         found.unused += unused_tables(sources[-1], sheets)
+    study = _with_entrants_known(found, study)
     place_first_retention(found)
     apply_coefficients(found)
     fees_by_the_year(found)
@@ -145,6 +148,18 @@ def _read_sheets(
         own = ((s, t) for s, t in tables if s.title == line.sheet.title)
         used |= {(s, t) for s, t in own if t.top <= line.row < t.bottom}
     return used
+
+
+def _with_entrants_known(found: Gathered, study: Study) -> Study:
+    """A target that was taken for all students counts the entrants, if the first-years match it."""
+    recipe = study.project.recipe
+    first = (one for one in found.tables[STUDENTS.name].values() if one.study_year == 1)
+    counted, taken = sum(one.students or 0 for one in first), found.intakes[:, -1].sum()
+    for name in set(recipe.targets[-1:]) & set(recipe.holding("students")):
+        if counted and isclose(counted, taken, rel_tol=MATERIAL):
+            recipe = recipe.with_factor(recipe.factor(name).but(holds="entrants"))
+            return study.deciding(study.project.but(recipe=recipe))
+    return study
 
 
 def _with_shared_groups(planning: Planning, streams: Scopes) -> Planning:

@@ -144,6 +144,15 @@ def test_numbered_columns_beside_a_history_are_no_study_years(office):
     assert students(study) == 800
 
 
+def test_a_count_that_equals_the_first_years_is_of_entrants_whatever_its_heading(office):
+    rows = [
+        ["Programme", "Year", "Headcount"],
+        *([name, year, 100] for name in NAMES for year in YEARS),
+    ]
+    study = office(Intake=[["Summary"], *rows], Roll=roll("Year 1", "Year 2", "Year 3"))
+    assert study.project.recipe.factor("Headcount").holds == "entrants"
+
+
 def test_study_years_beside_the_history(office):
     heads = ["Year 1", "Year 2", "Year 3"]
     assert students(office(Intake=[INTAKE[0] + heads, *([*r, *COUNTS] for r in INTAKE[1:])])) == 520

@@ -97,7 +97,9 @@ def _sides(band: Mapping[Item, Field | None]) -> tuple[dict[Item, str], set[Item
             )
             totals, since = [*totals, item.amount], []
             continue
-        side = led or next(filter(None, map(_side_of, item.line.sections)), "")
+        side = led or next(
+            filter(None, map(_side_of, (*item.line.labels[:-1], *item.line.sections))), ""
+        )
         side = own if side and own in ("income", "costs") else side
         balance = _among(item.amount, [a - b for a, b in permutations(totals, 2)])
         sides[item] = "total" if balance or PART.begin(label) else side

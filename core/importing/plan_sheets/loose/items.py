@@ -14,7 +14,7 @@ from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_total, listed
 from core.importing.plan_sheets.finding import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.guessing import is_elsewhere, likely_field
+from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
@@ -134,6 +134,7 @@ def _items(
         c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
     ]
     columns = _telling(line, columns, names) if label else columns
+    each = [text for text in line.remarks if EACH.begin(text)]
     for column in columns:
         head = line.heads[column]
         member, year = names.scope(head) or names.named_in(head) or "", _year_in(head)
@@ -152,7 +153,7 @@ def _items(
         whom = stream_name(
             [(heading.field and heading.rest and names.scope(heading.rest)) or "", member]
         )
-        named = filter(None, map(names.named_in, (subject, head, *line.sections[:1])))
+        named = filter(None, map(names.named_in, (subject, head, *line.sections[:1], *each)))
         dates = (year_of(text) for text in line.labels if not names.scope(text))
         whom, year = whom or next(named, ""), next(filter(None, dates), year)
         entries = (

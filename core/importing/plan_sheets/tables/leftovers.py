@@ -13,7 +13,7 @@ from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.study_years import split_study_year
-from core.importing.parsing.words import PART, is_total, listed, tidy
+from core.importing.parsing.words import PART, WHOLE, is_total, listed, tidy
 from core.importing.plan_sheets.finding import LOOSE_FIELDS, numbers_in, title_over
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
@@ -121,7 +121,10 @@ def _read_students(found: Gathered, study: Study, own: _Leftover) -> bool:
     text = own.headings[column].text
     if measure_of(own.title.text) in ("applicants", "graduates"):
         return False
-    said = _STUDENTS.within(text) or (is_total(text) and _STUDENTS.within(own.title.text))
+    everyone = measure_of(text) == "enrolled" and WHOLE.within(text)
+    said = (
+        _STUDENTS.within(text) or everyone or (is_total(text) and _STUDENTS.within(own.title.text))
+    )
     if not said and not _agreed(found, own, column, say("Students in all"), "students"):
         return False
     parts = {c: only for c, h in own.headings.items() if (only := found.names.qualifier(h.text))}

@@ -184,18 +184,18 @@ def lines_of(
 
 def _without_sums(sheet: Sheet, header: Header, rows: Sequence[int], names: Names) -> list[int]:
     """The rows, less those that name no programme and add up the rows next to them."""
+    named = {
+        row: [text for c in header.labels if (text := tidy(sheet.code(row, c)))] for row in rows
+    }
+    unknown = {row for row, labels in named.items() if labels and not names.known(labels)}
+    if not unknown:
+        return list(rows)
     columns = [*header.figures, *header.across]
     figures = np.transpose([numbers_in(sheet, rows, column) for column in columns])
     kept: list[int] = []
     for at, row in enumerate(rows):
-        labels = [text for column in header.labels if (text := tidy(sheet.code(row, column)))]
         others = kept[::-1] or list(range(1, len(rows)))
-        if (
-            labels
-            and not names.known(labels)
-            and len(others) > 1
-            and (own := figures[at] > 0).any()
-        ):
+        if row in unknown and len(others) > 1 and (own := figures[at] > 0).any():
             sums = np.cumsum(figures[others], axis=0)[1:, own]
             # In one column, a few small figures often add up to another by chance.
             if np.isclose(sums[-1 if own.sum() == 1 else 0 :], figures[at, own]).all(axis=1).any():
