@@ -126,6 +126,8 @@ def likely_field(
     # "Salary including pension" is no pension.
     text = _INCLUDING.split(f"{heading.text} {heading.unit}")[1]
     topics = {topic for topic, known in _TOPICS.items() if known.within(text)}
+    if topics & {"pay", "cost"}:
+        sizes -= {"staff", "heads"}
     if not is_sum(heading, cells):
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):

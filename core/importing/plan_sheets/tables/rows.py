@@ -285,7 +285,11 @@ def _scopes(
     ]
     order = sorted([*used, *finer, *([] if main is None else [main])])
     scopes, above = {}, dict.fromkeys(order, "")
-    categories = {c: text for c, text in header.labels.items() if c != main and labels[c] is None}
+    categories = {
+        c: text
+        for c, text in header.labels.items()
+        if c != main and (labels[c] is None or is_category(read_heading(text, ())))
+    }
     categories |= {c: h.text for c, h in header.figures.items() if is_category(h)}
     repeated = Counter(text for text in texts.get(-1 if main is None else main, ()) if text)
     nested, whole_above = any(n > 1 and not names.is_programme(t) for t, n in repeated.items()), ""
@@ -314,7 +318,7 @@ def _scopes(
         for column, label in used.items():
             text = above[column]
             if text and not EVERYONE.are(text) and (label.part or not name):
-                parts.append(names.member(label, text) or text)
+                parts.append(names.member(label, text) or names.qualifier(text) or text)
         # A section or a faculty is named only where it tells like-named programmes apart.
         others = [names.member(used[c], above[c]) for c in used if not used[c].part]
         for other in filter(None, (sections[row], *others)):
