@@ -18,6 +18,7 @@ from core.planning.load import PlanCalculation
 from core.planning.plan import TITLES, Plan, make_plan
 from core.planning.scenarios import rates_under
 from core.project.kinds import NO_INTAKE, FigureKind
+from core.project.meaning.inquiry import MATERIAL
 from core.project.planning import Census, Cohort, Figure, Scenario
 from core.project.study import Study
 from core.text import Message, joined, say
@@ -147,6 +148,9 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     roll = roll or [*inputs.cohorts] * (not plan.basis.since)
     counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]
     whole = plan.resolved.counted[plan.basis.past[:, 0] > 0, 0].all()
+    # Its first-years show that it has everyone, even if some stand under other names.
+    first = _counted_once([c for c in roll if c.study_year == 1], plan.streams)
+    whole = whole or np.isclose(first, plan.basis.past[:, 0].sum(), rtol=MATERIAL)
     if counts and whole and figure in ("intake", "students"):
         return _counted_once(counts, plan.streams), ROLL
     names = project.recipe.holding(_STATED_BY[figure]) if figure in _STATED_BY else []

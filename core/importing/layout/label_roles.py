@@ -78,7 +78,8 @@ def _lone_label(free: Sequence[LabelColumn], rows: KeyRows, across: bool) -> lis
 
 
 def _names_measures(one: LabelColumn, unnamed: bool, across: bool) -> bool:
-    if one.doubtful or one.index == SECTIONS or words.PROGRAMME.within(one.name):
+    labelling = words.PROGRAMME.within(one.name) or (one.coded and words.CODE.within(one.name))
+    if one.doubtful or one.index == SECTIONS or labelling:
         return False
     subjects = 2 * sum(map(words.SUBJECT.within, one.members[:20])) > len(one.members[:20])
     if words.VARIABLE.are(one.name):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.arrays import Bools
+from core.data.arrays import Bools, Ints
 from core.importing.layout.labels import Labels, count_distinct, labels_of
 from core.importing.panel.records import PART_ROLES, Dimension
 from core.importing.panel.series import RowSeries
@@ -27,11 +27,15 @@ def with_headings(
     programme = next((dimension for dimension in dimensions if dimension.role == "programme"), None)
     if programme is None or not kept.any():
         return dimensions
-    above = _headings(series, sums, kept)
+    table = np.zeros(len(series), np.int64)
+    table[series.of_record] = series.records.places[:, 0]
+    above = _headings(series, sums, kept, table)
     while any(above):
         nearest = labels_of([headings[0] if headings else "" for headings in above])
-        parts = [d.labels.codes[kept] for d in dimensions if d.role in PART_ROLES]
-        if count_distinct(*parts, nearest.codes[kept]) == count_distinct(*parts):
+        # A table with no outline may list the same programmes again.
+        outlined = kept & np.isin(table, table[nearest.codes > 0])
+        parts = [d.labels.codes[outlined] for d in dimensions if d.role in PART_ROLES]
+        if count_distinct(*parts, nearest.codes[outlined]) == count_distinct(*parts):
             break
         at = dimensions.index(programme)
         dimensions[at : at + 1] = pair = _promoted(programme, nearest, kept)
@@ -58,12 +62,10 @@ def _renamed_totals(series: RowSeries, part: Dimension, kept: Bools, rest: Bools
     return replace(part, labels=labels_of(names))
 
 
-def _headings(series: RowSeries, sums: Sequence[Sum], kept: Bools) -> list[list[str]]:
+def _headings(series: RowSeries, sums: Sequence[Sum], kept: Bools, table: Ints) -> list[list[str]]:
     """For each series, the names of the sums that it is in, the smallest first."""
     own = next(part.labels for part in series.parts if part.role == "programme")
     above: list[list[str]] = [[] for _ in range(len(series))]
-    table = np.zeros(len(series), np.int64)
-    table[series.of_record] = series.records.places[:, 0]
     for one in sorted(sums, key=lambda one: len(one.parts)):
         name = own[one.row]
         if words.is_total(name):

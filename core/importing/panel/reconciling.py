@@ -36,7 +36,7 @@ def reconciled(
     for part in sorted(series.parts, key=lambda part: part.role == "programme"):
         # Rows that the user adds to a total need not fit it.
         if not further and np.all(free | (proposed == "counted")):
-            _hold_to_totals(series, part, roles)
+            _hold_to_totals(series, part, roles, sums)
     for part in series.parts:
         roles[_lone_totals(series, part, roles, sums)] = "counted"
     return roles
@@ -106,10 +106,20 @@ def _near_total(series: RowSeries, kept: Bools) -> Bools:
     return found
 
 
-def _hold_to_totals(series: RowSeries, part: Dimension, roles: np.ndarray) -> None:
+def _hold_to_totals(
+    series: RowSeries, part: Dimension, roles: np.ndarray, sums: Sequence[Sum]
+) -> None:
     """A label whose members hold only some students, or some twice, gives way to its totals."""
     kept, groups = roles == "counted", series.key([p for p in series.parts if p is not part])
     totals = ~kept & series.said[part] & part.labels.where(words.TOTAL.are)
+    # The whole table's total may stand in its last section.
+    totals[
+        [
+            one.row
+            for one in sums
+            if len(one.parts) >= kept.sum() > (groups[kept] == groups[one.row]).sum()
+        ]
+    ] = False
     totals &= np.isin(groups, groups[kept]) & (np.bincount(groups, totals)[groups] == 1)
     stated, parts = series.summed(groups, totals).values, series.summed(groups, kept).added
     whole, covered = np.nansum(stated, axis=0), np.where(np.isfinite(stated), parts, 0).sum(axis=0)

@@ -16,7 +16,7 @@ from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_students
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.study_years import GROUP
+from core.importing.parsing.study_years import GROUP, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.importing.plan_sheets.keys import HINTS, are_years, keys_across, keys_down, mostly
@@ -48,7 +48,6 @@ COEFFICIENTS = (
     Field("grant_weight", say("Coefficient of the grant"), "amount"),
     Field("student_weight", say("Weight of a student in the ratio"), "amount"),
     Field("pay_months", say("Months of pay in a year"), "amount"),
-    Field("surcharge", say("Surcharge on tuition"), "money"),
 )
 LOOSE_FIELDS += COEFFICIENTS
 # Several figures of these are items of one sum.
@@ -246,6 +245,11 @@ def _header(
             figures[column] = heading
         else:
             labels[column] = text
+    if not labels and form is STUDENTS and "study_year" in keys:
+        # The study years may stand under their programmes, in the same column.
+        column = keys["study_year"]
+        if sum(not (study_year_of(t, True) or words.is_total(t)) for t in cells[column]) > 1:
+            labels[column] = texts[column]
     wholes = [heading for heading in figures.values() if not words.PART.within(heading.text)]
     if form is PROGRAMMES and not any(h.field and h.field.name == "cap" for h in wholes):
         figures = _places_by_title(sheet, row, below, figures)

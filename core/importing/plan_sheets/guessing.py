@@ -10,7 +10,7 @@ from typing import Literal
 
 from core.errors import Place
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.words import listed
+from core.importing.parsing.words import PLANNED, listed
 from core.importing.plan_sheets.headings import ONE_TO, InputHeading, question_key
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import Field
@@ -61,7 +61,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
     ("scholarships", "sum", "aid"),
     ("grant", "money", "state student"),
     ("scholarships", "money", "aid student"),
-    ("surcharge", "money", "surcharge fee"),
+    ("charges", "money", "surcharge fee"),
     ("charges", "money", "compulsory"),
     ("student_cost", "money", "running"),
     ("grant", "money", "state"),
@@ -126,8 +126,11 @@ def likely_field(
     # "Salary including pension" is no pension.
     text = _INCLUDING.split(f"{heading.text} {heading.unit}")[1]
     topics = {topic for topic, known in _TOPICS.items() if known.within(text)}
-    if topics & {"pay", "cost"}:
+    if topics & {"pay", "cost", "compulsory"}:
         sizes -= {"staff", "heads"}
+    counted = PLANNED.within(text) or (heading.field and heading.field.name == "cap")
+    if counted and not (heading.currency or topics & {"pay", "cost"}):
+        sizes -= {"money"}
     if not is_sum(heading, cells):
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):
@@ -182,6 +185,11 @@ def confirm_together(inquiry: Inquiry) -> None:
 def is_elsewhere(heading: InputHeading, cells: Sequence[str], fields: Sequence[Field]) -> bool:
     """Whether it is plainly none of the plan's inputs, and so needs no question."""
     return _ELSEWHERE.within(heading.text) and not likely_field(heading, cells, fields)
+
+
+def is_for_a_student(heading: InputHeading) -> bool:
+    text = heading.text
+    return EACH.within(text) and _TOPICS["student"].within(text) and not _ELSEWHERE.within(text)
 
 
 def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
@@ -113,7 +114,8 @@ def _key_of(text: str, cells: Sequence[str]) -> str:
         return "period"
     if "study_year" in titled or words_for("study_year").are(text):
         return "" if length else "study_year"
-    counting = of_period and not term and {"1", "2"} <= set(cells) <= _STUDY_YEARS
+    counting = not term and {"1", "2"} <= set(cells) <= _STUDY_YEARS
+    counting = counting and (of_period or (_count_up(cells) and not GROUP.within(text)))
     if (counting or _are_study_years(cells)) and not _is_input(text):
         return "study_year"
     if words.names_period(text) and not (length or HINTS.within(text)):
@@ -126,6 +128,12 @@ def _key_of(text: str, cells: Sequence[str]) -> str:
             else "period"
         )
     return "department" if "department" in titled or words_for("department").are(text) else ""
+
+
+def _count_up(cells: Sequence[str]) -> bool:
+    """Whether they count from 1 to 3 or more, again and again."""
+    steps = [int(after) in (1, int(one) + 1) for one, after in pairwise(cells)]
+    return all(steps) and cells.count("3") > 1
 
 
 def _are_study_years(texts: Sequence[str]) -> bool:

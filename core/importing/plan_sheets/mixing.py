@@ -46,7 +46,7 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
             members = list({fold(one): one for one in own if one}.values())
             if kind == "funding" and len(members) == 1:
                 members.append(str(say("Funded") if pays(members[0]) else say("Paying")))
-            if len(members) == 2:
+            if len(members) == 2 and not Names(streams).qualifier(members[0]):
                 return Label("", kind, tuple(members))
     return None
 

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from core.data.scopes import Scopes
 from core.data.streams import PARTING, Label, stream_name
-from core.importing.parsing.breakdowns import kind_of
+from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
 from core.importing.parsing.words import Words, entries, fold, listed
 from core.importing.plan_sheets.prices import pays
 
@@ -60,12 +60,8 @@ class Names:
         elif found is None and label.kind != "programme":
             senses = [known for known in _SYNONYMS if known.are(text)]
             alike = [m for m in members.values() if any(known.within(m) for known in senses)]
-            # A member may be named after its sheet, with more words.
-            alike = alike or [
-                m
-                for key, m in members.items()
-                if len(text) > 1 and key.startswith(fold(text)) and _mentions(m, text)
-            ]
+            bare = not ANY_MEMBER.split(text)[1]
+            alike = alike or [m for m in members.values() if bare and _core(m) == _core(text)]
             found = alike[0] if len(alike) == 1 else None
         return found and self.streams.key(label, found)
 
@@ -100,8 +96,10 @@ class Names:
         return frozenset(self.streams.members("programme")) - {""}
 
     def qualifier(self, text: str) -> str | None:
-        found = (self.member(label, text) for label in self._labels)
-        return next(filter(None, found), None)
+        """The member that it names, or several: "Evening, paying" is a form and a funding."""
+        found = next(filter(None, (self.member(label, text) for label in self._labels)), None)
+        named = found and self.named_in(text)
+        return named if named and found in named.split(PARTING) else found
 
     def kind_of_place(self, heading: str) -> str | None:
         """The funding that a heading names. Funded places outside a quota are the general ones."""
@@ -158,9 +156,15 @@ def _senses(text: str) -> frozenset[int]:
     return frozenset(at for at, known in enumerate(_SYNONYMS) if known.within(text))
 
 
+def _core(member: str) -> str:
+    """Its own word. A member may be named after its sheet, as "Evening intake" is."""
+    return fold(ANY_MEMBER.split(member)[0] or member)
+
+
 def _mentions(text: str, member: str) -> bool:
     """Whether the member, or another word for it, is in the text. Chinese has no spaces."""
-    word = rf"(?<![a-zа-я0-9-]){re.escape(fold(member))}(?![a-zа-я0-9-])"
+    either = "|".join(map(re.escape, (fold(member), _core(member))))
+    word = rf"(?<![a-zа-я0-9-])(?:{either})(?![a-zа-я0-9-])"
     return bool(
         re.search(word, fold(text)) or (_senses(member) and _senses(member) <= _senses(text))
     )

@@ -131,7 +131,14 @@ def with_counts(roll: Roll, counts: Counts, streams: Scopes, lengths: Floats) ->
     by_year, periods = roll.by_year.copy(), roll.intakes.shape[1]
     past = np.pad(roll.intakes[:, ::-1], ((0, 0), (0, LONGEST_PROGRAMME)))
     for age in (age for age in counts if age < periods):
-        own = _shared_out(counts[age], streams, past[:, age:], np.ceil(lengths))
+        weights = past[:, age:].astype(float)
+        own = _shared_out(counts[age], streams, weights, np.ceil(lengths))
+        # A stream's own total steers its share of the later study years.
+        later = np.nansum(own[:, 1:], axis=1)
+        steer = (roll.totals[:, -1 - age] - own[:, 0]) / np.where(later > 0, later, np.nan)
+        if (steer > 0).any():
+            weights[:, 1:] *= np.where(steer > 0, steer, 1)[:, None]
+            own = _shared_out(counts[age], streams, weights, np.ceil(lengths))
         by_year[:, -1 - age] = np.where(np.isfinite(own), own, by_year[:, -1 - age])
     return replace(roll, by_year=by_year)
 

@@ -29,6 +29,7 @@ def figures(study, *names):
         (["Bursary per student, £", 100], "scholarships", 60_000),
         (["Average reduction off the fee", 0.1], "scholarships", 600_000),
         (["Size of a seminar", 50], "groups", 12),
+        (["Looking after each student, £", 300], "student_cost", 180_000),
         (["Application fee", 300], "revenue", 6_000_000),
     ],
 )
@@ -131,3 +132,53 @@ def test_the_students_show_who_pays_which_fee_where_the_intake_does_not(
     office, roll, prices, revenue
 ):
     assert figures(office(Students=roll, Fees=prices), "enrolled", "revenue") == [400, revenue]
+
+
+def test_a_charge_for_everyone_comes_on_top_of_a_programme_s_own(priced_office):
+    own = [["Programme", "Required lab fee", "Length"], ["Law", 200, 3], ["History", None, 3]]
+    study = priced_office(Students=ROLL, Labs=own, Norms=[RATIO, ["Compulsory levy, £", 50]])
+    assert figures(study, "charges") == [300 * 200 + 600 * 50]
+
+
+def test_a_line_that_adds_up_those_above_is_no_further_charge(office):
+    charges = [[f"{name} fee (mandatory)", 100] for name in ("Health", "Union", "Sport")]
+    lines = [["Tuition", 900], *charges, ["Tuition and mandatory fees", 1200]]
+    study = office(Students=ROLL, Fees=lines)
+    assert figures(study, "gross_fees", "charges") == [600 * 900, 600 * 300]
+
+
+def test_categories_may_head_the_columns(office):
+    bands = [["Programme", "Band", "Length"], ["Law", "Low", 3], ["History", "High", 3]]
+    prices = [["Item", "Low", "High"], ["Tuition", 900, 2000], ["Students per post", 20, 10]]
+    study = office(Students=ROLL, Programmes=bands, Prices=prices)
+    assert figures(study, "gross_fees", "posts") == [300 * 2900, 45]
+
+
+def test_a_word_beside_the_first_of_some_lines_is_for_them_all(priced_office):
+    lines = [
+        ["Kind", "Item", "Amount, £"],
+        ["Expenditure", "Grounds", 250_000],
+        [None, "Library", 130_000],
+        ["Other income", "Courses", 110_000],
+        [None, "Hall", 170_000],
+    ]
+    study = priced_office(Students=ROLL, Budget=lines, Norms=[RATIO, ["Group size", 25]])
+    assert figures(study, "overheads", "other_income") == [380_000, 280_000]
+
+
+def test_one_person_s_amount_among_a_budget_s_lines_is_no_sum(priced_office):
+    lines = [
+        ["Item", "£000"],
+        ["Income"],
+        ["Lettings", 800],
+        ["Expenditure"],
+        ["Cost of a lecturer", 45],
+        ["Buildings", 900],
+    ]
+    study = priced_office(Students=ROLL, Budget=lines, Norms=[RATIO, ["Group size", 25]])
+    assert figures(study, "staff_cost", "overheads") == [30 * 45_000, 900_000]
+
+
+def test_an_award_among_the_income_is_no_scholarship(priced_office):
+    lines = [RATIO, ["Discount", 0.1], [], ["Revenue"], ["Federal award", 400_000]]
+    assert figures(priced_office(Students=ROLL, Budget=lines), "other_income") == [400_000]

@@ -4,7 +4,7 @@ import pytest
 
 from core.importing.review import read_sources
 from core.operations.questions import with_answers
-from core.planning.tie_out import standing_plan
+from core.planning.tie_out import standing_plan, tie_out
 from tests.core.planning.test_office_sheets import BY_ORIGIN, INTAKE, NAMES, YEARS, by_programme
 from tests.habits import transposed
 from tests.offices import opened, write_xlsx
@@ -27,6 +27,20 @@ def students(study):
     [
         roll("I", "II", "III"),
         roll("Stage 1", "Stage 2", "Stage 3"),
+        roll("First year (Foundation)", "Second year", "Third year"),
+        roll("4/C (Freshman)", "3/C (Sophomore)", "2/C (Junior)"),
+        [
+            ["Academic year", "Programme", "Stage", "Headcount"],
+            *(["2026/27", name, year + 1, n] for name in NAMES for year, n in enumerate(COUNTS)),
+        ],
+        [
+            ["Programme and year", "Students"],
+            *(
+                row
+                for name in NAMES
+                for row in ([name, 260], *([f"Year {y + 1}", n] for y, n in enumerate(COUNTS)))
+            ),
+        ],
         transposed(roll("Stage 1", "Stage 2", "Stage 3")),
         [["Programme", "Study year"], [None, 1, 2, 3], *([name, *COUNTS] for name in NAMES)],
         [
@@ -204,3 +218,60 @@ def test_remarks_and_places_may_follow_the_years_down_a_sheet(office, period):
     plan = standing_plan(office(Intake=rows))
     assert plan.streams.names == NAMES
     assert plan.planned.intake[:, 0, 0].tolist() == [90, 50]
+
+
+def test_a_part_s_own_total_steers_its_share_of_the_later_years(office):
+    heads = {"Year 1": 100, "Year 2": 100, "Year 3": 100, "Total": 300}
+    rows = by_programme(**heads, **{"of which Home": 200, "of which Overseas": 100})
+    plan = standing_plan(office(Intake=BY_ORIGIN, Roll=rows))
+    assert plan.last_year.enrolled[plan.streams.rows("Overseas")].sum() == pytest.approx(200, abs=4)
+
+
+def test_a_heading_may_name_two_members(office):
+    kinds = [(form, funding) for form in FORMS for funding in ("Funded", "Paying")]
+    intake = [["Programme", "Mode", "Funding", *YEARS]]
+    intake += ([name, *kind, *[25] * 8] for name in NAMES for kind in kinds)
+    places = [
+        ["Places for 2027"],
+        *by_programme(**{" ".join(k): 10 + n for n, k in enumerate(kinds)}),
+    ]
+    plan = standing_plan(office(Intake=intake, Places=places))
+    assert plan.basis.places[plan.streams.rows("Law"), 0].tolist() == [10, 11, 12, 13]
+
+
+def test_a_roll_with_everyone_is_tied_out_though_some_names_are_unknown(office):
+    rows = [["Programme", "Mode", "Year 1", "Year 2"]]
+    rows += ([name, form, 50, 40] for name in NAMES for form in ("Full-time", "Other"))
+    lines = tie_out(standing_plan(office(Intake=BY_FORM, Roll=rows)))
+    assert next(line.stated for line in lines if line.figure == "students") == 360
+
+
+def test_fees_by_year_of_entry_do_not_date_the_roll_beside_them(office):
+    counts = {f"在读人数 {2026 - age}级": n for age, n in enumerate(COUNTS)}
+    fees = {f"学费（元/年） {2026 - age}级": 9000 - age for age in range(3)}
+    study = office(
+        Roll=by_programme(**dict(reversed(counts.items())), **dict(reversed(fees.items())))
+    )
+    assert students(study) == 520
+
+
+def test_a_total_under_the_last_section_needs_no_question(office):
+    rows = [["Programme", *YEARS]]
+    for size, form in enumerate(FORMS):
+        rows += [[form], *([n, *range(50 + 9 * size + len(n), 99)[:8]] for n in NAMES)]
+    total = ["Total", *map(sum, zip(*(row[1:] for row in rows[1:] if row[1:]), strict=True))]
+    assert not [one for one in office(Intake=[*rows, total]).project.questions if one.choices]
+
+
+def test_goals_beside_an_outline_add_no_streams(office):
+    sizes = {"Law": 40, "History": 53, "Physics": 61, "Biology": 79}
+    rows = [["College", "Major", *YEARS]]
+    for college, names in {"Arts": [*sizes][:2], "Science": [*sizes][2:]}.items():
+        own = [[college, name, *range(sizes[name], 200, 3)[:8]] for name in names]
+        sums = map(sum, zip(*(row[2:] for row in own), strict=True))
+        rows += [*own, [college, "College subtotal", *sums]]
+    goals = [
+        ["Major", "2026 actual", "2027 goal"],
+        *([n, s + 21, s + 30] for n, s in sizes.items()),
+    ]
+    assert office(Intake=rows, Goals=goals).panel.streams == tuple(sizes)

@@ -23,10 +23,15 @@ _LEAST_PAYROLL = 0.75
 # A figure that nothing calls a cost is taken for one from this size on.
 _LEAST_UNNAMED = 100_000
 _SAME_COST = 0.1
+# One person's amount is under so many fees, and a year's sum for everyone is not.
+_FEW_FEES, _PER_HEAD = 10, ("charges", "grant", "post_cost", "student_cost")
 # Income under this share of all the students at the largest fee is too little to be their fees.
 _LEAST_FEES = 0.3
 # A total may differ by this share from the sum of its rounded lines.
 _ROUNDING = 0.002
+# A line that equals so many above it is their total, whatever it is called.
+_FEWEST_UNNAMED = 4
+_DISCOUNTS = listed("plan_scholarships", "plan_discount")
 _AID, _COSTS = listed("plan_scholarships", "plan_discount", "about_aid"), listed("plan_costs")
 _TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
 _REVENUE, _GRANT, _FEES = map(listed, ("plan_revenue", "plan_grant", "plan_tuition"))
@@ -37,10 +42,10 @@ _OTHER = listed("plan_other_income", "plan_besides")
 _SCHOLARSHIPS, _OVERHEADS, _OTHER_INCOME = BUDGETS.figures
 
 
-def budget_lines(items: Mapping[Item, Field | None]) -> dict[Item, str]:
+def budget_lines(items: Mapping[Item, Field | None], fee: float) -> dict[Item, str]:
     """The items that may be a year's sums, each as "income", "costs", "aid", "total" or empty.
 
-    Each comes with the input that its words suggest.
+    Each comes with the input that its words suggest. `fee` is the largest, or 0.
     """
     ordered = sorted((i for i in items if i.labelled), key=lambda i: (i.line.column, i.line.row))
     sides, summed = dict[Item, str](), set[Item]()
@@ -56,11 +61,11 @@ def budget_lines(items: Mapping[Item, Field | None]) -> dict[Item, str]:
     return {
         i: side
         for i, side in sides.items()
-        if side == "total" or _is_line(i, side, items[i], i in summed)
+        if side == "total" or _is_line(i, side, items[i], i in summed, fee)
     }
 
 
-def _is_line(item: Item, side: str, field: Field | None, summed: bool) -> bool:
+def _is_line(item: Item, side: str, field: Field | None, summed: bool, fee: float) -> bool:
     """Whether it is a year's sum, and no norm that stands among them."""
     if 0 < item.entries[0].times < 1 or abs(item.amount) < 1:
         return False
@@ -68,6 +73,8 @@ def _is_line(item: Item, side: str, field: Field | None, summed: bool) -> bool:
         return False
     plain = field in (None, *BUDGETS.figures) or _is_teachers_pay(item.heading.text)
     summed = summed or bool(item.entries[0].times and item.in_money.currency)
+    if field and field.name in _PER_HEAD and item.amount * item.in_money.scale < _FEW_FEES * fee:
+        return summed
     return summed or is_sum(item.in_money, item.cells, bool(side) and (plain or side == "income"))
 
 
@@ -83,11 +90,12 @@ def _sides(band: Mapping[Item, Field | None]) -> tuple[dict[Item, str], set[Item
         label, own = item.heading.text, _side_of(item.heading.text)
         lines = [one.amount for one in reversed(sides) if sides[one] != "total"]
         adds = _among(item.amount, [*accumulate(lines), *accumulate(amounts[at + 1 :])])
-        # Round sums often agree by chance, so the line must have a word for a total too.
+        # Round sums often agree by chance, so a total of few lines must say that it is one.
         named = band[item] is not None and not (
             _REVENUE.are(rest := TOTAL.split(label)[1]) or _COSTS.are(rest)
         )
-        if TOTAL.within(label) and (adds or ((is_total(label) or own) and not named)):
+        worded = TOTAL.within(label) and (adds or ((is_total(label) or own) and not named))
+        if worded or item.amount in [*accumulate(lines)][_FEWEST_UNNAMED - 1 :]:
             led = own if not lines or led else ""
             sides |= {one: sides[one] or own for one in since if not led} | {item: "total"}
             summed |= (
@@ -134,7 +142,7 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
         if _CAPITAL.within(label):
             found.unused.append(label)
             continue
-        if side == "aid" or _AID.within(label):
+        if _is_aid(label, side):
             likely, doubtful = _SCHOLARSHIPS, False
         elif _is_income(label, side):
             likely, doubtful = _OTHER_INCOME, not told_apart and _may_hold_fees(found, item)
@@ -211,15 +219,19 @@ def _has_grants(found: Gathered) -> bool:
 def _cost_of_posts(found: Gathered) -> float:
     """Roughly, from the staff in post or else the students. 0 where neither shows it."""
     staff, norms = found.tables[STAFF.name].values(), found.norms
-    posts = sum(row.in_post or 0 for row in staff) or found.students(ALL) / (
-        norms.get("ratio") or np.inf
-    )
+    ratio = norms.get("ratio") or max((row.ratio for row in staff if row.ratio), default=np.inf)
+    posts = sum(row.in_post or 0 for row in staff) or found.students(ALL) / ratio
     cost = norms.get("post_cost") or min((r.post_cost for r in staff if r.post_cost), default=0)
     return float(posts * cost)
 
 
 def _is_teachers_pay(label: str) -> bool:
     return _TEACHERS.within(label) and _PAY.within(label)
+
+
+def _is_aid(label: str, side: str) -> bool:
+    """Among the income, an award is one that the university has won."""
+    return side == "aid" or (_DISCOUNTS if side == "income" else _AID).within(label)
 
 
 def _is_income(label: str, side: str) -> bool:
@@ -239,7 +251,7 @@ def _is_worked_out(found: Gathered, label: str, side: str) -> bool:
     """Whether the plan has a figure of its own for a budget's line."""
     if _is_teachers_pay(label):
         return _prices_posts(found)
-    if _AID.within(label):
+    if _is_aid(label, side) and _AID.within(label):
         return found.gives(PROGRAMMES, "discount") or _by_programme(found)
     if not _is_income(label, side):
         return False

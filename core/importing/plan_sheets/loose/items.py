@@ -129,7 +129,6 @@ def _items(
 ) -> Iterator[tuple[object, Item]]:
     """The line's items, each after a key that is the same for the same item in other lines."""
     names, (counting, times) = found.names, _awards(line, found.names) if label else (None, 0.0)
-    sizes = [found.intakes[names.streams.rows(scope), -1].sum() + 1e-9 for scope in scopes]
     columns = [
         c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
     ]
@@ -138,6 +137,9 @@ def _items(
     for column in columns:
         head = line.heads[column]
         member, year = names.scope(head) or names.named_in(head) or "", _year_in(head)
+        category = names.categories.get(fold(head)) if label and not member else None
+        own = category or scopes
+        sizes = [found.intakes[names.streams.rows(scope), -1].sum() + 1e-9 for scope in own]
         # A heading with words of its own does not take its meaning from a title.
         worded = read_heading(head, ()).rest and not member
         above = [
@@ -146,7 +148,7 @@ def _items(
         ]
         cells = [one.text(column) for one in block if column in one.heads]
         subject = label or next((text for text in above if _is_subject(text, cells)), head)
-        if label and len(columns) > 1 and not (member or year):
+        if label and len(columns) > 1 and not (member or category or year):
             subject = f"{label}, {head}"
         beside = [line.unit(column), *(t for t in line.labels if t != label), *line.remarks, head]
         heading = _with_unit(read_heading(subject, LOOSE_FIELDS), beside, subject in line.titles)
@@ -165,7 +167,7 @@ def _items(
                 size / sum(sizes),
                 times,
             )
-            for scope, size in zip(scopes, sizes, strict=True)
+            for scope, size in zip(own, sizes, strict=True)
         )
         place = line.place if label else line.sheet.place(line.block, column)
         key = (line.row if label else line.block), line.column, subject
@@ -211,7 +213,7 @@ def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:
     """The columns of a labelled line that count: those for the year, and not shares or parts."""
     heads = {column: read_heading(line.heads[column], ()) for column in columns}
     if members := [
-        c for c, head in heads.items() if names.scope(head.text) or names.named_in(head.text)
+        c for c, head in heads.items() if names.scopes(head.text) or names.named_in(head.text)
     ]:
         return members
     own = [c for c in heads if not any(known.are(heads[c].text) for known in (YEAR, REMARK, CODE))]

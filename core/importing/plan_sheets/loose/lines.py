@@ -156,6 +156,10 @@ def _line(sheet: Sheet, row: int, labels: list[int], figures: list[int], after: 
     worded += [at for at in headed if at not in header]
     corners = ([c for c in own(at) if c <= max(labels or band)] for at in worded)
     sections = [sheet.text(at, cs[-1]) for at, cs in zip(worded, corners, strict=True) if cs]
+    # A word to the left of several lines is written only beside the first.
+    if (margin := band[0] - 1) >= 0 and not sheet.text(row, margin):
+        beside = (sheet.text(at, margin) for at in block[::-1] if at not in worded)
+        sections[:0] = [text for text in beside if text and not read_number(text)][:1]
     rows = sheet.between(0, block[0])
     titles = [*takewhile(lambda at: _is_lone(sheet, at), rows[::-1])]
     titles += [*takewhile(lambda at: _is_lone(sheet, at), rows)][::-1]

@@ -13,6 +13,7 @@ from core.importing.plan_sheets.guessing import (
     SMALL_FEE,
     asked_field,
     is_elsewhere,
+    is_for_a_student,
     likely_field,
     may_be,
 )
@@ -28,7 +29,7 @@ from core.project.plan_forms import (
 
 _NUMBERS = [one for one in LOOSE_FIELDS if one.kind not in ("text", "yes/no")]
 _SWITCHES = [one for one in LOOSE_FIELDS if one.kind == "yes/no"]
-_CAP, _TUITION, _DISCOUNT, _CHARGES = (
+_CAP, _TUITION, _DISCOUNT, CHARGES = (
     f for f in PROGRAMMES.figures if f.name in ("cap", "tuition", "discount", "charges")
 )
 FIRST_STEP = words_for("first_step")
@@ -69,6 +70,9 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     )
     tries = (item.heading, item.in_money, *(replace(item.in_money, text=text) for text in around))
     likely = next(filter(None, (likely_field(one, item.cells, _NUMBERS) for one in tries)), None)
+    if not likely and item.labelled and heading.currency and is_for_a_student(heading):
+        # What is neither a fee nor a grant is most often a cost.
+        likely = next(one for one in _NUMBERS if one.name == "student_cost")
     scoped = heading.field is not _CAP or all(entry.scope for entry in item.entries)
     plain = scoped and not is_elsewhere(heading, item.cells, _NUMBERS)
     return likely or (heading.field if plain and may_be(heading, item.cells) else None)
@@ -77,13 +81,10 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
 def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) -> InputHeading:
     """Its heading with its input, which is asked about unless the words name it."""
     heading, cell, first = _described(item), item.cells[0], item.entries[0]
-    if (
-        likely is _TUITION
-        and heading.span != "credit"
-        and item.amount < SMALL_FEE * found.largest_fee
-    ):
-        likely = _CHARGES
-    if likely is _CHARGES and item.amount > found.largest_fee > 0:
+    amount = item.amount * _with_titles(item, heading).scale
+    if likely is _TUITION and heading.span != "credit" and amount < SMALL_FEE * found.largest_fee:
+        likely = CHARGES
+    if likely is CHARGES and amount > found.largest_fee > 0:
         # It is the tuition with the charges.
         return replace(heading, field=None)
     rival = (
@@ -109,7 +110,7 @@ def _with_titles(item: Item, heading: InputHeading) -> InputHeading:
     """An amount takes the unit that it lacks from the titles, and a fee its span too."""
     line, unit = item.line, item.in_money
     yearly = any(map(YEAR.within, (heading.text, *line.heads.values())))
-    if heading.field in (_TUITION, _CHARGES) and not yearly:
+    if heading.field in (_TUITION, CHARGES) and not yearly:
         titles = (read_heading(text, ()) for text in (*line.sections, *line.titles))
         spans = (one.span for one in (heading, *titles) if one.span != "year")
         heading = replace(heading, span=next(spans, "year"))

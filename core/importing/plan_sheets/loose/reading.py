@@ -20,7 +20,13 @@ from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_lines
 from core.importing.plan_sheets.loose.items import Item, items_of
 from core.importing.plan_sheets.loose.lines import Line
-from core.importing.plan_sheets.loose.meanings import FIRST_STEP, as_input, is_clear, likely_input
+from core.importing.plan_sheets.loose.meanings import (
+    CHARGES,
+    FIRST_STEP,
+    as_input,
+    is_clear,
+    likely_input,
+)
 from core.importing.plan_sheets.units import figures
 from core.project.plan_forms import (
     BUDGETS,
@@ -49,7 +55,7 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
     budget: dict[Item, str] = {}
     for lines, has_inputs in sheets:
         own = {item: likely_input(found, item) for item in items_of(lines, found)}
-        sides = budget_lines(own)
+        sides = budget_lines(own, found.largest_fee)
         planning = has_inputs or _is_planning(own)
         blocks = {(item.line.block, item.line.column) for item, field in own.items() if field}
         for item, field in own.items():
@@ -74,6 +80,11 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         _give(
             found, item if parted else replace(item, entries=tuple(whole.values())), heading, sums
         )
+    # What everyone is charged comes on top of what a programme charges.
+    if common := sums["charges", ALL, None]:
+        for row in [one for one in found.tables[PROGRAMMES.name].values() if one.programme]:
+            if row.charges:
+                _put(found, CHARGES, row.charges + common, row.programme, None, found.place)
     return [entry.line for item in (*items, *budget) for entry in item.entries]
 
 
@@ -81,7 +92,7 @@ def _is_planning(items: Mapping[Item, Field | None]) -> bool:
     """Whether a sheet with these items is for the plan. One figure alone may be anything."""
     known = {item: field for item, field in items.items() if field and field.kind != "text"}
     told = (len(item.entries) > 1 or SHEET_NAMES.end(item.line.sheet.name) for item in known)
-    return len(set(known.values())) > 1 or any(told)
+    return len(known) > 1 or any(told)
 
 
 def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None:
@@ -151,7 +162,7 @@ def _put(
 
 
 def apply_coefficients(found: Gathered) -> None:
-    """Gives each scope that has a coefficient its own grant, ratio, pay or charges."""
+    """Gives each scope that has a coefficient its own grant, ratio or pay."""
     grant, ratio = (found.norms.get(name) or 0 for name in ("grant", "ratio"))
     for scope, weight in found.coefficients.get("grant_weight", {}).items() if grant else ():
         found.give(PROGRAMMES, {"programme": scope, "grant": grant * weight}, found.place)
@@ -162,9 +173,6 @@ def apply_coefficients(found: Gathered) -> None:
         found.norms["post_cost"] = (found.norms.get("post_cost") or 0) * (
             months / 12 if monthly else 1
         ) or None
-    charges = getattr(found.tables[PROGRAMMES.name].get((ALL,)), "charges", None) or 0
-    for scope, more in found.coefficients.get("surcharge", {}).items():
-        found.give(PROGRAMMES, {"programme": scope, "charges": charges + more}, found.place)
     for scope, weight in found.coefficients.get("student_weight", {}).items() if ratio else ():
         found.give(STAFF, {"programme": scope, "ratio": ratio / (weight or 1)}, found.place)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.data.streams import PARTING
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.measures import measure_of
@@ -282,7 +283,11 @@ def _places_heading(
     """With its year, and the kind of place that it names. "In all" and "of which" name none."""
     text = PART.split(heading.text)[1]
     rest = "" if is_total(heading.rest) or TOTAL.are(heading.rest) else PART.split(heading.rest)[1]
-    only = names.kind_of_place(text) or (only if pays(text) is None else None)
+    if kind := names.kind_of_place(text):
+        named = names.named_in(text) or ""
+        only = named if kind in named.split(PARTING) else kind
+    elif pays(text) is not None:
+        only = None
     year = heading.year or (title.year if not LIMIT.within(heading.text) else None)
     return replace(heading, rest="" if only else rest, year=year), only
 

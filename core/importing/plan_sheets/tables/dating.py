@@ -9,6 +9,7 @@ import numpy as np
 
 from core.data.scopes import Scopes
 from core.importing.files.sheets import Sheet
+from core.importing.parsing.study_years import COHORT
 from core.importing.plan_sheets.finding import Header
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import read_heading
@@ -26,7 +27,8 @@ def dated(
     if header.form is not STUDENTS or not targets or panel.calendar.step != "year":
         return lines
     above = sheet.between(0, header.row + 1)[::-1]
-    titles = [sheet.text(row, column) for row in above[:5] for column in sheet.filled(row)]
+    texts = (sheet.text(row, column) for row in above[:5] for column in sheet.filled(row))
+    titles = [text for text in texts if not COHORT.end(text)]
     year = next(filter(None, (read_heading(text, ()).year for text in (*titles, sheet.name))), 0)
     periods, intakes = panel.periods_with(targets[-1]), panel.per_stream(targets[-1])
     if year not in periods:

@@ -17,10 +17,12 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.numbers import read_number
+from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import fold, tidy
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import LOOSE_FIELDS, ON_COSTS, Header, is_label, numbers_in
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
+from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.naming import EVERYONE, Names
 from core.importing.plan_sheets.tables.columns import InputColumn, across_columns, is_category
 from core.importing.plan_sheets.units import cell_value, figures, is_amount
@@ -83,7 +85,10 @@ def own_part(sheet: Sheet, table: Table, names: Names) -> Table:
         labels = [text for own in texts for text in own if text and not read_number(text)]
         lone = all(sum(map(bool, own)) < 2 for own in texts)
         inputs = any(read_heading(text, LOOSE_FIELDS).field for text in labels)
-        if headed or not (lone or names.known(labels) or (len(run) > 1 and not inputs)):
+        known = mostly([next(filter(None, own), "") for own in texts], names.scope)
+        wide = max(len(sheet.filled(row)) for row in run) >= len(sheet.filled(runs[0][-1]))
+        known = known if inputs else names.known(labels) or (len(run) > 1 and wide)
+        if headed or not (lone or known):
             bottom = run[0]
             break
     return table.but(columns=columns, bottom=bottom)
@@ -124,7 +129,13 @@ def lines_of(
         if any(sheet.text(row, column) for column in numeric)
         and not any(_is_total(own[row]) for own in cells.values())
     ]
-    rows = _without_sums(sheet, header, rows, names)
+    if (shared := header.keys.get("study_year", -1)) in header.labels:
+        # A programme's own row is the total of its study years below.
+        rows, name = [row for row in rows if study_year_of(cells[shared][row], True)], ""
+        for row, text in cells[shared].items():
+            name = cells[shared][row] = name if row in rows else text
+    else:
+        rows = _without_sums(sheet, header, rows, names)
     scopes = _scopes(sheet, header, rows, cells, names)
     keys = _keys(inquiry, sheet, header, rows)
     merged = defaultdict[tuple[Any, ...], dict[str, Any]](dict)
