@@ -129,9 +129,6 @@ def read_books(
     project = (earlier.project if earlier else Project()).but(sources=sources)
     study = with_first_choices(project, panel, roles)
     study = with_renames(earlier, study) if earlier else study
-    ledger, mends = ledger_of(study, tables.counts, tables.unused)
-    if mends:
-        return _mended(books, mends, inquiry, earlier, roles)
     try:
         study = with_who_pays(
             with_plan_sheets(study, list(zip(sources, cells, strict=True)), inquiry)
@@ -139,6 +136,16 @@ def read_books(
     except InputError:
         if roles.for_plan:
             raise
+    inputs = {
+        t.but(role="unrelated")
+        for s in study.project.sources
+        for t in s.tables
+        if t.role == "inputs"
+    }
+    unused = [origin for origin in tables.unused if origin.table not in inputs]
+    ledger, mends = ledger_of(study, tables.counts, unused)
+    if mends:
+        return _mended(books, mends, inquiry, earlier, roles)
     inquiry.questions.extend([*unmatched_rows(factors, panel), *figure_notes(study)])
     asked = sorted(inquiry.questions, key=lambda question: not question.choices)
     return study.deciding(study.project.but(questions=asked[:MOST_LISTED], ledger=ledger))

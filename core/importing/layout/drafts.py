@@ -27,6 +27,7 @@ from core.importing.parsing.measures import (
     mostly_measures,
 )
 from core.importing.parsing.numbers import rough_numbers
+from core.importing.plan_sheets.prices import fee_heading, is_fee
 from core.project.sources import Table
 
 # It stands for figures that nothing names, until `words.called` has found their language.
@@ -72,6 +73,8 @@ class Draft:
         entrants = (text for text in measures if measure_of(text) in ("new", "enrolled"))
         vague = measures and measure_of(measures[0]) == "admits"
         caption = next(entrants, measures[0]) if vague else next(iter(measures), "")
+        # A remark on the fees may stand between their title and their table.
+        caption = next(filter(is_fee, measures), caption) if fee_heading(caption) else caption
         caption = re.sub(r"^\w+\.? [\w.-]*\d\w*[.:]? (?=\w)", "", caption)
         return re.sub(r"[\s,:(]*(?:\d{4}[\d/–-]*(?: to | bis |\W*))+$", "", caption)
 

@@ -199,8 +199,11 @@ def _opens(sheet: Sheet, rows: list[int], position: int, last: Frame | None, len
     if repeated or wider or _stub(sheet, row):
         return True
     headings = [sheet.text(row, column) for column in sheet.filled(row)]
-    if not apart or len(set(headings)) < len(headings) or last.period_row is not None:
+    if not apart or len(set(headings)) < len(headings):
         return False
+    if last.period_row is not None:
+        # A narrower list may stand under a table of years.
+        return len(headings) == len(sheet.filled(row + 1)) < last.right - last.left - 1
     return any(map(words.mentions_period, headings)) or len(headings) != last.right - last.left
 
 

@@ -315,7 +315,9 @@ def _places_by_title(
     sums = [
         c for c, own in free.items() if len(free) > 2 and own.any() and (2 * own == added).all()
     ]
-    totals = sums or [column for column in free if words.TOTAL.end(figures[column].text)]
+    wholes = [column for column in free if not words.PART.within(figures[column].text)]
+    lone = len(wholes) == 1 and not counts_students(figures[wholes[0]].text)
+    totals = sums or [c for c in wholes if lone or words.TOTAL.end(figures[c].text)]
     if len(totals) != 1:
         return figures
     others = {column: heading for column, heading in figures.items() if column not in free}

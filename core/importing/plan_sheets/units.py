@@ -38,6 +38,7 @@ _RATES = {
     "overheads": "overhead_rate",
     "overhead_rate": "overhead_rate",
 }
+_HOURS = words.listed("about_hours")
 _NEGATION = words.listed("negation", "no")
 _REVENUE, _STUDENT = words_for("revenue"), words.listed("students")
 
@@ -84,7 +85,9 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
             asked, place, "weeks", choices, str(weeks[0]), "plan", typed=say("Weeks")
         )
         return figure_in(inquiry.ask(question)) or weeks[0]
-    counts = {"month": (12, 10, 9), "credit": (60, 30, 40, 120)}.get(heading.span, (2, 3, 4))
+    # An American year has 30 credit hours, and a European one 60 credits.
+    credits = (30, 24, 60) if _HOURS.within(heading.text) else (60, 30, 40, 120)
+    counts = {"month": (12, 10, 9), "credit": credits}.get(heading.span, (2, 3, 4))
     choices = {str(n): say_count("{count} in a year", "{count} in a year", n) for n in counts}
     asked = say(
         "{heading!q} is not for a whole year. How many of these does a year of study have?",

@@ -20,9 +20,10 @@ from core.importing.panel.targets import similarity
 from core.importing.parsing import words
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_people, counts_students, is_measure, measure_of
-from core.importing.parsing.study_years import COHORT
+from core.importing.parsing.study_years import COHORT, study_year_of
 from core.importing.plan_sheets.choice import as_inputs, input_tables, norm_tables
 from core.importing.plan_sheets.prices import is_fee
+from core.importing.plan_sheets.tables.history import FEW_YEARS
 from core.importing.roles.families import find_families, named
 from core.importing.roles.readings import Sums, Trial, overlap, same_students
 from core.importing.roles.rolls import with_groups_summed
@@ -114,7 +115,7 @@ def _decided(
     for draft in filter(_may_count_cohorts, groups[0] if len(groups[0]) > 1 else ()):
         others = [[one for one in group if one is not draft] for group in groups]
         rest = _main([Trial(source, named(one)) for one in find_families(source, others[0])], given)
-        if _counts_cohorts(Trial(source, [draft]), rest):
+        if _by_study_year(draft) or _counts_cohorts(Trial(source, [draft]), rest):
             return [as_inputs(draft, groups[0]), *_decided(source, others, given, earlier)]
     families = [find_families(source, drafts) for drafts in groups]
     readings = [[Trial(source, named(family)) for family in own] for own in families]
@@ -230,12 +231,22 @@ def _role_in_project(main: Trial, earlier: Panel | None) -> TableRole | None:
 
 def _may_count_cohorts(draft: Draft) -> bool:
     """Whether it has a few years, and speaks of students or of years of entry."""
+    years = _years(draft)
+    texts = [*draft.captions, *years, *(column.name for column in draft.table.columns)]
+    said = any(measure_of(text) == "students" or COHORT.within(text) for text in texts)
+    return (said or _by_study_year(draft)) and 1 < len(years) <= _MOST_COHORTS
+
+
+def _years(draft: Draft) -> set[str]:
     table = draft.table
     down = [draft.body.sample.texts(column.index).present for column in table.having("period")]
-    years = {column.period for column in table.columns if column.period}.union(*down)
-    texts = [*draft.captions, *years, *(column.name for column in table.columns)]
-    said = any(measure_of(text) == "students" or COHORT.within(text) for text in texts)
-    return said and 1 < len(years) <= _MOST_COHORTS
+    own = {column.period for column in table.columns if column.period}.union(*down)
+    return {year for year in own if not words.is_total(year)}
+
+
+def _by_study_year(draft: Draft) -> bool:
+    """Whether its periods are "Year 1", "Year 2" and so on."""
+    return all(map(study_year_of, _years(draft)))
 
 
 def _counts_cohorts(other: Trial, main: Trial) -> bool:
@@ -244,14 +255,10 @@ def _counts_cohorts(other: Trial, main: Trial) -> bool:
     Its few years then come close to their intakes, and do not all equal them.
     """
     counts = [name for name in main.sums if measure_of(name) not in ("applicants", "places")]
-    if (
-        not counts
-        or other.calendar != Calendar()
-        or not other.streams
-        or not 0 < len(other.sums) < 3
-    ):
+    if not (counts and other.calendar == Calendar() and other.streams and other.sums):
         return False
-    intakes, left = main.sums[max(counts, key=similarity)], next(iter(other.sums.values()))
+    intakes = main.sums[max(counts, key=similarity)]
+    left = max(other.sums.values(), key=lambda sums: sum(sums.values()))
     if not left.keys() < intakes.keys() or max(left) != max(intakes):
         return False
     shares = np.array([left[year] / (intakes[year] or np.nan) for year in sorted(left)])
@@ -296,6 +303,10 @@ def _role_beside(other: Trial, main: Trial, may_count: bool) -> TableRole:
     if records is None or main.records is None:
         return "factors" if fees or (records and not other.streams) else "unrelated"
     students = any(map(counts_students, names))
+    across = other.drafts[0].table.period_row is not None
+    if across and not (fees or other.streams) and len(other.periods) <= FEW_YEARS:
+        # A budget has a column for a few years, which make no history of a factor.
+        return "unrelated"
     titled = [one.drafts[0].table.caption_is == "period" for one in (other, main)]
     if titled == [True, False] and len(other.periods) == 1 and not students:
         # One year in a title makes no history of a factor.

@@ -119,8 +119,8 @@ def _relation(old: Trial, new: Trial) -> Relation:
     measures = [measure_of(draft.measure) for draft in pair]
     if old.calendar and new.calendar and old.calendar.numbered != new.calendar.numbered:
         return "stranger"
-    if all(map(_unnamed, pair)) and all(measures) and measures[0] != measures[1]:
-        return "variable" if rows >= _SAME_ROWS else "stranger"
+    if _unnamed(second) and all(measures) and measures[0] != measures[1]:
+        return "variable" if rows >= _SAME_ROWS and _unnamed(first) else "stranger"
     if not set(map(words.fold, old.variables)) & set(map(words.fold, new.variables)):
         return "sequel" if rows >= _SAME_ROWS and first.programmes else "stranger"
     if first.table.caption_is == "period" and first.table.caption != second.table.caption:

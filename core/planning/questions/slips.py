@@ -68,9 +68,8 @@ def _scholarship_units(plan: Plan) -> Iterator[InputQuestion]:
 def _out_of_line(plan: Plan) -> Iterator[InputQuestion]:
     """Caps and students are held against the intake that they go with."""
     inputs, past = plan.basis.study.project.planning.inputs, plan.basis.past
-    checked = [(PROGRAMMES, name) for name in ("tuition", "cap", "group_size", "grant")]
-    checked += [(PROGRAMMES, "student_cost"), (FEES, "tuition")]
-    for form, name in [*checked, (STUDENTS, "students"), (CENSUSES, "students")]:
+    checked = [(PROGRAMMES, name) for name in ("tuition", "cap", "group_size", "student_cost")]
+    for form, name in [*checked, (FEES, "tuition"), (STUDENTS, "students"), (CENSUSES, "students")]:
         rows = [row for row in getattr(inputs, form.name) if getattr(row, name)]
         rows = [r for r in rows if form is not CENSUSES or r.period == plan.forecast.origin]
         if len(rows) < _LEAST_COMPARED:

@@ -95,7 +95,7 @@ def _sides(band: Mapping[Item, Field | None]) -> tuple[dict[Item, str], set[Item
             _REVENUE.are(rest := TOTAL.split(label)[1]) or _COSTS.are(rest)
         )
         worded = TOTAL.within(label) and (adds or ((is_total(label) or own) and not named))
-        if worded or item.amount in [*accumulate(lines)][_FEWEST_UNNAMED - 1 :]:
+        if worded or (item.amount and item.amount in [*accumulate(lines)][_FEWEST_UNNAMED - 1 :]):
             led = own if not lines or led else ""
             sides |= {one: sides[one] or own for one in since if not led} | {item: "total"}
             summed |= (

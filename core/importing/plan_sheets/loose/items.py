@@ -21,7 +21,7 @@ from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.tables.columns import is_category
 
-_AID = listed("plan_scholarships", "plan_discount")
+_AID, _NOT_TEACHING = listed("plan_scholarships", "plan_discount"), listed("plan_not_teaching")
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +115,7 @@ def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
         for text in line.labels
         if names.is_programme(text)
         or fold(text) in names.categories
-        or not _names_input(text, line.cells)
+        or not (_names_input(text, line.cells) or _NOT_TEACHING.within(text))
         if (scopes := names.categories.get(fold(f"{corner} {text}")) or names.scopes(text))
     }
     words = [text for text in line.labels if not (text in whose or year_of(text))]
@@ -191,6 +191,7 @@ def _awards(line: Line, names: Names) -> tuple[int | None, float]:
 
 def _label(words: Sequence[str]) -> str:
     """The last of a line's words that are more than a unit."""
+    words = [text for text in words if not text.startswith("%")] or words
     named = [text for text in words if (one := read_heading(text, LOOSE_FIELDS)).field or one.rest]
     return next(reversed([text for text in named if _names_input(text)] or named), "")
 

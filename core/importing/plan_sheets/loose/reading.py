@@ -60,7 +60,9 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         blocks = {(item.line.block, item.line.column) for item, field in own.items() if field}
         for item, field in own.items():
             beside_inputs = planning and (item.line.block, item.line.column) in blocks
-            if sides.get(item) or (item in sides and beside_inputs and not field):
+            # A grant that is far too large for one student is a line of income.
+            lump = not field or (field.name == "grant" and found.largest_fee)
+            if sides.get(item) or (item in sides and beside_inputs and lump):
                 budget[item] = sides[item]
             elif beside_inputs:
                 items[item] = field

@@ -15,11 +15,12 @@ from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import COHORT, split_study_year, study_year_of
 from core.importing.plan_sheets.finding import (
     Header,
+    fields_of,
 )
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
-from core.importing.plan_sheets.tables.columns import InputColumn
+from core.importing.plan_sheets.tables.columns import LIMIT, InputColumn
 from core.importing.plan_sheets.tables.rows import lines_of
 from core.importing.plan_sheets.tables.titles import institution_in, others_than_named, unit_of
 from core.importing.plan_sheets.units import times_a_year
@@ -27,6 +28,7 @@ from core.project.plan_forms import (
     BUDGETS,
     FEES,
     PROGRAMMES,
+    STAFF,
     STUDENTS,
 )
 from core.project.sources import LABEL_ROLES, Table
@@ -36,6 +38,7 @@ from core.text import say
 FEW_YEARS = 3
 # Beside each year's intake these can only be inputs. Fees and places there are history.
 _STEADY = ("years", "group_size", "smallest_group")
+_BESIDE_YEARS = [one for one in (*PROGRAMMES.figures, STAFF.figures[1]) if one.kind != "share"]
 _DISCOUNT, _CHARGES = (one for one in PROGRAMMES.figures if one.name in ("discount", "charges"))
 
 
@@ -67,13 +70,13 @@ def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
     counts = table.role == "counts"
     found.institution = found.institution or (institution_in(sheet, table) if counts else "")
     across = counts and table.period_row is not None
-    headings = {c.index: read_heading(c.name, PROGRAMMES.figures) for c in table.columns}
+    headings = {c.index: read_heading(c.name, fields_of(PROGRAMMES)) for c in table.columns}
     inputs = [
         InputColumn((column.index,), heading)
         for column in table.columns
         if not column.period and not column.programme and column.role not in ("period", "programme")
-        if (heading := headings[column.index]).field and not heading.rest
-        if heading.field.name in _STEADY or (across and heading.field.kind != "share")
+        if (heading := headings[column.index]).field and not LIMIT.split(heading.rest)[1]
+        if heading.field.name in _STEADY or (across and heading.field in _BESIDE_YEARS)
         if read_number((sheet.text(table.bottom - 1, column.index) or "0").split()[0])
     ]
     aside = [column for column in table.having("ignore") if across]
