@@ -96,7 +96,7 @@ def _planned_causes(plan: Plan) -> Mapping[Text, Floats]:
     had = np.full(len(last), np.nan)
     if panel.places is not None:
         had = taken(panel.places[:, plan.forecast.origin - panel.start], basis.in_panel, np.nan)
-    held = (usual >= FILLED[0] * places) & (places != had)
+    held = (usual >= np.where(np.isnan(had), 1, FILLED[0]) * places) & (places != had)
     return {
         _PLACES: (usual - last) * held,
         say("demand"): (usual - last) * ~held,

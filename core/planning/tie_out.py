@@ -23,7 +23,7 @@ from core.project.planning import Census, Cohort, Figure, Scenario
 from core.project.study import Study
 from core.text import Message, joined, say
 
-HEADLINES: tuple[Figure, ...] = ("intake", "students", "groups", "posts", "revenue")
+HEADLINES: tuple[Figure, ...] = ("intake", "students", "groups", "posts", "revenue", "cost")
 # The columns that state a figure for each year.
 _STATED_BY: Mapping[Figure, FigureKind] = {
     "students": "students",

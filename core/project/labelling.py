@@ -15,7 +15,10 @@ def scopes_of(
     panel: Panel, project: Project, names: Sequence[str], faculties: Mapping[str, str] | None = None
 ) -> Scopes:
     """With the panel's labels. A name that the panel lacks is a programme with no breakdown."""
-    labels = [label for label in panel.labels if label.kind not in ("faculty", "code")]
+    # A code is a label only where it tells like-named programmes apart.
+    labels = [
+        one for one in panel.labels if one.kind != "faculty" and (one.part or one.kind != "code")
+    ]
     if not any(label.kind == "programme" for label in labels):
         labels.insert(0, Label("", "programme", panel.streams))
     title = next((label.name for label in panel.labels if label.kind == "faculty"), "")

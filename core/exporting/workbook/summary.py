@@ -76,10 +76,12 @@ def _sections(report: Report) -> list[tuple[Message, list[Text]]]:
         own = assumptions(plan)[:_MOST_ASSUMPTIONS]
         told = [joined([*own, against_baseline(plan, report.scenarios[0])])]
     notes = notes_on(plan)
-    kept: list[Text] = [verdict(main.backtest, main.forecast), *notes[:_MOST_NOTES]]
+    settled = [question.note for question in plan.basis.study.questions if question.answer]
+    shown = [note for note in notes if note not in settled][:_MOST_NOTES]
+    kept: list[Text] = [verdict(main.backtest, main.forecast), *shown]
     if plan.overrides:
         kept.append(say("Figures overridden by the office: {count}.", count=len(plan.overrides)))
-    if (more := len(notes) - _MOST_NOTES) > 0:
+    if (more := len(notes) - len(shown)) > 0:
         kept.append(
             say_count(
                 "There is {count} more note on the sheet {sheet!q}.",

@@ -173,6 +173,7 @@ def _across(contents: Contents) -> dict[Heading, Role]:
         if spans or (lone and words.CHANGE.within(heading.name)):
             roles[heading] = "ignore"
     led = any(h.index < dated[0].index and content != "empty" for h, content in contents.items())
+    last = max(h.index for h in dated if times[h.name] == max(times.values()))
     for heading, content in contents.items():
         if heading.period or (heading.index < dated[0].index and heading.name not in names):
             continue
@@ -180,7 +181,7 @@ def _across(contents: Contents) -> dict[Heading, Role]:
             # The names may stand after the figures.
             continue
         summary = words.TOTAL.within(heading.name) or words.DERIVED.within(heading.name)
-        figures = content == "numbers" and heading.index < dated[-1].index
+        figures = content == "numbers" and heading.index < last
         roles[heading] = (
             "value" if figures and not summary and "%" not in heading.name else "ignore"
         )

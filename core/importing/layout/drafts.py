@@ -184,9 +184,14 @@ def _programme_row(sheet: Sheet, frame: Frame) -> int | None:
     if len(rows) != 2:
         return None
     first, second = ([sheet.text(r, i) for i in sheet.filled(r) if i > frame.left] for r in rows)
-    if not first or not second or mostly_measures(first) == mostly_measures(second):
+
+    def other(texts: list[str]) -> bool:
+        """Whether they are measures, or members such as Home and Overseas."""
+        return mostly_measures(texts) or all(kind_of_member(text) != "other" for text in texts)
+
+    if not first or not second or other(first) == other(second):
         return None
-    measures, programmes = (first, second) if mostly_measures(first) else (second, first)
+    measures, programmes = (first, second) if other(first) else (second, first)
     crossed = len(set(programmes)) > 1 and len(set(second)) < len(second)
     return rows[measures is first] if crossed else None
 

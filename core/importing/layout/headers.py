@@ -49,6 +49,13 @@ def read_headings(
         name = " ".join(dict.fromkeys(_joined_up(part) for part in parts.values() if part))
         headings.append(Heading(index, name, period, programme))
     headings = _without_actual(headings) if programme_row is None else _changes_joined(headings)
+    named = [heading for heading in headings if heading.programme]
+    if len({h.programme for h in named}) == len(named) > len({h.name for h in named}) > 1:
+        # Each programme has one column, so the words above them only group them, as faculties do.
+        return [
+            replace(h, name="", programme=h.programme or h.name) if h.index > frame.left else h
+            for h in headings
+        ]
     if {heading.name for heading in headings if heading.period} == {"X"}:
         # R puts this before a heading that begins with a digit.
         return [replace(h, name="") if h.period else h for h in headings]

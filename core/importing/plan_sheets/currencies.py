@@ -21,6 +21,7 @@ _SPELLINGS = tuple(
         (
             "€ eur~ евро [欧歐]元",
             r"(?:us)?\$ usd dollars? долл~ 美元",
+            *(rf"\$ {dollar}" for dollar in ("aud", "cad", "nzd", "sgd", "hkd")),
             "£ gbp pounds",
             r"₽ rub руб~\.? р\.",
             "¥ cny rmb 元 人民[币幣]",

@@ -206,7 +206,8 @@ def _header(
     if form is None:
         return None
     wanted = [key.name for key in form.keys] + ["semester"] * ("study_year" not in keys)
-    headings = {column: read_heading(text, fields_of(form, keys)) for column, text in texts.items()}
+    fields = fields_of(form, keys.keys() & wanted)
+    headings = {column: read_heading(text, fields) for column, text in texts.items()}
     totals = [c for c, h in headings.items() if _counts_all(h)]
     named = {heading.field for heading in headings.values()} - {None}
     salaries = [column for column, text in texts.items() if _SALARY.within(text)]

@@ -159,14 +159,18 @@ def is_sum(heading: InputHeading, cells: Sequence[str], listed: bool = False) ->
 
 
 def confirm_together(inquiry: Inquiry) -> None:
-    """Makes one question of the open ones that have a likely input, unless the user wants each."""
+    """Makes one question of those that have a likely input, unless the user answers them singly."""
     guessed = [
         one
         for one in inquiry.questions
-        if one.assumed and not one.answer and IGNORE in one.choices
+        if one.assumed and IGNORE in one.choices
         if set(dict(one.message.values)) == {"heading"}
     ]
-    if len(guessed) < 2 or all(one.assumed == IGNORE for one in guessed):
+    if (
+        len(guessed) < 2
+        or any(one.answer for one in guessed)
+        or {q.assumed for q in guessed} == {IGNORE}
+    ):
         return
     headings = defaultdict[Message, list[object]](list)
     for one in guessed:

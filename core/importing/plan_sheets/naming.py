@@ -67,7 +67,7 @@ class Names:
 
     def scope(self, text: str) -> str | None:
         """A whole name, a code, any member, or several of them parted by slashes."""
-        if (known := self._known.get(fold(text))) is not None:
+        if (known := self._known.get(fold(text), self.codes.get(fold(text)))) is not None:
             return known
         if len(self.streams.rows(text)):
             return text
@@ -148,7 +148,7 @@ class Names:
     @cached_property
     def _known(self) -> Mapping[str, str]:
         names = (*self.streams.aliases, *self.streams.names, *self.streams.members("programme"))
-        return self.codes | {fold(name): name for name in names}
+        return {fold(name): name for name in names}
 
 
 @lru_cache(maxsize=1 << 12)

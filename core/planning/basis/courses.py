@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 import numpy as np
 
 from core.data.arrays import Ints
@@ -40,4 +42,5 @@ def is_taught_apart(label: Label, streams: Scopes, inputs: PlanInputs) -> bool:
         return label.kind not in ("sex", "origin")
     # Many members that recur in the programmes, as provinces do, say where students come from.
     pairs = set(zip(streams.members("programme"), label.members, strict=True))
-    return len(label.distinct) <= _MOST_WAYS or len(pairs) < 1.5 * len(label.distinct)
+    ways = max(Counter(programme for programme, _ in pairs).values())
+    return ways <= _MOST_WAYS or len(pairs) < 1.5 * len(label.distinct)

@@ -30,6 +30,7 @@ def figures(study, *names):
         (["Average reduction off the fee", 0.1], "scholarships", 600_000),
         (["Size of a seminar", 50], "groups", 12),
         (["Looking after each student, £", 300], "student_cost", 180_000),
+        (["Compulsory levy", "1 500 £ a year from each student"], "charges", 900_000),
         (["Application fee", 300], "revenue", 6_000_000),
     ],
 )
@@ -182,3 +183,48 @@ def test_one_person_s_amount_among_a_budget_s_lines_is_no_sum(priced_office):
 def test_an_award_among_the_income_is_no_scholarship(priced_office):
     lines = [RATIO, ["Discount", 0.1], [], ["Revenue"], ["Federal award", 400_000]]
     assert figures(priced_office(Students=ROLL, Budget=lines), "other_income") == [400_000]
+
+
+def test_the_norms_that_are_words_are_no_totals(office):
+    zeros = [[name, 0] for name in ("On-costs", "Pay rise", "Indexation", "Overhead rate on costs")]
+    study = office(Norms=[RATIO, *zeros, ["Institution", "North College"]])
+    assert study.project.planning.inputs.norms.institution == "North College"
+
+
+def test_a_small_fee_beside_the_tuition_is_a_charge(office):
+    fees = by_programme(**{"Annual tuition": 9000, "Program fee (per year)": 400})
+    assert figures(office(Students=ROLL, Fees=fees), "gross_fees", "charges") == [
+        5_400_000,
+        240_000,
+    ]
+
+
+def test_a_grant_too_large_for_one_student_is_other_income(priced_office):
+    lines = [RATIO, ["生均拨款", 12_000], ["财政专项补助", 8_600_000]]
+    study = priced_office(Students=ROLL, Norms=lines)
+    assert figures(study, "grants", "other_income") == [7_200_000, 8_600_000]
+
+
+def test_an_american_year_has_thirty_credit_hours(office):
+    study = office(Students=ROLL, Rates=[RATIO, ["Tuition per credit hour", 300]])
+    assert figures(study, "gross_fees") == [600 * 300 * 30]
+
+
+def test_a_budget_by_year_is_no_factor_and_no_rival_count(priced_office):
+    lines = [["Line", "2025-26", "2026-27"], ["Tuition income", 5000, 5200], ["Estates", 9e5, 1e6]]
+    study = priced_office(Students=ROLL, Budget=lines)
+    assert study.panel.names == ("Intake",)
+    assert not [one for one in open_questions(study) if "instead" in one.choices]
+
+
+def test_fees_by_cohort_under_a_remark_and_above_other_charges(office):
+    intake = [["专业", "年份", "录取", "报到"], *([n, y, 120, 100] for n in NAMES for y in YEARS)]
+    fees = [
+        ["收费标准（元/学年）"],
+        ["学费实行“老生老办法”"],
+        ["专业", "2026级", "2025级", "2024级", "2023级"],
+    ]
+    fees += [*([name, 9000, 8000, 7000, 6000] for name in NAMES), []]
+    fees += [["其他收费", "标准", "说明"], ["教材资料费", 600, "全体学生每年必缴"]]
+    study = office(Intake=intake, Students=ROLL, Fees=fees)
+    assert figures(study, "gross_fees", "charges") == [200 * 24_000, 600 * 600]

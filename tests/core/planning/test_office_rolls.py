@@ -41,6 +41,16 @@ def students(study):
                 for row in ([name, 260], *([f"Year {y + 1}", n] for y, n in enumerate(COUNTS)))
             ),
         ],
+        roll("1 к.", "2 к.", "3 к."),
+        [["Year level", *NAMES], *([f"Year {y + 1}", n, n] for y, n in enumerate(COUNTS))],
+        [
+            ["专业", "年级", "男", "女", "在校人数"],
+            *(
+                [name, f"{2026 - y}级", 40, n - 40, n]
+                for name in NAMES
+                for y, n in enumerate(COUNTS)
+            ),
+        ],
         transposed(roll("Stage 1", "Stage 2", "Stage 3")),
         [["Programme", "Study year"], [None, 1, 2, 3], *([name, *COUNTS] for name in NAMES)],
         [
@@ -275,3 +285,39 @@ def test_goals_beside_an_outline_add_no_streams(office):
         *([n, s + 21, s + 30] for n, s in sizes.items()),
     ]
     assert office(Intake=rows, Goals=goals).panel.streams == tuple(sizes)
+
+
+def test_a_roll_may_go_by_the_codes_of_another_sheet(office):
+    codes = [["Code", "Course", "Length"], ["LW", "Law", 3], ["HS", "History", 3]]
+    rows = [["Code", "Year 1", "Year 2", "Year 3"], ["LW", *COUNTS], ["HS", *COUNTS]]
+    assert students(office(Courses=codes, Roll=rows)) == 520
+
+
+@pytest.mark.parametrize("heading", ["Code", "Degree"])
+def test_like_named_programmes_keep_their_own_lengths(office, heading):
+    names = ["Law", "History", "Physics", "Biology", "Music", "Nursing", "Art", "Law"]
+    marks = [f"0{n}.03.01" for n in range(1, 9)]
+    marks = marks if heading == "Code" else ["BA", "BA", "BS", "BS", "BM", "BSN", "BA", "LLM"]
+    rows = [[mark, name] for mark, name in zip(marks, names, strict=True)]
+    intake = [[heading, "Programme", *YEARS], *([*row, *[50] * 8] for row in rows)]
+    lengths = [[heading, "Programme", "Length"], *([*row, 4] for row in rows[:-1]), [*rows[-1], 2]]
+    assert students(office(Intake=intake, Lengths=lengths)) == 50 * (7 * 4 + 2)
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "streams"),
+    [
+        (["Arts", None, "Science"], ["Law", "History", "Physics"], 3),
+        (["Law", None, "History", None], ["Home", "Overseas"] * 2, 4),
+    ],
+)
+def test_programmes_across_under_two_rows(office, upper, lower, streams):
+    rows = ([year, *range(year - 2000, 99, 7)[: len(lower)]] for year in YEARS)
+    study = office(Intake=[["Year", *upper], [None, *lower], *rows])
+    assert len(standing_plan(study).streams.names) == streams
+
+
+def test_a_ratio_and_a_limit_may_stand_beside_the_years(office):
+    heads = ["专业", *YEARS, "生师比", "2027年核定招生计划（上限）"]
+    plan = standing_plan(office(Intake=[heads, *([name, *[100] * 8, 20, 90] for name in NAMES)]))
+    assert (plan.last_year.posts.sum(), plan.basis.places[:, 0].sum()) == (10, 180)

@@ -77,12 +77,19 @@ def test_a_season_that_has_just_begun_does_not_stop_the_reading(priced_office, d
     assert study.project.sources[0].tables[-1].role == "season"
 
 
-def test_columns_that_may_add_up_have_no_likely_answer(priced_office):
+@pytest.mark.parametrize(("first", "assumed"), [("Places north", "sum"), ("Places", "")])
+def test_places_add_up_if_each_column_names_its_own(priced_office, first, assumed):
     (question,) = open_questions(
-        priced_office(Places=by_programme(**{"Places north": 190, "Places south": 130}))
+        priced_office(Places=by_programme(**{first: 190, "Places south": 130}))
     )
     assert "sum" in question.choices
-    assert not question.assumed
+    assert question.assumed == assumed
+
+
+def test_a_roll_of_unknown_codes_is_named_though_it_has_a_total(priced_office):
+    roll = [["Code", "Year 1", "Year 2"], ["LW", 100, 90], ["HS", 100, 70], ["Total", 200, 160]]
+    notes = (str(one.message) for one in priced_office(Roll=roll).project.questions)
+    assert "Not counted in the plan: “Roll”." in notes
 
 
 def test_overheads_as_a_share_beside_the_programmes_are_asked_about(priced_office):

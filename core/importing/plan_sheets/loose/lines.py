@@ -22,7 +22,7 @@ from core.project.sources import Table
 # More rows than this, outside any table that is used, are a list of something else.
 MOST_LOOSE = 300
 _MOST_COLUMNS = 60
-_WITH_UNIT = re.compile(r"(\d[\d .,]*?) ?([^\W\d][^\d]{0,30})")
+_WITH_UNIT = re.compile(r"(\d[\d .,]*?) ?((?:[^\W\d]|[%£€$₽¥])[^\d]{0,30})")
 
 
 @dataclass(frozen=True, eq=False)

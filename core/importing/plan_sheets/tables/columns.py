@@ -36,7 +36,6 @@ from core.importing.plan_sheets.keys import HINTS, STUDENT_WORDS, year_of
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
 from core.importing.plan_sheets.units import as_rate_or_amount
-from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import BUDGETS, CENSUSES, FEES, PROGRAMMES, STUDENTS, Field
 from core.project.questions import Question
 from core.text import say
@@ -161,12 +160,23 @@ def _meaning(
     ):
         # "Compulsory materials fee" is no tuition.
         heading = replace(heading, field=None)
+    elif (
+        heading.field in FEES.figures
+        and heading.rest
+        and not only
+        and _is_small(sheet, header, column)
+    ):
+        heading = replace(heading, field=None)
     if heading.field:
         if only or (heading.field.name == "tuition" and pays(heading.rest)):
             heading = replace(heading, rest="")
     elif _is_part(sheet, header, column):
         return nothing
-    elif guess or HINTS.within(heading.text) or not _is_harmless(sheet, header, column):
+    elif (
+        guess
+        or HINTS.within(heading.text)
+        or not _is_harmless(sheet, header, column, found.planned)
+    ):
         tries = heading, replace(heading, scale=title.scale, currency=title.currency)
         likely = next(
             filter(None, (likely_field(one, texts, header.fields) for one in tries)), None
@@ -198,7 +208,7 @@ def _among_rivals(
         if field.name in ("tuition", "cap") or field in BUDGETS.figures or header.form is CENSUSES:
             return [InputColumn((column,), h, only, h.year) for column, h in own]
         own = [min(own, key=lambda one: abs((one[1].year or 0) - found.planned + 0.1))]
-    if not (chosen := _chosen(found.inquiry, sheet, header, field, own)):
+    if not (chosen := _chosen(found, sheet, header, field, own)):
         return []
     columns, heading = tuple(column for column, _ in chosen), chosen[0][1]
     dated = field.name == "cap" and heading.year and not LIMIT.within(heading.text)
@@ -249,8 +259,8 @@ def _is_small(sheet: Sheet, header: Header, column: int) -> bool:
     """Whether its fees are a small part of those in the column of tuition."""
     rows = sheet.between(header.row + 1, header.stop)
     fees = [c for c, one in header.figures.items() if one.is_clear and one.field in FEES.figures]
-    own, tuition = (numbers_in(sheet, rows, c).sum() for c in (column, fees[0]))
-    return bool(own < SMALL_FEE * tuition)
+    own, *tuition = (numbers_in(sheet, rows, c).sum() for c in (column, *fees))
+    return bool(own < SMALL_FEE * max(tuition, default=0))
 
 
 def counts_classes(heading: InputHeading) -> bool:
@@ -305,7 +315,7 @@ def _is_part(sheet: Sheet, header: Header, column: int) -> bool:
     return False
 
 
-def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
+def _is_harmless(sheet: Sheet, header: Header, column: int, planned: int) -> bool:
     """Whether it is plainly something else: credits, a score, a past count. Money never is."""
     heading, rows = header.figures[column], sheet.between(header.row + 1, header.stop)
     cells = [sheet.text(row, column) for row in rows]
@@ -325,7 +335,9 @@ def _is_harmless(sheet: Sheet, header: Header, column: int) -> bool:
         return True
     measure = measure_of(heading.text)
     past = (
-        heading.year is not None or _LAST_YEAR.within(heading.text) or ACTUAL.within(heading.text)
+        (heading.year or planned) < planned
+        or _LAST_YEAR.within(heading.text)
+        or ACTUAL.within(heading.text)
     )
     if measure in ("new", "enrolled"):
         return past and not PLANNED.within(heading.text)
@@ -349,7 +361,7 @@ def _with_title(heading: InputHeading, title: InputHeading) -> InputHeading:
 
 
 def _chosen(
-    inquiry: Inquiry,
+    found: Gathered,
     sheet: Sheet,
     header: Header,
     field: Field,
@@ -371,7 +383,7 @@ def _chosen(
         cells = [sheet.text(row, column) for row in rows]
         likely = likely_field(heading, cells, header.fields)
         likely = likely or (field if may_be(heading, cells) else None)
-        heading = asked_field(inquiry, heading, place, header.fields, likely)
+        heading = asked_field(found.inquiry, heading, place, header.fields, likely)
         return [(column, heading)] if heading.field else []
     if field.name in ITEMISED and not any(heading.rest for _, heading in own):
         return own
@@ -380,12 +392,17 @@ def _chosen(
         choices["sum"] = say("Add them up")
     asked = say(
         "{headings} each give {field!q}, and the intake is not broken down in that way. "
-        "Which should the plan use? They are numbered from 1.",
+        "Which should the plan use?",
         headings=texts,
         field=field.title,
     )
     choices[IGNORE] = say("Leave them out")
     # Columns that may add up are as likely to be parts as rivals.
     key, assumed = question_key(place, field.name), "" if "sum" in choices else "1"
-    answer = inquiry.ask(Question(asked, place, key, choices, assumed, "plan"))
-    return own if answer == "sum" else [] if answer == IGNORE else [own[int(answer) - 1]]
+    if field is _CAP and all(heading.rest for _, heading in own):
+        # Places that each have a name of their own are those of several ways in.
+        choices, assumed = {"sum": choices["sum"]} | choices, "sum"
+    answer = found.inquiry.ask(Question(asked, place, key, choices, assumed, "plan"))
+    chosen = own if answer == "sum" else [] if answer == IGNORE else [own[int(answer) - 1]]
+    found.unused += [heading.text for column, heading in own if (column, heading) not in chosen]
+    return chosen

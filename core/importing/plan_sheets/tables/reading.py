@@ -137,7 +137,7 @@ def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) ->
         return
     asked = say(
         "{sheet!q} tells apart {members}, and the intake does not. Whose figures should the plan "
-        "use? They are numbered from 1.",
+        "use?",
         sheet=sheet.title,
         members=members,
     )

@@ -337,6 +337,9 @@ def _scopes(
             parts += [other] * (0 < len(next(reached)) < len(next(reached)))
         for column, heading in categories.items():
             own_text = tidy(sheet.code(row, column))
+            if found and own_text and words.CODE.within(heading):
+                # Another sheet may give only the code.
+                names.codes.setdefault(fold(own_text), found)
             for text in {own_text, f"{heading} {own_text}"} if own_text else ():
                 if (own := found or name) not in names.categories[fold(text)]:
                     names.categories[fold(text)].append(own)
