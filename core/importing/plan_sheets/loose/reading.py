@@ -87,8 +87,8 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         for row in [one for one in found.tables[PROGRAMMES.name].values() if one.programme]:
             if row.charges:
                 _put(found, CHARGES, row.charges + common, row.programme, None, found.place)
-    lines = (item for item, side in budget.items() if side != "total")
-    return [entry.line for item in (*items, *lines) for entry in item.entries]
+    counted = (item for item, side in budget.items() if side != "total")
+    return [entry.line for item in (*items, *counted) for entry in item.entries]
 
 
 def _is_planning(items: Mapping[Item, Field | None]) -> bool:

@@ -132,8 +132,8 @@ def lines_of(
     if (shared := header.keys.get("study_year", -1)) in header.labels:
         # A programme's own row is the total of its study years below.
         rows, name = [row for row in rows if study_year_of(cells[shared][row], True)], ""
-        for row, text in cells[shared].items():
-            name = cells[shared][row] = name if row in rows else text
+        for row, label in cells[shared].items():
+            name = cells[shared][row] = name if row in rows else label
     else:
         rows = _without_sums(sheet, header, rows, names)
     scopes = _scopes(sheet, header, rows, cells, names)
