@@ -19,7 +19,7 @@ _YEAR_WORDS, _COUNTED = listed("plan_study_year", "year"), listed("students", "e
 def study_year_of(text: str, bare: bool = False) -> int | None:
     """The study year that a text names, if any. With `bare`, a number alone names one."""
     # Words in brackets describe it, or name it: "First year (Foundation)", "4/C (Freshman)".
-    text, *bracketed = re.split(r"(?<=\S) ?\(([^()\d]*)\)$", fold(text).translate(CHINESE_DIGITS))
+    text, *bracketed = re.split(r"(?<=\S) ?\(([^()]*)\)$", fold(text).translate(CHINESE_DIGITS))
     for year, name in _in_order("study_year_names"):
         if any(map(name.are, (text, *bracketed[:1]))):
             return year

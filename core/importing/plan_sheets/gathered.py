@@ -68,8 +68,8 @@ class Gathered:
             max((getattr(row, "tuition", None) or 0 for row in rows), default=0) or self.listed_fee
         )
 
-    def students(self, scope: str) -> int:
-        """Those of the scope who are counted by study year."""
+    def students(self, scope: str, study_year: int | None = None) -> int:
+        """Those of the scope who are counted by study year: in one, or in all."""
         rows, counts = (
             set(self.names.streams.rows(scope).tolist()),
             self.tables[STUDENTS.name].values(),
@@ -77,6 +77,7 @@ class Gathered:
         inside = (
             one
             for one in counts
+            if study_year in (None, one.study_year)
             if rows.issuperset(self.names.streams.rows(one.programme).tolist())
         )
         return sum(one.students or 0 for one in inside)

@@ -61,7 +61,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
     ("scholarships", "sum", "aid"),
     ("grant", "money", "state student"),
     ("scholarships", "money", "aid student"),
-    ("charges", "money", "surcharge fee"),
+    ("charges", "money", "surcharge"),
     ("charges", "money", "compulsory"),
     ("student_cost", "money", "running"),
     ("grant", "money", "state"),
@@ -84,7 +84,7 @@ _INCLUDING = listed("about_including")
 _LEAST_HEADS, _MOST_HEADS, _LEAST_MONEY = 4, 200, 50
 # A fee under this share of the largest is a charge beside tuition.
 SMALL_FEE = 0.25
-_YEARLY_HOURS = 100, 2000
+_YEARLY_HOURS, _FEW_CREDITS = (100, 2000), 30
 # A whole number above this, with no per cent sign, is seldom a rate.
 _LARGEST_BARE = 15
 # A university's sum for a year, and a year's salary, are no smaller in any currency.
@@ -135,7 +135,7 @@ def likely_field(
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):
         sizes = {"sum"}
-    if _ELSEWHERE.within(heading.text):
+    if _is_other_thing(heading):
         return named.get("other_income") if "sum" in sizes and "income" in topics else None
     fitting = (name for name, size, own in _RULES if size in sizes and topics >= set(own.split()))
     return named.get(next(fitting, ""))
@@ -188,7 +188,12 @@ def confirm_together(inquiry: Inquiry) -> None:
 
 def is_elsewhere(heading: InputHeading, cells: Sequence[str], fields: Sequence[Field]) -> bool:
     """Whether it is plainly none of the plan's inputs, and so needs no question."""
-    return _ELSEWHERE.within(heading.text) and not likely_field(heading, cells, fields)
+    return _is_other_thing(heading) and not likely_field(heading, cells, fields)
+
+
+def _is_other_thing(heading: InputHeading) -> bool:
+    """A count of credits is none of the plan's inputs, but a fee for each credit is one."""
+    return _ELSEWHERE.within(heading.text) and heading.span != "credit"
 
 
 def is_for_a_student(heading: InputHeading) -> bool:
@@ -203,7 +208,7 @@ def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:
     figures = [abs(one.value) for text in cells if (one := read_number(text)) and one.value]
     if not figures:
         return set()
-    value = median(figures) * heading.scale
+    value = median(figures) * heading.scale * (_FEW_CREDITS if heading.span == "credit" else 1)
     plain = not (heading.currency or heading.percent)
     if heading.span == "week":
         return {"hours"}

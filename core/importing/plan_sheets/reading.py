@@ -38,6 +38,7 @@ from core.importing.plan_sheets.tables.history import (
 from core.importing.plan_sheets.tables.leftovers import read_leftovers
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
 from core.importing.plan_sheets.tables.rows import own_part
+from core.importing.plan_sheets.units import note_weeks
 from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.plan_forms import (
@@ -125,6 +126,7 @@ def _read_sheets(
     """Reads the history's tables, those of programmes, and all else. Returns those with inputs."""
     # By sheet, the tables and parts of tables that hold no loose figures.
     taken, used = defaultdict[Sheet, list[Table]](list), set[OnSheet]()
+    note_weeks(found.inquiry, sheets)
     for sheet, table in (one for one in tables if not _is_open(one[1])):
         prices = read_prices(found, study, sheet, table) if table.used else {}
         found.scales |= prices

@@ -32,6 +32,8 @@ _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
 _WEEKS = (30, 24, 36, 40)
+# A longer sheet is a list of something.
+_MOST_ROWS = 60
 _RISES = ("indexation", "pay_rise")
 _RATES = {
     "scholarships": "discount",
@@ -67,6 +69,18 @@ def as_rate_or_amount(
     return heading if in_money and not each else replace(heading, field=None)
 
 
+def note_weeks(inquiry: Inquiry, sheets: Sequence[Sheet]) -> None:
+    """Where a sheet says how many weeks are taught, that is not asked."""
+    for sheet in (one for one in sheets if len(one.rows) <= _MOST_ROWS and not one.hidden):
+        for row, column in ((r, c) for r in sheet.rows for c in sheet.filled(r)[-3:]):
+            weeks = sheet.text(row, column + 1)
+            if weeks.isdecimal() and words_for("weeks").within(sheet.text(row, column)):
+                text = say("Teaching weeks in a year: {count}.", count=int(weeks))
+                note = Question(text, sheet.place(row, column), "weeks", assumed=weeks)
+                inquiry.questions.append(note)
+                return
+
+
 def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float:
     """How many of the heading's spans make a year of study."""
     if heading.span == "course":
@@ -93,11 +107,10 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
         "{heading!q} is not for a whole year. How many of these does a year of study have?",
         heading=heading.text,
     )
-    return int(
-        inquiry.choose(
-            question_key(place, f"{heading.text} periods"), asked, place, choices, "plan"
-        )
-    )
+    # One answer serves for every price of the same span.
+    keys = (one.key for one in inquiry.questions if one.choices == choices)
+    key = next(keys, question_key(place, f"{heading.text} periods"))
+    return int(inquiry.choose(key, asked, place, choices, "plan"))
 
 
 def figures(

@@ -228,3 +228,79 @@ def test_fees_by_cohort_under_a_remark_and_above_other_charges(office):
     fees += [["其他收费", "标准", "说明"], ["教材资料费", 600, "全体学生每年必缴"]]
     study = office(Intake=intake, Students=ROLL, Fees=fees)
     assert figures(study, "gross_fees", "charges") == [200 * 24_000, 600 * 600]
+
+
+def test_a_discount_for_each_study_year_is_averaged_over_the_students(priced_office):
+    roll = by_programme(**{"First-Year": 100, "Sophomore": 60, "Junior": 40})
+    rates = [["Class", "Discount rate"], ["First-Year", 0.5], ["Sophomore", 0.4], ["Junior", 0.1]]
+    study = priced_office(Students=roll, Aid=[RATIO, [], *rates])
+    assert figures(study, "scholarships") == [2 * (50 + 24 + 4) * 10_000]
+
+
+def test_income_and_costs_may_each_have_a_column(priced_office):
+    lines = [["Description", "Income €", "Expenditure €"], ["Apprenticeship contract", 300_000]]
+    lines += [["Hall", 140_000], ["Premises", None, 700_000], ["Library", None, 230_000]]
+    study = priced_office(Students=ROLL, Budget=lines, Norms=[RATIO, ["Cost per student", 10]])
+    assert figures(study, "other_income", "overheads") == [440_000, 930_000]
+
+
+def test_a_total_takes_in_no_norms_above_its_lines(priced_office):
+    lines = [RATIO, ["Оклад преподавателя, руб. в месяц", 7600], [], ["Расходы", "руб. в год"]]
+    lines += [["Аренда", 38e6], ["Реклама", 15e6], ["Итого расходы", 53e6]]
+    study = priced_office(Students=ROLL, Смета=lines)
+    assert figures(study, "staff_cost", "overheads") == [30 * 12 * 7600, 53e6]
+
+
+def test_weeks_that_a_sheet_gives_are_not_asked_about(office):
+    intake = [["Programme", *YEARS, "每班周学时"], *([name, *[100] * 8, 20] for name in NAMES)]
+    study = office(Intake=intake, Norms=[["Hours per post", 520], ["Teaching weeks per year", 26]])
+    assert figures(study, "groups", "posts") == [8, 8]
+    assert "weeks" not in [one.key for one in open_questions(study)]
+
+
+def test_prices_by_the_credit_are_asked_about_once(office):
+    more = [["Programme", "Differential per credit hour", "Length"], *([n, 20, 3] for n in NAMES)]
+    study = office(Students=ROLL, More=more, Rates=[RATIO, ["Base tuition per credit hour", 300]])
+    assert figures(study, "gross_fees", "charges") == [600 * 9000, 600 * 600]
+    assert sum("30" in one.choices for one in open_questions(study)) == 1
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [["Compulsory levy", 50], ["Sports fee", 400, "Optional"]],
+        [["Compulsory levy", 50], [], ["Minibuses", 14]],
+    ],
+)
+def test_what_the_plan_has_no_figure_for_is_named(priced_office, lines):
+    study = priced_office(Students=ROLL, Norms=[RATIO, *lines])
+    assert figures(study, "charges") == [600 * 50]
+    assert any(
+        f"Not counted in the plan: “{lines[-1][0]}”" in str(q.message) for q in study.questions
+    )
+
+
+def test_a_budget_s_scholarships_give_way_to_the_programmes_own(priced_office):
+    own = by_programme(Scholarships=50_000, Length=3)
+    budget = [["Expenditure", "£"], ["Bursaries and waivers", 100_000], ["Estates", 400_000]]
+    study = priced_office(Students=ROLL, Aid=own, Budget=budget)
+    assert figures(study, "scholarships", "overheads") == [100_000, 400_000]
+
+
+def test_a_category_may_be_a_number(office):
+    bands = [["Programme", "Price group", "Length"], ["Law", 1, 3], ["History", 2, 3]]
+    prices = [["Price group", "Tuition"], [1, 900], [2, 2000]]
+    study = office(Students=ROLL, Programmes=bands, Prices=prices)
+    assert figures(study, "gross_fees") == [300 * 2900]
+
+
+def test_hours_too_many_for_a_year_are_asked_about(office):
+    study = office(Hours=by_programme(**{"Hours per group": 3600}), Norms=[["Hours per post", 900]])
+    (question,) = open_questions(study)
+    assert figures(study, "posts") == [32]
+    assert "posts" not in standing_plan(with_answers(study, [(question.key, "ignore")])).given
+
+
+def test_one_norm_is_enough_on_a_sheet_named_for_norms(office):
+    study = office(Assumptions=[["Largest group", 50]])
+    assert figures(study, "groups") == [4]

@@ -1,5 +1,7 @@
 """Counts of students and tables of programmes in many layouts. No forecast is needed."""
 
+import numpy as np
+import openpyxl
 import pytest
 
 from core.importing.review import read_sources
@@ -321,3 +323,35 @@ def test_a_ratio_and_a_limit_may_stand_beside_the_years(office):
     heads = ["专业", *YEARS, "生师比", "2027年核定招生计划（上限）"]
     plan = standing_plan(office(Intake=[heads, *([name, *[100] * 8, 20, 90] for name in NAMES)]))
     assert (plan.last_year.posts.sum(), plan.basis.places[:, 0].sum()) == (10, 180)
+
+
+def test_a_history_begins_with_the_first_intake(office):
+    plan = standing_plan(office(Intake=[*INTAKE, ["Music", *[0] * 6, 30, 40]]))
+    values = plan.history(plan.streams.rows("Music"))[1]
+    assert np.isnan(values[:-2]).all()
+    assert values[-2:].tolist() == [30, 40]
+
+
+def test_fees_may_stand_under_study_years_that_name_their_intakes(office):
+    fees = by_programme(**{f"{n + 1} курс (набор {2026 - n})": 9000 - 1000 * n for n in range(3)})
+    study = office(Roll=roll("I", "II", "III"), Fees=[["Стоимость обучения, руб."], *fees])
+    assert standing_plan(study).last_year.gross_fees.sum() == 2 * (900_000 + 720_000 + 490_000)
+
+
+def test_a_name_that_is_merged_down_is_for_each_of_its_rows(tmp_path):
+    rows = [["Faculty", "Programme", "Mode", "Length"]]
+    rows += [
+        ["Arts", "Law", FORMS[0], 3],
+        ["Arts", None, FORMS[1], 5],
+        ["Arts", "History", None, 4],
+    ]
+    book = openpyxl.load_workbook(write_xlsx(tmp_path / "a.xlsx", {"Intake": BY_FORM, "T": rows}))
+    book["T"].merge_cells("B2:B3")
+    book.save(tmp_path / "a.xlsx")
+    assert students(opened(tmp_path / "a.xlsx").study) == 50 * (3 + 5 + 4 + 4)
+
+
+def test_a_count_of_students_is_the_entrants_if_the_first_years_match_it(office):
+    intake = [["Programme", "Year", "Students"], *([n, y, 100] for n in NAMES for y in YEARS)]
+    study = office(Intake=intake, Roll=roll("I", "II", "III"))
+    assert study.project.recipe.holding("entrants") == ["Students"]

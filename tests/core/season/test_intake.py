@@ -162,3 +162,10 @@ def test_a_log_by_programme_puts_nobody_beyond_the_funded_places(study_of, model
     assert (intake[funded] == 10).all()
     assert intake[:, 0].sum() == latest_outlook(study, forecast).band.point[0]
     assert intake[:, 0].sum() > 1.2 * forecast.point[:, 0].sum()
+
+
+def test_those_who_enrolled_are_the_intake_under_any_name(study_of):
+    yearly = yearly_rows()
+    yearly[0][2] = "New students"
+    season = season_of(study_of(season_rows(), yearly))
+    assert season.applications.stages[season.intake] == "Enrolled"

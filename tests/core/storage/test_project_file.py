@@ -15,6 +15,7 @@ import pytest
 
 from core import pipeline
 from core.errors import InputError
+from core.project.sources import Source
 from core.results import Results
 from core.storage import project_file
 from core.storage.code_version import code_version
@@ -173,3 +174,10 @@ def test_a_file_out_of_reach_is_not_called_damaged(saved, monkeypatch, number, c
     monkeypatch.setattr(Path, "read_bytes", fail)
     with pytest.raises(InputError, match=cause):
         load_project(saved)
+
+
+def test_a_source_is_also_looked_for_beside_the_project(tmp_path):
+    study = small_study()
+    study = study.deciding(study.project.but(sources=[Source(path="/old/Intake.xlsx")]))
+    files = project_file.source_files(study, tmp_path / "a.intake")
+    assert files == (Path("/old/Intake.xlsx"), tmp_path / "Intake.xlsx")

@@ -86,6 +86,8 @@ def _sides(band: Mapping[Item, Field | None]) -> tuple[dict[Item, str], set[Item
     sides, summed = dict[Item, str](), set[Item]()
     totals: list[float] = []
     amounts, led, since = [item.amount for item in band], "", list[Item]()
+    # Income and costs may each have a column of their own.
+    headed = {"income", "costs"} <= {_side_of(h) for one in band for h in one.line.heads.values()}
     for at, item in enumerate(band):
         label, own = item.heading.text, _side_of(item.heading.text)
         lines = [one.amount for one in reversed(sides) if sides[one] != "total"]
@@ -98,15 +100,22 @@ def _sides(band: Mapping[Item, Field | None]) -> tuple[dict[Item, str], set[Item
         if worded or (item.amount and item.amount in [*accumulate(lines)][_FEWEST_UNNAMED - 1 :]):
             led = own if not lines or led else ""
             sides |= {one: sides[one] or own for one in since if not led} | {item: "total"}
-            summed |= (
-                set(since)
-                if own and _among(item.amount, [sum(one.amount for one in since)])
-                else set()
+            tails = (since[start:] for start in reversed(range(len(since))) if own)
+            summed |= set(
+                next((t for t in tails if _among(item.amount, [sum(i.amount for i in t)])), ())
             )
             totals, since = [*totals, item.amount], []
             continue
+        above = item.line.heads.values() if headed else ()
         side = led or next(
-            filter(None, map(_side_of, (*item.line.labels[:-1], *item.line.sections))), ""
+            filter(
+                None,
+                map(
+                    _side_of,
+                    (*above, *item.line.labels[:-1], *item.line.sections),
+                ),
+            ),
+            "",
         )
         side = own if side and own in ("income", "costs") else side
         balance = _among(item.amount, [a - b for a, b in permutations(totals, 2)])
@@ -118,10 +127,11 @@ def _sides(band: Mapping[Item, Field | None]) -> tuple[dict[Item, str], set[Item
 def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, InputHeading]:
     """Each line that the plan does not work out by itself, with the input that it is taken for."""
     sides = {item: side for item, side in sides.items() if side != "total" and item.amount}
-    income = [i.heading.text for i, side in sides.items() if _is_income(i.heading.text, side)]
-    income = [label for label in income if not _AID.within(label)]
-    whole = any(map(_is_fees, income))
-    told_apart = whole and (any(map(_is_grants, income)) or not _has_grants(found))
+    income = [i for i, side in sides.items() if _is_income(i.heading.text, side)]
+    income = [item for item in income if not _AID.within(item.heading.text)]
+    whole = any(_is_fees(found, item) for item in income)
+    granted = any(_is_grants(item.heading.text) for item in income)
+    told_apart = whole and (granted or not _has_grants(found))
     teachers_apart = any(_is_teachers_pay(item.heading.text) for item in sides)
     # The same money as the norms give, if it is about as much.
     per_student = (found.norms.get("student_cost") or 0) * found.students(ALL)
@@ -137,7 +147,7 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
     headings = {}
     for item, side in sides.items():
         heading, label = item.in_money, item.heading.text
-        if item in repeats or _is_worked_out(found, label, side):
+        if item in repeats or _is_worked_out(found, item, side):
             continue
         if _CAPITAL.within(label):
             found.unused.append(label)
@@ -243,16 +253,24 @@ def _is_grants(label: str) -> bool:
     return _GRANT.within(label) and not _NOT_TEACHING.within(label)
 
 
-def _is_fees(label: str) -> bool:
-    return (_FEES.within(label) or PAYING.within(label)) and not _NOT_TEACHING.within(label)
+def _is_fees(found: Gathered, item: Item) -> bool:
+    """A small income from a contract is not that from the students who have one."""
+    label = item.heading.text
+    paid = PAYING.within(label) and _may_hold_fees(found, item)
+    return (_FEES.within(label) or paid) and not _NOT_TEACHING.within(label)
 
 
-def _is_worked_out(found: Gathered, label: str, side: str) -> bool:
+def _is_worked_out(found: Gathered, item: Item, side: str) -> bool:
     """Whether the plan has a figure of its own for a budget's line."""
+    label = item.heading.text
     if _is_teachers_pay(label):
         return _prices_posts(found)
     if _is_aid(label, side) and _AID.within(label):
         return found.gives(PROGRAMMES, "discount") or _by_programme(found)
     if not _is_income(label, side):
         return False
-    return _has_grants(found) if _is_grants(label) else _is_fees(label) and bool(found.largest_fee)
+    return (
+        _has_grants(found)
+        if _is_grants(label)
+        else _is_fees(found, item) and bool(found.largest_fee)
+    )

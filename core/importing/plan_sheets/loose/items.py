@@ -8,9 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from core.data.scopes import ALL
 from core.data.streams import stream_name
 from core.errors import Place
 from core.importing.parsing.numbers import read_number
+from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_total, listed
 from core.importing.plan_sheets.finding import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
@@ -21,7 +23,10 @@ from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.tables.columns import is_category
 
-_AID, _NOT_TEACHING = listed("plan_scholarships", "plan_discount"), listed("plan_not_teaching")
+_AID, _NOT_TEACHING = (
+    listed("plan_scholarships", "plan_discount", "about_aid"),
+    listed("plan_not_teaching"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +97,11 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
         for line, (scopes, label) in readings.items():
             if listing and label and not (is_total(label) or _is_subject(label, line.cells)):
                 scopes, label = [label], ""
-            for key, item in _items(line, scopes, label, block, found):
+            times, study_year = 0.0, study_year_of("".join(line.labels))
+            if study_year and (everyone := found.students(ALL)):
+                # Figures for each study year are averaged over the students.
+                label, times = "", found.students(ALL, study_year) / everyone or 1e-9
+            for key, item in _items(line, scopes, label, block, found, times):
                 entries = items[key].entries + item.entries if key in items else item.entries
                 items[key] = replace(items.get(key, item), entries=entries)
     return sorted(items.values(), key=lambda item: item.line.row)
@@ -125,10 +134,15 @@ def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
 
 
 def _items(
-    line: Line, scopes: Sequence[str], label: str, block: Sequence[Line], found: Gathered
+    line: Line,
+    scopes: Sequence[str],
+    label: str,
+    block: Sequence[Line],
+    found: Gathered,
+    times: float,
 ) -> Iterator[tuple[object, Item]]:
     """The line's items, each after a key that is the same for the same item in other lines."""
-    names, (counting, times) = found.names, _awards(line, found.names) if label else (None, 0.0)
+    names, (counting, times) = found.names, _awards(line, found.names) if label else (None, times)
     columns = [
         c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
     ]
@@ -170,7 +184,7 @@ def _items(
             for scope, size in zip(own, sizes, strict=True)
         )
         place = line.place if label else line.sheet.place(line.block, column)
-        key = (line.row if label else line.block), line.column, subject
+        key = (line.row if label or times else line.block), line.column, subject
         yield key, Item(heading, place, tuple(entries), bool(label))
 
 

@@ -32,7 +32,7 @@ _SWITCHES = [one for one in LOOSE_FIELDS if one.kind == "yes/no"]
 _CAP, _TUITION, _DISCOUNT, CHARGES = (
     f for f in PROGRAMMES.figures if f.name in ("cap", "tuition", "discount", "charges")
 )
-FIRST_STEP = words_for("first_step")
+FIRST_STEP, _OPTIONAL = words_for("first_step"), words_for("optional")
 # One person's amount that is this large is in whole money, whatever a title says.
 _WHOLE_MONEY = 5000
 
@@ -81,6 +81,9 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
 def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) -> InputHeading:
     """Its heading with its input, which is asked about unless the words name it."""
     heading, cell, first = _described(item), item.cells[0], item.entries[0]
+    if any(map(_OPTIONAL.within, (heading.text, *item.line.remarks))):
+        found.unused.append(heading.text)
+        return replace(heading, field=None)
     amount = item.amount * _with_titles(item, heading).scale
     if likely is _TUITION and heading.span != "credit" and amount < SMALL_FEE * found.largest_fee:
         likely = CHARGES

@@ -18,9 +18,11 @@ from core.importing.plan_sheets.finding import (
     fields_of,
 )
 from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.guessing import likely_field
 from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
-from core.importing.plan_sheets.tables.columns import LIMIT, InputColumn
+from core.importing.plan_sheets.tables.columns import inputs_of
 from core.importing.plan_sheets.tables.rows import lines_of
 from core.importing.plan_sheets.tables.titles import institution_in, others_than_named, unit_of
 from core.importing.plan_sheets.units import times_a_year
@@ -28,7 +30,6 @@ from core.project.plan_forms import (
     BUDGETS,
     FEES,
     PROGRAMMES,
-    STAFF,
     STUDENTS,
 )
 from core.project.sources import LABEL_ROLES, Table
@@ -38,7 +39,7 @@ from core.text import say
 FEW_YEARS = 3
 # Beside each year's intake these can only be inputs. Fees and places there are history.
 _STEADY = ("years", "group_size", "smallest_group")
-_BESIDE_YEARS = [one for one in (*PROGRAMMES.figures, STAFF.figures[1]) if one.kind != "share"]
+_SAMPLE = 30
 _DISCOUNT, _CHARGES = (one for one in PROGRAMMES.figures if one.name in ("discount", "charges"))
 
 
@@ -70,32 +71,38 @@ def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
     counts = table.role == "counts"
     found.institution = found.institution or (institution_in(sheet, table) if counts else "")
     across = counts and table.period_row is not None
-    headings = {c.index: read_heading(c.name, fields_of(PROGRAMMES)) for c in table.columns}
-    inputs = [
-        InputColumn((column.index,), heading)
-        for column in table.columns
-        if not column.period and not column.programme and column.role not in ("period", "programme")
-        if (heading := headings[column.index]).field and not LIMIT.split(heading.rest)[1]
-        if heading.field.name in _STEADY or (across and heading.field in _BESIDE_YEARS)
-        if read_number((sheet.text(table.bottom - 1, column.index) or "0").split()[0])
-    ]
     aside = [column for column in table.having("ignore") if across]
     years = {
         c.index: {"study_year": n}
         for c in aside
         if (n := split_study_year(c.name)[0] or study_year_of(c.name))
     }
-    years = years if len(years) > 1 else {}
-    taken = {one.columns[0] for one in inputs}
-    labels = {c.index: c.name for c in table.having(*LABEL_ROLES) if c.index not in taken}
-    if not (inputs or years) or not labels:
+    years, fields = years if len(years) > 1 else {}, fields_of(PROGRAMMES)
+    figures, last_rows = {}, sheet.between(table.body, table.bottom)[-_SAMPLE:]
+    for column in (c for c in table.columns if not (c.period or c.programme or c.index in years)):
+        heading = read_heading(column.name, fields)
+        cells = [text for row in last_rows if (text := sheet.text(row, column.index))]
+        field = heading.field or likely_field(heading, cells, fields)
+        steady = heading.field and heading.field.name in _STEADY and not heading.rest
+        beside = (
+            field and across and field.kind != "share" and (column in aside or not heading.rest)
+        )
+        figured = column.role not in ("period", "programme") and mostly(cells, _begins_with_figure)
+        if figured and (steady or beside):
+            figures[column.index] = heading
+    labels = {c.index: c.name for c in table.having(*LABEL_ROLES) if c.index not in figures}
+    if not (figures or years) or not labels:
         return
-    header = Header(
-        STUDENTS if years else PROGRAMMES, table.body - 1, table.bottom, {}, labels, {}, years
-    )
+    form = STUDENTS if years else PROGRAMMES
+    header = Header(form, table.body - 1, table.bottom, figures, labels, {}, years)
+    inputs = inputs_of(found, sheet, header)
     for line in lines_of(found.money, sheet, header, inputs, found.names):
         if len(found.names.streams.rows(line.values["programme"])):
             found.give(line.form, line.values, sheet.place(line.row, line.column))
+
+
+def _begins_with_figure(text: str) -> bool:
+    return bool(read_number(text.split()[0]))
 
 
 def read_prices(found: Gathered, study: Study, sheet: Sheet, table: Table) -> dict[str, float]:
