@@ -187,7 +187,8 @@ class CheckScreen(QDialog):
         while old := self._figures.takeAt(0):
             old.widget().hide()
             old.widget().deleteLater()
-        self._figures.addWidget(holder(row(*cards)))
+        (line_of_cards := row(*cards)).setSpacing(24)
+        self._figures.addWidget(holder(line_of_cards))
 
     def _list(self, boxes: Sequence[QuestionBox]) -> None:
         nothing = [] if boxes else [label(say("There is no open question."), "hint")]

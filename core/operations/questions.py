@@ -178,7 +178,9 @@ def _stakes(plans: Mapping[str, Plan | None]) -> Stakes | None:
     if not (main := most_moved(*order)):
         return None
     for choice in order:
-        key = main if len(order) <= _MOST_COMPARED else most_moved(order[0], choice)
+        key = most_moved(order[0], choice)
+        if len(order) <= _MOST_COMPARED and (not key or spread(main, (order[0], choice))):
+            key = main
         if key and choice in figures[key]:
             value, period = figures[key][choice]
             outcomes[choice] = say(

@@ -24,7 +24,7 @@ from ui.widgets.text import label
 _WIDEST = 340
 _SAMPLED_ROWS = 40
 # In letters: the least that the column which fills the width shrinks to.
-_LEAST = 20
+_LEAST = 26
 
 
 class TableView(QWidget):
@@ -160,12 +160,8 @@ class TableView(QWidget):
         rows = self.model.rows[:: max(len(self.model.rows) // _SAMPLED_ROWS, 1)]
         for place, shown in enumerate(self.model.columns[:100]):
             longest = max((shown.text(row) for row in rows), key=len, default="")
-            width = max(
-                map(
-                    metrics.horizontalAdvance,
-                    [longest, str(shown.prompt), *shown.heading.split("\n")],
-                )
-            )
+            texts = [longest, str(shown.prompt), *shown.heading.split("\n")]
+            width = max(map(metrics.horizontalAdvance, texts))
             header.resizeSection(place, min(int(1.1 * width) + 24, _WIDEST))
             if place == self._stretch:
                 self._least = min(

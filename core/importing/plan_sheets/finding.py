@@ -12,7 +12,7 @@ from core.data.arrays import Floats
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import kind_of
+from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_students
 from core.importing.parsing.numbers import read_number
@@ -20,9 +20,11 @@ from core.importing.parsing.study_years import GROUP, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.importing.plan_sheets.keys import HINTS, are_years, keys_across, keys_down, mostly
+from core.importing.plan_sheets.prices import heads_fees
 from core.project.plan_forms import (
     BUDGETS,
     CENSUSES,
+    FEES,
     HOURS,
     NORMS,
     PROGRAMMES,
@@ -251,6 +253,10 @@ def _header(
         column = keys["study_year"]
         if sum(not (study_year_of(t, True) or words.is_total(t)) for t in cells[column]) > 1:
             labels[column] = texts[column]
+    if heads_fees(title_over(sheet, row)) and form is PROGRAMMES:
+        # Under a title of fees, a column may be headed only by their year and whose they are.
+        whose = (c for c, h in figures.items() if h.year and not h.field and ANY_MEMBER.are(h.rest))
+        figures |= {c: replace(figures[c], field=FEES.figures[0]) for c in whose}
     wholes = [heading for heading in figures.values() if not words.PART.within(heading.text)]
     if form is PROGRAMMES and not any(h.field and h.field.name == "cap" for h in wholes):
         figures = _places_by_title(sheet, row, below, figures)
@@ -260,6 +266,8 @@ def _header(
     if form in (STUDENTS, CENSUSES) and not (across or counted):
         return None
     yearly = [h for h in figures.values() if h.year or split_period(h.text)[0]]
+    # Fees for each member and year are no one factor.
+    yearly = [h for h in yearly if not (h.field in FEES.figures and ANY_MEMBER.are(h.rest))]
     undated = [h for h in figures.values() if h.field and h not in yearly]
     history = len([h for h in yearly if not h.field]) > 1 or (len(yearly) > 2 and not undated)
     likely = any(h.field or HINTS.within(h.text) for h in figures.values())

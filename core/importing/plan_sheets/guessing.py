@@ -11,7 +11,13 @@ from typing import Literal
 from core.errors import Place
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import PLANNED, listed
-from core.importing.plan_sheets.headings import ONE_TO, InputHeading, question_key
+from core.importing.plan_sheets.headings import (
+    INCLUDING,
+    ONE_TO,
+    InputHeading,
+    question_key,
+    without_years,
+)
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import Field
 from core.project.planning import LONGEST_PROGRAMME
@@ -79,7 +85,6 @@ _TOPICS = {topic: listed(f"about_{topic}") for _, _, own in _RULES for topic in 
 # Things that a plan has no figure for, such as a dormitory's fee, and the staff who do not teach.
 _ELSEWHERE = listed("about_elsewhere")
 EACH, _WHOLE = listed("about_each"), listed("about_whole")
-_INCLUDING = listed("about_including")
 # The bounds of a class or a ratio, and the least fee for a year.
 _LEAST_HEADS, _MOST_HEADS, _LEAST_MONEY = 4, 200, 50
 # A fee under this share of the largest is a charge beside tuition.
@@ -123,8 +128,7 @@ def likely_field(
     heading: InputHeading, cells: Sequence[str], fields: Sequence[Field]
 ) -> Field | None:
     named, sizes = {field.name: field for field in fields}, _sizes(heading, cells)
-    # "Salary including pension" is no pension.
-    text = _INCLUDING.split(f"{heading.text} {heading.unit}")[1]
+    text = INCLUDING.split(f"{heading.text} {heading.unit}")[1]
     topics = {topic for topic, known in _TOPICS.items() if known.within(text)}
     if topics & {"pay", "cost", "compulsory"}:
         sizes -= {"staff", "heads"}
@@ -181,7 +185,9 @@ def confirm_together(inquiry: Inquiry) -> None:
     )
     choices = {"yes": say("Yes"), "each": say("No: ask about each")}
     # The key changes with the guesses, so that a new one is never confirmed unseen.
-    key = f"inputs {digest(' '.join(one.key + one.assumed for one in guessed))}"
+    key = (
+        f"inputs {digest(without_years(' '.join(one.key + ' ' + one.assumed for one in guessed)))}"
+    )
     if inquiry.ask(Question(asked, None, key, choices, "yes", "plan")) == "yes":
         inquiry.questions[:] = [one for one in inquiry.questions if one not in guessed]
 
@@ -189,6 +195,11 @@ def confirm_together(inquiry: Inquiry) -> None:
 def is_elsewhere(heading: InputHeading, cells: Sequence[str], fields: Sequence[Field]) -> bool:
     """Whether it is plainly none of the plan's inputs, and so needs no question."""
     return _is_other_thing(heading) and not likely_field(heading, cells, fields)
+
+
+def may_move_money(heading: InputHeading, cells: Sequence[str]) -> bool:
+    """Whether a figure that is left out is worth naming: an amount, a rate, or a known input."""
+    return bool(heading.currency or heading.field or {"share", "sum"} & _sizes(heading, cells))
 
 
 def _is_other_thing(heading: InputHeading) -> bool:

@@ -36,7 +36,7 @@ _WHOLE_SPANS: tuple[tuple[Words, Span], ...] = (
     (listed("unit_course"), "course"),
     (listed("unit_credit"), "credit"),
 )
-_DROPOUT = listed("plan_dropout")
+_DROPOUT, INCLUDING = listed("plan_dropout"), listed("about_including")
 # These have names so particular that further words only describe them, as in "Employer on-costs".
 # Not so the others: "Application fee", "Room capacity" and "Porters' salary" are other things.
 _PARTICULAR = (
@@ -83,7 +83,11 @@ def words_for(name: str) -> Words:
 
 def question_key(place: Place, about: str) -> str:
     """A key without the year in the sheet's name, so that the answer holds next year too."""
-    return " ".join([*_YEAR.sub("", place.sheet).split(), about])
+    return " ".join([*without_years(place.sheet).split(), about])
+
+
+def without_years(text: str) -> str:
+    return _YEAR.sub("", text)
 
 
 def scale_of_count(heading: str) -> int:
@@ -96,7 +100,8 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
     text = tidy(text)
     plain = unicodedata.normalize("NFKC", text)
     year = _YEAR.search(plain)
-    plain = _YEAR.sub(" ", plain).strip()
+    # "Salary including on-costs" is no on-cost.
+    plain = INCLUDING.split(_YEAR.sub(" ", plain))[1].strip()
     span: Span = "year"
     # "A 9-month salary" is the year's.
     plain = (

@@ -13,7 +13,7 @@ from core.project.plan_forms import PROGRAMMES
 from core.project.planning import PlanInputs, ProgrammeInputs
 from core.project.study import Study
 
-_RELATIVE, _NEGATION = listed("relative"), listed("negation")
+_RELATIVE, _NEGATION, _FUNDING = map(listed, ("relative", "negation", "funding"))
 # The other inputs whose names may hold a word for a fee.
 _MONEY = [f for f in PROGRAMMES.figures if f.name in ("tuition", "paying", "discount", "charges")]
 
@@ -25,6 +25,11 @@ def fee_heading(name: str) -> InputHeading | None:
         return None
     heading = read_heading(name, _MONEY)
     return heading if heading.field and heading.field.name == "tuition" else None
+
+
+def heads_fees(title: str) -> bool:
+    """Whether a table under this title holds fees, and not "Entrants by fee status"."""
+    return bool(fee_heading(_FUNDING.split(title)[1])) and not words.COUNTED.within(title)
 
 
 def is_fee(name: str) -> bool:

@@ -77,7 +77,9 @@ def with_plan_sheets(
     for source, sheets in books:
         own = {table for sheet, table in used if sheet in sheets}
         roles = {t: "inputs" if t in own else "unrelated" for t in filter(_is_open, source.tables)}
-        sources.append(source.but(tables=[t.but(role=roles.get(t, t.role)) for t in source.tables]))
+        # A table that gave no inputs, though the user said that it has some, is named as unused.
+        marked = {t: t.but(role=r, confirmed=t.confirmed and r == t.role) for t, r in roles.items()}
+        sources.append(source.but(tables=[marked.get(t, t) for t in source.tables]))
         found.unused += unused_tables(sources[-1], sheets)
     study = _with_entrants_known(found, study)
     place_first_retention(found)

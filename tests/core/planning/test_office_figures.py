@@ -9,6 +9,7 @@ from tests.core.planning.test_office_sheets import BY_ORIGIN, FEES, NAMES, YEARS
 # Law and History each have 100 students in each of three study years.
 ROLL = by_programme(**{"Year 1": 100, "Year 2": 100, "Year 3": 100})
 RATIO = ["Students per post", 20]
+BY_MEMBER = {"Home": 900, "Overseas": 2000}
 
 
 def figures(study, *names):
@@ -31,6 +32,7 @@ def figures(study, *names):
         (["Size of a seminar", 50], "groups", 12),
         (["Looking after each student, £", 300], "student_cost", 180_000),
         (["Compulsory levy", "1 500 £ a year from each student"], "charges", 900_000),
+        (["学生奖助学金", "按学费收入的5%提取"], "scholarships", 300_000),
         (["Application fee", 300], "revenue", 6_000_000),
     ],
 )
@@ -60,6 +62,13 @@ def test_a_new_guess_is_not_confirmed_by_an_old_answer(priced_office):
         [["Per semester"], [None, "Domestic", "International"], ["Tuition", 450, 1000]],
         [["Tuition", "£"], ["Home", 900], ["Overseas", 2000]],
         [["Year", "Home fee", "Overseas fee"], *([y, y - 1126, y - 26] for y in YEARS)],
+        *(
+            [
+                ["Tuition fees (£ a year)"],
+                *by_programme(**{f"{m} {y}": fee for y in years for m, fee in BY_MEMBER.items()}),
+            ]
+            for years in ([2026], [2026, 2027], YEARS)
+        ),
         [["Price", "FY26", "FY27"], ["Home fee", 900, 950], ["Overseas fee", 2000, 2100]],
     ],
 )
@@ -269,7 +278,8 @@ def test_prices_by_the_credit_are_asked_about_once(office):
     "lines",
     [
         [["Compulsory levy", 50], ["Sports fee", 400, "Optional"]],
-        [["Compulsory levy", 50], [], ["Minibuses", 14]],
+        [["Compulsory levy", 50], ["Agents' commission", 0.12]],
+        [["Compulsory levy", 50], [], ["Flagpoles", 14]],
     ],
 )
 def test_what_the_plan_has_no_figure_for_is_named(priced_office, lines):
@@ -304,3 +314,35 @@ def test_hours_too_many_for_a_year_are_asked_about(office):
 def test_one_norm_is_enough_on_a_sheet_named_for_norms(office):
     study = office(Assumptions=[["Largest group", 50]])
     assert figures(study, "groups") == [4]
+
+
+def test_pay_that_includes_its_on_costs_is_pay(office):
+    heads = {"Students per post": 20, "Average cost per FTE incl. on-costs (£)": 60_000}
+    assert figures(office(Students=ROLL, Staff=by_programme(**heads)), "staff_cost") == [1_800_000]
+
+
+def test_lines_that_differ_in_something_unknown_do_not_stand_for_each_other(office):
+    fees = [["Tuition"], ["Home", 900], ["Home", 1100], ["Overseas", 2000]]
+    study = office(Intake=BY_ORIGIN, Students=ROLL, Norms=[RATIO, [], *fees])
+    assert figures(study, "gross_fees") == [0]
+    assert [str(q.message) for q in study.questions] == ["Not counted in the plan: “Tuition”."]
+
+
+@pytest.mark.parametrize("sheet", ["Prices", "Бухгалтерия"])
+def test_a_price_for_the_semester_repeats_that_for_the_year(office, sheet):
+    fees = [["Прейскурант"], *by_programme(**{"За год, руб.": 62_000, "За семестр, руб.": 31_000})]
+    assert figures(office(Students=ROLL, **{sheet: fees}), "gross_fees") == [600 * 62_000]
+
+
+def test_entrants_by_fee_status_are_no_fees(office):
+    counts = {f"{year} {member}": 50 for year in YEARS for member in BY_MEMBER}
+    study = office(Intake=[["Table 1: by course and fee status"], *by_programme(**counts)])
+    assert figures(study, "intake") == [200]
+
+
+def test_a_title_s_new_year_does_not_ask_again(priced_office):
+    def key(year):
+        lines = [RATIO, [f"Size of a seminar {year}", 50], ["Mean pay of an instructor", 9000]]
+        return open_questions(priced_office(Norms=lines))[0].key
+
+    assert key(2026) == key(2027)

@@ -44,7 +44,10 @@ class RolePickers(QWidget):
         more = say_count("And {count} stage before it…", "And {count} stages before it…", earlier)
         self.stages.setText(str(more if earlier > 0 else say("Also forecast…")))
         others = (name for name in numeric if name not in recipe.targets)
-        self.cap.offer([(say("none"), ""), *others], recipe.cap)
+        inputs = self._session.project.planning.inputs
+        given = inputs.places or any(row.cap for row in inputs.terms)
+        none = say("from the planning inputs") if given else say("none")
+        self.cap.offer([(none, ""), *others], recipe.cap)
 
     def _aim(self, name: str) -> None:
         if name and self._session.recipe.targets[-1:] != (name,):

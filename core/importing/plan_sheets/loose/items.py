@@ -88,7 +88,7 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
     for line in lines:
         blocks[line.block, line.column].append(line)
     for block in blocks.values():
-        block[:] = [_with_category(line, found.names) for line in block]
+        block[:] = [_with_label(line, found.names) for line in block]
         readings = {line: _scopes_and_label(line, found.names) for line in block}
         # Among programmes, words that name no input are a programme's name too.
         listing = 2 * sum(
@@ -107,11 +107,12 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
     return sorted(items.values(), key=lambda item: item.line.row)
 
 
-def _with_category(line: Line, names: Names) -> Line:
-    """A line whose label is a number, such as that of a price group, has that for its label."""
+def _with_label(line: Line, names: Names) -> Line:
+    """A line may have a number for its label: a year, or that of a price group."""
     first, *others = line.heads
-    label = f"{line.heads[first]} {line.text(first)}"
-    if line.labels or not others or fold(label) not in names.categories:
+    dated = YEAR.are(line.heads[first]) and year_of(line.text(first))
+    label = line.text(first) if dated else f"{line.heads[first]} {line.text(first)}"
+    if line.labels or not others or not (dated or fold(label) in names.categories):
         return line
     return replace(line, labels=(label,), heads={column: line.heads[column] for column in others})
 
@@ -146,7 +147,7 @@ def _items(
     columns = [
         c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
     ]
-    columns = _telling(line, columns, names) if label else columns
+    columns = _telling(line, columns, names) if label else _without_repeats(line, columns)
     each = [text for text in line.remarks if EACH.begin(text)]
     for column in columns:
         head = line.heads[column]
@@ -232,6 +233,7 @@ def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:
     ]:
         return members
     own = [c for c in heads if not any(known.are(heads[c].text) for known in (YEAR, REMARK, CODE))]
+    own = own or [column for column in heads if "%" in line.text(column)]
 
     def rank(column: int) -> tuple[bool, ...]:
         head, figure = heads[column], read_number(line.text(column))
@@ -242,6 +244,13 @@ def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:
     if dated := {year: column for column in own if (year := _year_in(heads[column].text))}:
         return list(dated.values())
     return own if all(heads[c].rest for c in own) and len({*map(line.text, own)}) > 1 else own[:1]
+
+
+def _without_repeats(line: Line, columns: Sequence[int]) -> list[int]:
+    """A column headed only "Per semester" repeats one headed only "Per year"."""
+    units = {c: h for c in columns if not (h := read_heading(line.heads[c], ())).rest}
+    yearly = any(head.span == "year" for head in units.values())
+    return [c for c in columns if not (yearly and c in units and units[c].span != "year")]
 
 
 def _year_in(head: str) -> int | None:

@@ -23,6 +23,7 @@ from core.project.sources import Table
 MOST_LOOSE = 300
 _MOST_COLUMNS = 60
 _WITH_UNIT = re.compile(r"(\d[\d .,]*?) ?((?:[^\W\d]|[%£€$₽¥])[^\d]{0,30})")
+_RATE_IN_WORDS = re.compile(r"\D{1,30}(\d+[.,]?\d* ?%)\D{0,30}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,14 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         for cell, text in texts.items()
         if (found := _WITH_UNIT.fullmatch(text)) and not split_period(text)[0]
         if not read_number(text) and not split_study_year(text)[0] and not study_year_of(text)
+    }
+    figured = {row for (row, _), text in texts.items() if read_number(text)} | {
+        row for row, _ in bare
+    }
+    bare |= {
+        cell: found[1]
+        for cell, text in texts.items()
+        if cell[0] not in figured and (found := _RATE_IN_WORDS.fullmatch(text))
     }
     sheet = replace(sheet, rows=sheet.grid.changed(bare, []), original=sheet) if bare else sheet
     lines = []

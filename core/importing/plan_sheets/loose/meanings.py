@@ -16,6 +16,7 @@ from core.importing.plan_sheets.guessing import (
     is_for_a_student,
     likely_field,
     may_be,
+    may_move_money,
 )
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.importing.plan_sheets.keys import year_of
@@ -98,7 +99,7 @@ def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) ->
     )
     if not (is_clear(found, item) or (heading.is_clear and heading.rest and not rival)):
         if not likely and (year_of(cell) or is_elsewhere(heading, item.cells, _NUMBERS)):
-            found.unused += [heading.text] * bool(heading.currency or heading.field)
+            found.unused += [heading.text] * may_move_money(heading, item.cells)
             return replace(heading, field=None)
         fields = _SWITCHES if is_answer(cell) and not read_number(cell) else _NUMBERS
         heading = asked_field(found.inquiry, heading, item.place, fields, None if rival else likely)

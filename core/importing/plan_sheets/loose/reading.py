@@ -118,6 +118,12 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
     held = {
         (e.scope, {"tuition": e.year, "cap": e.year or stated}.get(name)): e for e in nearest_last
     }
+    if len({(e.scope, e.year, values[e]) for e in values}) > len(
+        {(e.scope, e.year) for e in values}
+    ):
+        # The lines differ in something that was not understood, so none stands for the others.
+        found.unused.append(heading.text)
+        return
     for (scope, year), entry in held.items():
         value, place = values[entry], line.sheet.place(entry.line.row, entry.column)
         if value and field.kind in ("money", "share"):

@@ -30,8 +30,15 @@ from core.importing.plan_sheets.guessing import (
     is_elsewhere,
     likely_field,
     may_be,
+    may_move_money,
 )
-from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
+from core.importing.plan_sheets.headings import (
+    INCLUDING,
+    InputHeading,
+    question_key,
+    read_heading,
+    words_for,
+)
 from core.importing.plan_sheets.keys import HINTS, STUDENT_WORDS, year_of
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
@@ -129,11 +136,12 @@ def _meaning(
     if (
         not heading.field
         and fee_heading(title.text)
-        and len(re.sub(r"\(.*\)", "", heading.text).split()) < 3
+        and (not heading.rest or len(re.sub(r"\(.*\)", "", heading.text).split()) < 3)
     ):
-        # Under a title of fees, a column may be headed only by whose they are.
+        # Under a title of fees, a column may be headed only by whose they are, or their unit.
         only = names.named_in(heading.text)
-        heading = replace(heading, field=FEES.figures[0]) if only else heading
+        priced = only or (heading.currency and not heading.rest)
+        heading = replace(heading, field=FEES.figures[0]) if priced else heading
     if _heads_kind_of_place(header, heading, title, texts) and names.kind_of_place(heading.text):
         heading = replace(heading, field=_CAP, rest=heading.text)
     if header.form in (STUDENTS, CENSUSES) and not heading.currency:
@@ -142,13 +150,13 @@ def _meaning(
         heading, only = _places_heading(heading, only, title, names)
     elif heading.field and heading.field.name in ("grant", "grant_places"):
         only = only or names.named_in(heading.text) or names.named_in(title.text)
-    if PART.within(heading.text) and not only:
+    if PART.within(INCLUDING.split(heading.text)[1]) and not only:
         # It lies inside another column, and is no stream's own.
         return nothing
     if not heading.is_clear and (weight := likely_field(heading, texts, COEFFICIENTS)):
         heading = replace(heading, field=weight, rest="")
     if not (heading.is_clear or only) and is_elsewhere(heading, texts, header.fields):
-        found.unused += [heading.text] * bool(heading.currency or heading.field)
+        found.unused += [heading.text] * may_move_money(heading, texts)
         return nothing
     guess = likely_field(heading, texts, header.fields)
     if (

@@ -199,9 +199,9 @@ def _without_sums(sheet: Sheet, header: Header, rows: Sequence[int], names: Name
         row: [text for c in header.labels if (text := tidy(sheet.code(row, c)))] for row in rows
     }
     unknown = {row for row, labels in named.items() if labels and not names.known(labels)}
-    if not unknown:
-        return list(rows)
     columns = [*header.figures, *header.across]
+    if not (unknown and columns):
+        return list(rows)
     figures = np.transpose([numbers_in(sheet, rows, column) for column in columns])
     kept: list[int] = []
     for at, row in enumerate(rows):
