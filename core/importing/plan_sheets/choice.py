@@ -14,7 +14,8 @@ from core.importing.layout.frames import is_note
 from core.importing.layout.headers import read_headings
 from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.words import fold
-from core.importing.plan_sheets.finding import MOST_NORMS, Header, are_norms, inputs_in
+from core.importing.plan_sheets.finding import MOST_NORMS, are_norms, inputs_in
+from core.importing.plan_sheets.header import Header
 from core.project.plan_forms import CENSUSES, PROGRAMMES
 from core.project.sources import Column, Table
 

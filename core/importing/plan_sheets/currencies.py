@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.words import Words, fold
-from core.importing.plan_sheets.finding import Header
+from core.importing.plan_sheets.header import Header
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
 from core.project.meaning.inquiry import Inquiry
 from core.project.questions import Question, figure_in

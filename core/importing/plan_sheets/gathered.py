@@ -13,10 +13,7 @@ from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.naming import Names
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import (
-    STUDENTS,
-    Form,
-)
+from core.project.plan_forms import STUDENTS, Form
 
 
 @dataclass

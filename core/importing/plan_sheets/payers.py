@@ -6,10 +6,7 @@ from core.data.streams import PARTING
 from core.importing.parsing.words import listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
-from core.project.plan_forms import (
-    FEES,
-    PROGRAMMES,
-)
+from core.project.plan_forms import FEES, PROGRAMMES
 from core.project.planning import ProgrammeInputs
 from core.project.study import Study
 from core.text import say

@@ -26,9 +26,7 @@ from core.importing.plan_sheets.mixing import merge_parts, parts_counted, with_p
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
 from core.importing.plan_sheets.strangers import settle_strangers
-from core.importing.plan_sheets.tables.dating import (
-    date_past_fees,
-)
+from core.importing.plan_sheets.tables.dating import date_past_fees
 from core.importing.plan_sheets.tables.history import (
     FEW_YEARS,
     is_brief,
@@ -41,11 +39,7 @@ from core.importing.plan_sheets.tables.rows import own_part
 from core.importing.plan_sheets.units import note_weeks
 from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry
-from core.project.plan_forms import (
-    NORMS,
-    ROW_FORMS,
-    STUDENTS,
-)
+from core.project.plan_forms import NORMS, ROW_FORMS, STUDENTS
 from core.project.plan_updates import with_sheets
 from core.project.planning import PlanInputs, Planning
 from core.project.scopes import all_streams

@@ -14,7 +14,7 @@ from core.errors import Place
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_total, listed
-from core.importing.plan_sheets.finding import LOOSE_FIELDS
+from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
 from core.importing.plan_sheets.headings import InputHeading, read_heading

@@ -14,7 +14,7 @@ from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import split_study_year, study_year_of
 from core.importing.parsing.words import TOTAL, tidy
-from core.importing.plan_sheets.finding import NORM_FIELDS
+from core.importing.plan_sheets.fields import NORM_FIELDS
 from core.importing.plan_sheets.headings import ONE_TO, read_heading
 from core.importing.plan_sheets.keys import year_of
 from core.project.sources import Table

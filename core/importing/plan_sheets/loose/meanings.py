@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.words import YEAR
-from core.importing.plan_sheets.finding import ITEMISED, LOOSE_FIELDS
+from core.importing.plan_sheets.fields import ITEMISED, LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     SMALL_FEE,
@@ -22,11 +22,7 @@ from core.importing.plan_sheets.headings import InputHeading, read_heading, word
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.items import Item
 from core.importing.plan_sheets.units import as_rate_or_amount
-from core.project.plan_forms import (
-    BUDGETS,
-    PROGRAMMES,
-    Field,
-)
+from core.project.plan_forms import BUDGETS, PROGRAMMES, Field
 
 _NUMBERS = [one for one in LOOSE_FIELDS if one.kind not in ("text", "yes/no")]
 _SWITCHES = [one for one in LOOSE_FIELDS if one.kind == "yes/no"]

@@ -9,13 +9,10 @@ from typing import Any
 
 from core.data.scopes import ALL
 from core.errors import Place
-from core.importing.plan_sheets.finding import (
-    COEFFICIENTS,
-    ITEMISED,
-    SHEET_NAMES,
-)
+from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.guessing import EACH
+from core.importing.plan_sheets.header import SHEET_NAMES
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_lines
 from core.importing.plan_sheets.loose.items import Item, items_of

@@ -15,13 +15,7 @@ from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
-from core.importing.plan_sheets.finding import (
-    COEFFICIENTS,
-    ITEMISED,
-    Header,
-    numbers_in,
-    title_over,
-)
+from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     IGNORE,
@@ -32,6 +26,7 @@ from core.importing.plan_sheets.guessing import (
     may_be,
     may_move_money,
 )
+from core.importing.plan_sheets.header import Header, numbers_in, title_over
 from core.importing.plan_sheets.headings import (
     INCLUDING,
     InputHeading,

@@ -10,8 +10,8 @@ import numpy as np
 from core.data.scopes import Scopes
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import COHORT
-from core.importing.plan_sheets.finding import Header
 from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.header import Header
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.tables.rows import InputRow
 from core.project.meaning.inquiry import SIZEABLE

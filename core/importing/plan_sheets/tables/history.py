@@ -13,12 +13,10 @@ from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import COHORT, split_study_year, study_year_of
-from core.importing.plan_sheets.finding import (
-    Header,
-    fields_of,
-)
+from core.importing.plan_sheets.fields import fields_of
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import likely_field
+from core.importing.plan_sheets.header import Header
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
@@ -26,12 +24,7 @@ from core.importing.plan_sheets.tables.columns import inputs_of
 from core.importing.plan_sheets.tables.rows import lines_of
 from core.importing.plan_sheets.tables.titles import institution_in, others_than_named, unit_of
 from core.importing.plan_sheets.units import times_a_year
-from core.project.plan_forms import (
-    BUDGETS,
-    FEES,
-    PROGRAMMES,
-    STUDENTS,
-)
+from core.project.plan_forms import BUDGETS, FEES, PROGRAMMES, STUDENTS
 from core.project.sources import LABEL_ROLES, Table
 from core.project.study import Study
 from core.text import say

@@ -14,8 +14,9 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.study_years import split_study_year
 from core.importing.parsing.words import PART, WHOLE, is_total, listed, tidy
-from core.importing.plan_sheets.finding import LOOSE_FIELDS, numbers_in, title_over
+from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.header import numbers_in, title_over
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.tables.columns import counts_classes
 from core.project.plan_forms import CENSUSES, PLACES, PROGRAMMES, STUDENTS

@@ -10,29 +10,18 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import COHORT
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.finding import (
-    COEFFICIENTS,
-    Header,
-    inputs_in,
-    title_over,
-)
+from core.importing.plan_sheets.fields import COEFFICIENTS
+from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered, built
+from core.importing.plan_sheets.header import Header, title_over
 from core.importing.plan_sheets.headings import question_key, read_heading
 from core.importing.plan_sheets.tables.columns import LIMIT, InputColumn, inputs_of
-from core.importing.plan_sheets.tables.dating import (
-    by_study_year,
-    dated,
-    from_first_year,
-)
+from core.importing.plan_sheets.tables.dating import by_study_year, dated, from_first_year
 from core.importing.plan_sheets.tables.rows import InputRow, lines_of, names_programmes, own_part
 from core.importing.plan_sheets.units import times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import (
-    FEES,
-    HOURS,
-    PROGRAMMES,
-)
+from core.project.plan_forms import FEES, HOURS, PROGRAMMES
 from core.project.sources import Table
 from core.project.study import Study
 from core.text import say

@@ -20,7 +20,8 @@ from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import fold, tidy
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.finding import LOOSE_FIELDS, ON_COSTS, Header, is_label, numbers_in
+from core.importing.plan_sheets.fields import LOOSE_FIELDS, ON_COSTS
+from core.importing.plan_sheets.header import Header, is_label, numbers_in
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.naming import EVERYONE, Names

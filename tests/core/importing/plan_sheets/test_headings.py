@@ -2,7 +2,8 @@
 
 import pytest
 
-from core.importing.plan_sheets.finding import NORM_FIELDS, is_label
+from core.importing.plan_sheets.fields import NORM_FIELDS
+from core.importing.plan_sheets.header import is_label
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.keys import are_years
 from core.importing.plan_sheets.units import as_rate_or_amount, is_amount

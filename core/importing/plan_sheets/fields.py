@@ -1,0 +1,46 @@
+"""The inputs that each kind of planning table may hold."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from core.project.plan_forms import (
+    BUDGETS,
+    HOURS,
+    NORMS,
+    PROGRAMMES,
+    STAFF,
+    Field,
+    Form,
+)
+from core.text import say
+
+# Among norms, these are for all programmes.
+NORM_FIELDS = tuple(dict.fromkeys((*NORMS.fields, *PROGRAMMES.figures, *BUDGETS.figures)))
+LOOSE_FIELDS = tuple(dict.fromkeys((*NORM_FIELDS, *STAFF.figures, *HOURS.figures)))
+# These change a norm for all or some of the students.
+COEFFICIENTS = (
+    Field("grant_weight", say("Coefficient of the grant"), "amount"),
+    Field("student_weight", say("Weight of a student in the ratio"), "amount"),
+    Field("pay_months", say("Months of pay in a year"), "amount"),
+)
+LOOSE_FIELDS += COEFFICIENTS
+# Several figures of these are items of one sum.
+ITEMISED = ("charges", "scholarships", "overheads", "other_income", "student_cost", "on_costs")
+ON_COSTS = next(one for one in NORMS.fields if one.name == "on_costs")
+
+
+def fields_of(form: Form, keys: Collection[str] = ()) -> tuple[Field, ...]:
+    """The inputs that a table of this form may hold. With a row for each programme, it is any."""
+    if keys and form is not PROGRAMMES:
+        return (*form.figures, PROGRAMMES.figures[0])
+    own = (
+        *form.figures,
+        *PROGRAMMES.figures,
+        *STAFF.figures,
+        ON_COSTS,
+        *BUDGETS.figures,
+        *HOURS.figures,
+        *COEFFICIENTS,
+    )
+    return tuple({field.name: field for field in own}.values())
