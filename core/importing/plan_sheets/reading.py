@@ -33,9 +33,9 @@ from core.importing.plan_sheets.tables.history import (
     read_beside_counts,
     read_prices,
 )
+from core.importing.plan_sheets.tables.labels import own_part
 from core.importing.plan_sheets.tables.leftovers import read_leftovers
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
-from core.importing.plan_sheets.tables.rows import own_part
 from core.importing.plan_sheets.units import note_weeks
 from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry

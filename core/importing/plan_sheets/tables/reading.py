@@ -15,9 +15,11 @@ from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.header import Header, title_over
 from core.importing.plan_sheets.headings import question_key, read_heading
-from core.importing.plan_sheets.tables.columns import LIMIT, InputColumn, inputs_of
+from core.importing.plan_sheets.tables.columns import inputs_of
 from core.importing.plan_sheets.tables.dating import by_study_year, dated, from_first_year
-from core.importing.plan_sheets.tables.rows import InputRow, lines_of, names_programmes, own_part
+from core.importing.plan_sheets.tables.labels import names_programmes, own_part
+from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn
+from core.importing.plan_sheets.tables.rows import InputRow, lines_of
 from core.importing.plan_sheets.units import times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry

@@ -1,0 +1,114 @@
+"""Columns that give the same input: its years, its parts, or rivals to choose from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.importing.files.sheets import Sheet
+from core.importing.parsing.study_years import study_year_of
+from core.importing.parsing.words import TOTAL
+from core.importing.plan_sheets.fields import ITEMISED
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.guessing import (
+    IGNORE,
+    asked_field,
+    likely_field,
+    may_be,
+)
+from core.importing.plan_sheets.header import Header
+from core.importing.plan_sheets.headings import (
+    InputHeading,
+    question_key,
+    words_for,
+)
+from core.project.plan_forms import BUDGETS, CENSUSES, Field
+from core.project.questions import Question
+from core.text import say
+
+LIMIT = words_for("limit")
+
+
+@dataclass(frozen=True)
+class InputColumn:
+    """The columns that give one input. Several columns are added up."""
+
+    columns: tuple[int, ...]
+    heading: InputHeading
+    # The scope that its heading names, as "Tuition (part-time)" does.
+    only: str = ""
+    # The year of a fee or a count, where the sheet has several.
+    year: int | None = None
+    study_year: int | None = None
+
+
+def among_rivals(
+    found: Gathered,
+    sheet: Sheet,
+    header: Header,
+    field: Field,
+    only: str,
+    own: Sequence[tuple[int, InputHeading]],
+) -> list[InputColumn]:
+    """Columns for the same input are its study years or years. Otherwise one is chosen."""
+    stages = [study_year_of(words_for("tuition").split(h.text)[1]) for _, h in own]
+    if field.name == "tuition" and len(set(stages) - {None}) == len(own) > 1:
+        return [InputColumn((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)]
+    years = {heading.year for _, heading in own}
+    if len(years) == len(own) > 1 and None not in years and not any(h.rest for _, h in own):
+        if field.name in ("tuition", "cap") or field in BUDGETS.figures or header.form is CENSUSES:
+            return [InputColumn((column,), h, only, h.year) for column, h in own]
+        own = [min(own, key=lambda one: abs((one[1].year or 0) - found.planned + 0.1))]
+    if not (chosen := _chosen(found, sheet, header, field, own)):
+        return []
+    columns, heading = tuple(column for column, _ in chosen), chosen[0][1]
+    dated = field.name == "cap" and heading.year and not LIMIT.within(heading.text)
+    return [InputColumn(columns, heading, only, heading.year if dated else None)]
+
+
+def _chosen(
+    found: Gathered,
+    sheet: Sheet,
+    header: Header,
+    field: Field,
+    own: Sequence[tuple[int, InputHeading]],
+) -> Sequence[tuple[int, InputHeading]]:
+    place = sheet.place(header.row, own[-1][0])
+    totals = [one for one in own if any(map(TOTAL.are, one[1].text.split()))]
+    if field.kind == "whole" and len(totals) == 1 < len(own):
+        return totals
+    # A price for the whole course, or for a part of the year, only repeats one for the year.
+    own = [one for one in own if one[1].span != "course"] or own
+    yearly = {heading.rest for _, heading in own if heading.span == "year"}
+    own = [one for one in own if one[1].span == "year" or one[1].rest not in yearly]
+    texts = [heading.text for _, heading in own]
+    if len(own) == 1:
+        (column, heading), rows = own[0], sheet.between(header.row + 1, header.stop)
+        if heading.is_clear or (field.name == "tuition" and study_year_of(heading.rest, True) == 1):
+            return own
+        cells = [sheet.text(row, column) for row in rows]
+        likely = likely_field(heading, cells, header.fields)
+        likely = likely or (field if may_be(heading, cells) else None)
+        heading = asked_field(found.inquiry, heading, place, header.fields, likely)
+        return [(column, heading)] if heading.field else []
+    if field.name in ITEMISED and not any(heading.rest for _, heading in own):
+        return own
+    choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(texts, 1)}
+    if field.name in ("cap", "students") or field.name.startswith("hours"):
+        choices["sum"] = say("Add them up")
+    asked = say(
+        "{headings} each give {field!q}, and the intake is not broken down in that way. "
+        "Which should the plan use?",
+        headings=texts,
+        field=field.title,
+    )
+    choices[IGNORE] = say("Leave them out")
+    # Columns that may add up are as likely to be parts as rivals.
+    key, assumed = question_key(place, field.name), "" if "sum" in choices else "1"
+    if field.name == "cap" and all(heading.rest for _, heading in own):
+        # Places that each have a name of their own are those of several ways in.
+        choices, assumed = {"sum": choices["sum"]} | choices, "sum"
+    answer = found.inquiry.ask(Question(asked, place, key, choices, assumed, "plan"))
+    chosen = own if answer == "sum" else [] if answer == IGNORE else [own[int(answer) - 1]]
+    found.unused += [heading.text for column, heading in own if (column, heading) not in chosen]
+    return chosen
