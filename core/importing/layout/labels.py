@@ -16,7 +16,7 @@ _LARGEST_KEY = 2**62
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    # The first is empty. No two differ only in letter case or spacing.
+    # The first is empty. No two differ only in letter case, spacing or a full stop.
     members: tuple[str, ...]
     # For each row, its position in `members`.
     codes: Ints
@@ -57,7 +57,8 @@ def spelled(texts: Sequence[str], codes: Ints) -> Labels:
     `codes` are positions in `texts`. Of texts that are one label, the commonest is kept.
     """
     numbers = {"": 0}
-    merged = np.array([numbers.setdefault(fold(text), len(numbers)) for text in texts], np.int64)
+    keys = (fold(text).removesuffix(".") or fold(text) for text in texts)
+    merged = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
     order = np.lexsort((-np.bincount(codes, minlength=len(texts)), merged))
     commonest = order[firsts(merged[order])]
     return Labels(("", *(texts[at] for at in commonest if merged[at])), merged[codes])

@@ -26,6 +26,7 @@ from core.importing.plan_sheets.keys import (
     keys_across,
     keys_down,
     mostly,
+    year_of,
 )
 from core.importing.plan_sheets.prices import heads_fees
 from core.project.plan_forms import (
@@ -132,9 +133,9 @@ def _only_dates_it(keys: Mapping[str, int], texts: Texts, cells: Cells) -> bool:
         study_years = cells[keys["study_year"]]
         pairs = set(zip(study_years, years, strict=False))
         return len(pairs) == len(set(study_years)) == len(set(years)) > 1
-    fields = (read_heading(text, PROGRAMMES.figures).field for text in texts.values())
-    steady = any(field and field.name not in ("tuition", "cap") for field in fields)
-    return len(keys) == len(set(years)) == 1 and steady
+    headings = (read_heading(text, PROGRAMMES.figures) for text in texts.values())
+    steady = any(h.field and (h.year or h.field.name not in ("tuition", "cap")) for h in headings)
+    return len(keys) == len({year_of(text) or text for text in years}) == 1 and steady
 
 
 def _with_staff_total(headings: Headings, cells: Cells, by_department: bool) -> Headings:

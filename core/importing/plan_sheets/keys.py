@@ -119,13 +119,11 @@ def _key_of(text: str, cells: Sequence[str]) -> str:
     if (counting or _are_study_years(cells)) and not _is_input(text):
         return "study_year"
     if words.names_period(text) and not (length or HINTS.within(text)):
-        small = mostly(cells, _STUDY_YEARS.__contains__)
+        if mostly(cells, _STUDY_YEARS.__contains__) and (term or words.YEAR.are(text)):
+            return "study_year" if words.YEAR.are(text) else "semester"
+        # "Class of 2029" names some students, and not the year in which they were counted.
         return (
-            "study_year"
-            if small and words.YEAR.are(text)
-            else "semester"
-            if small and term
-            else "period"
+            "" if mostly(cells, lambda cell: len(split_period(cell)[1].split()) > 1) else "period"
         )
     return "department" if "department" in titled or words_for("department").are(text) else ""
 

@@ -17,16 +17,17 @@ from core.data.scopes import Scopes
 from core.data.streams import PARTING, Label, LabelKind, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import MEMBERS
-from core.importing.parsing.words import fold
+from core.importing.parsing.words import fold, is_total
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import pays
-from core.project.plan_forms import FEES, PROGRAMMES, ROW_FORMS, STUDENTS
+from core.project.plan_forms import FEES, PLACES, PROGRAMMES, ROW_FORMS, STUDENTS
 from core.project.sources import Table
 from core.text import say
 
 _KINDS: tuple[LabelKind, ...] = ("funding", "origin")
+_MOST_PARTS = 4
 # These add up over the parts. The others are each student's.
 _COUNTS = ("students", "on_books", "cap", "places", "grant_places", "scholarships")
 _AVERAGED = ("tuition", "charges", "grant", "student_cost", "discount")
@@ -40,13 +41,18 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
             continue
         rows = sheet.between(header.row + 1, header.stop)
         texts = [*header.members.values(), *(one.text for one in header.figures.values())]
-        texts += [sheet.text(row, column) for column in header.labels for row in rows]
+        columns = [{sheet.text(row, column): 0 for row in rows} for column in header.labels]
+        columns = [[text for text in own if text and not is_total(text)] for own in columns]
+        texts += [text for own in columns for text in own]
         for kind in (one for one in _KINDS if not any(streams.members(one))):
             own = (MEMBERS[kind].split(text)[0] for text in dict.fromkeys(texts))
             members = list({fold(one): one for one in own if one}.values())
             if kind == "funding" and len(members) == 1:
                 members.append(str(say("Funded") if pays(members[0]) else say("Paying")))
-            if len(members) == 2 and not Names(streams).qualifier(members[0]):
+            # One known member shows what its column holds: "Scottish, RUK, International".
+            fellows = (own for own in columns if any(map(MEMBERS[kind].are, own)))
+            members = next((own for own in fellows if 2 < len(own) <= _MOST_PARTS), members)
+            if 1 < len(members) <= _MOST_PARTS and not Names(streams).qualifier(members[0]):
                 return Label("", kind, tuple(members))
     return None
 
@@ -66,12 +72,19 @@ def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
     shares = np.where(shares.any(axis=1, keepdims=True), shares, shares.sum(axis=0) + 1e-9)
     shares /= shares.sum(axis=1, keepdims=True)
     paying = np.array([pays(member) is not False for member in parts.members])
-    # A fee is that of those who pay, and a grant that of the others.
+    # A fee is that of those who pay, a grant that of the others, and a discount is off the fees.
     whose = {
         "tuition": paying,
-        "discount": paying,
+        "discount": paying * _fees(found).reshape(shares.shape),
         "grant": ~paying if not paying.all() else paying,
     }
+    terms = found.tables[PROGRAMMES.name]
+    for key, row in [*terms.items()] if found.gives(PLACES, "places") else ():
+        if row.cap is not None and _whole(row.programme, parts) != row.programme:
+            # One part's limit adds to another's places for the year.
+            limit = {"programme": row.programme, "period": found.planned, "places": row.cap}
+            found.give(PLACES, limit, found.place)
+            terms[key] = row.but(cap=None)
     merged: list[tuple[Any, dict[str, Any]]] = []
     for form in ROW_FORMS:
         table = found.tables[form.name]
@@ -122,6 +135,13 @@ def _by_stream(found: Gathered, rows: Sequence[Any], name: str) -> Floats:
     return values
 
 
+def _fees(found: Gathered) -> Floats:
+    """Each part's latest fee. 1 where it has none."""
+    by_year = sorted(found.tables[FEES.name].values(), key=lambda row: row.period)
+    rows = [*by_year, *found.tables[PROGRAMMES.name].values()]
+    return np.nan_to_num(_by_stream(found, rows, "tuition"), nan=1).clip(1)
+
+
 def _shares(found: Gathered) -> Floats:
     """Each part's students. What a part's count leaves of a whole one is the other part's."""
     streams, totals = found.names.streams, Counter[str]()
@@ -131,7 +151,7 @@ def _shares(found: Gathered) -> Floats:
         {
             r.programme: r.on_books
             for r in found.tables[PROGRAMMES.name].values()
-            if r.on_books and r.programme not in totals
+            if r.on_books is not None and r.programme not in totals
         }
     )
     students = np.full(len(streams.names), np.nan)

@@ -14,6 +14,7 @@ from core.importing.parsing.words import Words, entries, fold, listed
 from core.importing.plan_sheets.prices import pays
 
 EVERYONE, _QUOTA = listed("plan_all"), listed("quota")
+_STATE_PLACES = listed("plan_state_places")
 _SYNONYMS = [Words(one) for entry in entries("same_member") for one in entry.split()]
 # A breakdown has no more members than this.
 _FEW = 12
@@ -105,7 +106,10 @@ class Names:
         """The funding that a heading names. Funded places outside a quota are the general ones."""
         for label in (one for one in self._labels if one.kind == "funding"):
             named = [m for m in label.distinct if fold(m) in fold(heading)]
-            alike = [m for m in label.distinct if pays(m) is pays(heading) is not None]
+            paid = (
+                False if pays(heading) is None and _STATE_PLACES.within(heading) else pays(heading)
+            )
+            alike = [m for m in label.distinct if pays(m) is paid is not None]
             alike = [m for m in alike if _QUOTA.within(m) == _QUOTA.within(heading)]
             if len(found := named or alike) == 1:
                 return self.streams.key(label, found[0])

@@ -60,7 +60,9 @@ def pays(funding: str) -> bool | None:
     for known, paying in ((words.PAYING, True), (words.FUNDED, False)):
         found, rest = known.split(funding)
         if found:
-            return paying != _NEGATION.within(rest)
+            # In "Paid places, no more than", the negation is not theirs.
+            before = funding.partition(found.split()[0])[0].strip(" -")
+            return paying != (_NEGATION.end(before) or _NEGATION.are(rest))
     return None
 
 

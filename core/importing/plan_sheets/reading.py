@@ -106,10 +106,11 @@ def _nothing_found(
     if latest and recipe.targets[-1] not in recipe.holding("stage"):
         recent = panel.per_stream(recipe.targets[-1])[:, np.array(latest) - panel.start]
         intakes[: len(recent)] = np.nan_to_num(recent)
+    ways = len(parts.members) if parts else 1
     return Gathered(
         Names(with_parts(streams, parts) if parts else streams, _codes(study, streams)),
         Currencies(inquiry),
-        np.repeat(intakes / 2, 2, axis=0) if parts else intakes,
+        np.repeat(intakes / ways, ways, axis=0),
         max(latest, default=0) + 1,
         next((sheet.place(t.top, t.left) for sheet, t in tables), Place("", 0, 0)),
         {form.name: {} for form in ROW_FORMS},

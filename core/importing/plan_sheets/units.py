@@ -100,7 +100,7 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
         )
         return figure_in(inquiry.ask(question)) or weeks[0]
     # An American year has 30 credit hours, and a European one 60 credits.
-    credits = (30, 24, 60) if _HOURS.within(heading.text) else (60, 30, 40, 120)
+    credits = (30, 24, 60) if _HOURS.within(f"{heading.text} {heading.unit}") else (60, 30, 40, 120)
     counts = {"month": (12, 10, 9), "credit": credits}.get(heading.span, (2, 3, 4))
     choices = {str(n): say_count("{count} in a year", "{count} in a year", n) for n in counts}
     asked = say(

@@ -33,6 +33,8 @@ def figures(study, *names):
         (["Looking after each student, £", 300], "student_cost", 180_000),
         (["Compulsory levy", "1 500 £ a year from each student"], "charges", 900_000),
         (["学生奖助学金", "按学费收入的5%提取"], "scholarships", 300_000),
+        (["后勤运行支出", "1980万元"], "overheads", 19_800_000),
+        (["Финансирование 1 бюджетного студента в год, тыс. руб.", 2], "grants", 1_200_000),
         (["Application fee", 300], "revenue", 6_000_000),
     ],
 )
@@ -338,6 +340,11 @@ def test_entrants_by_fee_status_are_no_fees(office):
     counts = {f"{year} {member}": 50 for year in YEARS for member in BY_MEMBER}
     study = office(Intake=[["Table 1: by course and fee status"], *by_programme(**counts)])
     assert figures(study, "intake") == [200]
+
+
+def test_the_pay_of_those_who_do_not_teach_is_an_overhead(priced_office):
+    lines = [RATIO, ["Cost of a post", 50_000], [], ["Expenses"], ["Non-academic salaries", 2e6]]
+    assert figures(priced_office(Students=ROLL, Costing=lines), "overheads") == [2e6]
 
 
 def test_a_title_s_new_year_does_not_ask_again(priced_office):

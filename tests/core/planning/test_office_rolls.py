@@ -355,3 +355,56 @@ def test_a_count_of_students_is_the_entrants_if_the_first_years_match_it(office)
     intake = [["Programme", "Year", "Students"], *([n, y, 100] for n in NAMES for y in YEARS)]
     study = office(Intake=intake, Roll=roll("I", "II", "III"))
     assert study.project.recipe.holding("entrants") == ["Students"]
+
+
+def test_three_fee_statuses_are_mixed_and_their_discounts_go_by_their_fees(office):
+    sizes, fees = {"Scottish": 70, "RUK": 20, "International": 10}, (1000, 9000, 20_000)
+    rows = [["Programme", "Fee status", "Year 1", "Year 2"]]
+    rows += ([name, status, n, n] for name in NAMES for status, n in sizes.items())
+    prices = by_programme(**{f"Tuition {s}": fee for s, fee in zip(sizes, fees, strict=True)})
+    norms = [["Largest group", 25], ["Discount (International)", 0.5]]
+    year = standing_plan(office(Roll=rows, Fees=prices, Norms=norms)).last_year
+    assert year.gross_fees.sum() == pytest.approx(4 * 450_000)
+    assert year.scholarships.sum() == pytest.approx(4 * 100_000, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "paid", ["Мест по договорам на 2027 г. (не более)", "Максимальный набор, платно"]
+)
+def test_funded_and_paid_places_add_up_where_only_the_roll_tells_them_apart(office, paid):
+    rows = by_programme(**{"1 курс": 100, "2 курс": 80, "Всего": 180, "в т.ч. бюджет": 0})
+    places = by_programme(**{"КЦП на 2027 г.": 70, paid: 40, "Стоимость обучения": 1000})
+    plan = standing_plan(office(Roll=rows, Places=places))
+    assert plan.basis.places[:, 0].tolist() == [110, 110]
+    assert plan.last_year.gross_fees.sum() == pytest.approx(360_000)
+
+
+def test_a_cohort_s_name_is_no_year_of_counting(office):
+    rows = [["Programme", "Cohort", "Standing", "Enrolled"]]
+    rows += (
+        [name, f"Class of {2029 - y - len(name) % 4}", f"Year {y + 1}", n]
+        for name in ("Law", "History")
+        for y, n in enumerate(COUNTS)
+    )
+    rows[-1][1] = "Class of 2030"
+    assert students(office(Roll=rows)) == 520
+
+
+def test_a_full_stop_makes_no_other_member(office):
+    rows = [list(row) for row in BY_FORM]
+    rows[1][1] += "."
+    assert len(office(Intake=rows).panel.breakdowns[0].distinct) == 2
+
+
+@pytest.mark.parametrize(("other", "unused"), [("杂费", False), ("住宿费", True)])
+def test_fees_by_cohort_hold_beside_any_other_column(office, other, unused):
+    fees = by_programme(**{f"{2023 + n}级学费": 6000 + 1000 * n for n in range(4)}, **{other: 1200})
+    study = office(Roll=roll("I", "II", "III"), Fees=fees)
+    assert standing_plan(study).last_year.gross_fees.sum() == 2 * (900_000 + 720_000 + 490_000)
+    assert any(other in str(q.message) and not q.choices for q in study.questions) == unused
+
+
+def test_the_day_on_which_places_were_approved_is_not_their_year(office):
+    heads = ["Programme", "Maximum entering class, Fall 2027", "Approval date"]
+    study = office(Limits=[heads, ["Law", 68, "2026-09-15"], ["History", 45, "2026-06-15"]])
+    assert standing_plan(study).basis.places[:, 0].tolist() == [68, 45]

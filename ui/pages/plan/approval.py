@@ -50,7 +50,7 @@ class ApprovalTab(Tab):
         self._held: PlanAgainstActual | None = None
         hint = say(
             "Only the intake is counted. The other figures follow from it by the approved plan's "
-            "rules, at the fees of the price list."
+            "rules and prices. Only a price list by year brings newer fees."
         )
         detail = say("Misses are added up over programmes, whether over or under.")
         rivals = Folded(

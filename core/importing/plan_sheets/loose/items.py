@@ -11,6 +11,7 @@ from itertools import product
 from core.data.scopes import ALL
 from core.data.streams import stream_name
 from core.errors import Place
+from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_total, listed
@@ -125,7 +126,7 @@ def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
         for text in line.labels
         if names.is_programme(text)
         or fold(text) in names.categories
-        or not (_names_input(text, line.cells) or _NOT_TEACHING.within(text))
+        or not (_names_input(text, line.cells) or _says_more(text))
         if (scopes := names.categories.get(fold(f"{corner} {text}")) or names.scopes(text))
     }
     words = [text for text in line.labels if not (text in whose or year_of(text))]
@@ -202,6 +203,12 @@ def _awards(line: Line, names: Names) -> tuple[int | None, float]:
         if len(plain) == 1 or (plain and plain[-1][1] < 1):
             return plain[-1]
     return None, 0
+
+
+def _says_more(text: str) -> bool:
+    """Whether it speaks of something else, though it mentions some of the students."""
+    member, rest = ANY_MEMBER.split(text)
+    return _NOT_TEACHING.within(text) or (bool(member) and len(rest.split()) > 2)
 
 
 def _label(words: Sequence[str]) -> str:

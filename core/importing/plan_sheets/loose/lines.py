@@ -72,7 +72,8 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
     bare: dict[tuple[int, int], Cell] = {
         cell: found[1]
         for cell, text in texts.items()
-        if (found := _WITH_UNIT.fullmatch(text)) and not split_period(text)[0]
+        if (found := _WITH_UNIT.fullmatch(text))
+        if read_heading(found[2], ()).currency or not split_period(text)[0]
         if not read_number(text) and not split_study_year(text)[0] and not study_year_of(text)
     }
     figured = {row for (row, _), text in texts.items() if read_number(text)} | {

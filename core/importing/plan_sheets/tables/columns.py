@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.streams import PARTING
+from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.measures import measure_of
@@ -255,8 +255,8 @@ def _places_heading(
     text = PART.split(heading.text)[1]
     rest = "" if is_total(heading.rest) or TOTAL.are(heading.rest) else PART.split(heading.rest)[1]
     if kind := names.kind_of_place(text):
-        named = names.named_in(text) or ""
-        only = named if kind in named.split(PARTING) else kind
+        others = (names.named_in(text) or "").split(PARTING)
+        only = stream_name([*(one for one in others if pays(one) is None), kind])
     elif pays(text) is not None:
         only = None
     year = heading.year or (title.year if not LIMIT.within(heading.text) else None)

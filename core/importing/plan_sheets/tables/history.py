@@ -15,7 +15,7 @@ from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import COHORT, split_study_year, study_year_of
 from core.importing.plan_sheets.fields import fields_of
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.guessing import likely_field
+from core.importing.plan_sheets.guessing import is_elsewhere, likely_field
 from core.importing.plan_sheets.header import Header
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.keys import mostly
@@ -83,6 +83,12 @@ def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
         figured = column.role not in ("period", "programme") and mostly(cells, _begins_with_figure)
         if figured and (steady or beside):
             figures[column.index] = heading
+        elif (
+            figured
+            and column.role == "ignore"
+            and (heading.currency or is_elsewhere(heading, cells, fields))
+        ):
+            found.unused.append(heading.text)
     labels = {c.index: c.name for c in table.having(*LABEL_ROLES) if c.index not in figures}
     if not (figures or years) or not labels:
         return

@@ -44,7 +44,7 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
     inputs = [one for one in inputs if _holds(found, sheet, header, one)]
     found.headings += (one.heading for one in inputs)
     if any(
-        one.year and one.heading.field in FEES.figures and COHORT.end(one.heading.text)
+        one.year and one.heading.field in FEES.figures and COHORT.within(one.heading.text)
         for one in inputs
     ):
         found.norms["fixed_at_entry"] = True

@@ -66,10 +66,10 @@ def test_a_likely_slip_is_a_warning_with_its_cell(rows, cell, said, tmp_path):
 
 
 def test_a_name_with_a_stray_mark_is_pointed_out_but_not_merged(tmp_path):
-    rows = [HEADER, ["Law.", *LONG[0][1:]], *LONG[1:]]
+    rows = [HEADER, ["Law,", *LONG[0][1:]], *LONG[1:]]
     result = opened(write_csv(tmp_path / "table.csv", rows))
-    assert {"Law", "Law."} <= set(result.study.panel.streams)
-    assert "“Law.” and “Law” were kept apart" in str(result.warnings[0])
+    assert {"Law", "Law,"} <= set(result.study.panel.streams)
+    assert "“Law,” and “Law” were kept apart" in str(result.warnings[0])
 
 
 @pytest.mark.parametrize("mark", ["-", "—", "…", "n/a", "N/A", "NA", "x", "..", "k.A.", "н/д", "?"])
