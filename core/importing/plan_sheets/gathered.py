@@ -14,6 +14,7 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import STUDENTS, Form
+from core.text import Message
 
 
 @dataclass
@@ -38,6 +39,8 @@ class Gathered:
     listed_fee: float = 0
     # Those of the inputs that were read.
     headings: list[InputHeading] = field(default_factory=list)
+    # By a heading that has one figure: that figure, as it was read.
+    shown: dict[str, Message] = field(default_factory=dict)
     # By the name of a coefficient, each scope's.
     coefficients: dict[str, dict[str, float]] = field(default_factory=dict)
     # The retention into the second study year, where a norm is for that step alone.

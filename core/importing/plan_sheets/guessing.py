@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import median
 from typing import Literal
@@ -104,7 +104,8 @@ def asked_field(
     likely: Field | None,
 ) -> InputHeading:
     """The heading, with the input that the user says it holds, or else with the `likely` one."""
-    first = sorted(fields, key=lambda field: (field is not likely, field is not heading.field))
+    kind = likely.kind if likely else "money" * bool(heading.currency)
+    first = sorted(fields, key=lambda f: (f is not likely, f is not heading.field, f.kind != kind))
     named = {field.name.replace("_", "-"): field for field in first}
     titles, ignore = {name: f.title for name, f in named.items()}, {IGNORE: say("Leave it out")}
     asked = say(
@@ -162,8 +163,11 @@ def is_sum(heading: InputHeading, cells: Sequence[str], listed: bool = False) ->
     )
 
 
-def confirm_together(inquiry: Inquiry) -> None:
-    """Makes one question of those that have a likely input, unless the user answers them singly."""
+def confirm_together(inquiry: Inquiry, figures: Mapping[str, Message]) -> None:
+    """Makes one question of those that have a likely input, unless the user answers them singly.
+
+    `figures` has, for a heading with one figure, how that was read.
+    """
     guessed = [
         one
         for one in inquiry.questions
@@ -176,10 +180,15 @@ def confirm_together(inquiry: Inquiry) -> None:
         or {q.assumed for q in guessed} == {IGNORE}
     ):
         return
-    headings = defaultdict[Message, list[object]](list)
+    headings = defaultdict[Message, list[Message]](list)
     for one in guessed:
-        headings[one.choices[one.assumed]].append(dict(one.message.values)["heading"])
-    meanings = (say("{field}: {names}.", field=f, names=names) for f, names in headings.items())
+        text = str(dict(one.message.values)["heading"])
+        named = joined(filter(None, [say("{name!q}", name=text), figures.get(text)]), " = ")
+        headings[one.choices[one.assumed]].append(named)
+    meanings = (
+        say("{field}: {names}.", field=field, names=joined(names, "; "))
+        for field, names in headings.items()
+    )
     asked = say(
         "Are these figures understood rightly?\n{meanings}", meanings=joined(meanings, "\n")
     )

@@ -41,8 +41,8 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
             continue
         rows = sheet.between(header.row + 1, header.stop)
         texts = [*header.members.values(), *(one.text for one in header.figures.values())]
-        columns = [{sheet.text(row, column): 0 for row in rows} for column in header.labels]
-        columns = [[text for text in own if text and not is_total(text)] for own in columns]
+        cells = (dict.fromkeys(sheet.text(row, column) for row in rows) for column in header.labels)
+        columns = [[text for text in own if text and not is_total(text)] for own in cells]
         texts += [text for own in columns for text in own]
         for kind in (one for one in _KINDS if not any(streams.members(one))):
             own = (MEMBERS[kind].split(text)[0] for text in dict.fromkeys(texts))

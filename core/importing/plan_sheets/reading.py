@@ -86,7 +86,7 @@ def with_plan_sheets(
     ask_about_grant_places(found)
     date_past_fees(found)
     note_unused(found)
-    confirm_together(inquiry)
+    confirm_together(inquiry, found.shown)
     rows: dict[str, Any] = {name: list(table.values()) for name, table in found.tables.items()}
     given = {name: value for name, value in found.norms.items() if value is not None}
     hints = {"currency": found.money.main, "institution": found.institution}

@@ -46,7 +46,7 @@ def test_several_guesses_are_one_question_until_the_user_wants_each(priced_offic
     lines = [["State support for each learner", 500], ["Mean pay of an instructor", 9000]]
     study = priced_office(Norms=[RATIO, *lines])
     question, *_ = open_questions(study)
-    assert "Grant: “State support for each learner”" in str(question.message)
+    assert "Grant: “State support for each learner” = 500." in str(question.message)
     keys = [one.key for one in open_questions(with_answers(study, [(question.key, "each")]))]
     assert keys[:2] == [f"Norms {label}" for label, _ in lines]
 

@@ -37,7 +37,7 @@ from core.project.plan_forms import (
     STUDENTS,
     Field,
 )
-from core.text import say
+from core.text import Message, say
 
 # These are for a category's programmes together.
 _SHARED = ("in_post", "cap", "on_books", "overheads", "other_income")
@@ -129,6 +129,8 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             )
         if value and name == "scholarships" and not entry.times and EACH.within(heading.text):
             value *= found.students(scope) or 1
+        if value and len({values[one] for one in held.values()}) == 1 and field.kind != "text":
+            found.shown[heading.text] = _shown(field, value)
         if value and name in _SHARED:
             value = round(value * entry.share, 0 if field.kind == "whole" else 6)
         if value is not None and (name in ITEMISED or entry.times):
@@ -145,6 +147,12 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             found.first_retention = built(NORMS, {name: value}, place).retention
         else:
             _put(found, field, value, scope, year, place)
+
+
+def _shown(field: Field, value: float) -> Message:
+    if field.kind == "share":
+        return say("{share:g}%", share=round(100 * value, 4))
+    return say("{count:,.0f}", count=value) if value >= 100 else say("{count:g}", count=value)
 
 
 def _put(
