@@ -204,7 +204,9 @@ def _opens(sheet: Sheet, rows: list[int], position: int, last: Frame | None, len
     if last.period_row is not None:
         # A narrower list may stand under a table of years.
         return len(headings) == len(sheet.filled(row + 1)) < last.right - last.left - 1
-    return any(map(words.mentions_period, headings)) or len(headings) != last.right - last.left
+    again = headings[1:] == [sheet.text(last.top, c) for c in sheet.filled(last.top)[1:]]
+    other = any(map(words.mentions_period, headings)) or len(headings) != last.right - last.left
+    return again or other
 
 
 def _is_headed(sheet: Sheet, row: int, last: Frame) -> bool:

@@ -131,11 +131,13 @@ def likely_field(
     named, sizes = {field.name: field for field in fields}, _sizes(heading, cells)
     text = INCLUDING.split(f"{heading.text} {heading.unit}")[1]
     topics = {topic for topic, known in _TOPICS.items() if known.within(text)}
+    if heading.field and heading.field.name == "tuition":
+        topics -= {"cost"}
     if topics & {"pay", "cost", "compulsory"}:
         sizes -= {"staff", "heads"}
     counted = PLANNED.within(text) or (heading.field and heading.field.name == "cap")
     if counted and not (heading.currency or topics & {"pay", "cost"}):
-        sizes -= {"money"}
+        sizes -= {"money", "heads"} if heading.year else {"money"}
     if not is_sum(heading, cells):
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):
@@ -216,9 +218,10 @@ def _is_other_thing(heading: InputHeading) -> bool:
     return _ELSEWHERE.within(heading.text) and heading.span != "credit"
 
 
-def is_for_a_student(heading: InputHeading) -> bool:
-    text = heading.text
-    return EACH.within(text) and _TOPICS["student"].within(text) and not _ELSEWHERE.within(text)
+def is_for_a_student(heading: InputHeading, cells: Sequence[str]) -> bool:
+    """Whether it is an amount of money for each student."""
+    each = EACH.within(heading.text) and _TOPICS["student"].within(heading.text)
+    return each and "money" in _sizes(heading, cells) and not _ELSEWHERE.within(heading.text)
 
 
 def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:

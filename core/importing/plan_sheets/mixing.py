@@ -20,7 +20,7 @@ from core.importing.parsing.breakdowns import MEMBERS
 from core.importing.parsing.words import fold, is_total
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.naming import Names
+from core.importing.plan_sheets.naming import Names, senses_of
 from core.importing.plan_sheets.prices import pays
 from core.project.plan_forms import FEES, PLACES, PROGRAMMES, ROW_FORMS, STUDENTS
 from core.project.sources import Table
@@ -28,6 +28,8 @@ from core.text import say
 
 _KINDS: tuple[LabelKind, ...] = ("funding", "origin")
 _MOST_PARTS = 4
+# Where only one of a pair is counted, the rest are the other.
+_ORIGINS = ("Home", "International"), ("In-state", "Out-of-state")
 # These add up over the parts. The others are each student's.
 _COUNTS = ("students", "on_books", "cap", "places", "grant_places", "scholarships")
 _AVERAGED = ("tuition", "charges", "grant", "student_cost", "discount")
@@ -49,6 +51,11 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
             members = list({fold(one): one for one in own if one}.values())
             if kind == "funding" and len(members) == 1:
                 members.append(str(say("Funded") if pays(members[0]) else say("Paying")))
+            elif len(members) == 1:
+                pair = next(
+                    (p for p in _ORIGINS if senses_of(members[0]) & senses_of(" ".join(p))), ()
+                )
+                members += [one for one in pair if not senses_of(one) & senses_of(members[0])]
             # One known member shows what its column holds: "Scottish, RUK, International".
             fellows = (own for own in columns if any(map(MEMBERS[kind].are, own)))
             members = next((own for own in fellows if 2 < len(own) <= _MOST_PARTS), members)

@@ -156,7 +156,8 @@ class Names:
 
 
 @lru_cache(maxsize=1 << 12)
-def _senses(text: str) -> frozenset[int]:
+def senses_of(text: str) -> frozenset[int]:
+    """The members that it names in any of their words, by their places in the vocabulary."""
     return frozenset(at for at, known in enumerate(_SYNONYMS) if known.within(text))
 
 
@@ -170,7 +171,7 @@ def _mentions(text: str, member: str) -> bool:
     either = "|".join(map(re.escape, (fold(member), _core(member))))
     word = rf"(?<![a-zа-я0-9-])(?:{either})(?![a-zа-я0-9-])"
     return bool(
-        re.search(word, fold(text)) or (_senses(member) and _senses(member) <= _senses(text))
+        re.search(word, fold(text)) or (senses_of(member) and senses_of(member) <= senses_of(text))
     )
 
 

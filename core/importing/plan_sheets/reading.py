@@ -37,13 +37,13 @@ from core.importing.plan_sheets.tables.labels import own_part
 from core.importing.plan_sheets.tables.leftovers import read_leftovers
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
 from core.importing.plan_sheets.units import note_weeks
-from core.importing.plan_sheets.unused import note_unused, unused_tables
+from core.importing.plan_sheets.unused import note_unused, unread_sentences, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.plan_forms import NORMS, ROW_FORMS, STUDENTS
 from core.project.plan_updates import with_sheets
 from core.project.planning import PlanInputs, Planning
 from core.project.scopes import all_streams
-from core.project.sources import Source, Table
+from core.project.sources import Column, Source, Table
 from core.project.study import Study
 
 # The periods whose intake a number of places is held against.
@@ -73,8 +73,11 @@ def with_plan_sheets(
         roles = {t: "inputs" if t in own else "unrelated" for t in filter(_is_open, source.tables)}
         # A table that gave no inputs, though the user said that it has some, is named as unused.
         marked = {t: t.but(role=r, confirmed=t.confirmed and r == t.role) for t, r in roles.items()}
-        sources.append(source.but(tables=[marked.get(t, t) for t in source.tables]))
+        added = sorted(own.difference(source.tables), key=lambda table: table.sheet)
+        sources.append(source.but(tables=[*(marked.get(t, t) for t in source.tables), *added]))
         found.unused += unused_tables(sources[-1], sheets)
+    for sheet in dict.fromkeys(sheet for sheet, table in tables if (sheet, table) in used):
+        found.unused += unread_sentences(sheet)
     study = _with_entrants_known(found, study)
     place_first_retention(found)
     apply_coefficients(found)
@@ -143,10 +146,23 @@ def _read_sheets(
             used.add((sheet, table))
     with_inputs = {sheet for sheet, _ in used}
     loose = [(loose_lines(sheet, taken[sheet]), sheet in with_inputs) for sheet in sheets]
-    for line in read_loose(found, loose):
-        own = ((s, t) for s, t in tables if s.title == line.sheet.title)
-        used |= {(s, t) for s, t in own if t.top <= line.row < t.bottom}
+    lines = read_loose(found, loose)
+    for sheet in sheets:
+        rows = [line.row for line in lines if line.sheet.title == sheet.title]
+        own = [table for one, table in tables if one is sheet] or _around(sheet, rows)
+        used |= {(sheet, t) for t in own if any(t.top <= row < t.bottom for row in rows)}
     return used
+
+
+def _around(sheet: Sheet, rows: Sequence[int]) -> list[Table]:
+    """A table for loose figures on a sheet that has none, so that the sheet shows as used."""
+    if not rows:
+        return []
+    labels = Column(index=sheet.filled(rows[0])[0], role="variable")
+    top, bottom = min(rows), max(rows) + 1
+    return [
+        Table(sheet=sheet.name, top=top, body=top, bottom=bottom, columns=(labels,), role="inputs")
+    ]
 
 
 def _with_entrants_known(found: Gathered, study: Study) -> Study:

@@ -35,6 +35,8 @@ def figures(study, *names):
         (["学生奖助学金", "按学费收入的5%提取"], "scholarships", 300_000),
         (["后勤运行支出", "1980万元"], "overheads", 19_800_000),
         (["Финансирование 1 бюджетного студента в год, тыс. руб.", 2], "grants", 1_200_000),
+        (["Пожертвования партнёров, млн руб.", 4], "other_income", 4_000_000),
+        (["Instructional support per student", 430], "student_cost", 258_000),
         (["Application fee", 300], "revenue", 6_000_000),
     ],
 )
@@ -71,7 +73,7 @@ def test_a_new_guess_is_not_confirmed_by_an_old_answer(priced_office):
             ]
             for years in ([2026], [2026, 2027], YEARS)
         ),
-        [["Price", "FY26", "FY27"], ["Home fee", 900, 950], ["Overseas fee", 2000, 2100]],
+        [["Price", "FY27", "FY28"], ["Home fee", 900, 950], ["Overseas fee", 2000, 2100]],
     ],
 )
 def test_fees_by_member_in_any_shape(office, fees):
@@ -353,3 +355,36 @@ def test_a_title_s_new_year_does_not_ask_again(priced_office):
         return open_questions(priced_office(Norms=lines))[0].key
 
     assert key(2026) == key(2027)
+
+
+@pytest.mark.parametrize("heading", ["2026 г., тыс. руб.", "2026 тыс. руб."])
+def test_a_year_with_a_unit_may_head_a_budget(priced_office, heading):
+    lines = [["Статья", heading], ["Расходы"], ["Коммунальные услуги", 900], ["Охрана", 350]]
+    study = priced_office(Students=ROLL, Смета=lines)
+    assert figures(study, "overheads", "other_income") == [1_250_000, 0]
+
+
+@pytest.mark.parametrize("heads", [("2026/27 budget", "2027/28 forecast"), ("FY27", "FY2028")])
+def test_last_year_and_the_planned_year_each_have_their_budget(priced_office, heads):
+    lines = [["Expenditure, £000", *heads], ["Estates", 900, 950], ["Library", 300, 300]]
+    more = [RATIO, ["Corporate overheads", 100_000]]
+    plan = standing_plan(priced_office(Students=ROLL, Budget=lines, Norms=more))
+    assert plan.last_year.overheads.sum() == pytest.approx(1_300_000)
+    assert plan.planned.overheads[:, 0].sum() == pytest.approx(1_350_000)
+
+
+@pytest.mark.parametrize("grants", [(1000, 1000), (1000, 1500)])
+def test_a_subject_s_weight_multiplies_only_a_base_grant(office, grants):
+    bands = [["专业", "科类", "学制"], ["Law", "文史类", 3], ["History", "理工类", 3]]
+    rates = [
+        ["科类", "生均拨款（元）", "学科折算系数"],
+        ["文史类", grants[0], 1],
+        ["理工类", grants[1], 1.5],
+    ]
+    assert figures(office(Students=ROLL, Bands=bands, Rates=rates), "grants") == [300 * 2500]
+
+
+def test_a_rate_in_a_sentence_is_named_as_not_counted(priced_office):
+    lines = [RATIO, ["Group size", 25], [], ["Scholarships are 5% of the fees."]]
+    notes = [str(one.message) for one in priced_office(Norms=lines).questions]
+    assert "Not counted in the plan: “Scholarships are 5% of the fees.”." in notes

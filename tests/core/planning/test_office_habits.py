@@ -39,7 +39,7 @@ def test_a_british_office_with_applications_a_budget_and_a_list_of_bursaries(tmp
             *(["Tuition fees", 6700, 6900], ["Academic staff costs", 2100, 2200]),
         ],
     }
-    with pytest.raises(InputError, match="Scholarships: “Access”, “Merit”"):
+    with pytest.raises(InputError, match="Scholarships: “Access” = 100,000; “Merit”"):
         totals(tmp_path, sheets)
     found = totals(tmp_path, sheets, no_questions=True)
     assert (found["intake"], found["staff_gap"]) == (200, 30 - 33.5)

@@ -408,3 +408,27 @@ def test_the_day_on_which_places_were_approved_is_not_their_year(office):
     heads = ["Programme", "Maximum entering class, Fall 2027", "Approval date"]
     study = office(Limits=[heads, ["Law", 68, "2026-09-15"], ["History", 45, "2026-06-15"]])
     assert standing_plan(study).basis.places[:, 0].tolist() == [68, 45]
+
+
+def test_each_form_may_have_its_roll_on_a_sheet_of_its_own(office):
+    sheets = {
+        form: by_programme(I=50, II=n, III=n) for form, n in zip(FORMS, (45, 20), strict=True)
+    }
+    plan = standing_plan(office(Intake=BY_FORM, **sheets))
+    assert plan.last_year.enrolled[plan.streams.rows("Part-time")].sum() == 180
+
+
+@pytest.mark.parametrize(("rest", "some"), [("Home", "Overseas"), ("In-state", "Out-of-state")])
+def test_those_who_are_not_counted_apart_pay_the_other_fee(office, rest, some):
+    rows = by_programme(**{"Year 1": 100, "Year 2": 100, "Total": 200, f"of which {some}": 50})
+    study = office(Roll=rows, Fees=by_programme(**{f"{rest} fee": 1000, f"{some} fee": 3000}))
+    assert standing_plan(study).last_year.gross_fees.sum() == pytest.approx(600_000)
+
+
+def test_a_roll_may_stand_under_the_intake_with_the_same_programmes_across(office):
+    rows = [["年份", "护理", "助产"], *([year, 100, 100] for year in YEARS), [], ["表二 在校生"]]
+    rows += [
+        ["年级", "护理", "助产"],
+        *([f"大{y}", n, n] for y, n in zip("一二三", COUNTS, strict=True)),
+    ]
+    assert students(office(Intake=[["历年新生入学人数"], *rows])) == 520

@@ -105,3 +105,11 @@ def test_the_payrolls_of_two_departments_are_divided_by_their_posts(priced_offic
     rows = [[n, p, 1000 * cost] for n, p, cost in zip(("Arts", "Law"), posts, costs, strict=True)]
     study = priced_office(Staff=[["Department", "Staff in post", "Salary"], *rows])
     assert [one.post_cost / 1000 for one in study.project.planning.inputs.staff] == each
+
+
+def test_a_budget_that_is_no_table_shows_as_used(priced_office):
+    lines = [["£000", "2026/27 budget", "2027/28 forecast"], ["Expenditure"]]
+    study = priced_office(Budget=[*lines, ["Estates", 900, 950], ["Library", 300, 310]])
+    study = with_answers(study, [(one.key, one.in_force) for one in open_questions(study)])
+    assert [t.role for t in study.project.sources[0].tables if t.sheet == "Budget"] == ["inputs"]
+    assert study.project.planning.inputs.budgets[0].overheads == 1_200_000

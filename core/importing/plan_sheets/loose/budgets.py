@@ -36,7 +36,7 @@ _AID, _COSTS = listed("plan_scholarships", "plan_discount", "about_aid"), listed
 _TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
 _REVENUE, _GRANT, _FEES = map(listed, ("plan_revenue", "plan_grant", "plan_tuition"))
 _NOT_TEACHING, _OTHER_STAFF = listed("plan_not_teaching"), listed("about_centre", "about_elsewhere")
-_CAPITAL = listed("plan_capital")
+_CAPITAL, _INCOME = listed("plan_capital"), listed("plan_revenue", "about_income")
 _OTHER_NAMED = listed("plan_other_income")
 _OTHER = listed("plan_other_income", "plan_besides")
 _SCHOLARSHIPS, _OVERHEADS, _OTHER_INCOME = BUDGETS.figures
@@ -245,7 +245,7 @@ def _is_aid(label: str, side: str) -> bool:
 
 
 def _is_income(label: str, side: str) -> bool:
-    named = _REVENUE.within(label) or _GRANT.within(label) or is_fee(label)
+    named = _INCOME.within(label) or _GRANT.within(label) or is_fee(label)
     return side == "income" or (side != "costs" and named)
 
 

@@ -261,7 +261,9 @@ def _without_repeats(line: Line, columns: Sequence[int]) -> list[int]:
 
 
 def _year_in(head: str) -> int | None:
-    return read_heading(re.sub(r"(?i)\bFY ?(\d\d)\b", r"20\1", head), ()).year
+    """A fiscal year is named after its end: FY27 is 2026-27."""
+    fiscal = re.search(r"(?i)\bFY ?(?:20)?(\d\d)\b(?![-/–]\d)", head)
+    return 1999 + int(fiscal[1]) if fiscal else read_heading(head, ()).year
 
 
 def _has_unit(heading: InputHeading) -> bool:

@@ -73,7 +73,7 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         cell: found[1]
         for cell, text in texts.items()
         if (found := _WITH_UNIT.fullmatch(text))
-        if read_heading(found[2], ()).currency or not split_period(text)[0]
+        if not split_period(text)[0] or _is_amount(found, texts.get((cell[0] - 1, cell[1]), ""))
         if not read_number(text) and not split_study_year(text)[0] and not study_year_of(text)
     }
     figured = {row for (row, _), text in texts.items() if read_number(text)} | {
@@ -92,6 +92,13 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         if len(free) <= _MOST_COLUMNS and not _is_header(sheet, row, free):
             lines += [_line(sheet, row, *parts) for parts in _parted(sheet, row, free)]
     return lines if len(lines) <= MOST_LOOSE else []
+
+
+def _is_amount(typed: re.Match[str], above: str) -> bool:
+    """Whether what looks like a year is money: "1980万元" is, and the heading "2026, £" is not."""
+    unit = read_heading(typed[2].split()[0].rstrip(",."), ())
+    attached = " " not in typed[0] or above[:1].isdigit()
+    return attached and not unit.rest and bool(unit.currency or unit.scale != 1)
 
 
 def _is_value(sheet: Sheet, row: int, column: int) -> bool:

@@ -67,7 +67,7 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     )
     tries = (item.heading, item.in_money, *(replace(item.in_money, text=text) for text in around))
     likely = next(filter(None, (likely_field(one, item.cells, _NUMBERS) for one in tries)), None)
-    if not likely and item.labelled and heading.currency and is_for_a_student(heading):
+    if not likely and item.labelled and is_for_a_student(heading, item.cells):
         # What is neither a fee nor a grant is most often a cost.
         likely = next(one for one in _NUMBERS if one.name == "student_cost")
     scoped = heading.field is not _CAP or all(entry.scope for entry in item.entries)

@@ -15,7 +15,7 @@ from core.importing.plan_sheets.guessing import EACH
 from core.importing.plan_sheets.header import SHEET_NAMES
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_lines
-from core.importing.plan_sheets.loose.items import Item, items_of
+from core.importing.plan_sheets.loose.items import Entry, Item, items_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.loose.meanings import (
     CHARGES,
@@ -79,6 +79,9 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         _give(
             found, item if parted else replace(item, entries=tuple(whole.values())), heading, sums
         )
+    for (name, scope, year), amount in sums.items():
+        if year == found.planned and amount != sums.get((name, scope, year - 1), amount):
+            found.give(BUDGETS, {"programme": scope, "period": year, name: amount}, found.place)
     # What everyone is charged comes on top of what a programme charges.
     if common := sums["charges", ALL, None]:
         for row in [one for one in found.tables[PROGRAMMES.name].values() if one.programme]:
@@ -110,17 +113,12 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
     )
     titled = (read_heading(text, ()).year for text in (heading.text, *line.sections, *line.titles))
     stated = next(filter(None, titled), None)
-    # Only fees and places are kept for each year. Of other figures, the planned year's holds.
-    nearest_last = sorted(values, key=lambda entry: -abs((entry.year or 0) - found.planned + 0.1))
-    held = {
-        (e.scope, {"tuition": e.year, "cap": e.year or stated}.get(name)): e for e in nearest_last
-    }
-    if len({(e.scope, e.year, values[e]) for e in values}) > len(
-        {(e.scope, e.year) for e in values}
-    ):
+    places = {(entry.scope, entry.year) for entry in values}
+    if len({(entry.scope, entry.year, values[entry]) for entry in values}) > len(places):
         # The lines differ in something that was not understood, so none stands for the others.
         found.unused.append(heading.text)
         return
+    held = _held(item.entries, field, stated, found.planned)
     for (scope, year), entry in held.items():
         value, place = values[entry], line.sheet.place(entry.line.row, entry.column)
         if value and field.kind in ("money", "share"):
@@ -129,7 +127,8 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             )
         if value and name == "scholarships" and not entry.times and EACH.within(heading.text):
             value *= found.students(scope) or 1
-        if value and len({values[one] for one in held.values()}) == 1 and field.kind != "text":
+        alike = {values[one] for (_, own), one in held.items() if own == year}
+        if value and len(alike) == 1 and field.kind != "text" and (year or 0) < found.planned:
             found.shown[heading.text] = _shown(field, value)
         if value and name in _SHARED:
             value = round(value * entry.share, 0 if field.kind == "whole" else 6)
@@ -145,8 +144,30 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             and any(map(FIRST_STEP.within, (heading.text, *line.remarks)))
         ):
             found.first_retention = built(NORMS, {name: value}, place).retention
-        else:
+        elif field not in BUDGETS.figures:
             _put(found, field, value, scope, year, place)
+        elif year != found.planned:
+            _put(found, field, value, scope, None, place)
+
+
+def _held(
+    entries: Sequence[Entry], field: Field, stated: int | None, planned: int
+) -> dict[tuple[str, int | None], Entry]:
+    """By scope and year, the figure that holds.
+
+    Fees and places are kept for each year, and a budget for last year and the planned one. Of
+    other figures, the planned year's holds.
+    """
+
+    def nearest_last(year: int) -> list[Entry]:
+        return sorted(entries, key=lambda entry: -abs((entry.year or 0) - year + 0.1))
+
+    if field in BUDGETS.figures:
+        return {(e.scope, year): e for year in (planned - 1, planned) for e in nearest_last(year)}
+    return {
+        (e.scope, {"tuition": e.year, "cap": e.year or stated}.get(field.name)): e
+        for e in nearest_last(planned)
+    }
 
 
 def _shown(field: Field, value: float) -> Message:
@@ -177,9 +198,13 @@ def _put(
 
 def apply_coefficients(found: Gathered) -> None:
     """Gives each scope that has a coefficient its own grant, ratio or pay."""
-    grant, ratio = (found.norms.get(name) or 0 for name in ("grant", "ratio"))
-    for scope, weight in found.coefficients.get("grant_weight", {}).items() if grant else ():
+    weights, terms = found.coefficients.get("grant_weight", {}), found.tables[PROGRAMMES.name]
+    own = (getattr(terms.get((scope,)), "grant", None) for scope in weights)
+    # Grants that differ already have been multiplied by the office.
+    grant, *others = {one or found.norms.get("grant") or 0 for one in own} or [0]
+    for scope, weight in weights.items() if grant and not others else ():
         found.give(PROGRAMMES, {"programme": scope, "grant": grant * weight}, found.place)
+    ratio = found.norms.get("ratio") or 0
     if months := found.coefficients.get("pay_months", {}).get(ALL):
         monthly = any(
             one.span == "month" and one.field is STAFF.figures[2] for one in found.headings

@@ -19,6 +19,7 @@ from core.importing.plan_sheets.header import Header, is_label, numbers_in
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.naming import EVERYONE, Names
+from core.importing.plan_sheets.prices import pays
 from core.importing.plan_sheets.tables.columns import is_category
 from core.importing.problems import Problem, UnreadableError
 from core.project.plan_forms import (
@@ -204,11 +205,13 @@ def scopes_of_rows(
 
 
 def _sections(sheet: Sheet, header: Header, rows: Sequence[int], names: Names) -> dict[int, str]:
-    """For each row, the member that the last line of words above it names, if any."""
+    """For each row, the member that the last line of words above it names, or else the sheet."""
     sections, member, own = {}, "", set(rows)
+    # A sheet that is called "Budget" is not for the funded students.
+    of_sheet = pays(sheet.name) is None and names.qualifier(sheet.name)
     for row in [*sheet.between(0, header.row)[-2:], *sheet.between(header.row + 1, header.stop)]:
         if row in own:
-            sections[row] = member
+            sections[row] = member or of_sheet or ""
         elif len(filled := sheet.filled(row)) == 1 and not is_sum_label(
             text := sheet.text(row, filled[0])
         ):

@@ -33,7 +33,8 @@ _COUNTS = ("students", "on_books")
 
 def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Table | None:
     """The part of it that was read. None unless it is about this university's programmes."""
-    table = own_part(sheet, table, found.names)
+    named = [column.but(name=column.name or column.programme) for column in table.columns]
+    table = own_part(sheet, table.but(columns=named), found.names)
     across = 2 * sum(found.names.is_programme(c.name) for c in table.columns) > len(table.columns)
     if table.role != "inputs" and (table.has_periods or not across):
         return None
@@ -96,7 +97,7 @@ def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None
         if form is HOURS and not values["department"]:
             continue
         unknown = not len(found.names.streams.rows(scope))
-        if unknown and values.get("places") == 0:
+        if unknown and not any(values.get(one.name) for one in form.figures):
             continue
         if unknown and fold(scope) not in found.spellings:
             found.strangers[scope] = place

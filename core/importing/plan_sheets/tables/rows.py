@@ -107,6 +107,7 @@ def lines_of(
         keyed = keyed and bool(header.keys or extra or header.form is HOURS)
         form = FEES if one.year and name == "tuition" else header.form if keyed else PROGRAMMES
         form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
+        name = "on_books" if name == "students" and form is PROGRAMMES else name
         form = STUDENTS if name == "retention" and form is CENSUSES else form
         form = next((own for own in (STAFF, BUDGETS, HOURS) if field in own.figures), form)
         form = STAFF if field is ON_COSTS else form
