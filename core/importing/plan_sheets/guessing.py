@@ -18,6 +18,7 @@ from core.importing.plan_sheets.headings import (
     question_key,
     without_years,
 )
+from core.importing.plan_sheets.keys import year_of
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import Field
 from core.project.planning import LONGEST_PROGRAMME
@@ -83,7 +84,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
 )
 _TOPICS = {topic: listed(f"about_{topic}") for _, _, own in _RULES for topic in own.split()}
 # Things that a plan has no figure for, such as a dormitory's fee, and the staff who do not teach.
-_ELSEWHERE = listed("about_elsewhere")
+_ELSEWHERE, _OTHER = listed("about_elsewhere"), listed("plan_other")
 EACH, _WHOLE = listed("about_each"), listed("about_whole")
 # The bounds of a class or a ratio, and the least fee for a year.
 _LEAST_HEADS, _MOST_HEADS, _LEAST_MONEY = 4, 200, 50
@@ -137,7 +138,7 @@ def likely_field(
         sizes -= {"staff", "heads"}
     counted = PLANNED.within(text) or (heading.field and heading.field.name == "cap")
     if counted and not (heading.currency or topics & {"pay", "cost"}):
-        sizes -= {"money", "heads"} if heading.year else {"money"}
+        sizes -= {"money", "heads"} if str(heading.year) in heading.text else {"money"}
     if not is_sum(heading, cells):
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):
@@ -210,7 +211,8 @@ def is_elsewhere(heading: InputHeading, cells: Sequence[str], fields: Sequence[F
 
 def may_move_money(heading: InputHeading, cells: Sequence[str]) -> bool:
     """Whether a figure that is left out is worth naming: an amount, a rate, or a known input."""
-    return bool(heading.currency or heading.field or {"share", "sum"} & _sizes(heading, cells))
+    sized = {"share", "money"} & _sizes(heading, cells) and not _OTHER.within(heading.text)
+    return bool(heading.currency or heading.field or (sized and not all(map(year_of, cells))))
 
 
 def _is_other_thing(heading: InputHeading) -> bool:

@@ -20,6 +20,7 @@ from core.importing.parsing.breakdowns import MEMBERS
 from core.importing.parsing.words import fold, is_total
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.naming import Names, senses_of
 from core.importing.plan_sheets.prices import pays
 from core.project.plan_forms import FEES, PLACES, PROGRAMMES, ROW_FORMS, STUDENTS
@@ -42,7 +43,10 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
         if header is None or header.form is not STUDENTS:
             continue
         rows = sheet.between(header.row + 1, header.stop)
-        texts = [*header.members.values(), *(one.text for one in header.figures.values())]
+        texts = [
+            *header.members.values(),
+            *(h.text for h in header.figures.values() if not _is_cap(h)),
+        ]
         cells = (dict.fromkeys(sheet.text(row, column) for row in rows) for column in header.labels)
         columns = [[text for text in own if text and not is_total(text)] for own in cells]
         texts += [text for own in columns for text in own]
@@ -62,6 +66,10 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
             if 1 < len(members) <= _MOST_PARTS and not Names(streams).qualifier(members[0]):
                 return Label("", kind, tuple(members))
     return None
+
+
+def _is_cap(heading: InputHeading) -> bool:
+    return bool(heading.field and heading.field.name == "cap")
 
 
 def with_parts(streams: Scopes, parts: Label) -> Scopes:

@@ -283,6 +283,7 @@ def test_prices_by_the_credit_are_asked_about_once(office):
     [
         [["Compulsory levy", 50], ["Sports fee", 400, "Optional"]],
         [["Compulsory levy", 50], ["Agents' commission", 0.12]],
+        [["Compulsory levy", 50], ["Dormitory", 1200]],
         [["Compulsory levy", 50], [], ["Flagpoles", 14]],
     ],
 )
@@ -347,6 +348,51 @@ def test_entrants_by_fee_status_are_no_fees(office):
 def test_the_pay_of_those_who_do_not_teach_is_an_overhead(priced_office):
     lines = [RATIO, ["Cost of a post", 50_000], [], ["Expenses"], ["Non-academic salaries", 2e6]]
     assert figures(priced_office(Students=ROLL, Costing=lines), "overheads") == [2e6]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (
+            [
+                ["收支预算"],
+                [None, None, "单位：万元"],
+                ["类别", "项目", "金额"],
+                ["支出", "水电", 88],
+                [None, "维修", 12],
+            ]
+        ),
+        (
+            [
+                ["Item", "Last year", "Current year"],
+                ["Estates costs", 9e5, 1e6],
+                ["Group size", 20, 25],
+            ]
+        ),
+        (
+            [
+                ["Driver", "Unit", "2026"],
+                ["Overheads", "$ total", 1e6],
+                ["Group size", "students", 25],
+            ]
+        ),
+        (
+            [
+                ["收入项目", None, None, "支出项目"],
+                ["项目", "金额（万元）", None, "项目", "金额（万元）"],
+                ["建设专项", 120, None, "行政后勤", 100],
+                ["培训收入", 88],
+            ]
+        ),
+    ],
+)
+def test_a_budget_s_unit_year_and_side_wherever_they_stand(priced_office, lines):
+    assert figures(priced_office(Students=ROLL, Budget=lines), "overheads") == [1e6]
+
+
+def test_places_in_a_group_are_its_size(office):
+    rows = [["Прайс 2026/27"], *by_programme(**{"Срок, лет": 3, "Мест в группе": 50})]
+    assert figures(office(Students=ROLL, Prices=rows), "groups") == [12]
 
 
 def test_a_title_s_new_year_does_not_ask_again(priced_office):

@@ -28,6 +28,7 @@ _AID, _NOT_TEACHING = (
     listed("plan_scholarships", "plan_discount", "about_aid"),
     listed("plan_not_teaching"),
 )
+_PAST = listed("plan_past")
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,7 +214,7 @@ def _says_more(text: str) -> bool:
 
 def _label(words: Sequence[str]) -> str:
     """The last of a line's words that are more than a unit."""
-    words = [text for text in words if not text.startswith("%")] or words
+    words = [text for text in words if not text.startswith(tuple("%$£€"))] or words
     named = [text for text in words if (one := read_heading(text, LOOSE_FIELDS)).field or one.rest]
     return next(reversed([text for text in named if _names_input(text)] or named), "")
 
@@ -245,7 +246,8 @@ def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:
     def rank(column: int) -> tuple[bool, ...]:
         head, figure = heads[column], read_number(line.text(column))
         share = head.percent or bool(figure and figure.percent)
-        return not share, head.span == "year", TOTAL.within(head.text), _has_unit(head)
+        current = not _PAST.within(head.text)
+        return not share, current, head.span == "year", TOTAL.within(head.text), _has_unit(head)
 
     own = [column for column in own if rank(column) == max(map(rank, own))]
     if dated := {year: column for column in own if (year := _year_in(heads[column].text))}:

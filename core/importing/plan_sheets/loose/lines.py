@@ -169,9 +169,14 @@ def _line(sheet: Sheet, row: int, labels: list[int], figures: list[int], after: 
         label = sheet.text(at, max(labels or band))
         return TOTAL.end(label) and read_heading(label, ()).scale != 1
 
-    worded = [at for at in block[-2::-1] if _is_lone(sheet, at) or at in header or leads(at)]
+    def titles_band(at: int) -> bool:
+        return _is_lone(sheet, at) or (own(at) == [band[0]] and at == block[0])
+
+    worded = [at for at in block[-2::-1] if titles_band(at) or at in header or leads(at)]
     worded += [at for at in headed if at not in header]
-    corners = ([c for c in own(at) if c <= max(labels or band)] for at in worded)
+    corners = (
+        [c for c in own(at) if c <= max(labels or band) or _is_lone(sheet, at)] for at in worded
+    )
     sections = [sheet.text(at, cs[-1]) for at, cs in zip(worded, corners, strict=True) if cs]
     # A word to the left of several lines is written only beside the first.
     if (margin := band[0] - 1) >= 0 and not sheet.text(row, margin):

@@ -41,7 +41,7 @@ _ALL_YEARS = listed("all_years")
 _CAP, _CHARGES, _ON_BOOKS = (
     f for f in PROGRAMMES.figures if f.name in ("cap", "charges", "on_books")
 )
-_OTHER, _LAST_YEAR = listed("plan_other"), listed("plan_past")
+_OTHER, _LAST_YEAR = listed("plan_other"), listed("plan_past", "plan_present")
 
 
 def across_columns(sheet: Sheet, header: Header, names: Names) -> Iterator[InputColumn]:
