@@ -434,3 +434,11 @@ def test_a_rate_in_a_sentence_is_named_as_not_counted(priced_office):
     lines = [RATIO, ["Group size", 25], [], ["Scholarships are 5% of the fees."]]
     notes = [str(one.message) for one in priced_office(Norms=lines).questions]
     assert "Not counted in the plan: “Scholarships are 5% of the fees.”." in notes
+
+
+def test_in_state_and_out_of_state_fees_by_year(office):
+    intake = [["Programme", "Residency", *YEARS]]
+    intake += ([n, r, *[k] * 8] for n in NAMES for r, k in (("In-state", 80), ("Out-of-state", 20)))
+    fees = [["Year", "In-state tuition", "Out-of-state tuition"], *([y, 900, 2000] for y in YEARS)]
+    study = office(Intake=intake, Students=ROLL, Fees=fees)
+    assert figures(study, "gross_fees") == [480 * 900 + 120 * 2000]
