@@ -158,8 +158,8 @@ class Plan:
 
     @cached_property
     def last_year(self) -> PlanCalculation:
-        """The origin's period by the same rules, from its students and its fees."""
-        resolved, origin = self.resolved, self.forecast.origin
+        """The origin's period by the same rules, from its students, fees and rates."""
+        resolved, origin = self.basis.last_resolved, self.forecast.origin
         fees = np.pad(self.basis.fees.amounts, ((0, 0), (1, 0)), mode="edge")
         sizes = resolved.least_in_course(resolved.terms["group_size"][:, None])
         rates = Rates(np.ones((*resolved.students.shape, 1)), sizes, fees, np.ones((len(fees), 1)))

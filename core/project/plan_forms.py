@@ -15,6 +15,7 @@ from core.project.planning import (
     Census,
     Cohort,
     Fee,
+    LastRates,
     Norms,
     Places,
     ProgrammeInputs,
@@ -103,6 +104,13 @@ _TUITION = Field(
     "money",
     say("For one student and one year, where no price list has the planned years."),
 )
+_DISCOUNT = Field("discount", say("Discount"), "share", say("The average discount on tuition."))
+_CHARGES = Field(
+    "charges",
+    say("Other charges"),
+    "money",
+    say("What every student pays in a year beside tuition, with no discount."),
+)
 _GRANT = Field("grant", say("Grant"), "money", say("What a funded place brings in a year."))
 _STUDENT_COST = Field(
     "student_cost", say("Cost per student"), "money", say("In a year, apart from teaching posts.")
@@ -139,13 +147,8 @@ PROGRAMMES = Form(
             "share",
             say("The share of students who pay, where the intake does not tell them apart."),
         ),
-        Field("discount", say("Discount"), "share", say("The average discount on tuition.")),
-        Field(
-            "charges",
-            say("Other charges"),
-            "money",
-            say("What every student pays in a year beside tuition, with no discount."),
-        ),
+        _DISCOUNT,
+        _CHARGES,
         _GRANT,
         Field(
             "grant_places",
@@ -233,6 +236,13 @@ BUDGETS = Form(
         ),
     ),
 )
+LAST_RATES = Form(
+    say("Last year's rates"),
+    "last_rates",
+    LastRates,
+    (_PROGRAMME,),
+    (_DISCOUNT, _CHARGES, _GRANT, _STUDENT_COST, _RATIO, _POST_COST),
+)
 NORMS = Form(
     say("Norms"),
     "norms",
@@ -312,6 +322,6 @@ NORMS = Form(
         Field("institution", say("Institution"), "text", say("It heads the exported papers.")),
     ),
 )
-ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, STAFF, FEES, BUDGETS, PLACES)
+ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, STAFF, FEES, BUDGETS, PLACES, LAST_RATES)
 # Shares that are seldom large, so that a bare 1 is one per cent.
 SMALL_SHARES = ("discount", "indexation", "overhead_rate", "overhead_share", "on_costs", "pay_rise")

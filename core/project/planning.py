@@ -164,6 +164,18 @@ class Budget(Choice):
     other_income: Amount | None = None
 
 
+class LastRates(Choice):
+    """A scope's rates in the year of the latest intake, where they differ from the planned ones."""
+
+    programme: str
+    discount: Share | None = None
+    charges: Amount | None = None
+    grant: Amount | None = None
+    student_cost: Amount | None = None
+    ratio: Ratio | None = None
+    post_cost: Amount | None = None
+
+
 class PlanInputs(Choice):
     norms: Norms = Norms()
     terms: tuple[ProgrammeInputs, ...] = ()
@@ -174,6 +186,7 @@ class PlanInputs(Choice):
     places: tuple[Places, ...] = ()
     staff: tuple[Staff, ...] = ()
     budgets: tuple[Budget, ...] = ()
+    last_rates: tuple[LastRates, ...] = ()
     # By a breakdown's `key`: whether it parts the groups, where the user has said so.
     apart: tuple[tuple[str, bool], ...] = ()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,6 +27,8 @@ class Gathered:
     intakes: Floats
     # The first year that will be planned.
     planned: int
+    # The year whose rates are read, where a sheet gives them for several.
+    rates_of: int
     # Where the first table begins, for what concerns no one cell.
     place: Place
     tables: dict[str, dict[tuple[Any, ...], Any]]
@@ -35,6 +37,8 @@ class Gathered:
     institution: str = ""
     # What each variable of fees is multiplied by, to be a year's in the plan's currency.
     scales: dict[str, float] = field(default_factory=dict)
+    # Whether any rate is given for several years.
+    dated_rates: bool = False
     # The largest of the price list.
     listed_fee: float = 0
     # Those of the inputs that were read.
@@ -67,6 +71,12 @@ class Gathered:
         return (
             max((getattr(row, "tuition", None) or 0 for row in rows), default=0) or self.listed_fee
         )
+
+    def year_to_read(self, years: Iterable[int | None]) -> int | None:
+        """Of the years for which a rate is given, the nearest. Of two as near, the earlier."""
+        given = set(years)
+        self.dated_rates |= len(given) > 1
+        return min(given, key=lambda year: abs((year or 0) - self.rates_of + 0.1))
 
     def students(self, scope: str, study_year: int | None = None) -> int:
         """Those of the scope who are counted by study year: in one, or in all."""

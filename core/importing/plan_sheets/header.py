@@ -188,7 +188,8 @@ def _holds_inputs(header: Header, cells: Cells, sheet_name: str) -> bool:
     # Fees for each member and year are no one factor.
     yearly = [h for h in yearly if not (h.field in FEES.figures and ANY_MEMBER.are(h.rest))]
     undated = [h for h in figures if h.field and h not in yearly]
-    history = sum(not h.field for h in yearly) > 1 or (len(yearly) > 2 and not undated)
+    years = {h.year or h.text for h in yearly}
+    history = sum(not h.field for h in yearly) > 1 or (len(years) > 2 and not undated)
     values = (set(cells[column]) for column in header.figures if len(figures) > 1)
     lengths = any(own <= _USUAL_LENGTHS and 0 < len(own) < 3 for own in values)
     worded = any(h.field or HINTS.within(h.text) for h in figures)

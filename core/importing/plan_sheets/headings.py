@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,6 +18,7 @@ from core.text.languages import spellings
 Span = Literal["year", "semester", "term", "month", "week", "course", "credit"]
 
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[-/–] ?(?:\d{4}|\d\d))?(?!\d)")
+_FISCAL = re.compile(r"(?i)\bFY ?(?:20)?(\d\d)\b(?![-/–]\d)")
 # A ratio, written either way round.
 ONE_TO = re.compile(r"1 ?[:：∶] ?(\d+[.,]?\d*)|(\d+[.,]?\d*) ?[:：∶] ?1")
 _NOUGHTS = re.compile(r"(?<![\d.,])['’]?(?:1[ ,.]?)?000s?(?![\d.,])")
@@ -50,6 +52,12 @@ _PARTICULAR = (
     "overhead_share",
 )
 _HINTS, _AUTUMN = listed("plan_hint"), listed("autumn")
+# Words for a year, and how long before the planned one that is.
+_YEARS_BACK = (
+    (listed("plan_past"), 2),
+    (listed("plan_present", "actual"), 1),
+    (listed("planned", "plan_next"), 0),
+)
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,30 @@ def question_key(place: Place, about: str) -> str:
 
 def without_years(text: str) -> str:
     return _YEAR.sub("", text)
+
+
+def year_in(text: str) -> int | None:
+    """A fiscal year is named after its end: FY27 is 2026-27."""
+    fiscal = _FISCAL.search(text)
+    return 1999 + int(fiscal[1]) if fiscal else read_heading(text, ()).year
+
+
+def twins(texts: Iterable[str], planned: int) -> dict[str, tuple[str, int]]:
+    """The texts that differ from another in their year alone, each without its year and with it.
+
+    The year may be in words, as in "Current fee" and "Proposed fee".
+    """
+    alike = defaultdict[object, dict[str, tuple[str, int]]](dict)
+    for text in texts:
+        bare, year = without_years(_FISCAL.sub("", text)), year_in(text)
+        for known, back in _YEARS_BACK:
+            found, bare = known.split(bare)
+            year = year or (planned - back if found else None)
+        if year:
+            left = read_heading(bare, ())
+            alike[fold(left.rest), left.span, left.scale][text] = bare, year
+    groups = (own for own in alike.values() if len({y for _, y in own.values()}) == len(own) > 1)
+    return {text: (next(iter(own.values()))[0], own[text][1]) for own in groups for text in own}
 
 
 def scale_of_count(heading: str) -> int:

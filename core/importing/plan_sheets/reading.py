@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from core.data.scopes import Scopes
-from core.data.streams import PARTING, Label, stream_name
+from core.data.streams import PARTING, stream_name
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.currencies import Currencies
@@ -26,7 +26,7 @@ from core.importing.plan_sheets.mixing import merge_parts, parts_counted, with_p
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
 from core.importing.plan_sheets.strangers import settle_strangers
-from core.importing.plan_sheets.tables.dating import date_past_fees
+from core.importing.plan_sheets.tables.dating import date_past_fees, keep_last_rates
 from core.importing.plan_sheets.tables.history import (
     FEW_YEARS,
     is_brief,
@@ -64,9 +64,12 @@ def with_plan_sheets(
         if table.sheet == sheet.name
     ]
     streams = all_streams(study)
-    parts = parts_counted(streams, [one for one in tables if one[1].role == "inputs"])
-    found = _nothing_found(study, streams, parts, inquiry, tables)
-    used = _read_sheets(found, study, [sheet for _, sheets in books for sheet in sheets], tables)
+    every = [sheet for _, sheets in books for sheet in sheets]
+    found, used = _gather(study, streams, every, tables, inquiry)
+    if found.dated_rates:
+        # Whatever it would ask has been asked about the planned year.
+        aside = Inquiry(inquiry.decisions)
+        keep_last_rates(found, _gather(study, streams, every, tables, aside, back=1)[0])
     sources = []
     for source, sheets in books:
         own = {table for sheet, table in used if sheet in sheets}
@@ -79,11 +82,6 @@ def with_plan_sheets(
     for sheet in dict.fromkeys(sheet for sheet, table in tables if (sheet, table) in used):
         found.unused += unread_sentences(sheet)
     study = _with_entrants_known(found, study)
-    place_first_retention(found)
-    apply_coefficients(found)
-    fees_by_the_year(found)
-    if parts:
-        merge_parts(found, streams, parts)
     settle_strangers(found)
     ask_who_pays(found, study)
     ask_about_grant_places(found)
@@ -100,24 +98,40 @@ def with_plan_sheets(
     return study.deciding(study.project.but(sources=sources, planning=planning))
 
 
-def _nothing_found(
-    study: Study, streams: Scopes, parts: Label | None, inquiry: Inquiry, tables: Sequence[OnSheet]
-) -> Gathered:
+def _gather(
+    study: Study,
+    streams: Scopes,
+    sheets: Sequence[Sheet],
+    tables: Sequence[OnSheet],
+    inquiry: Inquiry,
+    back: int = 0,
+) -> tuple[Gathered, set[OnSheet]]:
+    """The inputs at the rates of `back` years before the planned one, and the tables with any."""
     panel, recipe = study.panel, study.project.recipe
+    parts = parts_counted(streams, [one for one in tables if one[1].role == "inputs"])
     latest = [p for name in recipe.targets[-1:] for p in panel.periods_with(name)][-_RECENT:]
     intakes = np.zeros((len(streams.names), len(latest) or 1))
     if latest and recipe.targets[-1] not in recipe.holding("stage"):
         recent = panel.per_stream(recipe.targets[-1])[:, np.array(latest) - panel.start]
         intakes[: len(recent)] = np.nan_to_num(recent)
     ways = len(parts.members) if parts else 1
-    return Gathered(
+    planned = max(latest, default=0) + 1
+    found = Gathered(
         Names(with_parts(streams, parts) if parts else streams, _codes(study, streams)),
         Currencies(inquiry),
         np.repeat(intakes / ways, ways, axis=0),
-        max(latest, default=0) + 1,
+        planned,
+        planned - back,
         next((sheet.place(t.top, t.left) for sheet, t in tables), Place("", 0, 0)),
         {form.name: {} for form in ROW_FORMS},
     )
+    used = _read_sheets(found, study, sheets, tables)
+    place_first_retention(found)
+    apply_coefficients(found)
+    fees_by_the_year(found)
+    if parts:
+        merge_parts(found, streams, parts)
+    return found, used
 
 
 def _read_sheets(

@@ -9,8 +9,8 @@ import numpy as np
 
 from core.data.arrays import Floats
 from core.data.periods import Calendar
-from core.data.scopes import Scopes
-from core.project.plan_forms import ROW_FORMS, Form
+from core.data.scopes import ALL, Scopes
+from core.project.plan_forms import NORMS, PROGRAMMES, ROW_FORMS, Form
 from core.project.planning import (
     Budget,
     Census,
@@ -37,6 +37,24 @@ def inputs_in_force(inputs: PlanInputs, streams: Scopes, calendar: Calendar) -> 
         own.but(**yearly, tuition=None, charges=None, on_books=None) for own in inputs.terms
     )
     return PlanInputs(norms=inputs.norms.but(**yearly, ratio=None), terms=terms, apart=inputs.apart)
+
+
+def at_last_rates(inputs: PlanInputs) -> PlanInputs:
+    """The inputs, with last year's rates in the place of the planned ones."""
+    norms, terms, staff = inputs.norms, [*inputs.terms], [*inputs.staff]
+    for row in inputs.last_rates:
+        scope, rates = row.programme, row.model_dump(exclude_none=True)
+        if scope == ALL:
+            norms = norms.but(**{f.name: rates[f.name] for f in NORMS.fields if f.name in rates})
+        terms.append(PROGRAMMES.build({f.name: rates.get(f.name) for f in PROGRAMMES.fields}))
+        if row.ratio:
+            # A ratio for another scope would make a department that the plan does not have.
+            staff = [
+                s.but(ratio=row.ratio) if s.ratio and s.programme == scope else s for s in staff
+            ]
+        if row.post_cost is not None:
+            staff.append(Staff(programme=scope, post_cost=row.post_cost))
+    return inputs.but(norms=norms, terms=terms, staff=staff)
 
 
 def widest_first(rows: Iterable[Row], streams: Scopes) -> list[Row]:

@@ -23,7 +23,7 @@ from core.planning.basis.admission import (
 from core.planning.basis.cohorts import cohorts_of, held_years
 from core.planning.basis.fees import Fees, fee_factors, fees_of, listed_fees, price_list
 from core.planning.basis.history import PastIntake, past_intake
-from core.planning.basis.inputs import given_terms, inputs_in_force, widest_first
+from core.planning.basis.inputs import at_last_rates, given_terms, inputs_in_force, widest_first
 from core.planning.basis.lengths import last_study_years, lengths_of
 from core.planning.basis.resolved import ResolvedInputs, resolve_inputs
 from core.planning.basis.rolls import Roll, bare_roll, counts_in, with_columns, with_totals
@@ -57,6 +57,8 @@ class PlanBasis:
     # The same before the season's counts took the place of its first year.
     before_season: Forecast
     resolved: ResolvedInputs
+    # The same at last year's rates.
+    last_resolved: ResolvedInputs
     admission: Admission
     # Streams by periods, from the data. NaN where there are none.
     listed_places: Floats
@@ -178,7 +180,10 @@ def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = (
     in_panel = rows_in(panel.streams, streams.names)
     roll = with_totals(roll_of(study, streams, history, forecast.origin), inputs, streams, since)
     cohorts, roll = cohorts_of(roll, counts, inputs, streams)
-    resolved = resolve_inputs(streams, inputs, roll.intakes[:, -1], cohorts, np.array(likes))
+    standing = roll.intakes[:, -1], cohorts, np.array(likes)
+    resolved = last = resolve_inputs(streams, inputs, *standing)
+    if inputs.last_rates:
+        last = resolve_inputs(streams, at_last_rates(inputs), *standing)
     places = listed_places(study, history.values[:, -1], periods)
     own_places = taken(places, in_panel, np.nan)
     models = tuple(streams.names[row] for row in likes)
@@ -189,6 +194,7 @@ def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = (
         forecast=forecast,
         before_season=before_season,
         resolved=resolved,
+        last_resolved=last,
         admission=admission_of(streams, inputs.terms, own_places, forecast),
         listed_places=own_places,
         fees=fees_of(listed, inputs, streams, resolved.given["tuition"], periods).of(likes),

@@ -24,6 +24,7 @@ from core.project.plan_forms import (
     CENSUSES,
     FEES,
     HOURS,
+    LAST_RATES,
     NORMS,
     PLACES,
     PROGRAMMES,
@@ -55,6 +56,9 @@ _HINTS = {
     STAFF: say("Name the faculty or programme whose students they teach, or a department."),
     BUDGETS: say("An amount holds until a later year has another. With no year, it always holds."),
     PLACES: say("Places that are decided for a year. The forecast uses them, so Run again."),
+    LAST_RATES: say(
+        "Only where they differ from the plan's. They change last year's figures alone."
+    ),
     FEES: say("A fee typed in any row holds for all that lie under it. Funded places pay none."),
 }
 # So few figures fit beside the programmes' names, on a small screen.

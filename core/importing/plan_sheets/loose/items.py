@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -18,7 +17,7 @@ from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_tot
 from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
-from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.headings import InputHeading, read_heading, twins, year_in
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
@@ -96,6 +95,7 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
         listing = 2 * sum(
             found.names.is_programme(scopes[0]) for scopes, _ in readings.values()
         ) > len(block)
+        dated = twins((label for _, label in readings.values()), found.planned)
         for line, (scopes, label) in readings.items():
             if listing and label and not (is_total(label) or _is_subject(label, line.cells)):
                 scopes, label = [label], ""
@@ -103,7 +103,8 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
             if study_year and (everyone := found.students(ALL)):
                 # Figures for each study year are averaged over the students.
                 label, times = "", found.students(ALL, study_year) / everyone or 1e-9
-            for key, item in _items(line, scopes, label, block, found, times):
+            label, year = dated.get(label, (label, None))
+            for key, item in _items(line, scopes, label, block, found, times, year):
                 entries = items[key].entries + item.entries if key in items else item.entries
                 items[key] = replace(items.get(key, item), entries=entries)
     return sorted(items.values(), key=lambda item: item.line.row)
@@ -143,17 +144,21 @@ def _items(
     block: Sequence[Line],
     found: Gathered,
     times: float,
+    label_year: int | None,
 ) -> Iterator[tuple[object, Item]]:
     """The line's items, each after a key that is the same for the same item in other lines."""
     names, (counting, times) = found.names, _awards(line, found.names) if label else (None, times)
     columns = [
         c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
     ]
-    columns = _telling(line, columns, names) if label else _without_repeats(line, columns)
+    dated = twins((line.heads[column] for column in columns), found.planned)
+    years = {c: dated[h][1] if h in dated else year_in(h) for c, h in line.heads.items()}
+    columns = _telling(line, columns, years, names) if label else _without_repeats(line, columns)
     each = [text for text in line.remarks if EACH.begin(text)]
     for column in columns:
         head = line.heads[column]
-        member, year = names.scope(head) or names.named_in(head) or "", _year_in(head)
+        member, year = names.scope(head) or names.named_in(head) or "", label_year or years[column]
+        head = dated[head][0] if head in dated and not label else head
         category = names.categories.get(fold(head)) if label and not member else None
         own = category or scopes
         sizes = [found.intakes[names.streams.rows(scope), -1].sum() + 1e-9 for scope in own]
@@ -187,7 +192,11 @@ def _items(
             for scope, size in zip(own, sizes, strict=True)
         )
         place = line.place if label else line.sheet.place(line.block, column)
-        key = (line.row if label or times else line.block), line.column, subject
+        key = (
+            (line.row if (label or times) and not label_year else line.block),
+            line.column,
+            subject,
+        )
         yield key, Item(heading, place, tuple(entries), bool(label))
 
 
@@ -197,7 +206,7 @@ def _awards(line: Line, names: Names) -> tuple[int | None, float]:
         plain = [
             (column, figure.value)
             for column, head in line.heads.items()
-            if not (_has_unit(read_heading(head, ())) or _year_in(head) or names.scope(head))
+            if not (_has_unit(read_heading(head, ())) or year_in(head) or names.scope(head))
             if (figure := read_number(line.text(column)))
         ]
         # Beside an amount it is a count, and beside a rate a share.
@@ -233,7 +242,9 @@ def _is_subject(text: str, cells: Sequence[str]) -> bool:
     )
 
 
-def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:
+def _telling(
+    line: Line, columns: Sequence[int], years: Mapping[int, int | None], names: Names
+) -> list[int]:
     """The columns of a labelled line that count: those for the year, and not shares or parts."""
     heads = {column: read_heading(line.heads[column], ()) for column in columns}
     if members := [
@@ -246,11 +257,11 @@ def _telling(line: Line, columns: Sequence[int], names: Names) -> list[int]:
     def rank(column: int) -> tuple[bool, ...]:
         head, figure = heads[column], read_number(line.text(column))
         share = head.percent or bool(figure and figure.percent)
-        current = not _PAST.within(head.text)
+        current = bool(years[column]) or not _PAST.within(head.text)
         return not share, current, head.span == "year", TOTAL.within(head.text), _has_unit(head)
 
     own = [column for column in own if rank(column) == max(map(rank, own))]
-    if dated := {year: column for column in own if (year := _year_in(heads[column].text))}:
+    if dated := {years[column]: column for column in own if years[column]}:
         return list(dated.values())
     return own if all(heads[c].rest for c in own) and len({*map(line.text, own)}) > 1 else own[:1]
 
@@ -260,12 +271,6 @@ def _without_repeats(line: Line, columns: Sequence[int]) -> list[int]:
     units = {c: h for c in columns if not (h := read_heading(line.heads[c], ())).rest}
     yearly = any(head.span == "year" for head in units.values())
     return [c for c in columns if not (yearly and c in units and units[c].span != "year")]
-
-
-def _year_in(head: str) -> int | None:
-    """A fiscal year is named after its end: FY27 is 2026-27."""
-    fiscal = re.search(r"(?i)\bFY ?(?:20)?(\d\d)\b(?![-/–]\d)", head)
-    return 1999 + int(fiscal[1]) if fiscal else read_heading(head, ()).year
 
 
 def _has_unit(heading: InputHeading) -> bool:

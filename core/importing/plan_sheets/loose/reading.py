@@ -118,7 +118,7 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
         # The lines differ in something that was not understood, so none stands for the others.
         found.unused.append(heading.text)
         return
-    held = _held(item.entries, field, stated, found.planned)
+    held = _held(found, item.entries, field, stated)
     for (scope, year), entry in held.items():
         value, place = values[entry], line.sheet.place(entry.line.row, entry.column)
         if value and field.kind in ("money", "share"):
@@ -151,23 +151,24 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
 
 
 def _held(
-    entries: Sequence[Entry], field: Field, stated: int | None, planned: int
+    found: Gathered, entries: Sequence[Entry], field: Field, stated: int | None
 ) -> dict[tuple[str, int | None], Entry]:
     """By scope and year, the figure that holds.
 
     Fees and places are kept for each year, and a budget for last year and the planned one. Of
-    other figures, the planned year's holds.
+    other figures, one year's holds.
     """
+    planned = found.planned
 
     def nearest_last(year: int) -> list[Entry]:
         return sorted(entries, key=lambda entry: -abs((entry.year or 0) - year + 0.1))
 
     if field in BUDGETS.figures:
         return {(e.scope, year): e for year in (planned - 1, planned) for e in nearest_last(year)}
-    return {
-        (e.scope, {"tuition": e.year, "cap": e.year or stated}.get(field.name)): e
-        for e in nearest_last(planned)
-    }
+    if field.name in ("tuition", "cap"):
+        return {(e.scope, e.year or (stated if field.name == "cap" else None)): e for e in entries}
+    year = found.year_to_read(entry.year for entry in entries)
+    return {(entry.scope, None): entry for entry in nearest_last(year or 0)}
 
 
 def _shown(field: Field, value: float) -> Message:

@@ -28,6 +28,7 @@ from core.importing.plan_sheets.headings import (
     INCLUDING,
     InputHeading,
     read_heading,
+    twins,
     words_for,
 )
 from core.importing.plan_sheets.keys import HINTS, STUDENT_WORDS, year_of
@@ -78,7 +79,13 @@ def _across_heading(sheet: Sheet, header: Header) -> InputHeading:
 def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn]:
     """The inputs that a table's columns give."""
     rivals = defaultdict[tuple[Field, str], list[tuple[int, InputHeading]]](list)
+    dated = twins((heading.text for heading in header.figures.values()), found.planned)
     for column, heading in _with_grant_places(header.figures, found.names).items():
+        bare, year = dated.get(heading.text, ("", None))
+        if year and (named := read_heading(bare, header.fields)).field:
+            heading = replace(
+                heading, field=heading.field or named.field, rest=named.rest, year=year
+            )
         heading, only = _meaning(found, sheet, header, column, heading)
         if heading.field:
             rivals[heading.field, only or ""].append((column, heading))

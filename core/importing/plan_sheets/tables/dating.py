@@ -1,4 +1,4 @@
-"""Which year the students or fees of a table with no column of years belong to."""
+"""Which year the students, fees and rates belong to, where no column of years says."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.scopes import Scopes
+from core.data.scopes import ALL, Scopes
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import COHORT
 from core.importing.plan_sheets.gathered import Gathered
@@ -15,7 +15,7 @@ from core.importing.plan_sheets.header import Header
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.tables.rows import InputRow
 from core.project.meaning.inquiry import SIZEABLE
-from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS
+from core.project.plan_forms import CENSUSES, FEES, LAST_RATES, PROGRAMMES, STAFF, STUDENTS
 from core.project.study import Study
 
 
@@ -81,6 +81,27 @@ def date_past_fees(found: Gathered) -> None:
             fee = {"programme": row.programme, "period": found.planned - 1, "tuition": row.tuition}
             found.give(FEES, fee, place)
             terms[key] = row.but(tuition=None)
+
+
+def keep_last_rates(found: Gathered, last: Gathered) -> None:
+    """Gives `found` those of last year's rates that differ from its own."""
+
+    def rates(read: Gathered) -> dict[tuple[str, str], float]:
+        rows = [*read.tables[PROGRAMMES.name].values(), *read.tables[STAFF.name].values()]
+        return {
+            (own["programme"], name): value
+            for own in (read.norms | {"programme": ALL}, *map(dict, rows))
+            for name in (field.name for field in LAST_RATES.figures)
+            if (value := own.get(name)) is not None and not own.get("department")
+        }
+
+    if found.norms.get("pay_rise") and last.norms.get("post_cost"):
+        # The rise is on last year's pay. The planned year's has it already.
+        found.norms["post_cost"] = last.norms["post_cost"]
+    planned = rates(found)
+    for (scope, name), value in rates(last).items():
+        if planned.get((scope, name), value) != value:
+            found.give(LAST_RATES, {"programme": scope, name: value}, found.place)
 
 
 def from_first_year(lines: Sequence[InputRow], found: Gathered) -> list[InputRow]:

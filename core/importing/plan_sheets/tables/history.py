@@ -178,8 +178,7 @@ def _read_budget(
     scopes = {tuple(r for r in streams.rows(key) if r < len(amounts)): key for key in keys[::-1]}
     known = panel.periods_with(variable.name)
     coming = [p for p in known if p >= found.planned - 1] or known[-1:]
-    # What holds for each student has no year, so the first planned year's is taken.
-    for period in coming[:2][-1:] if each else coming:
+    for period in [one for one in coming if one == found.year_to_read(coming)] if each else coming:
         at, sharing = period - panel.start, defaultdict[object, list[int]](list)
         for row in np.flatnonzero(amounts[:, at] >= 0).tolist():
             cell = (

@@ -58,7 +58,7 @@ def among_rivals(
     if len(years) == len(own) > 1 and None not in years and not any(h.rest for _, h in own):
         if field.name in ("tuition", "cap") or field in BUDGETS.figures or header.form is CENSUSES:
             return [InputColumn((column,), h, only, h.year) for column, h in own]
-        own = [min(own, key=lambda one: abs((one[1].year or 0) - found.planned + 0.1))]
+        own = [one for one in own if one[1].year == found.year_to_read(years)]
     if not (chosen := _chosen(found, sheet, header, field, own)):
         return []
     columns, heading = tuple(column for column, _ in chosen), chosen[0][1]
