@@ -96,7 +96,10 @@ _VIABLE = Field(
     "smallest_group", say("Smallest group"), "whole", say("A smaller intake is flagged.")
 )
 _RETENTION = Field(
-    "retention", say("Retention"), "share", say("The share that goes on to the next year.")
+    "retention",
+    say("Retention"),
+    "share",
+    say("The share that goes on to the next year. Counts of students replace a norm of 100%."),
 )
 _TUITION = Field(
     "tuition",

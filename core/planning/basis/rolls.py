@@ -131,31 +131,37 @@ def with_counts(roll: Roll, counts: Counts, streams: Scopes, lengths: Floats) ->
     by_year, periods = roll.by_year.copy(), roll.intakes.shape[1]
     past = np.pad(roll.intakes[:, ::-1], ((0, 0), (0, LONGEST_PROGRAMME)))
     for age in (age for age in counts if age < periods):
-        weights = past[:, age:].astype(float)
-        own = _shared_out(counts[age], streams, weights, np.ceil(lengths))
-        # A stream's own total steers its share of the later study years.
-        later = np.nansum(own[:, 1:], axis=1)
-        steer = (roll.totals[:, -1 - age] - own[:, 0]) / np.where(later > 0, later, np.nan)
-        if (steer > 0).any():
-            weights[:, 1:] *= np.where(steer > 0, steer, 1)[:, None]
-            own = _shared_out(counts[age], streams, weights, np.ceil(lengths))
+        own = _shared_out(counts[age], streams, past[:, age:], roll.totals[:, -1 - age], lengths)
         by_year[:, -1 - age] = np.where(np.isfinite(own), own, by_year[:, -1 - age])
     return replace(roll, by_year=by_year)
 
 
 def _shared_out(
-    counts: Iterable[Cohort | Census], streams: Scopes, weights: Floats, lengths: Floats
+    counts: Iterable[Cohort | Census],
+    streams: Scopes,
+    past: Floats,
+    totals: Floats,
+    lengths: Floats,
 ) -> Floats:
-    """A count for several streams is split among them as their intake was."""
+    """A count for several streams is split among them as their intake was, the latest first.
+
+    Where each has a total of its own, what the earlier study years leave of it is split so.
+    """
     students = np.full((len(lengths), LONGEST_PROGRAMME), np.nan)
-    for count in sorted(counts, key=lambda one: streams.rank(one.programme), reverse=True):
+    weights = past[:, :LONGEST_PROGRAMME] * (np.arange(LONGEST_PROGRAMME) < lengths[:, None]) + 1e-9
+    in_order = sorted(counts, key=lambda one: one.study_year)
+    for count in sorted(in_order, key=lambda one: streams.rank(one.programme), reverse=True):
         rows, year = streams.rows(count.programme), count.study_year - 1
         if len(rows) <= 1:
             students[rows, year] = count.students
             continue
         left = max((count.students or 0) - np.nansum(students[rows, year]), 0)
-        long_enough = lengths[rows] >= min(year + 1, lengths[rows].max())
+        long_enough = np.ceil(lengths[rows]) >= min(year + 1, np.ceil(lengths[rows].max()))
         rows = rows[np.isnan(students[rows, year]) & long_enough]
-        shares = weights[rows, year] if weights[rows, year].any() else np.ones(len(rows))
+        shares = past[rows, year] + 1e-9
+        first = np.where(np.isnan(students[rows, 0]), past[rows, 0], students[rows, 0])
+        unplaced = (totals[rows] - first - np.nansum(students[rows, 1:], axis=1)).clip(0)
+        if year and unplaced.sum() > 0:
+            shares = unplaced * weights[rows, year] / weights[rows, year:].sum(axis=1)
         students[rows, year] = whole_together(left * shares / shares.sum())
     return students

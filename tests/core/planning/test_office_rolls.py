@@ -232,11 +232,13 @@ def test_remarks_and_places_may_follow_the_years_down_a_sheet(office, period):
     assert plan.planned.intake[:, 0, 0].tolist() == [90, 50]
 
 
-def test_a_part_s_own_total_steers_its_share_of_the_later_years(office):
-    heads = {"Year 1": 100, "Year 2": 100, "Year 3": 100, "Total": 300}
-    rows = by_programme(**heads, **{"of which Home": 200, "of which Overseas": 100})
+@pytest.mark.parametrize("overseas", [41, 77, 103, 150])
+def test_the_study_years_of_a_part_add_up_to_its_own_total(office, overseas):
+    heads = {"Year 1": 100, "Year 2": 97, "Year 3": 83, "Total": 280}
+    rows = by_programme(**heads, **{"of which Home": 280 - overseas, "of which Overseas": overseas})
     plan = standing_plan(office(Intake=BY_ORIGIN, Roll=rows))
-    assert plan.last_year.enrolled[plan.streams.rows("Overseas")].sum() == pytest.approx(200, abs=4)
+    assert plan.last_year.enrolled[plan.streams.rows("Overseas")].sum() == 2 * overseas
+    assert plan.last_year.students.sum(axis=0).ravel().tolist() == [200, 194, 166]
 
 
 def test_a_heading_may_name_two_members(office):

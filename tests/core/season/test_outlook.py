@@ -66,6 +66,16 @@ def test_the_counts_take_over_from_last_season_as_they_earn_it(outlook_of):
     assert misses[2] < misses[0] / 3
 
 
+def test_a_range_reaches_under_the_count_so_far_only_if_counts_have_fallen_before(outlook_of):
+    rows = season_rows(weeks=WEEKS - 1)
+    rising = outlook_of(rows)
+    assert (rising.lo95 >= rising.so_far).all()
+    for row in (one for one in rows[1:] if week_of(one) == WEEKS):
+        row[-1] = round(row[-1] * (0.7, 0.8)[row[1] % 2])
+    melting = outlook_of(rows)
+    assert (melting.lo95 < np.minimum(melting.forecast, melting.so_far)).all()
+
+
 def by_week_across(rows):
     table = {}
     for row in rows[1:]:
