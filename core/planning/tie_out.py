@@ -19,7 +19,7 @@ from core.planning.plan import TITLES, Plan, make_plan
 from core.planning.scenarios import rates_under
 from core.project.kinds import NO_INTAKE, FigureKind
 from core.project.meaning.inquiry import MATERIAL
-from core.project.planning import Census, Cohort, Figure, Scenario
+from core.project.planning import BudgetTotal, Census, Cohort, Figure, Scenario
 from core.project.study import Study
 from core.text import Message, joined, say
 
@@ -125,6 +125,10 @@ def tie_out_told(plan: Plan) -> Message:
     return say("{period} by the plan's own arithmetic: {figures}.", period=period, figures=figures)
 
 
+def budget_named(total: BudgetTotal) -> Message:
+    return say("The lines of {name!q}", name=total.sheets)
+
+
 def _counted_once(counts: Sequence[Census | Cohort], streams: Scopes) -> float:
     """Their sum, without those that lie inside a wider count of the same study year."""
     total, covered = 0.0, set[tuple[int, int]]()
@@ -141,6 +145,9 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     for one in project.stated:
         if (one.figure, one.period) == (figure, panel.calendar.label(origin)):
             return one.value, TYPED
+    for total in project.planning.budget_totals:
+        if (total.figure, total.period) == (figure, origin):
+            return total.value, budget_named(total)
     inputs, in_post = plan.resolved.inputs, plan.resolved.lessons.in_post
     if figure == "posts" and np.isfinite(in_post).all():
         return float(in_post.sum()), say("Staff in post")

@@ -164,6 +164,15 @@ class Budget(Choice):
     other_income: Amount | None = None
 
 
+class BudgetTotal(Choice):
+    """What the lines of the office's own budget add up to. The plan is held against it."""
+
+    figure: Figure
+    period: int
+    value: Amount
+    sheets: str
+
+
 class LastRates(Choice):
     """A scope's rates in the year of the latest intake, where they differ from the planned ones."""
 
@@ -366,6 +375,7 @@ class Planning(Choice):
     price_list: str | None = None
     # What each variable of fees is multiplied by to give a year's fee, going by its heading.
     price_scales: tuple[tuple[str, float], ...] = ()
+    budget_totals: tuple[BudgetTotal, ...] = ()
     # Whether a factor only stands for the fee, where the user has said so.
     stand_ins: tuple[tuple[str, bool], ...] = ()
     scenarios: tuple[Scenario, ...] = ()

@@ -14,6 +14,7 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import STUDENTS, Form
+from core.project.planning import BudgetTotal
 from core.text import Message
 
 
@@ -41,6 +42,7 @@ class Gathered:
     dated_rates: bool = False
     # The largest of the price list.
     listed_fee: float = 0
+    budget_totals: list[BudgetTotal] = field(default_factory=list)
     # Those of the inputs that were read.
     headings: list[InputHeading] = field(default_factory=list)
     # By a heading that has one figure: that figure, as it was read.

@@ -20,7 +20,7 @@ from core.importing.plan_sheets.headings import (
 )
 from core.importing.plan_sheets.keys import year_of
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import Field
+from core.project.plan_forms import BUDGETS, Field
 from core.project.planning import LONGEST_PROGRAMME
 from core.project.questions import Question
 from core.project.sources import digest
@@ -113,6 +113,8 @@ def asked_field(
         "{heading!q} looks like a planning input, but it is not clear which. What does it hold?",
         heading=heading.text,
     )
+    if fields == BUDGETS.figures:
+        ignore["counted"] = say("The plan works it out already")
     choices = titles | ignore if likely else ignore | titles
     # Beside "Tuition", "Evening tuition" names a fee too, so neither answer is safe.
     assumed = next(iter(choices)) if likely or not heading.field else ""

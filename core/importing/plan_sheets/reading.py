@@ -93,7 +93,8 @@ def with_plan_sheets(
     hints = {"currency": found.money.main, "institution": found.institution}
     read = PlanInputs(norms=NORMS.build(hints | given), **rows)
     planning = _with_shared_groups(with_sheets(study, read), streams).but(
-        price_scales=[one for one in found.scales.items() if one[1] != 1]
+        price_scales=[one for one in found.scales.items() if one[1] != 1],
+        budget_totals=found.budget_totals,
     )
     return study.deciding(study.project.but(sources=sources, planning=planning))
 

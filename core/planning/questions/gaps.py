@@ -9,14 +9,20 @@ import numpy as np
 from core.planning.plan import TITLES, Plan
 from core.planning.questions.asking import InputQuestion, plan_question
 from core.planning.statement import ITEMS, PARTS
-from core.planning.tie_out import ROLL, TYPED, TieOut, tie_out
+from core.planning.tie_out import ROLL, TYPED, TieOut, budget_named, tie_out
 from core.project.meaning.inquiry import MATERIAL
 from core.project.planning import Figure, ProgrammeInputs
 from core.text import Message, say
 
 # How far last year's figures may lie from the office's. Those who repeat are first-years too,
 # and few offices' groups and income follow their norms exactly.
-_TOLERANCES: dict[Figure, float] = {"intake": 0.15, "students": 0.1, "groups": 0.2, "revenue": 0.15}
+_TOLERANCES: dict[Figure, float] = {
+    "intake": 0.15,
+    "students": 0.1,
+    "groups": 0.2,
+    "revenue": 0.15,
+    "cost": 0.15,
+}
 # Over the revenue.
 _MOST_COST = 2
 _RESTS_ON: dict[Figure, Message] = {
@@ -24,19 +30,36 @@ _RESTS_ON: dict[Figure, Message] = {
     "students": say("It rests on the programmes' length and the retention."),
     "groups": say("It rests on the largest group size."),
     "revenue": say("It rests on the fees, who pays them, and the discounts."),
+    "cost": say("It rests on the posts, their cost, and the lines of the budget that are counted."),
 }
 
 
 def gaps(plan: Plan) -> Iterator[InputQuestion]:
     """Posts are only shown: the staff in post may well differ from those needed."""
     lengths = np.isfinite(plan.resolved.given["years"]).any()
-    for line in tie_out(plan):
+    for line, period in _compared(plan):
         tolerance = _TOLERANCES.get(line.figure, np.inf)
         exact = line.figure == "intake" and line.source != ROLL
         if abs(line.gap) > (MATERIAL if exact else tolerance) and (
             lengths or line.figure == "intake" or line.source == TYPED
         ):
-            yield _gap(plan, line)
+            yield _gap(plan, line, period)
+
+
+def _compared(plan: Plan) -> Iterator[tuple[TieOut, int]]:
+    """Last year's figures. Where the office has only a budget for the next, that year's."""
+    origin = plan.forecast.origin
+    coming = {
+        total.figure: total
+        for total in plan.basis.study.project.planning.budget_totals
+        if total.period == origin + 1
+    }
+    for line in tie_out(plan):
+        if not line.source and (total := coming.get(line.figure)):
+            planned = float(plan.figures[line.figure].planned[:, 0].sum())
+            yield TieOut(line.figure, planned, total.value, budget_named(total)), total.period
+        else:
+            yield line, origin
 
 
 def losses(plan: Plan) -> Iterator[InputQuestion]:
@@ -57,13 +80,20 @@ def losses(plan: Plan) -> Iterator[InputQuestion]:
         yield InputQuestion(plan_question("loss", asked, choices, "real", None), lambda _: None)
 
 
-def _gap(plan: Plan, line: TieOut) -> InputQuestion:
+def _discount_closing(plan: Plan, line: TieOut, period: int) -> float:
+    """The discount on fees that would give the office's revenue. 0 if there is one already."""
+    year = plan.last_year if period == plan.forecast.origin else plan.planned
+    fees = year.gross_fees[:, 0].sum() * (not plan.resolved.terms["discount"].any())
+    return round(float((line.worked_out - line.stated) / fees), 4) if fees else 0
+
+
+def _gap(plan: Plan, line: TieOut, period: int) -> InputQuestion:
     planning = plan.basis.study.project.planning
     asked = say(
         "{figure} in {period}: the plan's arithmetic gives {own:,.0f}, and your figure is "
         "{stated:,.0f} ({source}). {cause}",
         figure=TITLES[line.figure],
-        period=plan.forecast.calendar.label(plan.forecast.origin),
+        period=plan.forecast.calendar.label(period),
         own=line.worked_out,
         stated=line.stated,
         source=line.source,
@@ -74,8 +104,7 @@ def _gap(plan: Plan, line: TieOut) -> InputQuestion:
     if line.source == ROLL:
         choices["intakes"] = say("Leave those students out, and go by the past intakes")
         inputs = inputs.but(censuses=(), cohorts=[c.but(students=None) for c in inputs.cohorts])
-    elif line.figure == "revenue" and line.gap > 0 and not plan.resolved.terms["discount"].any():
-        share = round(1 - line.stated / line.worked_out, 4)
+    elif line.figure == "revenue" and 0 < (share := _discount_closing(plan, line, period)) < 1:
         choices["discount"] = say("Students get {share:.0%} off on average", share=share)
         others = [row for row in inputs.terms if row.programme]
         everyone = next(

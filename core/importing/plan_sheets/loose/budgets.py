@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, permutations
@@ -10,13 +11,15 @@ from math import isclose
 import numpy as np
 
 from core.data.scopes import ALL
+from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import PART, PAYING, TOTAL, is_total, listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import asked_field, is_sum
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.loose.items import Item
-from core.importing.plan_sheets.prices import is_fee
+from core.importing.plan_sheets.prices import is_fee, pays
 from core.project.plan_forms import BUDGETS, PROGRAMMES, STAFF, Field
+from core.project.planning import LARGEST_AMOUNT, BudgetTotal, Figure
 
 # Pay under this share of what the posts cost is too little to hold theirs.
 _LEAST_PAYROLL = 0.75
@@ -25,7 +28,7 @@ _LEAST_UNNAMED = 100_000
 _SAME_COST = 0.1
 # One person's amount is under so many fees, and a year's sum for everyone is not.
 _FEW_FEES, _PER_HEAD = 10, ("charges", "grant", "post_cost", "student_cost")
-# Income under this share of all the students at the largest fee is too little to be their fees.
+# Income under this share of all who pay at the largest fee is too little to be their fees.
 _LEAST_FEES = 0.3
 # A total may differ by this share from the sum of its rounded lines.
 _ROUNDING = 0.002
@@ -69,11 +72,11 @@ def _is_line(item: Item, side: str, field: Field | None, summed: bool, fee: floa
     """Whether it is a year's sum, and no norm that stands among them."""
     if 0 < item.entries[0].times < 1 or abs(item.amount) < 1:
         return False
-    if not (side or field) and item.amount * item.in_money.scale < _LEAST_UNNAMED:
+    if not (side or field) and item.money < _LEAST_UNNAMED:
         return False
-    plain = field in (None, *BUDGETS.figures) or _is_teachers_pay(item.heading.text)
+    plain = field in (None, *BUDGETS.figures) or _is_teachers_pay(item.heading)
     summed = summed or bool(item.entries[0].times and item.in_money.currency)
-    if field and field.name in _PER_HEAD and item.amount * item.in_money.scale < _FEW_FEES * fee:
+    if field and field.name in _PER_HEAD and item.money < _FEW_FEES * fee:
         return summed
     return summed or is_sum(item.in_money, item.cells, bool(side) and (plain or side == "income"))
 
@@ -132,22 +135,16 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
     whole = any(_is_fees(found, item) for item in income)
     granted = any(_is_grants(item.heading.text) for item in income)
     told_apart = whole and (granted or not _has_grants(found))
-    teachers_apart = any(_is_teachers_pay(item.heading.text) for item in sides)
-    # The same money as the norms give, if it is about as much.
+    teachers_apart = any(_is_teachers_pay(item.heading) for item in sides)
+    costs = [item for item, side in sides.items() if side == "costs" and whole]
+    posts = None if teachers_apart else _line_for_posts(found, costs)
     per_student = (found.norms.get("student_cost") or 0) * found.students(ALL)
-    repeats = [
-        item
-        for item, side in sides.items()
-        for own in [_cost_of_posts(found) if _PAY.within(item.heading.text) else per_student]
-        if whole
-        and not (teachers_apart and _PAY.within(item.heading.text))
-        and side == "costs"
-        and isclose(item.amount * item.in_money.scale, own, rel_tol=_SAME_COST)
-    ]
+    others = [i for i in costs if i is not posts and not _PAY.within(i.heading.text)]
+    students = _nearest(others, per_student)
     headings = {}
     for item, side in sides.items():
         heading, label = item.in_money, item.heading.text
-        if item in repeats or _is_worked_out(found, item, side):
+        if item in (posts, students) or _is_worked_out(found, item, side):
             continue
         if _CAPITAL.within(label):
             found.unused.append(label)
@@ -158,15 +155,8 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
             likely, doubtful = _OTHER_INCOME, not told_apart and _may_hold_fees(found, item)
         else:
             # A whole statement holds the costs that the norms give too.
-            doubtful = (
-                whole
-                and _has_other_costs(found)
-                and all(_PAY.within(one.heading.text) for one in repeats)
-            )
-            likely, doubtful = (
-                _OVERHEADS,
-                doubtful or (not teachers_apart and _may_hold_posts(found, item)),
-            )
+            likely, doubtful = _OVERHEADS, whole and _has_other_costs(found) and not students
+            doubtful |= not teachers_apart and _may_hold_posts(found, item)
         if heading.field is not likely or heading.rest or doubtful:
             guess, heading = None if doubtful else likely, replace(heading, field=likely)
             heading = asked_field(found.inquiry, heading, item.place, BUDGETS.figures, guess)
@@ -174,19 +164,61 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
     return headings
 
 
+def _nearest(lines: Sequence[Item], amount: float) -> Item | None:
+    """The line that is the same money as the norms give, since it is about as much."""
+    alike = (one for one in lines if isclose(one.money, amount, rel_tol=_SAME_COST))
+    return min(alike, key=lambda one: abs(one.money - amount), default=None)
+
+
+def _line_for_posts(found: Gathered, costs: Sequence[Item]) -> Item | None:
+    """A whole statement has the teachers' pay somewhere, whatever it is called."""
+    pay = [item for item in costs if _may_hold_posts(found, item)]
+    return _nearest(pay or costs, _cost_of_posts(found))
+
+
+def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> list[BudgetTotal]:
+    """What a budget with the fees comes to. As in the plan, aid lowers the revenue."""
+    lines = {i: side for i, side in sides.items() if side != "total"}
+    if not any(
+        _is_income(i.heading.text, side) and _is_fees(found, i) for i, side in lines.items()
+    ):
+        return []
+    sums = defaultdict[tuple[Figure, int], float](float)
+    for item, side in lines.items():
+        label, undated = item.heading.text, item.year or found.planned - 1
+        aid, income = _is_aid(label, side), _is_income(label, side)
+        cells = {entry.column: entry for entry in item.entries if not _CAPITAL.within(label)}
+        for entry in cells.values():
+            figure = read_number(entry.text)
+            amount = (figure.value if figure else 0) * item.in_money.scale * (entry.times or 1)
+            sums["revenue" if aid or income else "cost", entry.year or undated] += (
+                -abs(amount) if aid else amount
+            )
+    # A list of costs with no pay among them is only some of the costs.
+    paid = any(_PAY.within(i.heading.text) or _is_teachers_pay(i.heading) for i in lines)
+    sheets = ", ".join(dict.fromkeys(item.line.sheet.title for item in lines))
+    return [
+        BudgetTotal(figure=figure, period=year, value=abs(amount), sheets=sheets)
+        for (figure, year), amount in sums.items()
+        if 0 < abs(amount) <= LARGEST_AMOUNT and (paid or figure == "revenue")
+    ]
+
+
 def _may_hold_fees(found: Gathered, item: Item) -> bool:
     """Whether a line of income is large enough for the fees or the grants, and may mean them."""
     named = _NOT_TEACHING.within(item.heading.text) or item.heading.field is _OTHER_INCOME
     named = named or any(map(_OTHER.within, item.line.sections[:1]))
-    fees = (found.students(ALL) or found.intakes[:, -1].sum()) * found.largest_fee
-    return not named and item.amount * item.in_money.scale > _LEAST_FEES * fees
+    entrants = found.intakes[:, -1]
+    paying = [pays(funding) is not False for funding in found.names.streams.members("funding")]
+    payers = (found.students(ALL) or entrants.sum()) * np.average(paying, weights=entrants + 1e-9)
+    return not named and item.money > _LEAST_FEES * payers * found.largest_fee
 
 
 def _may_hold_posts(found: Gathered, item: Item) -> bool:
     """Whether it is pay that may include the teachers', which the plan works out."""
     others = any(map(_OTHER_STAFF.within, (item.heading.text, *item.line.sections[:1])))
     others = others or any(map(_OTHER.within, item.line.sections[:1]))
-    large = item.amount * item.in_money.scale > _LEAST_PAYROLL * _cost_of_posts(found)
+    large = item.money > _LEAST_PAYROLL * _cost_of_posts(found)
     return _prices_posts(found) and _PAY.within(item.heading.text) and large and not others
 
 
@@ -235,8 +267,10 @@ def _cost_of_posts(found: Gathered) -> float:
     return float(posts * cost)
 
 
-def _is_teachers_pay(label: str) -> bool:
-    return _TEACHERS.within(label) and _PAY.within(label)
+def _is_teachers_pay(heading: InputHeading) -> bool:
+    """In a budget, a line that names only the teachers is their pay."""
+    alone = heading.field is STAFF.figures[0] and not heading.rest
+    return _TEACHERS.within(heading.text) and (alone or _PAY.within(heading.text))
 
 
 def _is_aid(label: str, side: str) -> bool:
@@ -263,7 +297,7 @@ def _is_fees(found: Gathered, item: Item) -> bool:
 def _is_worked_out(found: Gathered, item: Item, side: str) -> bool:
     """Whether the plan has a figure of its own for a budget's line."""
     label = item.heading.text
-    if _is_teachers_pay(label):
+    if _is_teachers_pay(item.heading):
         return _prices_posts(found)
     if _is_aid(label, side) and _AID.within(label):
         return found.gives(PROGRAMMES, "discount") or _by_programme(found)

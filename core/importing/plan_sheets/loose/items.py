@@ -74,6 +74,17 @@ class Item:
         )
 
     @property
+    def money(self) -> float:
+        """The size of that figure in whole money. Costs are often typed as negative."""
+        return abs(self.amount) * self.in_money.scale
+
+    @property
+    def year(self) -> int | None:
+        """The one that its words or titles name."""
+        texts = (self.heading.text, *self.line.sections, *self.line.titles)
+        return next(filter(None, (read_heading(text, ()).year for text in texts)), None)
+
+    @property
     def in_money(self) -> InputHeading:
         """Its heading, with the unit that a title gives to amounts which have none."""
         units = (read_heading(text, ()) for text in (*self.line.sections, *self.line.titles))

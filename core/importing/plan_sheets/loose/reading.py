@@ -13,8 +13,8 @@ from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.guessing import EACH
 from core.importing.plan_sheets.header import SHEET_NAMES
-from core.importing.plan_sheets.headings import InputHeading, read_heading
-from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_lines
+from core.importing.plan_sheets.headings import InputHeading
+from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_lines, budget_totals
 from core.importing.plan_sheets.loose.items import Entry, Item, items_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.loose.meanings import (
@@ -71,6 +71,7 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         heading = as_input(found, item, field, taken)
         taken |= {(heading.field, entry.scope) for entry in item.entries}
         _give(found, item, heading, sums)
+    _give_budgets(found, sums)
     # A budget comes last: which of its lines count depends on what the plan works out itself.
     for item, heading in budget_inputs(found, budget).items():
         # Lines add up, so one that mentions some of the students is no share of the others.
@@ -79,9 +80,8 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         _give(
             found, item if parted else replace(item, entries=tuple(whole.values())), heading, sums
         )
-    for (name, scope, year), amount in sums.items():
-        if year == found.planned and amount != sums.get((name, scope, year - 1), amount):
-            found.give(BUDGETS, {"programme": scope, "period": year, name: amount}, found.place)
+    found.budget_totals += budget_totals(found, budget)
+    _give_budgets(found, sums)
     # What everyone is charged comes on top of what a programme charges.
     if common := sums["charges", ALL, None]:
         for row in [one for one in found.tables[PROGRAMMES.name].values() if one.programme]:
@@ -89,6 +89,17 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
                 _put(found, CHARGES, row.charges + common, row.programme, None, found.place)
     counted = (item for item, side in budget.items() if side != "total")
     return [entry.line for item in (*items, *counted) for entry in item.entries]
+
+
+def _give_budgets(found: Gathered, sums: Sums) -> None:
+    """Last year's sums hold for every year, unless the planned year has others."""
+    for (name, scope, year), amount in sums.items():
+        changed = year == found.planned and amount != sums.get((name, scope, year - 1), amount)
+        if name in BUDGETS.row.model_fields and (changed or year != found.planned):
+            # Costs may all be typed as negative, but a loss is no income.
+            amount = max(amount, 0) if name == "other_income" else abs(amount)
+            values = {"programme": scope, "period": year if changed else None, name: amount}
+            found.give(BUDGETS, values, found.place)
 
 
 def _is_planning(items: Mapping[Item, Field | None]) -> bool:
@@ -111,22 +122,21 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             strict=True,
         )
     )
-    titled = (read_heading(text, ()).year for text in (heading.text, *line.sections, *line.titles))
-    stated = next(filter(None, titled), None)
     places = {(entry.scope, entry.year) for entry in values}
     if len({(entry.scope, entry.year, values[entry]) for entry in values}) > len(places):
         # The lines differ in something that was not understood, so none stands for the others.
         found.unused.append(heading.text)
         return
-    held = _held(found, item.entries, field, stated)
+    held = _held(found, item.entries, field, item.year)
     for (scope, year), entry in held.items():
         value, place = values[entry], line.sheet.place(entry.line.row, entry.column)
         if value and field.kind in ("money", "share"):
             value *= (entry.times or 1) * found.money.rate(
                 heading.currency * (field.kind == "money"), place
             )
-        if value and name == "scholarships" and not entry.times and EACH.within(heading.text):
-            value *= found.students(scope) or 1
+        if value and name == "scholarships":
+            each = not entry.times and EACH.within(heading.text)
+            value = abs(value) * ((found.students(scope) or 1) if each else 1)
         alike = {values[one] for (_, own), one in held.items() if own == year}
         if value and len(alike) == 1 and field.kind != "text" and (year or 0) < found.planned:
             found.shown[heading.text] = _shown(field, value)
@@ -135,7 +145,7 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
         if value is not None and (name in ITEMISED or entry.times):
             value = sums[name, scope, year] = sums[name, scope, year] + value
         if name == "tuition" and not year:
-            found.fee_years.add(stated)
+            found.fee_years.add(item.year)
         if not len(found.names.streams.rows(scope)):
             found.strangers[scope] = entry.line.place
         if (
@@ -146,8 +156,6 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             found.first_retention = built(NORMS, {name: value}, place).retention
         elif field not in BUDGETS.figures:
             _put(found, field, value, scope, year, place)
-        elif year != found.planned:
-            _put(found, field, value, scope, None, place)
 
 
 def _held(

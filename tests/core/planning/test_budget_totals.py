@@ -1,0 +1,92 @@
+"""The plan is held against the office's own budget, and counts no line of it twice."""
+
+import pytest
+
+from core.operations.questions import open_questions, with_answers
+from core.planning.tie_out import standing_plan, tie_out
+from tests.core.planning.test_office_sheets import INTAKE, NAMES, by_programme
+from tests.core.planning.test_office_statements import HEAD, ROLL
+from tests.core.planning.test_office_unused import left_out
+
+# 600 students bring 6,000,000 in fees, and their 30 posts cost 1,500,000.
+STAFFED = {
+    "Norms": [["Students per post", 20], ["Cost of a post", 50_000]],
+    "Students": [ROLL, *([name, 100, 100, 100] for name in NAMES)],
+}
+INCOME = [["Tuition", 6_000_000], ["Gifts", 900_000]]
+SPENT = [["Academic salaries", 1_500_000], ["Estates", 2_000_000]]
+
+
+def statement(income=INCOME, spent=SPENT, head=HEAD):
+    totals = [sum(amount for _, amount in side) for side in (income, spent)]
+    return [head, *income, ["Total income", totals[0]], *spent, ["Total expenses", totals[1]]]
+
+
+def money(study):
+    lines = {line.figure: line for line in tie_out(standing_plan(study))}
+    return [(lines[figure].worked_out, lines[figure].stated) for figure in ("revenue", "cost")]
+
+
+def gaps(study):
+    return [one.key for one in open_questions(study) if one.key.endswith("last year")]
+
+
+def test_a_budget_that_agrees_is_shown_beside_the_plan_and_not_asked_about(priced_office):
+    spent = [*SPENT, ["Scholarships", 300_000], ["Capital works", 5_000_000]]
+    study = priced_office(**STAFFED, Finance=statement(spent=spent))
+    assert money(study) == [pytest.approx((6_600_000,) * 2), pytest.approx((3_500_000,) * 2)]
+    assert gaps(study) == []
+
+
+@pytest.mark.parametrize("head", [HEAD, ["Item", "2026 (£)"], ["Item", "2027 (£)"]])
+def test_money_that_the_plan_does_not_reproduce_is_asked_about(priced_office, head):
+    income, spent = [["Tuition", 4_500_000], INCOME[1]], [["Academic pay", 3_000_000], SPENT[1]]
+    study = priced_office(**STAFFED, Finance=statement(income, spent, head))
+    assert gaps(study) == ["revenue last year", "cost last year"]
+    mended = with_answers(study, [("revenue last year", "discount")])
+    assert money(mended)[0][0] == pytest.approx(5_400_000)
+
+
+def test_a_list_of_some_costs_is_no_figure_for_all_of_them(priced_office):
+    study = priced_office(**STAFFED, Finance=statement(spent=[["Estates", 9e4], ["IT", 7e4]]))
+    assert gaps(study) == []
+
+
+@pytest.mark.parametrize(
+    "line", [["Academic staff", 1_250_000], ["Teaching staff", 1_700_000], ["Schools", 1_450_000]]
+)
+def test_the_teachers_pay_counts_once_whatever_it_is_called(priced_office, line):
+    study = priced_office(**STAFFED, Finance=statement(spent=[line, SPENT[1]]))
+    assert money(study)[1][0] == pytest.approx(3_500_000)
+
+
+def test_a_cost_as_large_as_the_posts_is_counted_where_a_payroll_holds_those(priced_office):
+    spent = [["Payroll", 4_000_000], ["Estates", 1_500_000]]
+    study = priced_office(**STAFFED, Finance=statement(spent=spent))
+    assert standing_plan(study).last_year.overheads.sum() == pytest.approx(1_500_000)
+    assert left_out(study) == "“Payroll”."
+    assert left_out(with_answers(study, [("Finance Payroll", "counted")])) == ""
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_deductions_and_costs_may_be_typed_as_negative(priced_office, sign):
+    income = [INCOME[0], ["Less: bursaries and fee waivers", -400_000], INCOME[1]]
+    spent = [[name, sign * amount] for name, amount in SPENT]
+    study = priced_office(**STAFFED, Finance=statement(income, spent))
+    assert money(study) == [pytest.approx((6_500_000,) * 2), pytest.approx((3_500_000,) * 2)]
+
+
+def test_fees_are_known_among_the_income_where_few_students_pay(office):
+    years = INTAKE[0][1:]
+    intake = [["Programme", "Funding", *years]] + [
+        [name, funding, *(count + year % 3 for year in range(len(years) - 1)), count]
+        for name in NAMES
+        for funding, count in (("Бюджет", 90), ("Платное", 10))
+    ]
+    income = [["Субсидия на госзадание", 54e6], ["Доходы от платных образовательных услуг", 6e6]]
+    study = office(
+        Intake=intake,
+        Fees=by_programme(Tuition=100_000, Grant=100_000, Length=3),
+        Finance=statement([*income, ["Аренда", 1e6]], head=["Статья", "Сумма, руб."]),
+    )
+    assert standing_plan(study).last_year.other_income.sum() == pytest.approx(1e6)
