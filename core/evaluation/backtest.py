@@ -60,6 +60,8 @@ class Backtest:
     ranges: Floats
     # Lags were pinned by someone who had seen the outcomes.
     hindsight: bool
+    # The past forecasts knew their periods' places, and the coming one does not.
+    lacks_places: bool = False
 
     def run(self, model: str) -> ModelRun:
         return next(t for t in self.runs if t.model == model and not t.variant)

@@ -75,6 +75,7 @@ def backtest_of(
         run = replace(run, forecasts=run.forecasts[..., : recipe.horizon])
         runs.append(_described(run, by_origin[today.origin]) if today.origin in by_origin else run)
     actual = today.outcomes(origins)[..., : recipe.horizon]
+    placed = [bool(np.isfinite(today.places[:, today.now + step]).any()) for step in (0, 1)]
     return Backtest(
         streams=today.streams,
         origins=tuple(origins),
@@ -87,6 +88,7 @@ def backtest_of(
         if refit
         else np.broadcast_to(np.nan, (len(INTERVAL_QUANTILES), *actual.shape)),
         hindsight=any(recipe.factor(f.name).pinned_lag is not None for f in today.factors),
+        lacks_places=placed[0] and not placed[1],
     )
 
 

@@ -53,4 +53,8 @@ def verdict(backtest: Backtest, forecast: Forecast) -> Message:
         )
     held = say("Its 80% range held {coverage:.0%} of the time.", coverage=backtest.coverage[0])
     hindsight = say("Pinned lags were chosen with hindsight, which flatters this.")
-    return joined([compared, held, hindsight if backtest.hindsight else None])
+    places = say(
+        "Those forecasts knew the places. Until you enter the coming ones, expect larger misses."
+    )
+    caveats = (hindsight, backtest.hindsight), (places, backtest.lacks_places)
+    return joined([compared, held, *(text for text, holds in caveats if holds)])

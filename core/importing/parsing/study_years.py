@@ -44,6 +44,20 @@ def split_study_year(heading: str) -> tuple[int | None, str]:
     return None, heading
 
 
+def step_from(text: str) -> int | None:
+    """The study year that students go on from, if the text names only that: "Year 2 to 3"."""
+    text, years = fold(text).translate(CHINESE_DIGITS), set()
+    for year, name in (*_in_order("study_year_names"), *_in_order("ordinals")):
+        found, text = name.split(text)
+        years |= {year} if found else set()
+    years |= {int(found[1]) for found in _NUMBER.finditer(text) if found[1]}
+    onto, rest = listed("step_to").split(_NUMBER.sub(" ", text))
+    if not years or listed("step_from", "plan_study_year", "year").split(rest)[1].strip("->→ "):
+        return None
+    first = min(years) - (len(years) == 1 and bool(onto))
+    return first if 0 < first < LONGEST_PROGRAMME and max(years) <= first + 1 else None
+
+
 def study_year_counted(heading: str) -> int | None:
     """The study year whose students a heading counts, as in "Year 2 students"."""
     return study_year_of(heading) or study_year_of(_COUNTED.split(heading)[1])

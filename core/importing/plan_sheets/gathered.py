@@ -49,8 +49,10 @@ class Gathered:
     shown: dict[str, Message] = field(default_factory=dict)
     # By the name of a coefficient, each scope's.
     coefficients: dict[str, dict[str, float]] = field(default_factory=dict)
-    # The retention into the second study year, where a norm is for that step alone.
-    first_retention: float | None = None
+    # By study year: the share that goes on from it, where a norm is for that step alone.
+    retentions: dict[int, float] = field(default_factory=dict)
+    # By input, scope and year: the words that gave it last, and their figure.
+    given_by: dict[tuple[str, str, int | None], tuple[str, Any]] = field(default_factory=dict)
     # The years that headings or titles give to the programmes' tuition. None where they give none.
     fee_years: set[int | None] = field(default_factory=set)
     # The names of sheets, columns and lines whose figures reach no figure of the plan.

@@ -19,7 +19,7 @@ from core.importing.plan_sheets.guessing import confirm_together
 from core.importing.plan_sheets.loose.lines import loose_lines
 from core.importing.plan_sheets.loose.reading import (
     apply_coefficients,
-    place_first_retention,
+    place_retentions,
     read_loose,
 )
 from core.importing.plan_sheets.mixing import merge_parts, parts_counted, with_parts
@@ -127,7 +127,7 @@ def _gather(
         {form.name: {} for form in ROW_FORMS},
     )
     used = _read_sheets(found, study, sheets, tables)
-    place_first_retention(found)
+    place_retentions(found)
     apply_coefficients(found)
     fees_by_the_year(found)
     if parts:

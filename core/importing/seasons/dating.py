@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from datetime import date
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from core.importing.panel.assembly import period_problem
 from core.importing.parsing import words
 from core.importing.parsing.calendars import PeriodError
 from core.importing.parsing.dates import read_period, split_period
-from core.importing.parsing.days import days_of
+from core.importing.parsing.days import days_of, read_day
 from core.importing.problems import Problem, UnreadableError
 from core.project.sources import Source
 from core.text import say
@@ -31,6 +32,25 @@ def dates_of(labels: Labels, source: Source, place: Callable[[int], Place]) -> I
     except PeriodError as error:
         entry = int(np.argmax(labels.codes == labels.members.index(error.label)))
         raise period_problem(error, source, place(entry)) from error
+
+
+def shared_dates(
+    labels: Labels, years: Ints, source: Source, place: Callable[[int], Place]
+) -> Ints:
+    """As `dates_of`, where seasons stand side by side and share each row's day and month."""
+    days = list(map(date.fromordinal, dates_of(labels.mapped(full_date), source, place).clip(1)))
+    within = np.array([100 * day.month + day.day for day in days])
+    first = within[-1 if np.sign(np.diff(within)).sum() < 0 else 0]
+    # A season that crosses New Year is named by its end.
+    years = years - ((within >= first) & (within.min() < first))
+    starts = [date(year, day.month, 1).toordinal() for year, day in zip(years, days, strict=True)]
+    return (np.array(starts) + within % 100 - 1) * np.array([day.year > 1 for day in days])
+
+
+def full_date(text: str) -> str:
+    """A day and month with a leap year, unless it has its own. Any other text stays."""
+    spellings = (text, f"{text.rstrip('.')}.2000", f"{text}/2000", f"{text} 2000", f"2000年{text}")
+    return next(filter(read_day, spellings), text)
 
 
 def years_of(labels: Labels, place: Callable[[int], Place]) -> Ints:

@@ -20,11 +20,12 @@ from core.importing.panel.records import Origin
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of_member
 from core.importing.parsing.dates import read_period, split_period
-from core.importing.parsing.measures import counts_students
+from core.importing.parsing.measures import counts_students, is_rate_or_price
 from core.importing.seasons.tables import readings_of
 from core.project.sources import Source, Table
 
 _LEAST_READINGS = 4
+_STAGES = words.listed("applicants", "admits", "enrolled")
 
 
 def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
@@ -39,7 +40,8 @@ def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
         readings = readings_of(Origin(source, draft.sheet, table))
     except InputError:
         # The fault is shown when the table is read in earnest.
-        return table if said and (table.having("date") or given.date) else None
+        down = table.having("date") and table.period_row is None
+        return table if said and (down or given.date) else None
     records, seasons = readings.records, len(np.unique(readings.seasons))
     days = len(np.unique(readings.days))
     # A season that has just begun has few readings. One in each of several years is a census.
@@ -58,7 +60,9 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
     if table.period_row is not None:
         stamps = [read_period(column.period) for column in values]
         if not all(stamp and stamp.kind == "date" for stamp in stamps):
-            return None
+            if not (beside := _side_by_side(draft)):
+                return None
+            table = beside
     elif sum(words.NUMBERED_WEEK.within(column.name) for column in values) < _LEAST_READINGS:
         headings = read_headings(draft.sheet, draft.frame)
         when = [h for h in headings if given.date and words.same_name(h.name, given.date)]
@@ -86,11 +90,32 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
     # A sheet for each season names it, where the table only numbers its weeks.
     undated = any(_numbers_days(column.name) for column in table.having("period"))
     caption = table.caption or (next(filter(None, years_in), "") if undated else "")
-    return table.but(role="season", name=draft.measure or UNNAMED, caption=caption)
+    return table.but(role="season", name=_stage_named(draft), caption=caption)
+
+
+def _side_by_side(draft: Draft) -> Table | None:
+    """The table with its seasons across and its days down, if each programme has several days."""
+    table, body = draft.table, draft.body
+    down = [c.index for c in table.columns if not c.period and _names_days(c.name)]
+    programmes = (body.labels(c.index) for c in table.having("programme") if c.index not in down)
+    if not down or any(_LEAST_READINGS * len(one.present) > len(body) for one in programmes):
+        return None
+    return table.with_role("date", down[0]).with_role("ignore", *down[1:])
+
+
+def _stage_named(draft: Draft) -> str:
+    """A title such as "Growth in applications to date" is over counts, and no rate."""
+    title = draft.measure
+    stage = _STAGES.split(title)[0].capitalize() if is_rate_or_price(title) else ""
+    return stage or title or UNNAMED
 
 
 def _names_dates(heading: str) -> bool:
     return words.DATE.within(heading) and not words.TO_DATE.within(heading)
+
+
+def _names_days(heading: str) -> bool:
+    return _names_dates(heading) or _numbers_days(heading)
 
 
 def _numbers_days(heading: str) -> bool:

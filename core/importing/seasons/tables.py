@@ -19,10 +19,18 @@ from core.importing.panel.records import Origin, Records, stack
 from core.importing.panel.totals import rows_of
 from core.importing.panel.values import VariableCells, read_values
 from core.importing.parsing import words
+from core.importing.parsing.days import read_day
 from core.importing.parsing.measures import is_rate_or_price, measure_of
 from core.importing.parsing.stages import is_leaving, kind_of_stage
 from core.importing.problems import Problem, UnreadableError
-from core.importing.seasons.dating import dates_of, number_in, numbered_days, years_of
+from core.importing.seasons.dating import (
+    dates_of,
+    full_date,
+    number_in,
+    numbered_days,
+    shared_dates,
+    years_of,
+)
 from core.project.meaning.logs.readings import counts_to_date
 from core.text import say
 
@@ -63,8 +71,11 @@ def readings_of(origin: Origin) -> Readings:
         place = records.place(int(when.codes.argmin()))
         raise UnreadableError(Problem(say("This count has no date or week. Add it."), place))
     years = None if seasons is None else years_of(seasons, records.period_place)
-    dated = years is None or number_in(when[0]) is None
-    if dated or years is None:
+    shared = bool(own and table.period_row is not None and read_day(full_date(when[0])))
+    dated = years is None or shared or number_in(when[0]) is None
+    if shared and years is not None:
+        days = shared_dates(when, years, origin.source, records.place)
+    elif dated or years is None:
         days = dates_of(when, origin.source, records.place)
     else:
         years, days = numbered_days(when, heading, years, records.numbers)

@@ -7,6 +7,7 @@ import pytest
 
 from core import pipeline
 from core.data.periods import Calendar
+from core.evaluation.trust import verdict
 from core.forecasting.explanation import explain
 from core.models.catalogue import model_named
 from core.planning.plan import make_plan
@@ -135,3 +136,9 @@ def test_each_term_keeps_its_own_places():
     (forecast,) = pipeline.forecast(replace(study, imported=panel))
     assert forecast.band.hi95[0].tolist() == [100, 20]
     assert forecast.point[0] == pytest.approx([100, 20], rel=0.15)
+
+
+@pytest.mark.parametrize(("coming", "lacking"), [([100, 300], False), ([NAN, NAN], True)])
+def test_the_verdict_says_when_only_the_past_forecasts_knew_their_places(coming, lacking):
+    results = pipeline.run(study_of(*university(coming))).main
+    assert ("knew the places" in str(verdict(results.backtest, results.forecast))) == lacking

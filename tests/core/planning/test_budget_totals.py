@@ -90,3 +90,14 @@ def test_fees_are_known_among_the_income_where_few_students_pay(office):
         Finance=statement([*income, ["Аренда", 1e6]], head=["Статья", "Сумма, руб."]),
     )
     assert standing_plan(study).last_year.other_income.sum() == pytest.approx(1e6)
+
+
+def test_a_charge_counts_once_where_the_budget_has_it_too(priced_office):
+    income = [["学费收入", 6_000_000], ["住宿费收入", 720_000], ["捐赠收入", 90_000]]
+    charges = by_programme(**{"住宿费（元/生·年）": 1200})
+    year = standing_plan(
+        priced_office(
+            **STAFFED, 收费=charges, Finance=statement(income, head=["项目", "金额（元）"])
+        )
+    ).last_year
+    assert (year.charges.sum(), year.other_income.sum()) == pytest.approx((720_000, 90_000))

@@ -398,7 +398,7 @@ def test_a_full_stop_makes_no_other_member(office):
     assert len(office(Intake=rows).panel.breakdowns[0].distinct) == 2
 
 
-@pytest.mark.parametrize(("other", "unused"), [("杂费", False), ("住宿费", True)])
+@pytest.mark.parametrize(("other", "unused"), [("杂费", False), ("伙食费", True)])
 def test_fees_by_cohort_hold_beside_any_other_column(office, other, unused):
     fees = by_programme(**{f"{2023 + n}级学费": 6000 + 1000 * n for n in range(4)}, **{other: 1200})
     study = office(Roll=roll("I", "II", "III"), Fees=fees)

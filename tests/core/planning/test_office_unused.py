@@ -113,3 +113,24 @@ def test_a_budget_that_is_no_table_shows_as_used(priced_office):
     study = with_answers(study, [(one.key, one.in_force) for one in open_questions(study)])
     assert [t.role for t in study.project.sources[0].tables if t.sheet == "Budget"] == ["inputs"]
     assert study.project.planning.inputs.budgets[0].overheads == 1_200_000
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("First-to-second year retention", 0.8), ("Second-to-third year retention", 0.9)],
+        [("Progression, Year 1 to Year 2", 0.8), ("Progression, Year 2 to Year 3", 0.9)],
+        [("Retention into year 2", 0.8), ("Retention into year 3", 0.9)],
+        [("Отсев после 1 курса, %", 20), ("Отсев после 2 курса, %", 10)],
+        [("大一升大二保留率", 0.8), ("大二升大三保留率", 0.9)],
+    ],
+)
+def test_each_study_year_keeps_its_own_retention(priced_office, steps):
+    study = priced_office(Norms=[["Group size", 25], *map(list, steps)])
+    students = standing_plan(study).planned.students[0, :, -1, 0]
+    assert (students.tolist(), open_questions(study)) == ([100, 80, 72], [])
+
+
+def test_a_figure_that_an_answer_replaces_is_named(priced_office):
+    study = priced_office(Norms=[["Group size", 25], ["Retention", 0.8], ["Usual survival", 0.9]])
+    assert left_out(with_answers(study, [("Norms Usual survival", "retention")])) == "“Retention”."

@@ -10,7 +10,7 @@ from core.operations.questions import open_questions, with_answer
 from core.project.season import Today
 from core.project.sources import Source
 from core.season.flow import latest_outlook
-from tests.offices import opened, write_csv
+from tests.offices import opened, write_csv, write_xlsx
 from tests.seasons import (
     HEADER,
     SIZES,
@@ -207,3 +207,30 @@ def test_an_export_joins_the_yearly_table_and_changes_none_of_it(pasted, read, t
     assert not open_questions(study)
     assert latest_outlook(study, None).band.point[0] == pytest.approx(sum(finals()), rel=0.05)
     assert str(PEOPLE[9][0]) not in study.project.model_dump_json()
+
+
+@pytest.mark.parametrize("first", [date(2026, 6, 20), date(2025, 11, 15)])
+@pytest.mark.parametrize(
+    "spelling", ["{0:%d.%m}", "{0:%d %b}", "{0.month}月{0.day}日", "{0:%Y-%m-%d}", "Week {1}"]
+)
+def test_seasons_may_stand_side_by_side(tmp_path, first, spelling):
+    days = [first + timedelta(weeks=week) for week in range(12)]
+    log = [
+        [spelling.format(day, n), 10 * n, 11 * n, 12 * n if n <= 8 else None]
+        for n, day in enumerate(days, 1)
+    ]
+    head = ["Week" if "Week" in spelling else "Date", 2024, 2025, 2026]
+    intake = [["Programme", *range(2019, 2026)], ["Law", *range(50, 57)], ["Art", *range(30, 37)]]
+    sheets = {"Intake": intake, "Log": [["Growth in applications to date"], head, *log]}
+    seasons = opened(
+        write_xlsx(tmp_path / "office.xlsx", sheets)
+    ).study.imported.applications.seasons
+    assert {s.year: np.nanmax(s.counts) for s in seasons} == {2024: 120, 2025: 132, 2026: 96}
+    assert "Week" in spelling or seasons[-1].days.tolist() == [d.toordinal() for d in days[:8]]
+
+
+def test_a_programmes_first_day_beside_its_years_makes_no_season(tmp_path):
+    rows = [[f"Law {n}", f"{n + 12}.09.2026", *range(50 + n, 57 + n)] for n in range(1, 9)]
+    sheets = {"Entrants": [["Programme", "Start date", *range(2019, 2026)], *rows]}
+    study = opened(write_xlsx(tmp_path / "office.xlsx", sheets)).study
+    assert (len(study.panel.streams), study.imported.applications) == (8, None)

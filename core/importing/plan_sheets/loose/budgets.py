@@ -40,7 +40,7 @@ _TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", 
 _REVENUE, _GRANT, _FEES = map(listed, ("plan_revenue", "plan_grant", "plan_tuition"))
 _NOT_TEACHING, _OTHER_STAFF = listed("plan_not_teaching"), listed("about_centre", "about_elsewhere")
 _CAPITAL, _INCOME = listed("plan_capital"), listed("plan_revenue", "about_income")
-_OTHER_NAMED = listed("plan_other_income")
+_OTHER_NAMED, _CHARGES = listed("plan_other_income"), listed("plan_charges", "about_compulsory")
 _OTHER = listed("plan_other_income", "plan_besides")
 _SCHOLARSHIPS, _OVERHEADS, _OTHER_INCOME = BUDGETS.figures
 
@@ -303,6 +303,8 @@ def _is_worked_out(found: Gathered, item: Item, side: str) -> bool:
         return found.gives(PROGRAMMES, "discount") or _by_programme(found)
     if not _is_income(label, side):
         return False
+    if _CHARGES.within(label) and found.gives(PROGRAMMES, "charges"):
+        return True
     return (
         _has_grants(found)
         if _is_grants(label)

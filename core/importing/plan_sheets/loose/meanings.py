@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
+from core.importing.parsing.study_years import step_from
 from core.importing.parsing.words import YEAR
 from core.importing.plan_sheets.fields import ITEMISED, LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
@@ -29,7 +30,7 @@ _SWITCHES = [one for one in LOOSE_FIELDS if one.kind == "yes/no"]
 _CAP, _TUITION, _DISCOUNT, CHARGES = (
     f for f in PROGRAMMES.figures if f.name in ("cap", "tuition", "discount", "charges")
 )
-FIRST_STEP, _OPTIONAL = words_for("first_step"), words_for("optional")
+_FIRST, _OPTIONAL = words_for("first_step"), words_for("optional")
 # One person's amount that is this large is in whole money, whatever a title says.
 _WHOLE_MONEY = 5000
 
@@ -38,11 +39,19 @@ Taken = set[tuple[Field | None, str]]
 
 
 def _described(item: Item) -> InputHeading:
-    """Its heading, for a rate or an amount as its cells show, without words for a first year."""
+    """Its heading, for a rate or an amount as its cells show, without words for a study year."""
     texts = [*item.cells, *item.line.remarks, *item.line.labels[1:], *item.line.heads.values()]
     heading = as_rate_or_amount(item.heading, texts, LOOSE_FIELDS)
     retention = heading.field and heading.field.name == "retention"
-    return replace(heading, rest=FIRST_STEP.split(heading.rest)[1]) if retention else heading
+    if not retention:
+        return heading
+    return replace(heading, rest="" if step_from(heading.rest) else _FIRST.split(heading.rest)[1])
+
+
+def retention_step(item: Item) -> int | None:
+    """The study year that its retention is from. None where it is for every year."""
+    first = any(map(_FIRST.within, (item.heading.text, *item.line.remarks)))
+    return step_from(item.heading.rest) or (1 if first else None)
 
 
 def is_clear(found: Gathered, item: Item) -> bool:

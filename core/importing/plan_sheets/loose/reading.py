@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from core.data.scopes import ALL
@@ -19,10 +20,10 @@ from core.importing.plan_sheets.loose.items import Entry, Item, items_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.loose.meanings import (
     CHARGES,
-    FIRST_STEP,
     as_input,
     is_clear,
     likely_input,
+    retention_step,
 )
 from core.importing.plan_sheets.units import figures
 from core.project.plan_forms import (
@@ -148,13 +149,13 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             found.fee_years.add(item.year)
         if not len(found.names.streams.rows(scope)):
             found.strangers[scope] = entry.line.place
-        if (
-            name == "retention"
-            and not scope
-            and any(map(FIRST_STEP.within, (heading.text, *line.remarks)))
-        ):
-            found.first_retention = built(NORMS, {name: value}, place).retention
+        if name == "retention" and not scope and (step := retention_step(item)):
+            found.retentions[step] = built(NORMS, {name: value}, place).retention
         elif field not in BUDGETS.figures:
+            text, earlier = found.given_by.get((name, scope, year), ("", value))
+            if earlier != value and name not in ITEMISED and not entry.times:
+                found.unused.append(text)
+            found.given_by[name, scope, year] = heading.text, value
             _put(found, field, value, scope, year, place)
 
 
@@ -225,16 +226,16 @@ def apply_coefficients(found: Gathered) -> None:
         found.give(STAFF, {"programme": scope, "ratio": ratio / (weight or 1)}, found.place)
 
 
-def place_first_retention(found: Gathered) -> None:
-    """A first year's retention stands for the later years too, unless something else gives them."""
-    place = found.place
-    if found.first_retention is None:
+def place_retentions(found: Gathered) -> None:
+    """The last study year's retention stands for the later years, unless something gives them."""
+    steps = found.retentions
+    if not steps:
         return
     counts = [row for form in (STUDENTS, CENSUSES) for row in found.tables[form.name].values()]
     scopes = dict.fromkeys(row.programme for row in counts if row.students and row.study_year > 2)
     if not scopes and not found.norms.get("retention"):
-        found.norms["retention"] = found.first_retention
-    elif not found.gives(STUDENTS, "retention") and not found.gives(PROGRAMMES, "retention"):
-        for scope in scopes or [ALL]:
-            values = {"programme": scope, "study_year": 1, "retention": found.first_retention}
-            found.give(STUDENTS, values, place)
+        found.norms["retention"] = steps.pop(max(steps))
+    if not found.gives(STUDENTS, "retention") and not found.gives(PROGRAMMES, "retention"):
+        for scope, (study_year, share) in product(scopes or [ALL], steps.items()):
+            values = {"programme": scope, "study_year": study_year, "retention": share}
+            found.give(STUDENTS, values, found.place)
