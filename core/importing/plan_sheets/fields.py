@@ -25,6 +25,8 @@ COEFFICIENTS = (
     Field("pay_months", say("Months of pay in a year"), "amount"),
 )
 LOOSE_FIELDS += COEFFICIENTS
+# The students of one origin. Only a heading can say which, so no question offers it.
+ORIGIN_SHARE = Field("origin_share", say("Students"), "share")
 # Several figures of these are items of one sum.
 ITEMISED = ("charges", "scholarships", "overheads", "other_income", "student_cost", "on_costs")
 ON_COSTS = next(one for one in NORMS.fields if one.name == "on_costs")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.errors import Place
-from core.importing.parsing.breakdowns import ANY_MEMBER
+from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.words import PART, SUBJECT, TOTAL, Words, fold, listed, tidy
 from core.project.plan_forms import Field
 from core.text.languages import spellings
@@ -83,6 +83,12 @@ class InputHeading:
             return self.field is not None
         some = any(known.within(self.rest) for known in (ANY_MEMBER, SUBJECT, PART, _HINTS))
         return self.field.name in _PARTICULAR and not some
+
+    @property
+    def is_origin_share(self) -> bool:
+        """Whether it gives the share of the students who have one origin, as "% overseas" does."""
+        counts = self.field is None or self.field.name in ("students", "on_books")
+        return self.percent and counts and MEMBERS["origin"].are(self.rest)
 
 
 def words_for(name: str) -> Words:

@@ -6,7 +6,7 @@ The planning sheets are then read as if each stream had those parts, and the par
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from core.data.streams import PARTING, Label, LabelKind, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import MEMBERS
 from core.importing.parsing.words import fold, is_total
+from core.importing.plan_sheets.fields import ORIGIN_SHARE
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading
@@ -40,13 +41,14 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
     """The funding or origin that a count of students has and the streams lack, if any."""
     for sheet, table in tables:
         sheet, header = inputs_in(sheet, table) or (sheet, None)
-        if header is None or header.form is not STUDENTS:
+        if header is None:
             continue
-        rows = sheet.between(header.row + 1, header.stop)
-        texts = [
-            *header.members.values(),
-            *(h.text for h in header.figures.values() if not _is_cap(h)),
-        ]
+        counts = header.form is STUDENTS
+        rows = sheet.between(header.row + 1, header.stop) if counts else []
+        named = (
+            h for h in header.figures.values() if h.is_origin_share or (counts and not _is_cap(h))
+        )
+        texts = [*(header.members.values() if counts else ()), *(h.text for h in named)]
         cells = (dict.fromkeys(sheet.text(row, column) for row in rows) for column in header.labels)
         columns = [[text for text in own if text and not is_total(text)] for own in cells]
         texts += [text for own in columns for text in own]
@@ -83,7 +85,10 @@ def with_parts(streams: Scopes, parts: Label) -> Scopes:
 
 def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
     """Adds up the parts' counts, and averages their prices by their students."""
-    shares = _shares(found).reshape(len(streams.names), -1)
+    given = found.coefficients.get(ORIGIN_SHARE.name)
+    shares = (_given_shares(found, given) if given else _shares(found)).reshape(
+        len(streams.names), -1
+    )
     shares = np.where(shares.any(axis=1, keepdims=True), shares, shares.sum(axis=0) + 1e-9)
     shares /= shares.sum(axis=1, keepdims=True)
     paying = np.array([pays(member) is not False for member in parts.members])
@@ -155,6 +160,16 @@ def _fees(found: Gathered) -> Floats:
     by_year = sorted(found.tables[FEES.name].values(), key=lambda row: row.period)
     rows = [*by_year, *found.tables[PROGRAMMES.name].values()]
     return np.nan_to_num(_by_stream(found, rows, "tuition"), nan=1).clip(1)
+
+
+def _given_shares(found: Gathered, given: Mapping[str, float]) -> Floats:
+    """Each part's share, as a column gives it. The other part has the rest."""
+    streams = found.names.streams
+    shares = np.zeros(len(streams.names))
+    for scope in sorted(given, key=streams.rank):
+        shares[streams.rows(_whole(scope, streams.labels[-1]))] = max(1 - given[scope], 0)
+        shares[streams.rows(scope)] = given[scope]
+    return shares
 
 
 def _shares(found: Gathered) -> Floats:

@@ -50,7 +50,7 @@ def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
     shown = seasons > 1 or sum(map(counts_students, records.variables.present)) > 1
     series = combined(records.streams.codes, records.variables.codes, readings.seasons)
     shown = shown and are_rising(series, readings.days, records.numbers)
-    shown = shown or (bool(table.having("date")) and pause_between(seasons, readings.days))
+    shown = shown or pause_between(seasons, readings.days)
     return table if given.date or (many and (said or shown)) else None
 
 

@@ -442,3 +442,43 @@ def test_in_state_and_out_of_state_fees_by_year(office):
     fees = [["Year", "In-state tuition", "Out-of-state tuition"], *([y, 900, 2000] for y in YEARS)]
     study = office(Intake=intake, Students=ROLL, Fees=fees)
     assert figures(study, "gross_fees") == [480 * 900 + 120 * 2000]
+
+
+@pytest.mark.parametrize(
+    ("lines", "overheads"),
+    [
+        ([["Faculty benefits", 300_000]], 0),
+        ([["Payroll taxes", 290_000]], 0),
+        ([["Office salaries", 400_000], ["Pensions and insurance", 400_000]], 500_000),
+        ([["ФОТ АУП", 400_000], ["Начисления на ФОТ", 420_000]], 520_000),
+        ([["Administrative salaries and fringe benefits", 450_000]], 450_000),
+    ],
+)
+def test_the_teachers_on_costs_count_once(priced_office, lines, overheads):
+    norms = [RATIO, ["Average teacher salary", 40_000], ["On-costs", "25%"]]
+    budget = [["Expenditure", "£"], ["Teachers' salaries", 1_200_000], *lines, ["Rent", 170_000]]
+    study = priced_office(Students=ROLL, Norms=norms, Budget=budget)
+    assert figures(study, "staff_cost", "overheads") == [1_500_000, 170_000 + overheads]
+
+
+@pytest.mark.parametrize(
+    ("home", "away", "heading", "share"),
+    [
+        ("Resident", "Nonresident", "% nonresident", 0.2),
+        ("Home", "Overseas", "Home students, %", 80),
+        ("Domestic", "International", "International (percent)", "20%"),
+    ],
+)
+def test_a_share_of_students_mixes_two_fees_and_a_grant(office, home, away, heading, share):
+    fees = by_programme(**{f"{home} tuition": 1000, f"{away} tuition": 3000, heading: share})
+    norms = [RATIO, [f"Grant per {home.lower()} student", 500]]
+    study = office(Students=ROLL, Fees=fees, Norms=norms)
+    assert figures(study, "gross_fees", "grants") == [480 * 1000 + 120 * 3000, 480 * 500]
+
+
+def test_a_budget_s_line_in_the_words_of_the_grant_counts_once(priced_office):
+    norms = [RATIO, ["State appropriation per student", 5000]]
+    budget = [["Revenues", "$"], ["Tuition", 6e6], ["State appropriation", 3e6], ["Parking", 2e5]]
+    study = priced_office(Students=ROLL, Norms=norms, Budget=budget)
+    assert figures(study, "grants", "other_income") == [3e6, 2e5]
+    assert not any("Not counted" in str(one.message) for one in study.questions)

@@ -234,3 +234,15 @@ def test_a_programmes_first_day_beside_its_years_makes_no_season(tmp_path):
     sheets = {"Entrants": [["Programme", "Start date", *range(2019, 2026)], *rows]}
     study = opened(write_xlsx(tmp_path / "office.xlsx", sheets)).study
     assert (len(study.panel.streams), study.imported.applications) == (8, None)
+
+
+def test_each_day_s_new_applications_need_no_column_of_years(read):
+    days = [date(year, 6, 20) + timedelta(n) for year in (2022, 2023, 2024) for n in range(30)]
+    new = [[day, 10 + (7 * day.toordinal()) % 23] for day in days]
+    bare = read([["Date", "Applications received"], *new])
+    named = read([["Year", "Date", "Applications received"], *([d.year, d, n] for d, n in new)])
+    assert bare.project.sources[0].tables[0].role == "season"
+    assert np.array_equal(
+        bare.panel.per_stream("Applications received"),
+        named.panel.per_stream("Applications received"),
+    )

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby, permutations
+from itertools import accumulate, chain, groupby, permutations
 from math import isclose
 
 import numpy as np
 
 from core.data.scopes import ALL
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.words import PART, PAYING, TOTAL, is_total, listed
+from core.importing.parsing.words import PART, PAYING, TOTAL, fold, is_total, listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import asked_field, is_sum
 from core.importing.plan_sheets.headings import InputHeading, read_heading
@@ -37,6 +37,7 @@ _FEWEST_UNNAMED = 4
 _DISCOUNTS = listed("plan_scholarships", "plan_discount")
 _AID, _COSTS = listed("plan_scholarships", "plan_discount", "about_aid"), listed("plan_costs")
 _TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
+_SALARY, _ON_COSTS = listed("plan_salary"), listed("plan_on_costs")
 _REVENUE, _GRANT, _FEES = map(listed, ("plan_revenue", "plan_grant", "plan_tuition"))
 _NOT_TEACHING, _OTHER_STAFF = listed("plan_not_teaching"), listed("about_centre", "about_elsewhere")
 _CAPITAL, _INCOME = listed("plan_capital"), listed("plan_revenue", "about_income")
@@ -133,7 +134,7 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
     income = [i for i, side in sides.items() if _is_income(i.heading.text, side)]
     income = [item for item in income if not _AID.within(item.heading.text)]
     whole = any(_is_fees(found, item) for item in income)
-    granted = any(_is_grants(item.heading.text) for item in income)
+    granted = any(_is_grants(found, item.heading.text) for item in income)
     told_apart = whole and (granted or not _has_grants(found))
     teachers_apart = any(_is_teachers_pay(item.heading) for item in sides)
     costs = [item for item, side in sides.items() if side == "costs" and whole]
@@ -142,9 +143,11 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
     others = [i for i in costs if i is not posts and not _PAY.within(i.heading.text)]
     students = _nearest(others, per_student)
     headings = {}
+    counted = _teachers_on_costs(found, [*sides], posts)
     for item, side in sides.items():
         heading, label = item.in_money, item.heading.text
-        if item in (posts, students) or _is_worked_out(found, item, side):
+        left = 1 - counted.get(item, 0) / item.money
+        if item in (posts, students) or left < _SAME_COST or _is_worked_out(found, item, side):
             continue
         if _CAPITAL.within(label):
             found.unused.append(label)
@@ -160,8 +163,35 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
         if heading.field is not likely or heading.rest or doubtful:
             guess, heading = None if doubtful else likely, replace(heading, field=likely)
             heading = asked_field(found.inquiry, heading, item.place, BUDGETS.figures, guess)
-        headings[item] = heading
+        rest = tuple(replace(one, times=(one.times or 1) * left) for one in item.entries)
+        headings[replace(item, entries=rest) if left < 1 else item] = heading
     return headings
+
+
+def _teachers_on_costs(
+    found: Gathered, lines: Sequence[Item], posts: Item | None
+) -> dict[Item, float]:
+    """The line of on-costs, with the teachers' part of it, which the cost of their posts has.
+
+    Whatever it is called, it is the norms' rate of the teachers' pay, or of that and more pay.
+    """
+    rate = found.norms.get("on_costs") or 0
+    pay = [i for i in lines if _PAY.within(i.heading.text) and not _is_on_costs(i)]
+    teachers = [item for item in lines if _is_teachers_pay(item.heading) or item is posts]
+    if not (rate and teachers and _prices_posts(found)) or any(map(_is_on_costs, teachers)):
+        return {}
+    own = rate * sum(item.money for item in teachers)
+    sums = [*accumulate((rate * one.money for one in pay if one not in teachers), initial=own)]
+    alike = (item for item in lines if _among(item.money, sums))
+    named = (i for i in lines if _is_on_costs(i) and not _OTHER_STAFF.within(i.heading.text))
+    line = next(chain(named, alike), None)
+    return {line: own} if line else {}
+
+
+def _is_on_costs(item: Item) -> bool:
+    """Whether it names on-costs, and no pay besides."""
+    label = item.heading.text
+    return _ON_COSTS.within(label) and not _SALARY.within(_ON_COSTS.split(label)[1])
 
 
 def _nearest(lines: Sequence[Item], amount: float) -> Item | None:
@@ -283,8 +313,11 @@ def _is_income(label: str, side: str) -> bool:
     return side == "income" or (side != "costs" and named)
 
 
-def _is_grants(label: str) -> bool:
-    return _GRANT.within(label) and not _NOT_TEACHING.within(label)
+def _is_grants(found: Gathered, label: str) -> bool:
+    """The line may have our words for a grant, or those of the office's own rate for a student."""
+    rates = (one.text for one in found.headings if one.field and one.field.name == "grant")
+    own = any(fold(rate).startswith(fold(label)) for rate in rates)
+    return own or (_GRANT.within(label) and not _NOT_TEACHING.within(label))
 
 
 def _is_fees(found: Gathered, item: Item) -> bool:
@@ -307,6 +340,6 @@ def _is_worked_out(found: Gathered, item: Item, side: str) -> bool:
         return True
     return (
         _has_grants(found)
-        if _is_grants(label)
+        if _is_grants(found, label)
         else _is_fees(found, item) and bool(found.largest_fee)
     )

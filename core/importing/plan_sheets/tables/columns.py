@@ -14,7 +14,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
-from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
+from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, ORIGIN_SHARE
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     SMALL_FEE,
@@ -115,6 +115,8 @@ def _meaning(
         or (total and not ANY_MEMBER.within(heading.text))
     ):
         return nothing
+    if heading.is_origin_share and (origin := names.qualifier(heading.rest)):
+        return replace(heading, field=ORIGIN_SHARE, rest=""), origin
     heading = as_rate_or_amount(_with_title(heading, title), texts, header.fields)
     only = names.qualifier(heading.rest) if heading.rest and heading.field else None
     if (

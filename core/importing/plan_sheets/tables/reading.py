@@ -10,7 +10,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import COHORT
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.fields import COEFFICIENTS
+from core.importing.plan_sheets.fields import COEFFICIENTS, ORIGIN_SHARE
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.header import Header, title_over
@@ -92,7 +92,7 @@ def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None
     for line in _one_breakdown(found.inquiry, sheet, lines):
         form, values, place = line.form, dict(line.values), sheet.place(line.row, line.column)
         scope = values["programme"]
-        for name in (one.name for one in COEFFICIENTS if one.name in values):
+        for name in (one.name for one in (*COEFFICIENTS, ORIGIN_SHARE) if one.name in values):
             found.coefficients.setdefault(name, {})[scope] = values.pop(name) or 0
         if form is HOURS and not values["department"]:
             continue
