@@ -129,6 +129,14 @@ class SeasonStudy:
                 intakes[at] = self._link.to_season(own, snapshot.final[at, stage])
         return intakes
 
+    def known_intake(self, snapshot: SeasonSnapshot) -> Floats | None:
+        """Each stream's final figure, where the yearly table has this season's already."""
+        if self.stage != self.intake or snapshot.year not in self._history:
+            return None
+        panel = self.study.panel
+        own = panel.per_stream(self._target)[:, snapshot.year - panel.start]
+        return self._link.to_season(own, _sizes(snapshot))
+
     def continues_history(self, year: int) -> bool:
         """Whether the study forecasts this very stage, and that year is its next."""
         return self._history[-1:] == [year - 1]

@@ -52,6 +52,9 @@ def headline(outlook: SeasonOutlook, at: int = 0) -> Message:
         wanted=outlook.wanted[at],
         chance=outlook.chance[at],
     )
+    if (known := outlook.season.known_intake(snapshot)) is not None:
+        figure = outlook.season.subtotals.sums(np.nan_to_num(known))[at]
+        return joined([ends, say("The yearly table already has {figure:,.0f}.", figure=figure)])
     return joined([ends, wanted if outlook.wanted[at] > 0 else None])
 
 

@@ -142,6 +142,14 @@ def test_inputs_are_typed_at_any_level_and_a_fee_goes_into_the_price_list(small)
     assert small.session.stale
 
 
+def test_a_row_for_several_programmes_shows_no_one_programme_s_fee(small):
+    tab = turn_to(small, small.inputs)
+    tab.view.pick((PROGRAMMES, True))
+    type_into(tab.table, len(cells(tab.table)) - 1, 0, "All programmes")
+    assert cells(tab.table)[line_of(tab.table, "Nursing")][1] == "2,200"
+    assert cells(tab.table)[line_of(tab.table, "All programmes")][1] == ""
+
+
 def test_a_lever_moves_a_scenario_with_no_worker(page):
     tab, baseline = turn_to(page, page.scenarios), page.plans.get()
     tab.lever.pick(("factor", "Tuition to income"))

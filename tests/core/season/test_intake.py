@@ -14,7 +14,7 @@ from core.season.flow import latest_outlook
 from core.season.outlook import outlook_on
 from core.season.pace import estimate
 from core.season.study import season_of
-from core.season.wording import late_line, tie_out_line
+from core.season.wording import headline, late_line, tie_out_line
 from tests.offices import opened, write_xlsx
 from tests.seasons import SIZES, Simulation, choosing, export, finals, season_rows, yearly_rows
 
@@ -60,6 +60,13 @@ def test_a_log_that_is_finer_than_the_yearly_table_adds_up_to_it(study_of):
 def test_a_yearly_stage_under_another_name_is_known_by_its_totals(times, stage, study_of):
     yearly = [["Programme", "Year", "Candidates"], *yearly_rows(times)[1:]]
     assert season_of(study_of(season_rows(), yearly)).intake == stage
+
+
+def test_the_outlook_names_the_final_figure_once_the_yearly_table_has_it(study_of):
+    log, yearly = season_rows(weeks=5), yearly_rows()
+    assert "already" not in str(headline(latest_outlook(study_of(log, yearly), None)))
+    yearly += [[name, 2024, 111] for name in SIZES]
+    assert "already has 333." in str(headline(latest_outlook(study_of(log, yearly), None)))
 
 
 def test_the_places_hold_a_boom(study_of):

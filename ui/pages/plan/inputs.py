@@ -207,13 +207,16 @@ class InputsTab(Tab):
         """Where none is typed for the row, the coming year's fee from wherever it was given."""
         study = self.session.study
         streams, fees = all_streams(study), coming_fees(study)[1]
+        programmes = streams.members("programme")
 
         def in_force(line: Line) -> float | None:
             if "programme" not in line:
                 return None
             rows = streams.rows(line["programme"])
             own = fees.amounts[rows, PAST][fees.priced[rows]]
-            return float(own.max()) if len(own) else None
+            # Over several programmes, the highest fee would pass for everyone's.
+            several = len({programmes[row] for row in rows}) > 1 and len(set(own)) > 1
+            return float(own.max()) if len(own) and not several else None
 
         def mark(place: int) -> Mark | None:
             tip = say("The highest of its fees in the table {name!q}.", name=FEES.title)
