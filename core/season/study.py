@@ -118,24 +118,25 @@ class SeasonStudy:
 
     def past_intakes(self, snapshot: SeasonSnapshot) -> Floats:
         """Past seasons by streams: the yearly table's figures."""
-        panel, stage = self.study.panel, min(self.intake or 0, len(self.applications.stages) - 1)
-        values, intakes = (
-            panel.per_stream(self._target),
-            np.full(snapshot.final[:, 0].shape, np.nan),
-        )
+        stage = min(self.intake or 0, len(self.applications.stages) - 1)
+        intakes = np.full(snapshot.final[:, 0].shape, np.nan)
         for at, season in enumerate(snapshot.past):
-            if season.year in panel.periods:
-                own = values[:, season.year - panel.start]
-                intakes[at] = self._link.to_season(own, snapshot.final[at, stage])
+            if season.year in self.study.panel.periods:
+                intakes[at] = self._intake_of(season.year, snapshot.final[at, stage])
         return intakes
 
     def known_intake(self, snapshot: SeasonSnapshot) -> Floats | None:
         """Each stream's final figure, where the yearly table has this season's already."""
         if self.stage != self.intake or snapshot.year not in self._history:
             return None
-        panel = self.study.panel
-        own = panel.per_stream(self._target)[:, snapshot.year - panel.start]
-        return self._link.to_season(own, _sizes(snapshot))
+        return self._intake_of(snapshot.year, _sizes(snapshot))
+
+    def _intake_of(self, year: int, sizes: Floats) -> Floats:
+        return self._link.to_season(self._intakes[:, year - self.study.panel.start], sizes)
+
+    @cached_property
+    def _intakes(self) -> Floats:
+        return self.study.panel.per_stream(self._target)
 
     def continues_history(self, year: int) -> bool:
         """Whether the study forecasts this very stage, and that year is its next."""

@@ -38,7 +38,7 @@ _AVERAGED = ("tuition", "charges", "grant", "student_cost", "discount")
 
 
 def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Label | None:
-    """The funding or origin that a count of students has and the streams lack, if any."""
+    """The funding or origin that a count or share of students has and the streams lack."""
     for sheet, table in tables:
         sheet, header = inputs_in(sheet, table) or (sheet, None)
         if header is None:

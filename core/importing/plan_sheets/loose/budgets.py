@@ -163,9 +163,13 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
         if heading.field is not likely or heading.rest or doubtful:
             guess, heading = None if doubtful else likely, replace(heading, field=likely)
             heading = asked_field(found.inquiry, heading, item.place, BUDGETS.figures, guess)
-        rest = tuple(replace(one, times=(one.times or 1) * left) for one in item.entries)
-        headings[replace(item, entries=rest) if left < 1 else item] = heading
+        headings[_part_of(item, left) if left < 1 else item] = heading
     return headings
+
+
+def _part_of(item: Item, share: float) -> Item:
+    entries = (replace(one, times=(one.times or 1) * share) for one in item.entries)
+    return replace(item, entries=tuple(entries))
 
 
 def _teachers_on_costs(
@@ -176,10 +180,10 @@ def _teachers_on_costs(
     Whatever it is called, it is the norms' rate of the teachers' pay, or of that and more pay.
     """
     rate = found.norms.get("on_costs") or 0
-    pay = [i for i in lines if _PAY.within(i.heading.text) and not _is_on_costs(i)]
     teachers = [item for item in lines if _is_teachers_pay(item.heading) or item is posts]
     if not (rate and teachers and _prices_posts(found)) or any(map(_is_on_costs, teachers)):
         return {}
+    pay = [i for i in lines if _PAY.within(i.heading.text) and not _is_on_costs(i)]
     own = rate * sum(item.money for item in teachers)
     sums = [*accumulate((rate * one.money for one in pay if one not in teachers), initial=own)]
     alike = (item for item in lines if _among(item.money, sums))

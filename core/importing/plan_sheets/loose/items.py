@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 from core.data.scopes import ALL
@@ -66,7 +67,7 @@ class Item:
     def cells(self) -> list[str]:
         return [entry.text for entry in self.entries]
 
-    @property
+    @cached_property
     def amount(self) -> float:
         """Its last figure that is not zero, as it is typed."""
         return next(
@@ -78,13 +79,13 @@ class Item:
         """The size of that figure in whole money. Costs are often typed as negative."""
         return abs(self.amount) * self.in_money.scale
 
-    @property
+    @cached_property
     def year(self) -> int | None:
         """The one that its words or titles name."""
         texts = (self.heading.text, *self.line.sections, *self.line.titles)
         return next(filter(None, (read_heading(text, ()).year for text in texts)), None)
 
-    @property
+    @cached_property
     def in_money(self) -> InputHeading:
         """Its heading, with the unit that a title gives to amounts which have none."""
         units = (read_heading(text, ()) for text in (*self.line.sections, *self.line.titles))

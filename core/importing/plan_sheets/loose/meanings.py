@@ -42,8 +42,7 @@ def _described(item: Item) -> InputHeading:
     """Its heading, for a rate or an amount as its cells show, without words for a study year."""
     texts = [*item.cells, *item.line.remarks, *item.line.labels[1:], *item.line.heads.values()]
     heading = as_rate_or_amount(item.heading, texts, LOOSE_FIELDS)
-    retention = heading.field and heading.field.name == "retention"
-    if not retention:
+    if not heading.field or heading.field.name != "retention":
         return heading
     return replace(heading, rest="" if step_from(heading.rest) else _FIRST.split(heading.rest)[1])
 
