@@ -134,6 +134,8 @@ def test_last_year_and_the_planned_year_each_have_their_budget(priced_office, he
     [
         ([["Faculty benefits", 300_000]], 0),
         ([["Payroll taxes", 290_000]], 0),
+        ([["Estates", 300_000]], 300_000),
+        ([["Office salaries", 400_000], ["Реклама", 400_000]], 800_000),
         ([["Office salaries", 400_000], ["Pensions and insurance", 400_000]], 500_000),
         ([["ФОТ АУП", 400_000], ["Начисления на ФОТ", 420_000]], 520_000),
         ([["Administrative salaries and fringe benefits", 450_000]], 450_000),

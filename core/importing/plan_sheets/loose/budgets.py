@@ -38,6 +38,7 @@ _DISCOUNTS = listed("plan_scholarships", "plan_discount")
 _AID, _COSTS = listed("plan_scholarships", "plan_discount", "about_aid"), listed("plan_costs")
 _TEACHERS, _PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
 _SALARY, _ON_COSTS = listed("plan_salary"), listed("plan_on_costs")
+_ON_COST_HINTS = listed("about_contributions")
 _REVENUE, _GRANT, _FEES = map(listed, ("plan_revenue", "plan_grant", "plan_tuition"))
 _NOT_TEACHING, _OTHER_STAFF = listed("plan_not_teaching"), listed("about_centre", "about_elsewhere")
 _CAPITAL, _INCOME = listed("plan_capital"), listed("plan_revenue", "about_income")
@@ -177,7 +178,7 @@ def _teachers_on_costs(
 ) -> dict[Item, float]:
     """The line of on-costs, with the teachers' part of it, which the cost of their posts has.
 
-    Whatever it is called, it is the norms' rate of the teachers' pay, or of that and more pay.
+    Where its words only hint at that, it is the norms' rate of their pay, or of that and more pay.
     """
     rate = found.norms.get("on_costs") or 0
     teachers = [item for item in lines if _is_teachers_pay(item.heading) or item is posts]
@@ -186,7 +187,8 @@ def _teachers_on_costs(
     pay = [i for i in lines if _PAY.within(i.heading.text) and not _is_on_costs(i)]
     own = rate * sum(item.money for item in teachers)
     sums = [*accumulate((rate * one.money for one in pay if one not in teachers), initial=own)]
-    alike = (item for item in lines if _among(item.money, sums))
+    # Round sums agree by chance, so the amount alone is not enough.
+    alike = (i for i in lines if _ON_COST_HINTS.within(i.heading.text) and _among(i.money, sums))
     named = (i for i in lines if _is_on_costs(i) and not _OTHER_STAFF.within(i.heading.text))
     line = next(chain(named, alike), None)
     return {line: own} if line else {}
