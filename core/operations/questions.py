@@ -103,8 +103,12 @@ def with_answer(study: Study, question: Question, choice: str, books: Sequence[B
     mend = next((one.mend for one in input_questions(study) if one.question == question), None)
     if mend and (planning := mend(choice)):
         study = study.deciding(study.project.but(planning=planning))
-        # The length mends the inputs, and also says what the column counts.
-        return answered(study, question, "all") if question.key == ALL_STUDENTS else study
+        if choice not in question.choices and question.key != ALL_STUDENTS:
+            # A typed figure may be a slip too, and is then asked about.
+            return study
+        # Where the mended inputs raise the same question, its assumed answer is the one just given.
+        again = (one.question for one in input_questions(study) if one.question.key == question.key)
+        return next((answered(study, one, one.assumed) for one in again), study)
     return answered(study, question, choice)
 
 

@@ -49,10 +49,12 @@ def entrant_of(planned: PlanCalculation) -> Entrant:
     terms, rise = resolved.terms, 1 + resolved.inputs.norms.overhead_rate
     going_on = np.pad(rates.retention[:, :-1, 0], ((0, 0), (1, 0)), constant_values=1)
     there = going_on.cumprod(axis=1) * (resolved.part_of_year > 0)
-    relief, (scholarships, overheads, others) = rates.relief[:, 0], planned.budgets
+    relief, budgets = rates.relief[:, 0], planned.budgets
+    others = budgets.other_income + budgets.revenue_difference
+    overheads = budgets.overheads + budgets.cost_difference
     kept = 1 - resolved.inputs.norms.overhead_share
     fee = terms["paying"] * rates.fees[:, PAST] * (1 - terms["discount"] * relief) * kept
-    yearly = planned.grants[:, 0, 0] + others[:, 0] - scholarships[:, 0] * relief
+    yearly = planned.grants[:, 0, 0] + others[:, 0] - budgets.scholarships[:, 0] * relief
     yearly = yearly * kept - overheads[:, 0]
     rest = yearly / planned.full_years[:, 0, 0].clip(1) - terms["student_cost"] * rise
     rest += terms["charges"] * kept

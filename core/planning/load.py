@@ -40,6 +40,8 @@ class Budgets(NamedTuple):
     scholarships: Floats
     overheads: Floats
     other_income: Floats
+    revenue_difference: Floats
+    cost_difference: Floats
 
 
 def figures_given(resolved: ResolvedInputs, fees: Floats) -> tuple[Figure, ...]:
@@ -202,18 +204,29 @@ class PlanCalculation:
     @cached_property
     def budgets(self) -> Budgets:
         inputs, streams = self.resolved.inputs, self.resolved.streams
-        if not inputs.budgets:
-            return Budgets(*np.zeros((3, *self.intake.shape[:2])))
+        if not (inputs.budgets or inputs.differences):
+            return Budgets(*np.zeros((len(Budgets._fields), *self.intake.shape[:2])))
         fees, students = self.gross_fees.mean(axis=2), self.enrolled.mean(axis=2)
+        shares, differences = (students + 1e-9) / (students + 1e-9).sum(0), dict(inputs.differences)
         return Budgets(
             budgeted(inputs, "scholarships", streams, fees, self.periods),
             budgeted(inputs, "overheads", streams, students, self.periods),
             budgeted(inputs, "other_income", streams, students, self.periods),
+            differences.get("revenue", 0) * shares,
+            differences.get("cost", 0) * shares,
         )
 
     @cached_property
     def other_income(self) -> Floats:
         return np.broadcast_to(self.budgets.other_income[..., None], self.intake.shape)
+
+    @cached_property
+    def revenue_difference(self) -> Floats:
+        return np.broadcast_to(self.budgets.revenue_difference[..., None], self.intake.shape)
+
+    @cached_property
+    def cost_difference(self) -> Floats:
+        return np.broadcast_to(self.budgets.cost_difference[..., None], self.intake.shape)
 
     @cached_property
     def scholarships(self) -> Floats:
@@ -238,7 +251,8 @@ class PlanCalculation:
     @cached_property
     def revenue(self) -> Floats:
         fees = self.gross_fees - self.scholarships
-        return self._overridden("revenue", fees + self.charges + self.grants + self.other_income)
+        fixed = (self.budgets.other_income + self.budgets.revenue_difference)[..., None]
+        return self._overridden("revenue", fees + self.charges + self.grants + fixed)
 
     @cached_property
     def pay_levels(self) -> Floats:
@@ -266,7 +280,8 @@ class PlanCalculation:
 
     @cached_property
     def cost(self) -> Floats:
-        return self._overridden("cost", self.staff_cost + self.student_cost + self.overheads)
+        direct = self.staff_cost + self.student_cost
+        return self._overridden("cost", direct + self.overheads + self.cost_difference)
 
     @cached_property
     def margin(self) -> Floats:
@@ -307,6 +322,15 @@ class PlanCalculation:
                 row = self.resolved.keys(figure).index(Key(one.name))
                 values[row, self.periods.index(one.period)] = one.value
         return values
+
+
+def last_year_of(resolved: ResolvedInputs, fees: Floats, origin: int) -> PlanCalculation:
+    """The origin's period by the same rules, from its students, fees and rates."""
+    fees = np.pad(fees, ((0, 0), (1, 0)), mode="edge")
+    sizes = resolved.least_in_course(resolved.terms["group_size"][:, None])
+    rates = Rates(np.ones((*resolved.students.shape, 1)), sizes, fees, np.ones((len(fees), 1)))
+    before, first_years = np.roll(resolved.students, -1, axis=1), resolved.students[:, :1, None]
+    return PlanCalculation(resolved, rates, first_years, range(origin, origin + 1), before, ahead=0)
 
 
 def applicable(

@@ -10,6 +10,7 @@ from core.data.arrays import Bools
 from core.importing.plan_sheets.prices import fee_heading, stands_for_fee
 from core.planning.basis.admission import before_enrolment, takes_yield
 from core.planning.basis.fees import PAST, price_scale
+from core.planning.basis.lessons import is_grade
 from core.planning.basis.plan_basis import counts_all_students
 from core.planning.basis.resolved import Key
 from core.planning.effects import baseline_values
@@ -116,7 +117,8 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
             yield say("Enter the hours per post to get posts.")
         elif resolved.inputs.teaching and "hours" not in given:
             yield say("Posts come from the ratio until the hours per post are entered.")
-    names = {row.department for row in resolved.inputs.staff if row.department}
+    staff = (r for r in resolved.inputs.staff if not is_grade(r, resolved.lessons.departments))
+    names = {row.department for row in staff if row.department}
     if idle := sorted(names - set(resolved.lessons.departments)):
         yield say("Staff that no hours or ratio give work to: {names}.", names=some_of(idle))
     if "revenue" not in given:

@@ -15,7 +15,7 @@ from core.planning.basis.plan_basis import PlanBasis, plan_basis
 from core.planning.basis.resolved import Key, ResolvedInputs
 from core.planning.break_even import BreakEven, break_even
 from core.planning.effects import effects_in_force
-from core.planning.load import PlanCalculation, Rates, applicable, figures_given
+from core.planning.load import PlanCalculation, Rates, applicable, figures_given, last_year_of
 from core.planning.responses import Response
 from core.planning.scenarios import Levers, rates_under
 from core.project.planning import Figure, Override, Scenario
@@ -158,14 +158,7 @@ class Plan:
 
     @cached_property
     def last_year(self) -> PlanCalculation:
-        """The origin's period by the same rules, from its students, fees and rates."""
-        resolved, origin = self.basis.last_resolved, self.forecast.origin
-        fees = np.pad(self.basis.fees.amounts, ((0, 0), (1, 0)), mode="edge")
-        sizes = resolved.least_in_course(resolved.terms["group_size"][:, None])
-        rates = Rates(np.ones((*resolved.students.shape, 1)), sizes, fees, np.ones((len(fees), 1)))
-        before, first_years = np.roll(resolved.students, -1, axis=1), resolved.students[:, :1, None]
-        periods = range(origin, origin + 1)
-        return PlanCalculation(resolved, rates, first_years, periods, before, ahead=0)
+        return last_year_of(self.basis.last_resolved, self.basis.fees.amounts, self.forecast.origin)
 
     @cached_property
     def break_even(self) -> BreakEven | None:

@@ -21,9 +21,11 @@ Item = Literal[
     "charges",
     "grants",
     "other_income",
+    "revenue_difference",
     "staff_cost",
     "student_cost",
     "overheads",
+    "cost_difference",
 ]
 ITEMS: Mapping[Item, Message] = {
     "gross_fees": say("Gross fees"),
@@ -31,14 +33,23 @@ ITEMS: Mapping[Item, Message] = {
     "charges": say("Other charges"),
     "grants": say("Grants"),
     "other_income": say("Other income"),
+    "revenue_difference": say("Difference to the budget's revenue"),
     "staff_cost": say("Staff cost"),
     "student_cost": say("Other costs"),
     "overheads": say("Overheads"),
+    "cost_difference": say("Difference to the budget's cost"),
 }
 # What each sum is made of, and with which sign.
 PARTS: Mapping[Figure, Mapping[Item, int]] = {
-    "revenue": {"gross_fees": 1, "scholarships": -1, "charges": 1, "grants": 1, "other_income": 1},
-    "cost": {"staff_cost": 1, "student_cost": 1, "overheads": 1},
+    "revenue": {
+        "gross_fees": 1,
+        "scholarships": -1,
+        "charges": 1,
+        "grants": 1,
+        "other_income": 1,
+        "revenue_difference": 1,
+    },
+    "cost": {"staff_cost": 1, "student_cost": 1, "overheads": 1, "cost_difference": 1},
     "margin": {},
 }
 OVERRIDDEN = say("Overrides")
@@ -86,7 +97,9 @@ def sum_title(plan: Plan, figure: Figure) -> Message:
     """A margin names the costs that it covers."""
     if figure != "margin":
         return TITLES[figure]
-    staff, others, overheads = (bool(getattr(plan.planned, item).any()) for item in PARTS["cost"])
+    if "cost" in dict(plan.resolved.inputs.differences):
+        return say("Margin after all costs")
+    staff, others, overheads, _ = (getattr(plan.planned, item).any() for item in PARTS["cost"])
     return {
         (True, True, True): say("Margin after all costs"),
         (True, True, False): say("Margin before overheads"),

@@ -19,7 +19,16 @@ from core.planning.plan import TITLES, Plan, make_plan
 from core.planning.scenarios import rates_under
 from core.project.kinds import NO_INTAKE, FigureKind
 from core.project.meaning.inquiry import MATERIAL
-from core.project.planning import BudgetTotal, Census, Cohort, Figure, Scenario
+from core.project.plan_updates import with_inputs
+from core.project.planning import (
+    BudgetTotal,
+    Census,
+    Cohort,
+    Figure,
+    PlanInputs,
+    Planning,
+    Scenario,
+)
 from core.project.study import Study
 from core.text import Message, joined, say
 
@@ -52,6 +61,13 @@ class TieOut:
     # NaN where neither the workbook nor the user gives it.
     stated: float
     source: Message | str
+    # What the plan adds to its arithmetic, to keep to the office's budget.
+    difference: float = 0
+
+    @property
+    def kept(self) -> bool:
+        """Whether the difference is what brings the plan to the stated figure."""
+        return bool(self.difference) and abs(self.worked_out + self.difference - self.stated) < 1
 
     @property
     def gap(self) -> float:
@@ -104,18 +120,31 @@ def standing_plan(study: Study) -> Plan | None:
     return make_plan(study.deciding(bare), forecast, (), Scenario(name=""))
 
 
+def with_typed(study: Study, inputs: PlanInputs) -> Planning:
+    """The differences to the budget stay as they are, so that what is typed moves the plan."""
+    plan = standing_plan(study) if study.project.planning.budget_totals else None
+    differences = plan.resolved.inputs.differences if plan else ()
+    return with_inputs(study, inputs.but(differences=differences))
+
+
 def tie_out(plan: Plan) -> list[TieOut]:
     """For each headline figure that the inputs allow."""
-    return [
-        TieOut(figure, float(plan.figures[figure].last.sum()), *_stated(plan, figure))
-        for figure in HEADLINES
-        if figure in plan.given
-    ]
+    differences = dict(plan.resolved.inputs.differences)
+
+    def line(figure: Figure) -> TieOut:
+        last, added = float(plan.figures[figure].last.sum()), differences.get(figure, 0)
+        return TieOut(figure, last - added, *_stated(plan, figure), added)
+
+    return [line(figure) for figure in HEADLINES if figure in plan.given]
 
 
 def tie_out_told(plan: Plan) -> Message:
     def told(line: TieOut) -> Message:
         own = say("{figure} {value:,.0f}", figure=TITLES[line.figure], value=line.worked_out)
+        if line.kept:
+            return say(
+                "{own} (the plan keeps to yours: {stated:,.0f})", own=own, stated=line.stated
+            )
         return (
             say("{own} (yours: {stated:,.0f})", own=own, stated=line.stated) if line.source else own
         )
@@ -125,8 +154,8 @@ def tie_out_told(plan: Plan) -> Message:
     return say("{period} by the plan's own arithmetic: {figures}.", period=period, figures=figures)
 
 
-def budget_named(total: BudgetTotal) -> Message:
-    return say("The lines of {name!q}", name=total.sheets)
+def budget_named(total: BudgetTotal) -> Message | str:
+    return total.sheets if total.written else say("The lines of {name!q}", name=total.sheets)
 
 
 def _counted_once(counts: Sequence[Census | Cohort], streams: Scopes) -> float:

@@ -321,6 +321,12 @@ NORMS = Form(
             "yes/no",
             say("Quota places that stay empty go to the general competition."),
         ),
+        Field(
+            "keep_to_budget",
+            say("Keep to the budget"),
+            "yes/no",
+            say("What last year's budget has beyond the plan's arithmetic counts in every year."),
+        ),
         Field("currency", say("Currency"), "text"),
         Field("institution", say("Institution"), "text", say("It heads the exported papers.")),
     ),

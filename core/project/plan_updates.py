@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from core.project.base import Choice
 from core.project.plan_forms import ROW_FORMS, Form
-from core.project.planning import PlanInputs, Planning
+from core.project.planning import BudgetTotal, PlanInputs, Planning
 from core.project.study import Study
 
 
@@ -20,7 +21,7 @@ def with_inputs(study: Study, inputs: PlanInputs) -> Planning:
     return planning.but(inputs=inputs, counted=min(latest, default=None))
 
 
-def with_sheets(study: Study, read: PlanInputs) -> Planning:
+def with_sheets(study: Study, read: PlanInputs, totals: Sequence[BudgetTotal]) -> Planning:
     """Take what changed in the workbook since it was last read, and keep all else as typed."""
     mine, before = study.project.planning.inputs, study.project.planning.as_read
     tables: dict[str, Any] = {
@@ -28,7 +29,9 @@ def with_sheets(study: Study, read: PlanInputs) -> Planning:
         for form in ROW_FORMS
     }
     inputs = mine.but(norms=_row(mine.norms, before.norms, read.norms), **tables)
-    return with_inputs(study, inputs).but(as_read=read)
+    if (read, tuple(totals)) != (before, study.project.planning.budget_totals):
+        inputs = inputs.but(differences=())
+    return with_inputs(study, inputs).but(as_read=read, budget_totals=totals)
 
 
 def _headcounts(inputs: PlanInputs) -> set[tuple[str, int, int]]:

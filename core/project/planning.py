@@ -69,6 +69,8 @@ class Norms(Choice):
     shared_groups: bool = True
     # Places that a course's smaller funded streams leave empty go to its largest.
     quotas_return: bool = False
+    # Last year's revenue and cost are those of the office's budget, where it has one.
+    keep_to_budget: bool = True
     currency: str = ""
     institution: str = ""
 
@@ -165,12 +167,14 @@ class Budget(Choice):
 
 
 class BudgetTotal(Choice):
-    """What the lines of the office's own budget add up to. The plan is held against it."""
+    """A year's revenue or cost by the office's own budget. The plan is tied to it."""
 
     figure: Figure
     period: int
     value: Amount
     sheets: str
+    # The office wrote this total itself, so none of its lines is missing.
+    written: bool = False
 
 
 class LastRates(Choice):
@@ -198,6 +202,9 @@ class PlanInputs(Choice):
     last_rates: tuple[LastRates, ...] = ()
     # By a breakdown's `key`: whether it parts the groups, where the user has said so.
     apart: tuple[tuple[str, bool], ...] = ()
+    # The budget's revenue or cost less the plan's, where it is fixed: by an answer, or as it stood
+    # when an input was typed, which would otherwise change nothing.
+    differences: tuple[tuple[Figure, float], ...] = ()
 
 
 class Move(Choice):

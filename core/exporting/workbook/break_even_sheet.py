@@ -9,6 +9,7 @@ from core.exporting.workbook.cells import (
     ASSUMPTIONS,
     PER_GROUP_COLUMN,
     PER_STUDENT_COLUMN,
+    Account,
     CellMap,
     added,
     norm_cell,
@@ -22,6 +23,11 @@ from core.text import say
 
 BREAK_EVEN, ENTRANTS = say("Break-even"), say("Entrants")
 _INTAKE, NEEDED_COLUMN, _LEFT, _WORKINGS = 1, 2, 3, 4
+_YEARLY: tuple[tuple[Account, ...], ...] = (
+    ("grants", "other_income", "revenue_difference"),
+    ("scholarship_budget",),
+    ("overhead_budget", "cost_difference"),
+)
 
 
 def write_break_even(book: OutputBook, cells: CellMap, found: BreakEven) -> None:
@@ -64,11 +70,10 @@ def _write_entrants(book: OutputBook, cells: CellMap) -> None:
     for stream, name in enumerate(plan.streams.names):
         row, relief = TOP + 1 + stream, plan.rates.relief[stream, 0]
         sheet.cell(row, 0, name or EVERYONE, "text")
-        grants, others, scholarships, overheads = (
-            cells.account(one, stream, stream, 0)
-            for one in ("grants", "other_income", "scholarship_budget", "overhead_budget")
+        income, scholarships, overheads = (
+            added(cells.account(one, stream, stream, 0) for one in names) for names in _YEARLY
         )
-        yearly = f"(({grants}+{others}-{times(scholarships, relief)})*{kept}-{overheads})"
+        yearly = f"(({income}-{times(scholarships, relief)})*{kept}-{overheads})"
         rest = f"{yearly}/MAX({cells.full_years(stream, 0)},1)"
         rest += f"-{term_cell(stream, 'student_cost')}*{rise}+{term_cell(stream, 'charges')}*{kept}"
         fee = f"{cells.paid(stream, 0)}*(1-{times(term_cell(stream, 'discount'), relief)})*{kept}"

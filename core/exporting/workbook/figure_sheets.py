@@ -178,8 +178,11 @@ def _staffing(book: OutputBook, cells: CellMap) -> None:
 
 
 def _summed(book: OutputBook, cells: CellMap, figure: Figure, hint: Message) -> None:
+    *parts, difference = PARTS[figure].items()
+    if figure in dict(cells.resolved.inputs.differences):
+        parts, hint = [*parts, difference], joined([hint, say("It keeps to the budget.")])
+
     def formula(row: int, step: int) -> str:
-        parts = PARTS[figure].items()
         return "".join(f"{'+-'[n < 0]}{cells.account(i, row, row, step)}" for i, n in parts)[1:]
 
     _figure(book, cells.plan, figure, hint, [_names(cells.plan, figure)], formula)

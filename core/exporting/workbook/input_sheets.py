@@ -38,7 +38,7 @@ _STYLES = {
 # These shaped the intake and the rows in the app, and no formula reads them.
 _FIXED = (
     *("years", "cap", "intake_yield", "smallest_group", "ratio", "on_costs"),
-    *("fixed_at_entry", "shared_groups", "quotas_return", "grant_beside_fee"),
+    *("fixed_at_entry", "shared_groups", "quotas_return", "grant_beside_fee", "keep_to_budget"),
 )
 
 

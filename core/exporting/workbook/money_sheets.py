@@ -31,6 +31,8 @@ _TITLES: Mapping[Account, Message] = {
     "scholarship_budget": say("Scholarship budget"),
     "overhead_budget": say("Overhead budget"),
 }
+# Amounts for a year, which no formula gives.
+_GIVEN = ("other_income", "revenue_difference", "cost_difference")
 
 
 def write_statement(book: OutputBook, cells: CellMap) -> None:
@@ -91,7 +93,7 @@ def write_accounts(book: OutputBook, cells: CellMap) -> None:
         for stream, own in enumerate(table.tolist()):
             for step, amount in enumerate(own):
                 place = TOP + 1 + stream, cells.account_column(name, step)
-                if name in ITEMS and name != "other_income":
+                if name in ITEMS and name not in _GIVEN:
                     formula = _account(cells, name, stream, step)
                     sheet.cell(*place, Formula(f"={formula}", amount), "whole")
                 elif amount:

@@ -202,8 +202,11 @@ def _opens(sheet: Sheet, rows: list[int], position: int, last: Frame | None, len
     if not apart or len(set(headings)) < len(headings):
         return False
     if last.period_row is not None:
-        # A narrower list may stand under a table of years.
-        return len(headings) == len(sheet.filled(row + 1)) < last.right - last.left - 1
+        # A narrower list may stand under a table of years, and any other has figures to head.
+        below = sheet.filled(row + 1)
+        figures = [column for column in below if is_figure(sheet.cell(row + 1, column))]
+        narrower = len(headings) == len(below) < last.right - last.left - 1
+        return narrower or (len(figures) > 1 and figures == sheet.filled(row)[1:])
     again = headings[1:] == [sheet.text(last.top, c) for c in sheet.filled(last.top)[1:]]
     other = any(map(words.mentions_period, headings)) or len(headings) != last.right - last.left
     return again or other

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from core.data.arrays import Floats
 from core.errors import InputError, Place
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.naming import Names
+from core.importing.plan_sheets.prices import pays
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import STUDENTS, Form
+from core.project.plan_forms import PROGRAMMES, STUDENTS, Form
 from core.project.planning import BudgetTotal
 from core.text import Message
 
@@ -33,6 +37,8 @@ class Gathered:
     # Where the first table begins, for what concerns no one cell.
     place: Place
     tables: dict[str, dict[tuple[Any, ...], Any]]
+    # Whether each stream is read in parts that the intake lacks, as `mixing` describes.
+    parted: bool
     norms: dict[str, Any] = field(default_factory=dict)
     # As a title suggests it.
     institution: str = ""
@@ -40,6 +46,8 @@ class Gathered:
     scales: dict[str, float] = field(default_factory=dict)
     # Whether any rate is given for several years.
     dated_rates: bool = False
+    # The fullest classes' size, and where they are counted.
+    class_size: tuple[int, Place] | None = None
     # The largest of the price list.
     listed_fee: float = 0
     budget_totals: list[BudgetTotal] = field(default_factory=list)
@@ -95,6 +103,34 @@ class Gathered:
             if rows.issuperset(self.names.streams.rows(one.programme).tolist())
         )
         return sum(one.students or 0 for one in inside)
+
+    def on_books(self) -> Floats:
+        """Each stream's students. What a part's count leaves of a whole one is the other part's."""
+        streams, totals = self.names.streams, Counter[str]()
+        for row in self.tables[STUDENTS.name].values():
+            totals[row.programme] += row.students or 0
+        for row in self.tables[PROGRAMMES.name].values():
+            if row.on_books is not None:
+                totals.setdefault(row.programme, row.on_books)
+        students, fundings = np.full(len(streams.names), np.nan), streams.members("funding")
+        for scope in sorted(totals, key=streams.rank, reverse=True):
+            rows = streams.rows(scope)
+            if len(free := rows[np.isnan(students[rows])]):
+                weights = self.intakes[free, -1] + 1e-9
+                left = max(totals[scope] - np.nansum(students[rows]), 0)
+                funded = np.array([pays(fundings[row]) is False for row in free])
+                weights *= funded if funded.any() and self.parted else 1
+                students[free] = left * weights / weights.sum()
+        return np.nan_to_num(students)
+
+    def by_stream(self, rows: Sequence[Any], name: str) -> Floats:
+        """The narrowest row's figure for each stream. NaN where none has one."""
+        streams = self.names.streams
+        values = np.full(len(streams.names), np.nan)
+        for row in sorted(rows, key=lambda one: streams.rank(one.programme)):
+            if getattr(row, name) is not None:
+                values[streams.rows(row.programme)] = getattr(row, name)
+        return values
 
     def give(self, form: Form, values: Mapping[str, Any], place: Place) -> None:
         """Adds figures to the row that the keys among `values` name."""

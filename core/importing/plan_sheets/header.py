@@ -180,10 +180,9 @@ def _holds_inputs(header: Header, cells: Cells, sheet_name: str) -> bool:
     """Whether some column looks like an input, and the table is no history by year."""
     figures = list(header.figures.values())
     if header.form in (STUDENTS, CENSUSES):
-        counted = (
-            h.field or counts_students(h.text) or _STUDENTS_ALL.within(h.text) for h in figures
-        )
-        return bool(header.across) or any(counted)
+        counted = (counts_students(h.text) or _STUDENTS_ALL.within(h.text) for h in figures)
+        named = (heading.field or ANY_MEMBER.are(heading.rest) for heading in figures)
+        return bool(header.across) or any(counted) or any(named)
     yearly = [h for h in figures if h.year or split_period(h.text)[0]]
     # Fees for each member and year are no one factor.
     yearly = [h for h in yearly if not (h.field in FEES.figures and ANY_MEMBER.are(h.rest))]
@@ -228,7 +227,8 @@ def _counts_all(heading: InputHeading) -> bool:
 
 
 def _counts_staff(text: str) -> bool:
-    return _HEADS.are(text) or read_heading(text, STAFF.figures).field is STAFF.figures[0]
+    named = _HEADS.are(text) or words.EQUIVALENTS.are(text)
+    return named or read_heading(text, STAFF.figures).field is STAFF.figures[0]
 
 
 def title_over(sheet: Sheet, row: int) -> str:

@@ -19,6 +19,8 @@ Span = Literal["year", "semester", "term", "month", "week", "course", "credit"]
 
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[-/–] ?(?:\d{4}|\d\d))?(?!\d)")
 _FISCAL = re.compile(r"(?i)\bFY ?(?:20)?(\d\d)\b(?![-/–]\d)")
+# The month of a date is no span of time.
+_DAY = re.compile(r"(?<=\d年)\d\d?月(?:\d\d?日)?|\d\d?月\d\d?日")
 # A ratio, written either way round.
 ONE_TO = re.compile(r"1 ?[:：∶] ?(\d+[.,]?\d*)|(\d+[.,]?\d*) ?[:：∶] ?1")
 _NOUGHTS = re.compile(r"(?<![\d.,])['’]?(?:1[ ,.]?)?000s?(?![\d.,])")
@@ -139,7 +141,7 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
     plain = unicodedata.normalize("NFKC", text)
     year = _YEAR.search(plain)
     # "Salary including on-costs" is no on-cost.
-    plain = INCLUDING.split(_YEAR.sub(" ", plain))[1].strip()
+    plain = INCLUDING.split(_YEAR.sub(" ", _DAY.sub(" ", plain)))[1].strip()
     span: Span = "year"
     # "A 9-month salary" is the year's.
     plain = (

@@ -86,7 +86,7 @@ def with_parts(streams: Scopes, parts: Label) -> Scopes:
 def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
     """Adds up the parts' counts, and averages their prices by their students."""
     given = found.coefficients.get(ORIGIN_SHARE.name)
-    shares = (_given_shares(found, given) if given else _shares(found)).reshape(
+    shares = (_given_shares(found, given) if given else found.on_books()).reshape(
         len(streams.names), -1
     )
     shares = np.where(shares.any(axis=1, keepdims=True), shares, shares.sum(axis=0) + 1e-9)
@@ -121,7 +121,7 @@ def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
         priced = {(n, *form.key(r)[1:]) for r in parted for n in _AVERAGED if getattr(r, n, None)}
         for name, *period in sorted(priced) if form in (PROGRAMMES, FEES) else ():
             rows = [row for row in table.values() if list(form.key(row)[1:]) == period]
-            values = _by_stream(found, rows, name).reshape(shares.shape)
+            values = found.by_stream(rows, name).reshape(shares.shape)
             weights = shares * whose.get(name, True) + 1e-12 * whose.get(name, True)
             means = (np.nan_to_num(values) * weights).sum(axis=1) / weights.sum(axis=1)
             for row in np.flatnonzero(np.isfinite(values).any(axis=1)).tolist():
@@ -145,21 +145,11 @@ def _whole(scope: str, parts: Label) -> str:
     return stream_name(piece for piece in scope.split(PARTING) if piece not in parts.members)
 
 
-def _by_stream(found: Gathered, rows: Sequence[Any], name: str) -> Floats:
-    """The narrowest row's figure for each stream. NaN where none has one."""
-    streams = found.names.streams
-    values = np.full(len(streams.names), np.nan)
-    for row in sorted(rows, key=lambda one: streams.rank(one.programme)):
-        if getattr(row, name) is not None:
-            values[streams.rows(row.programme)] = getattr(row, name)
-    return values
-
-
 def _fees(found: Gathered) -> Floats:
     """Each part's latest fee. 1 where it has none."""
     by_year = sorted(found.tables[FEES.name].values(), key=lambda row: row.period)
     rows = [*by_year, *found.tables[PROGRAMMES.name].values()]
-    return np.nan_to_num(_by_stream(found, rows, "tuition"), nan=1).clip(1)
+    return np.nan_to_num(found.by_stream(rows, "tuition"), nan=1).clip(1)
 
 
 def _given_shares(found: Gathered, given: Mapping[str, float]) -> Floats:
@@ -170,25 +160,3 @@ def _given_shares(found: Gathered, given: Mapping[str, float]) -> Floats:
         shares[streams.rows(_whole(scope, streams.labels[-1]))] = max(1 - given[scope], 0)
         shares[streams.rows(scope)] = given[scope]
     return shares
-
-
-def _shares(found: Gathered) -> Floats:
-    """Each part's students. What a part's count leaves of a whole one is the other part's."""
-    streams, totals = found.names.streams, Counter[str]()
-    for row in found.tables[STUDENTS.name].values():
-        totals[row.programme] += row.students or 0
-    totals.update(
-        {
-            r.programme: r.on_books
-            for r in found.tables[PROGRAMMES.name].values()
-            if r.on_books is not None and r.programme not in totals
-        }
-    )
-    students = np.full(len(streams.names), np.nan)
-    for scope in sorted(totals, key=streams.rank, reverse=True):
-        rows = streams.rows(scope)
-        if len(free := rows[np.isnan(students[rows])]):
-            funded = [row for row in free if pays(streams.members("funding")[row]) is False]
-            own = funded or free.tolist()
-            students[own] = max(totals[scope] - np.nansum(students[rows]), 0) / len(own)
-    return np.nan_to_num(students)

@@ -34,7 +34,7 @@ from core.importing.plan_sheets.tables.history import (
     read_prices,
 )
 from core.importing.plan_sheets.tables.labels import own_part
-from core.importing.plan_sheets.tables.leftovers import read_leftovers
+from core.importing.plan_sheets.tables.leftovers import read_leftovers, take_class_size
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
 from core.importing.plan_sheets.units import note_weeks
 from core.importing.plan_sheets.unused import note_unused, unread_sentences, unused_tables
@@ -92,9 +92,8 @@ def with_plan_sheets(
     given = {name: value for name, value in found.norms.items() if value is not None}
     hints = {"currency": found.money.main, "institution": found.institution}
     read = PlanInputs(norms=NORMS.build(hints | given), **rows)
-    planning = _with_shared_groups(with_sheets(study, read), streams).but(
-        price_scales=[one for one in found.scales.items() if one[1] != 1],
-        budget_totals=found.budget_totals,
+    planning = _with_shared_groups(with_sheets(study, read, found.budget_totals), streams).but(
+        price_scales=[one for one in found.scales.items() if one[1] != 1]
     )
     return study.deciding(study.project.but(sources=sources, planning=planning))
 
@@ -125,8 +124,10 @@ def _gather(
         planned - back,
         next((sheet.place(t.top, t.left) for sheet, t in tables), Place("", 0, 0)),
         {form.name: {} for form in ROW_FORMS},
+        bool(parts),
     )
     used = _read_sheets(found, study, sheets, tables)
+    take_class_size(found)
     place_retentions(found)
     apply_coefficients(found)
     fees_by_the_year(found)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -58,8 +58,8 @@ def lessons_of(
         lessons = _taught(teaching, streams, likes, course, held)
         per_post, in_hours = per_post or 1.0, in_hours and bool(per_post)
     in_post, costs = np.full((2, len(lessons.departments)), np.nan)
-    costs[:] = np.nan if norms.post_cost is None else norms.post_cost
     position = {name: place for place, name in enumerate(lessons.departments)}
+    costs[:] = _usual_cost(inputs, position)
     for row in widest_first(inputs.staff, streams):
         place = position.get(_name(row))
         if place is not None and row.in_post is not None:
@@ -74,6 +74,21 @@ def lessons_of(
             )
     costs *= 1 + norms.on_costs
     return replace(lessons, per_post=per_post, in_hours=in_hours, in_post=in_post, post_cost=costs)
+
+
+def _usual_cost(inputs: PlanInputs, taught: Container[str]) -> float:
+    """The norm, or else the average over the grades that have pay and no teaching of their own."""
+    if inputs.norms.post_cost is not None:
+        return inputs.norms.post_cost
+    grades = [row for row in inputs.staff if is_grade(row, taught)]
+    posts = sum(row.in_post or 0 for row in grades)
+    return sum((r.in_post or 0) * (r.post_cost or 0) for r in grades) / posts if posts else np.nan
+
+
+def is_grade(row: Staff, taught: Container[str]) -> bool:
+    """Whether it gives only the pay of some of everyone's staff."""
+    whose = row.programme == ALL and row.department and row.department not in taught
+    return bool(whose and row.in_post and row.post_cost)
 
 
 def _name(staff: Staff) -> str:

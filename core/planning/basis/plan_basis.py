@@ -21,6 +21,7 @@ from core.planning.basis.admission import (
     target_places,
 )
 from core.planning.basis.cohorts import cohorts_of, held_years
+from core.planning.basis.differences import budget_differences, with_differences
 from core.planning.basis.fees import Fees, fee_factors, fees_of, listed_fees, price_list
 from core.planning.basis.history import PastIntake, past_intake
 from core.planning.basis.inputs import at_last_rates, given_terms, inputs_in_force, widest_first
@@ -189,15 +190,17 @@ def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = (
     models = tuple(streams.names[row] for row in likes)
     listed = listed_fees(study, models, periods)
     own_yields = taken(yields, rows_in(everyone.names, models), usual_yield)
+    fees = fees_of(listed, inputs, streams, resolved.given["tuition"], periods).of(likes)
+    differences = budget_differences(last, fees.amounts, planning.budget_totals, forecast.origin)
     return PlanBasis(
         study=study,
         forecast=forecast,
         before_season=before_season,
-        resolved=resolved,
-        last_resolved=last,
+        resolved=with_differences(resolved, differences),
+        last_resolved=with_differences(last, differences),
         admission=admission_of(streams, inputs.terms, own_places, forecast),
         listed_places=own_places,
-        fees=fees_of(listed, inputs, streams, resolved.given["tuition"], periods).of(likes),
+        fees=fees,
         outcome=enrolled or (forecast.target if (own_yields == 1).all() else ""),
         yields=own_yields,
         history=history,

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.planning.plan import TITLES, Plan
+from core.data.scopes import ALL
+from core.planning.basis.differences import SMALL_DIFFERENCE
+from core.planning.plan import MONEY, TITLES, Plan
 from core.planning.questions.asking import InputQuestion, plan_question
 from core.planning.statement import ITEMS, PARTS
 from core.planning.tie_out import ROLL, TYPED, TieOut, budget_named, tie_out
 from core.project.meaning.inquiry import MATERIAL
-from core.project.planning import Figure, ProgrammeInputs
+from core.project.planning import Figure, PlanInputs, ProgrammeInputs
 from core.text import Message, say
 
 # How far last year's figures may lie from the office's. Those who repeat are first-years too,
@@ -20,8 +22,8 @@ _TOLERANCES: dict[Figure, float] = {
     "intake": 0.15,
     "students": 0.1,
     "groups": 0.2,
-    "revenue": 0.15,
-    "cost": 0.15,
+    "revenue": SMALL_DIFFERENCE,
+    "cost": SMALL_DIFFERENCE,
 }
 # Over the revenue.
 _MOST_COST = 2
@@ -99,19 +101,27 @@ def _gap(plan: Plan, line: TieOut, period: int) -> InputQuestion:
         source=line.source,
         cause=_RESTS_ON[line.figure],
     )
-    choices = {"plan": say("My figure counts something else: go on")}
-    inputs = planning.inputs
+    choices, inputs = {"plan": say("My figure counts something else: go on")}, planning.inputs
+    mended: dict[str, PlanInputs] = {}
+
+    def differing(by: float) -> PlanInputs:
+        return inputs.but(differences=[*(dict(inputs.differences) | {line.figure: by}).items()])
+
+    if line.figure in MONEY and period == plan.forecast.origin and inputs.norms.keep_to_budget:
+        keep = {"mine": say("Keep to my figure: the difference counts in every year")}
+        choices = keep | choices if line.kept else choices | keep
+        mended |= {"plan": differing(0)} if line.kept else {}
+        mended |= {} if line.kept else {"mine": differing(round(line.stated - line.worked_out))}
     if line.source == ROLL:
         choices["intakes"] = say("Leave those students out, and go by the past intakes")
-        inputs = inputs.but(censuses=(), cohorts=[c.but(students=None) for c in inputs.cohorts])
+        cohorts = [one.but(students=None) for one in inputs.cohorts]
+        mended["intakes"] = inputs.but(censuses=(), cohorts=cohorts)
     elif line.figure == "revenue" and 0 < (share := _discount_closing(plan, line, period)) < 1:
         choices["discount"] = say("Students get {share:.0%} off on average", share=share)
-        others = [row for row in inputs.terms if row.programme]
-        everyone = next(
-            (row for row in inputs.terms if not row.programme), ProgrammeInputs(programme="")
-        )
-        inputs = inputs.but(terms=[*others, everyone.but(discount=share)])
+        terms = {row.programme: row for row in inputs.terms}
+        terms[ALL] = terms.get(ALL, ProgrammeInputs(programme=ALL)).but(discount=share)
+        mended["discount"] = inputs.but(terms=terms.values(), differences=())
     return InputQuestion(
-        plan_question(f"{line.figure} last year", asked, choices, "plan", None),
-        lambda choice: None if choice == "plan" else planning.but(inputs=inputs),
+        plan_question(f"{line.figure} last year", asked, choices, next(iter(choices)), None),
+        lambda choice: planning.but(inputs=mended[choice]) if choice in mended else None,
     )

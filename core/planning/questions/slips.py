@@ -11,6 +11,7 @@ from core.data.arrays import Floats
 from core.planning.basis.fees import PAST
 from core.planning.plan import Plan
 from core.planning.questions.asking import InputQuestion, field_of, plan_question
+from core.planning.wording import EVERYONE
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS, Form
 from core.project.planning import PlanInputs, Planning, ProgrammeInputs
@@ -121,7 +122,7 @@ def _slip(plan: Plan, form: Form, name: str, row: Any, usual: float) -> InputQue
     subject = " ".join(map(str, form.key(row)))
     asked = say(
         "{subject}: {name!q} is {value:,.10g}, where about {usual:,.0f} is usual. Is it mistyped?",
-        subject=", ".join(map(str, form.key(row))),
+        subject=", ".join(map(str, form.key(row))) or EVERYONE,
         name=field.title,
         value=value,
         usual=usual,

@@ -93,7 +93,8 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
     dearer = Cohort(programme="Medicine / Home", study_year=3, tuition=12_000)
     norms = inputs.norms.but(overhead_rate=0.1, overhead_share=0.2)
     terms = [row.but(charges=300) for row in inputs.terms]
-    inputs = inputs.but(norms=norms, terms=terms, cohorts=[dearer])
+    differences = [("revenue", -40_000), ("cost", 25_000)]
+    inputs = inputs.but(norms=norms, terms=terms, cohorts=[dearer], differences=differences)
     spent = Override(
         figure="cost", name="Arts / English / Home", period=2027, value=5, reason="Test"
     )

@@ -105,10 +105,10 @@ def test_a_second_reading_takes_the_workbooks_changes_and_keeps_the_users():
 
     read, study = inputs_for(), small_study(Planning())
     law, art = read.terms
-    study = then(study, with_sheets(study, read))
+    study = then(study, with_sheets(study, read, ()))
     study = then(study, with_inputs(study, read.but(terms=[law.but(cap=90), art], teaching=[])))
     newer = read.but(terms=[law.but(tuition=1100)], norms=read.norms.but(group_size=20))
-    assert with_sheets(study, newer).inputs == newer.but(
+    assert with_sheets(study, newer, ()).inputs == newer.but(
         terms=[law.but(cap=90, tuition=1100)], teaching=[]
     )
 

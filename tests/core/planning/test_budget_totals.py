@@ -32,8 +32,8 @@ def gaps(study):
 
 
 def test_a_budget_that_agrees_is_shown_beside_the_plan_and_not_asked_about(priced_office):
-    spent = [*SPENT, ["Scholarships", 300_000], ["Capital works", 5_000_000]]
-    study = priced_office(**STAFFED, Finance=statement(spent=spent))
+    lines = statement(spent=[*SPENT, ["Scholarships", 300_000]])
+    study = priced_office(**STAFFED, Finance=[*lines, ["Capital works", 5_000_000]])
     assert money(study) == [pytest.approx((6_600_000,) * 2), pytest.approx((3_500_000,) * 2)]
     assert gaps(study) == []
 
@@ -60,12 +60,36 @@ def test_the_teachers_pay_counts_once_whatever_it_is_called(priced_office, line)
     assert money(study)[1][0] == pytest.approx(3_500_000)
 
 
-def test_a_cost_as_large_as_the_posts_is_counted_where_a_payroll_holds_those(priced_office):
+def test_a_payroll_counts_less_the_posts_that_it_holds(priced_office):
     spent = [["Payroll", 4_000_000], ["Estates", 1_500_000]]
     study = priced_office(**STAFFED, Finance=statement(spent=spent))
-    assert standing_plan(study).last_year.overheads.sum() == pytest.approx(1_500_000)
-    assert left_out(study) == "“Payroll”."
-    assert left_out(with_answers(study, [("Finance Payroll", "counted")])) == ""
+    assert standing_plan(study).last_year.overheads.sum() == pytest.approx(2_500_000 + 1_500_000)
+    assert left_out(study) == ""
+
+
+def test_capital_spending_counts_where_the_offices_total_of_costs_has_it(priced_office):
+    study = priced_office(**STAFFED, Finance=statement(spent=[*SPENT, ["Capital works", 700_000]]))
+    assert money(study)[1] == pytest.approx((4_200_000,) * 2)
+
+
+@pytest.mark.parametrize(
+    "spent",
+    [
+        [["Premises", 2_000_300], ["Heating", 1_200_100], ["Cleaning", 800_200], SPENT[0]],
+        [["Heating", 1_200_100], ["Cleaning", 800_200], ["Premises", 2_000_300], SPENT[0]],
+    ],
+)
+def test_a_subtotal_is_known_by_its_arithmetic_above_its_lines_or_below(priced_office, spent):
+    lines = [HEAD, *INCOME, ["Total income", 6_900_000], *spent, ["Total expenses", 3_500_300]]
+    year = standing_plan(priced_office(**STAFFED, Finance=lines)).last_year
+    assert year.overheads.sum() == pytest.approx(2_000_300)
+
+
+def test_a_unit_on_a_line_of_its_own_is_for_the_figures_below(priced_office):
+    thousands = [[[name, amount // 1000] for name, amount in side] for side in (INCOME, SPENT)]
+    lines = statement(*thousands, head=["Item", "Budget"])
+    study = priced_office(**STAFFED, Finance=[["Income and expenditure"], ["£000"], *lines])
+    assert money(study) == [pytest.approx((6_900_000,) * 2), pytest.approx((3_500_000,) * 2)]
 
 
 @pytest.mark.parametrize("sign", [1, -1])

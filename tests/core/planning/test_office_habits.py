@@ -43,7 +43,8 @@ def test_a_british_office_with_applications_a_budget_and_a_list_of_bursaries(tmp
         totals(tmp_path, sheets)
     found = totals(tmp_path, sheets, no_questions=True)
     assert (found["intake"], found["staff_gap"]) == (200, 30 - 33.5)
-    assert found["revenue"] == 480 * 9000 + 120 * 20_000 - 130_000
+    assert found["gross_fees"] == 480 * 9000 + 120 * 20_000
+    assert found["revenue"] == pytest.approx(6_700_000 - 130_000)
 
 
 def test_a_russian_office_with_columns_of_which(tmp_path):

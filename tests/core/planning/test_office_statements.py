@@ -66,7 +66,9 @@ def test_a_line_that_is_about_what_the_norms_give_is_not_counted_again(priced_of
         Students=[ROLL, *([name, 100, 100, 100] for name in NAMES)],
         Finance=[HEAD, *INCOME, ["Total income", 790], *spent, ["Total expenses", 99_000]],
     )
-    assert standing_plan(study).last_year.cost.sum() == pytest.approx(30_000 + 60_000 + 7000)
+    year = standing_plan(study).last_year
+    parts = year.staff_cost.sum(), year.student_cost.sum(), year.overheads.sum()
+    assert parts == pytest.approx((30_000, 60_000, 7000))
 
 
 def test_a_budget_falls_on_the_programmes_that_have_students_in_that_year(priced_office):

@@ -23,7 +23,7 @@ def left_out(study):
         ({}, ""),
         ({"Outgoings": COSTS}, "“Outgoings”."),
         ({"Budget": COSTS}, ""),
-        ({"Budget": [*COSTS, ["Capital works", 50]]}, "“Capital works”."),
+        ({"Budget": [*COSTS, ["Total costs", 500], ["Capital works", 50]]}, "“Capital works”."),
         (
             {
                 "Outlay": [

@@ -18,6 +18,7 @@ from core.planning.basis.admission import enrolled_variable, takes_yield
 from core.planning.basis.courses import is_taught_apart
 from core.planning.basis.fees import PAST, price_list
 from core.planning.basis.plan_basis import stated_lengths
+from core.planning.tie_out import with_typed
 from core.planning.wording import EVERYONE
 from core.project.plan_forms import (
     BUDGETS,
@@ -35,7 +36,6 @@ from core.project.plan_forms import (
     Field,
     Form,
 )
-from core.project.plan_updates import with_inputs
 from core.project.scopes import all_streams
 from core.project.study import Study
 from core.text import say
@@ -275,7 +275,7 @@ class InputsTab(Tab):
         )
 
     def _keep(self, **changes: Any) -> None:
-        changed = with_inputs(self.session.study, self.plans.planning.inputs.but(**changes))
+        changed = with_typed(self.session.study, self.plans.planning.inputs.but(**changes))
         self.session.edit(say("change planning inputs"), planning=changed)
         self.draw()
 

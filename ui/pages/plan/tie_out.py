@@ -6,10 +6,10 @@ import numpy as np
 
 from core.errors import InputError
 from core.planning.plan import TITLES, Plan
-from core.planning.tie_out import bridge, tie_out
+from core.planning.tie_out import TieOut, bridge, tie_out
 from core.project.ledger import StatedFigure
 from core.project.planning import LARGEST_AMOUNT, Figure
-from core.text import say
+from core.text import Text, say
 from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab, decimals_of
 from ui.widgets.controls import Picker, column, row
@@ -63,7 +63,7 @@ class TieOutTab(Tab):
                     signed=True,
                     mark=lambda at: Mark("warning") if abs(lines[at].gap) > _NOTABLE else None,
                 ),
-                TableColumn(say("Source"), [line.source for line in lines]),
+                TableColumn(say("Source"), [_source(line) for line in lines]),
             ]
         )
         self.figure.offer((TITLES[figure], figure) for figure in plan.given)
@@ -103,6 +103,10 @@ class TieOutTab(Tab):
             stated |= {} if value is None else {key: value}
         figures = [StatedFigure(figure=f, period=p, value=v) for (f, p), v in stated.items()]
         self.session.edit(say("type last year's figure"), stated=figures)
+
+
+def _source(line: TieOut) -> Text:
+    return say("{source}. The plan keeps to it.", source=line.source) if line.kept else line.source
 
 
 def _last_period(plan: Plan) -> str:

@@ -24,11 +24,8 @@ from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.tables.columns import is_category
 
-_AID, _NOT_TEACHING = (
-    listed("plan_scholarships", "plan_discount", "about_aid"),
-    listed("plan_not_teaching"),
-)
-_PAST = listed("plan_past")
+AID = listed("plan_scholarships", "plan_discount", "about_aid")
+_NOT_TEACHING, _PAST = listed("plan_not_teaching"), listed("plan_past")
 
 
 @dataclass(frozen=True, eq=False)
@@ -214,7 +211,7 @@ def _items(
 
 def _awards(line: Line, names: Names) -> tuple[int | None, float]:
     """In a list of awards, the column that says how many students get one, and that figure."""
-    if len(line.heads) == 2 and any(map(_AID.within, (*line.sections[:1], *line.titles))):
+    if len(line.heads) == 2 and any(map(AID.within, (*line.sections[:1], *line.titles))):
         plain = [
             (column, figure.value)
             for column, head in line.heads.items()
@@ -270,7 +267,9 @@ def _telling(
         head, figure = heads[column], read_number(line.text(column))
         share = head.percent or bool(figure and figure.percent)
         current = bool(years[column]) or not _PAST.within(head.text)
-        return not share, current, head.span == "year", TOTAL.within(head.text), _has_unit(head)
+        # The unit may stand over the first of several years, and be for them all.
+        priced = bool(years[column]) or _has_unit(head)
+        return not share, current, head.span == "year", TOTAL.within(head.text), priced
 
     own = [column for column in own if rank(column) == max(map(rank, own))]
     if dated := {years[column]: column for column in own if years[column]}:

@@ -103,13 +103,9 @@ def _is_amount(typed: re.Match[str], above: str) -> bool:
 
 def _is_value(sheet: Sheet, row: int, column: int) -> bool:
     text = sheet.text(row, column)
-    if figure := read_number(text):
-        # "£000" is a unit, and "Places 2027" a label.
-        unit, dated = (
-            not figure.value and "000" in text,
-            text[0].isalpha() and split_period(text)[0],
-        )
-        return not (unit or dated)
+    if read_number(text):
+        # "Places 2027" is a label.
+        return not (_is_unit(text) or (text[0].isalpha() and split_period(text)[0]))
     if ONE_TO.fullmatch(text):
         return True
     first, *others = sheet.filled(row)
@@ -201,7 +197,14 @@ def _line(sheet: Sheet, row: int, labels: list[int], figures: list[int], after: 
 def _is_lone(sheet: Sheet, row: int) -> bool:
     """Whether the row is one line of words, as a title or a note is."""
     filled = sheet.filled(row)
-    return len(filled) == 1 and not read_number(sheet.text(row, filled[0]))
+    return len(filled) == 1 and (
+        not read_number(text := sheet.text(row, filled[0])) or _is_unit(text)
+    )
+
+
+def _is_unit(text: str) -> bool:
+    """Whether it reads as nought, and means thousands: "£000"."""
+    return "000" in text and not any(digit in text for digit in "123456789")
 
 
 def _spread(sheet: Sheet, row: int, column: int) -> str:

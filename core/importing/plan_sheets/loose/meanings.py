@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from core.data.scopes import ALL
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import step_from
@@ -23,7 +24,7 @@ from core.importing.plan_sheets.headings import InputHeading, read_heading, word
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.items import Item
 from core.importing.plan_sheets.units import as_rate_or_amount
-from core.project.plan_forms import BUDGETS, PROGRAMMES, Field
+from core.project.plan_forms import BUDGETS, PROGRAMMES, STAFF, Field
 
 _NUMBERS = [one for one in LOOSE_FIELDS if one.kind not in ("text", "yes/no")]
 _SWITCHES = [one for one in LOOSE_FIELDS if one.kind == "yes/no"]
@@ -75,6 +76,9 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     )
     tries = (item.heading, item.in_money, *(replace(item.in_money, text=text) for text in around))
     likely = next(filter(None, (likely_field(one, item.cells, _NUMBERS) for one in tries)), None)
+    if likely is STAFF.figures[0] and 2 * item.amount > found.students(ALL) > 0:
+        # No university has a teacher for every two students.
+        return None
     if not likely and item.labelled and is_for_a_student(heading, item.cells):
         # What is neither a fee nor a grant is most often a cost.
         likely = next(one for one in _NUMBERS if one.name == "student_cost")

@@ -15,7 +15,7 @@ from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.guessing import EACH
 from core.importing.plan_sheets.header import SHEET_NAMES
 from core.importing.plan_sheets.headings import InputHeading
-from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_lines, budget_totals
+from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_totals, counted_lines
 from core.importing.plan_sheets.loose.items import Entry, Item, items_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.loose.meanings import (
@@ -25,6 +25,7 @@ from core.importing.plan_sheets.loose.meanings import (
     likely_input,
     retention_step,
 )
+from core.importing.plan_sheets.loose.sides import budget_lines
 from core.importing.plan_sheets.units import figures
 from core.project.plan_forms import (
     BUDGETS,
@@ -74,6 +75,7 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         _give(found, item, heading, sums)
     _give_budgets(found, sums)
     # A budget comes last: which of its lines count depends on what the plan works out itself.
+    budget = counted_lines(found, budget)
     for item, heading in budget_inputs(found, budget).items():
         # Lines add up, so one that mentions some of the students is no share of the others.
         whole = {entry.column: replace(entry, scope=ALL) for entry in item.entries}
@@ -183,7 +185,7 @@ def _held(
 def _shown(field: Field, value: float) -> Message:
     if field.kind == "share":
         return say("{share:g}%", share=round(100 * value, 4))
-    return say("{count:,.0f}", count=value) if value >= 100 else say("{count:g}", count=value)
+    return say("{count:,.0f}", count=value) if value >= 1000 else say("{count:g}", count=value)
 
 
 def _put(

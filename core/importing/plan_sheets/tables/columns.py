@@ -212,7 +212,8 @@ def _as_students(
     if heading.field and heading.field.name not in ("students", "paying"):
         return heading, only
     member, students = names.qualifier(ANY_MEMBER.split(heading.text)[0]), header.form.figures[0]
-    plain = [one for one in header.figures.values() if not ANY_MEMBER.within(one.text)]
+    others = (one for one in header.figures.values() if not counts_classes(one))
+    plain = [one for one in others if not ANY_MEMBER.within(one.text)]
     if header.keys and (
         member or [one for one in plain if one.field in (None, students) or one.rest] == [heading]
     ):

@@ -156,7 +156,7 @@ def _read_places(found: Gathered, study: Study, own: _Leftover) -> bool:
 
 
 def _read_class_size(found: Gathered, own: _Leftover) -> bool:
-    """The fullest classes show the largest group, where nothing else gives it."""
+    """The fullest classes show the largest group."""
     years = {column: split_study_year(h.text)[0] for column, h in own.headings.items()}
     sizes = []
     for column in (c for c, heading in own.headings.items() if counts_classes(heading)):
@@ -171,7 +171,17 @@ def _read_class_size(found: Gathered, own: _Leftover) -> bool:
             sizes += (max(beside, key=sum)[classes > 0] / classes[classes > 0]).tolist()
     if not any(sizes) or found.norms.get("group_size"):
         return False
-    found.norms["group_size"] = size = int(np.ceil(np.quantile(sizes, 0.9, method="higher")))
-    text = say("The largest group is taken to be {size}, from the counts of classes.", size=size)
-    found.inquiry.note(text, own.place(own.table.left))
+    size = int(np.ceil(np.quantile(sizes, 0.9, method="higher")))
+    found.class_size = found.class_size or (size, own.place(own.table.left))
     return True
+
+
+def take_class_size(found: Gathered) -> None:
+    """The size that the classes show is the largest group, unless a norm has given that."""
+    if found.class_size and not found.norms.get("group_size"):
+        size, place = found.class_size
+        found.norms["group_size"] = size
+        text = say(
+            "The largest group is taken to be {size}, from the counts of classes.", size=size
+        )
+        found.inquiry.note(text, place)

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
 
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import study_year_of
@@ -16,7 +19,7 @@ from core.importing.plan_sheets.guessing import (
     likely_field,
     may_be,
 )
-from core.importing.plan_sheets.header import Header
+from core.importing.plan_sheets.header import Header, numbers_in
 from core.importing.plan_sheets.headings import (
     InputHeading,
     question_key,
@@ -74,6 +77,7 @@ def _chosen(
     own: Sequence[tuple[int, InputHeading]],
 ) -> Sequence[tuple[int, InputHeading]]:
     place = sheet.place(header.row, own[-1][0])
+    own = [one for one in own if not _is_product(sheet, header, one[0])] if own[1:] else own
     totals = [one for one in own if any(map(TOTAL.are, one[1].text.split()))]
     if field.kind == "whole" and len(totals) == 1 < len(own):
         return totals
@@ -112,3 +116,13 @@ def _chosen(
     chosen = own if answer == "sum" else [] if answer == IGNORE else [own[int(answer) - 1]]
     found.unused += [heading.text for column, heading in own if (column, heading) not in chosen]
     return chosen
+
+
+def _is_product(sheet: Sheet, header: Header, column: int) -> bool:
+    """Whether it is one column times another, as the fees due are the students times the fee."""
+    rows = sheet.between(header.row + 1, header.stop)
+    others = {other: numbers_in(sheet, rows, other) for other in header.figures}
+    own = others.pop(column)
+    factors = (one for one in others.values() if one.max(initial=0) > 1)
+    products = (a * b for a, b in combinations(factors, 2))
+    return any(np.allclose(own[one > 0], one[one > 0]) and one.any() for one in products)

@@ -1,0 +1,42 @@
+"""What the office's own budget has, beyond the plan's arithmetic on the same year."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.data.arrays import Floats
+from core.planning.basis.resolved import ResolvedInputs
+from core.planning.load import figures_given, last_year_of
+from core.project.planning import BudgetTotal, Figure
+
+Differences = tuple[tuple[Figure, float], ...]
+
+# Lines with no total may be only some of them, so they settle no more than this share.
+SMALL_DIFFERENCE = 0.15
+# A total that is this many times the plan's, or this small a part, is of something else.
+_OTHER_THING = 2
+
+
+def budget_differences(
+    last: ResolvedInputs, fees: Floats, totals: Sequence[BudgetTotal], origin: int
+) -> Differences:
+    """What brings last year's revenue and cost to the budget's. One that is fixed stays."""
+    if not last.inputs.norms.keep_to_budget:
+        return ()
+    found, given = dict(last.inputs.differences), figures_given(last, fees)
+    # The overheads may be a share of the revenue, which therefore comes first.
+    for total in sorted(totals, key=lambda one: one.figure == "cost"):
+        if total.period == origin and total.figure in given and total.figure not in found:
+            year = last_year_of(with_differences(last, tuple(found.items())), fees, origin)
+            own = float(year.total(total.figure).sum())
+            alike = total.written and 1 / _OTHER_THING < own / total.value < _OTHER_THING
+            if alike or abs(own / total.value - 1) <= SMALL_DIFFERENCE:
+                found[total.figure] = round(total.value - own)
+    return tuple(found.items())
+
+
+def with_differences(resolved: ResolvedInputs, differences: Differences) -> ResolvedInputs:
+    if differences == resolved.inputs.differences:
+        return resolved
+    return replace(resolved, inputs=resolved.inputs.but(differences=differences))
