@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product, takewhile
 
 import numpy as np
 
@@ -14,10 +15,9 @@ from core.importing.layout.body import Body, body_of
 from core.importing.layout.columns import describe
 from core.importing.layout.frames import Frame, find_frames
 from core.importing.layout.headers import header_rows
-from core.importing.layout.labels import count_distinct
 from core.importing.options import Roles
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import kind_of, kind_of_member
+from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of, kind_of_member
 from core.importing.parsing.dates import is_calendar_period, split_period
 from core.importing.parsing.measures import (
     counts_people,
@@ -27,8 +27,9 @@ from core.importing.parsing.measures import (
     mostly_measures,
 )
 from core.importing.parsing.numbers import rough_numbers
+from core.importing.parsing.study_years import study_year_of
 from core.importing.plan_sheets.prices import fee_heading, is_fee
-from core.project.sources import Table
+from core.project.sources import Column, Table
 
 # It stands for figures that nothing names, until `words.called` has found their language.
 UNNAMED = "Intake"
@@ -94,7 +95,7 @@ def draft_tables(sheets: Sequence[Sheet], given: Roles) -> list[Draft]:
             named = [] if sheet.separator or words.is_blank_name(name) else [name]
             titles = [title for title in frame.titles if len(title) <= _LONGEST_TITLE]
             captions = (*named, *titles) if len(frames) == 1 else (*titles, *named)
-            captions = (*_corner(sheet, frame, len(frames) > 1 and not titles), *captions)
+            captions = (*_corner(sheet, frame, len(frames) > 1, bool(titles)), *captions)
             drafts.append(Draft(sheet, frame, describe(sheet, frame, given), captions))
     return drafts
 
@@ -109,15 +110,17 @@ def as_history(drafts: list[Draft], given: Roles, programmes: Sequence[str]) -> 
     return [_oriented(d, given, known) if d.table.has_periods else d for d in drafts]
 
 
-def _corner(sheet: Sheet, frame: Frame, untitled: bool) -> list[str]:
-    """The top left cell may say what the figures are, or in an `untitled` block, whose."""
+def _corner(sheet: Sheet, frame: Frame, stacked: bool, titled: bool) -> list[str]:
+    """The top left cell may say what the figures are, or in one of several blocks, whose."""
     rows = sheet.between(frame.top, frame.body) if frame.period_row is not None else []
     texts = (words.tidy(sheet.text(row, frame.left)) for row in rows)
     texts = (words.PIVOT.split(text)[1] if words.PIVOT.begin(text) else text for text in texts)
     labels = (words.PROGRAMME, words.CODE, words.SERIAL, words.VALUE, words.SIGN_OFF)
-    own = [t for t in texts if t and not words.names_labels(t) and not is_calendar_period(t)]
+    own = [t for t in texts if t and not is_calendar_period(t)]
+    own = [t for t in own if ANY_MEMBER.are(t) or not words.names_labels(t)]
     own = [t for t in own if not any(kind.within(t) for kind in labels)]
-    return [t for t in own if is_measure(t) or (untitled and words.SUBJECT.within(t))]
+    whose = [ANY_MEMBER, *[words.SUBJECT] * (not titled)] * stacked
+    return [t for t in own if is_measure(t) or any(known.within(t) for known in whose)]
 
 
 def _date_by_caption(drafts: list[Draft]) -> list[Draft]:
@@ -160,13 +163,37 @@ def _oriented(draft: Draft, given: Roles, known: frozenset[str]) -> Draft:
     named = any(kind not in ("sex", "form", "funding", "origin") for kind in kinds)
     if named or table.sections not in ("nothing", "variable") or table.caption:
         return draft
-    row = _programme_row(draft.sheet, draft.frame)
-    if row is None and _programmes_across(draft, given, known):
-        rows = header_rows(draft.sheet, draft.frame)
-        row = max(reversed(rows), key=lambda row: len(draft.sheet.filled(row)))
-    if row is None:
+    if (row := _programme_row(draft.sheet, draft.frame)) is not None:
+        return replace(draft, table=describe(draft.sheet, draft.frame, given, row))
+    return _with_programmes_across(draft, given, known)
+
+
+def _with_programmes_across(draft: Draft, given: Roles, known: frozenset[str]) -> Draft:
+    """The columns that a total adds up may be programmes, or else all, or those before a measure.
+
+    The columns beside them are factors that they share.
+    """
+    sheet, values = draft.sheet, draft.table.having("value")
+    parts, total = _parts_of_total(draft)
+    leading = [*takewhile(lambda column: not is_measure(column.name), values)]
+    rows = header_rows(sheet, draft.frame)
+    for own in filter(None, (parts, values, leading * (len(leading) > 2))) if rows else ():
+        row = max(reversed(rows), key=lambda at: sum(bool(sheet.text(at, c.index)) for c in own))
+        names = [sheet.text(row, c.index) if own is parts else c.name for c in own]
+        if _are_programmes(draft, names, given, known, own is parts):
+            break
+    else:
         return draft
-    return replace(draft, table=describe(draft.sheet, draft.frame, given, row))
+    table = describe(sheet, draft.frame, given, row)
+    counted = next(column.name for column in table.columns if column.index == own[0].index)
+
+    def marked(old: Column, new: Column) -> Column:
+        if old == total or words.is_total(old.name):
+            # As a programme, it is held against the sum of the others.
+            return new if new.programme else old.but(name=counted, programme=old.name)
+        return new if old in own or old not in values or words.is_derived(old.name) else old
+
+    return replace(draft, table=table.but(columns=map(marked, draft.table.columns, table.columns)))
 
 
 def _lists_factors(draft: Draft, known: frozenset[str]) -> bool:
@@ -196,8 +223,9 @@ def _programme_row(sheet: Sheet, frame: Frame) -> int | None:
     return rows[measures is first] if crossed else None
 
 
-def _programmes_across(draft: Draft, given: Roles, known: frozenset[str]) -> bool:
-    names = [column.name for column in draft.table.having("value")]
+def _are_programmes(
+    draft: Draft, names: Sequence[str], given: Roles, known: frozenset[str], add_up: bool
+) -> bool:
     names = [name for name in names if not words.is_total(name) and not words.is_derived(name)]
     if len(names) < 2 or any(words.same_name(n, t) for n in names for t in given.targets):
         return False
@@ -220,14 +248,18 @@ def _programmes_across(draft: Draft, given: Roles, known: frozenset[str]) -> boo
         or 3 * sum(map(words.SUBJECT.within, names)) >= len(names)
         or all(re.fullmatch(r"\d\d\.\d\d\.\d\d", name) for name in names)
         or (counted and not known and not any(map(is_measure, names)))
-        or _has_total_column(draft)
+        or (add_up and not any(map(study_year_of, names)))
     )
 
 
-def _has_total_column(draft: Draft) -> bool:
-    """Whether one column, by whatever name, adds up all the others."""
+def _parts_of_total(draft: Draft) -> tuple[list[Column], Column | None]:
+    """The longest run of columns that the one before or after them adds up, and that one."""
     columns = [c for c in draft.table.having("value") if not words.is_derived(c.name)]
     figures = np.nan_to_num([rough_numbers(draft.body.sample.cells(c.index)) for c in columns])
-    halves = (2 * figures == figures.sum(axis=0)) & (figures > 0)
-    varied = count_distinct(figures.argmax(axis=0)) == 1
-    return len(columns) > 2 and varied and bool((halves.mean(axis=1) > 0.5).any())
+    found: list[tuple[list[Column], Column | None]] = [([], None)]
+    for at, step in product(range(len(columns)), (1, -1)):
+        sums = np.cumsum(figures[at::step][1:], axis=0)
+        adds = ((sums == figures[at]) & (sums > 0)).mean(axis=1) > 0.5
+        ends = np.flatnonzero(adds[1:]) + 2
+        found += [(columns[at::step][1 : end + 1][::step], columns[at]) for end in ends[-1:]]
+    return max(found, key=lambda one: len(one[0]))

@@ -168,7 +168,9 @@ def _is_words(sheet: Sheet, row: int) -> bool:
     cells = [cell for cell in sheet.rows[row] if cell is not None]
     if len(cells) < 2:
         return False
-    if any(map(is_figure, cells)):
+    # The corner may give the year that a table is for.
+    dated = len(cells) > 2 and isinstance(cells[0], str) and is_calendar_period(cells[0])
+    if any(map(is_figure, cells[dated:])):
         # Programmes that run across may be headed by their codes.
         return len(cells) > 2 and names_only_period(text_of(cells[0]))
     return _stub(sheet, row) or not any(is_missing_word(text_of(cell)) for cell in cells[1:])

@@ -17,7 +17,7 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import pays
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import PROGRAMMES, STUDENTS, Form
+from core.project.plan_forms import CENSUSES, PROGRAMMES, STUDENTS, Form
 from core.project.planning import BudgetTotal
 from core.text import Message
 
@@ -90,26 +90,19 @@ class Gathered:
         self.dated_rates |= len(given) > 1
         return min(given, key=lambda year: abs((year or 0) - self.rates_of + 0.1))
 
-    def students(self, scope: str, study_year: int | None = None) -> int:
-        """Those of the scope who are counted by study year: in one, or in all."""
-        rows, counts = (
-            set(self.names.streams.rows(scope).tolist()),
-            self.tables[STUDENTS.name].values(),
-        )
-        inside = (
-            one
-            for one in counts
-            if study_year in (None, one.study_year)
-            if rows.issuperset(self.names.streams.rows(one.programme).tolist())
-        )
-        return sum(one.students or 0 for one in inside)
+    def students(self, scope: str, study_year: int | None = None) -> float:
+        """The scope's students as the sheets count them: in one study year, or in all."""
+        return float(self.on_books(study_year)[self.names.streams.rows(scope)].sum())
 
-    def on_books(self) -> Floats:
+    def on_books(self, study_year: int | None = None) -> Floats:
         """Each stream's students. What a part's count leaves of a whole one is the other part's."""
         streams, totals = self.names.streams, Counter[str]()
-        for row in self.tables[STUDENTS.name].values():
-            totals[row.programme] += row.students or 0
-        for row in self.tables[PROGRAMMES.name].values():
+        censuses = self.tables[CENSUSES.name].values()
+        latest = max((row.period for row in censuses), default=0)
+        counts = [row for row in self.tables[STUDENTS.name].values() if row.students]
+        for row in counts or [one for one in censuses if one.period == latest]:
+            totals[row.programme] += (row.students or 0) * (study_year in (None, row.study_year))
+        for row in self.tables[PROGRAMMES.name].values() if study_year is None else ():
             if row.on_books is not None:
                 totals.setdefault(row.programme, row.on_books)
         students, fundings = np.full(len(streams.names), np.nan), streams.members("funding")

@@ -31,6 +31,7 @@ Size = Literal[
     "months",
     "share",
     "rate",
+    "loss",
     "years",
     "heads",
     "hours",
@@ -47,6 +48,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
     ("pay_rise", "rate", "growth teacher"),
     ("indexation", "rate", "growth fee"),
     ("discount", "rate", "discount"),
+    ("retention", "loss", "leaving"),
     ("on_costs", "rate", "contributions"),
     ("overhead_rate", "rate", "centre"),
     ("retention", "rate", "staying"),
@@ -93,6 +95,8 @@ SMALL_FEE = 0.25
 _YEARLY_HOURS, _FEW_CREDITS = (100, 2000), 30
 # A whole number above this, with no per cent sign, is seldom a rate.
 _LARGEST_BARE = 15
+# In per cent. Russian has one word for those who leave and for on-costs, which are higher.
+_MOST_LEAVING = 20
 # A university's sum for a year, and a year's salary, are no smaller in any currency.
 _LEAST_SUM, _LEAST_SALARY = 20_000, 5000
 
@@ -136,11 +140,12 @@ def likely_field(
     topics = {topic for topic, known in _TOPICS.items() if known.within(text)}
     if heading.field and heading.field.name == "tuition":
         topics -= {"cost"}
+    sizes -= set() if "rate" in sizes else {"loss"}
     if topics & {"pay", "cost", "compulsory"}:
         sizes -= {"staff", "heads"}
     counted = PLANNED.within(text) or (heading.field and heading.field.name == "cap")
     if counted and not (heading.currency or topics & {"pay", "cost"}):
-        sizes -= {"money", "heads"} if str(heading.year) in heading.text else {"money"}
+        sizes -= {"money", "staff", *["heads"] * (str(heading.year) in heading.text)}
     if not is_sum(heading, cells):
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):
@@ -243,6 +248,7 @@ def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:
         "rate": value <= (100 if heading.percent or value % 1 else _LARGEST_BARE)
         and not heading.currency
         and heading.scale == 1,
+        "loss": not heading.currency and value * (100 if value < 1 else 1) < _MOST_LEAVING,
         "share": (value < 1 or heading.percent) and not heading.currency and heading.scale == 1,
         "staff": plain and 2 <= value < _LEAST_SALARY,
         "salary": not heading.percent and value >= _LEAST_SALARY / 12 ** (heading.span == "month"),

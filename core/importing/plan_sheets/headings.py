@@ -18,7 +18,9 @@ from core.text.languages import spellings
 Span = Literal["year", "semester", "term", "month", "week", "course", "credit"]
 
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[-/–] ?(?:\d{4}|\d\d))?(?!\d)")
-_FISCAL = re.compile(r"(?i)\bFY ?(?:20)?(\d\d)\b(?![-/–]\d)")
+_FISCAL = re.compile(
+    r"(?i)\b(?:FY ?|year (?:to|end\w+) (?:\w+,? ){1,2}(?=20))(?:20)?(\d\d)\b(?![-/–]\d)"
+)
 # The month of a date is no span of time.
 _DAY = re.compile(r"(?<=\d年)\d\d?月(?:\d\d?日)?|\d\d?月\d\d?日")
 # A ratio, written either way round.
@@ -107,7 +109,7 @@ def without_years(text: str) -> str:
 
 
 def year_in(text: str) -> int | None:
-    """A fiscal year is named after its end: FY27 is 2026-27."""
+    """A fiscal year is named after its end: FY27, or the year to July 2027, is 2026-27."""
     fiscal = _FISCAL.search(text)
     return 1999 + int(fiscal[1]) if fiscal else read_heading(text, ()).year
 

@@ -60,7 +60,7 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
             across[column] = {"period": year, "study_year": study_year}
         elif (
             COHORT.end(text)
-            and STUDENT_WORDS.within(text)
+            and (STUDENT_WORDS.within(text) or (ANY_MEMBER.within(text) and not _is_input(text)))
             and (year := read_heading(text, ()).year)
         ):
             entered[column] = year
@@ -69,7 +69,7 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
         elif bare and (study_year := study_year_of((numbered := text.rpartition(" "))[2], True)):
             alike[f"#{numbered[0]}"][column] = study_year
     across |= {c: {"study_year": max(entered.values()) + 1 - year} for c, year in entered.items()}
-    members: dict[int, str] = {}
+    members = {c: member for c in entered if (member := ANY_MEMBER.split(texts[c])[0])}
     groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}
     for rest, own in groups.items():
         across |= {column: {"study_year": study_year} for column, study_year in own.items()}

@@ -102,6 +102,19 @@ class Names:
         named = found and self.named_in(text)
         return named if named and found in named.split(PARTING) else found
 
+    def whose(self, heading: str) -> str | None:
+        """The member that a column is for, which a narrow one gives by its first letters."""
+        parts = (one for one in self._labels if one.part and one.kind != "programme")
+        short = fold(heading).rstrip(".")
+        begun = [
+            self.streams.key(label, member)
+            for label in parts
+            for member in label.distinct
+            if short and _core(member).startswith(short)
+        ]
+        abbreviated = begun[0] if len(begun) == 1 else None
+        return self.qualifier(heading) or self.named_in(heading) or abbreviated
+
     def kind_of_place(self, heading: str) -> str | None:
         """The funding that a heading names. Funded places outside a quota are the general ones."""
         for label in (one for one in self._labels if one.kind == "funding"):

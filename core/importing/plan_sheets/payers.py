@@ -54,6 +54,9 @@ def ask_about_grant_places(found: Gathered) -> None:
     grants = [one.text for one in found.headings if one.field and one.field.name == "grant"]
     if grants and all(map(_FOR_ALL.within, grants)) and not found.names.has_funded_streams:
         found.norms.setdefault("grant_beside_fee", True)
+    if any(row.grant and PARTING not in key and pays(key) for (key,), row in terms.items()):
+        # Those who pay have a grant of their own.
+        found.norms.setdefault("grant_beside_fee", True)
     funded = [row for row in terms.values() if row.grant_places is not None and row.paying is None]
     if not funded or found.names.has_funded_streams or found.norms.get("grant_beside_fee"):
         return

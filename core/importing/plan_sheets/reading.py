@@ -36,7 +36,7 @@ from core.importing.plan_sheets.tables.history import (
 from core.importing.plan_sheets.tables.labels import own_part
 from core.importing.plan_sheets.tables.leftovers import read_leftovers, take_class_size
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
-from core.importing.plan_sheets.units import note_weeks
+from core.importing.plan_sheets.units import note_spans
 from core.importing.plan_sheets.unused import note_unused, unread_sentences, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.plan_forms import NORMS, ROW_FORMS, STUDENTS
@@ -142,7 +142,7 @@ def _read_sheets(
     """Reads the history's tables, those of programmes, and all else. Returns those with inputs."""
     # By sheet, the tables and parts of tables that hold no loose figures.
     taken, used = defaultdict[Sheet, list[Table]](list), set[OnSheet]()
-    note_weeks(found.inquiry, sheets)
+    note_spans(found.inquiry, sheets)
     for sheet, table in (one for one in tables if not _is_open(one[1])):
         prices = read_prices(found, study, sheet, table) if table.used else {}
         found.scales |= prices

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -25,13 +25,17 @@ from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import SMALL_SHARES, Field
 from core.project.questions import Question, figure_in
-from core.text import say, say_count
+from core.text import Message, say, say_count
 
 # So large a share of leavers under a heading in per cent may be a fraction of one per cent.
 _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
 _WEEKS = (30, 24, 36, 40)
+_SPANS: dict[str, Callable[[int], Message]] = {
+    "weeks": lambda count: say("Teaching weeks in a year: {count}.", count=count),
+    "credits": lambda count: say("Credits in a year: {count}.", count=count),
+}
 # A longer sheet is a list of something.
 _MOST_ROWS = 60
 _RISES = ("indexation", "pay_rise")
@@ -69,16 +73,17 @@ def as_rate_or_amount(
     return heading if in_money and not each else replace(heading, field=None)
 
 
-def note_weeks(inquiry: Inquiry, sheets: Sequence[Sheet]) -> None:
-    """Where a sheet says how many weeks are taught, that is not asked."""
+def note_spans(inquiry: Inquiry, sheets: Sequence[Sheet]) -> None:
+    """Where a sheet says how many weeks or credits make a year, that is not asked."""
+    found: dict[str, Question] = {}
     for sheet in (one for one in sheets if len(one.rows) <= _MOST_ROWS and not one.hidden):
         for row, column in ((r, c) for r in sheet.rows for c in sheet.filled(r)[-3:]):
-            weeks = sheet.text(row, column + 1)
-            if weeks.isdecimal() and words_for("weeks").within(sheet.text(row, column)):
-                text = say("Teaching weeks in a year: {count}.", count=int(weeks))
-                note = Question(text, sheet.place(row, column), "weeks", assumed=weeks)
-                inquiry.questions.append(note)
-                return
+            label, count, unit = (sheet.text(row, column + step) for step in range(3))
+            for key in _SPANS if count.isdecimal() and int(count) else ():
+                if words_for(key).within(label) or words_for(key).are(unit):
+                    text, place = _SPANS[key](int(count)), sheet.place(row, column)
+                    found.setdefault(key, Question(text, place, key, assumed=count))
+    inquiry.questions.extend(found.values())
 
 
 def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float:
@@ -91,7 +96,8 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
     if heading.span in ("year", "semester"):
         return 1 if heading.span == "year" else 2
     if heading.span == "month" and (heading.field is None or heading.field.name != "tuition"):
-        return 12
+        # Some offices pay a thirteenth month.
+        return int(paid[0]) if (paid := re.search(r"(?<!\d)1[3-6](?!\d)", heading.text)) else 12
     if heading.span == "week":
         asked, weeks = say("Some hours are for a week. How many teaching weeks has a year?"), _WEEKS
         choices = {str(n): say_count("{count} in a year", "{count} in a year", n) for n in weeks}
@@ -99,6 +105,8 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
             asked, place, "weeks", choices, str(weeks[0]), "plan", typed=say("Weeks")
         )
         return figure_in(inquiry.ask(question)) or weeks[0]
+    if heading.span == "credit" and (told := [q for q in inquiry.questions if q.key == "credits"]):
+        return int(told[0].assumed)
     # An American year has 30 credit hours, and a European one 60 credits.
     credits = (30, 24, 60) if _HOURS.within(f"{heading.text} {heading.unit}") else (60, 30, 40, 120)
     counts = {"month": (12, 10, 9), "credit": credits}.get(heading.span, (2, 3, 4))

@@ -8,7 +8,7 @@ from typing import Literal
 
 from core.importing.layout.drafts import Draft
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import kind_of_member
+from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of_member
 from core.importing.parsing.measures import is_measure, measure_of
 from core.importing.roles.readings import Trial, overlap, same_students
 from core.project.sources import Source
@@ -67,8 +67,9 @@ def _is_variable(family: Family, member: Trial) -> bool:
 
 def _shape(draft: Draft, worded: bool) -> Hashable:
     table = draft.table
-    # A corner cell such as "Enrolled" names the figures and not the labels under it.
-    names = ["" if is_measure(c.name) else words.fold(c.name) for c in table.having("programme")]
+    # A corner cell such as "Enrolled" or "Home" names the figures and not the labels under it.
+    corners = (column.name for column in table.having("programme"))
+    names = ["" if is_measure(one) or ANY_MEMBER.are(one) else words.fold(one) for one in corners]
     return (
         table.role,
         table.period_row is None,

@@ -125,3 +125,68 @@ def test_a_charge_counts_once_where_the_budget_has_it_too(priced_office):
         )
     ).last_year
     assert (year.charges.sum(), year.other_income.sum()) == pytest.approx((720_000, 90_000))
+
+
+def in_thousands(lines):
+    return [[name, amount // 1000] for name, amount in lines]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [["Item", "£'000"], *in_thousands(INCOME), [], ["Expenditure"], *in_thousands(SPENT)],
+        [
+            ["Accounts", None, None, "£000"],
+            ["Income", "Amount", "Expenses", "Amount"],
+            *(a + b for a, b in zip(in_thousands(INCOME), in_thousands(SPENT), strict=True)),
+        ],
+        [
+            ["Type", "Account", "Description", "£"],
+            *(["Revenue", 4100, *line] for line in INCOME),
+            *(["Expense", "6100, 6200", *line] for line in SPENT),
+        ],
+    ],
+)
+def test_a_budget_s_unit_reaches_all_its_lines_and_its_codes_are_no_figures(priced_office, lines):
+    year = standing_plan(priced_office(**STAFFED, Finance=lines)).last_year
+    assert (year.other_income.sum(), year.overheads.sum()) == pytest.approx((9e5, 2e6))
+
+
+@pytest.mark.parametrize("title", ["FY2026 actuals", "Accounts for the year to 31 July 2026"])
+def test_an_earlier_year_s_budget_is_not_last_year_s(priced_office, title):
+    study = priced_office(**STAFFED, Finance=[[title], *statement()])
+    assert {total.period for total in study.project.planning.budget_totals} == {2025}
+
+
+def test_a_year_whose_largest_lines_are_blank_has_no_total(priced_office):
+    lines = [["Tuition", 5.9e6, None], ["Gifts", 8e5, 9e5], ["Estates", 2e6, 2.1e6]]
+    head = ["Income and expenses", "2025/26 (£)", "2026/27 (£)"]
+    assert gaps(priced_office(**STAFFED, Finance=[head, *lines])) == []
+
+
+@pytest.mark.parametrize(
+    "name", ["Faculty compensation", "ППС с начислениями", "Instruction and tutoring"]
+)
+def test_the_teachers_pay_is_known_with_its_on_costs(priced_office, name):
+    staffed = STAFFED | {"Norms": [*STAFFED["Norms"], ["On-costs", "30%"]]}
+    study = priced_office(**staffed, Finance=statement(spent=[[name, 1_900_000], ["Estates", 9e5]]))
+    assert standing_plan(study).last_year.overheads.sum() == pytest.approx(9e5)
+
+
+def test_the_teachers_pay_counts_where_nothing_gives_the_posts(priced_office):
+    norms = [["Group size", 25], ["Cost of a post", 50_000]]
+    study = priced_office(Norms=norms, Finance=statement())
+    assert standing_plan(study).last_year.cost.sum() == pytest.approx(3_500_000)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [["生均拨款", 3_000_000], ["学费（减免前）", 6_000_000], ["捐赠收入", 900_000]],
+        [["Доходы"], ["Субсидия", 3e6], ["Выручка до скидок", 6e6], ["Пожертвования", 900_000]],
+    ],
+)
+def test_a_sum_in_the_words_of_a_rate_is_a_line_of_the_budget(priced_office, lines):
+    grant = by_programme(生均拨款=5000)
+    year = standing_plan(priced_office(**STAFFED, Grant=grant, Finance=[HEAD, *lines])).last_year
+    assert (year.grants.sum(), year.revenue.sum()) == pytest.approx((3e6, 9.9e6))

@@ -336,3 +336,33 @@ def test_a_share_of_students_mixes_two_fees_and_a_grant(office, home, away, head
     norms = [RATIO, [f"Grant per {home.lower()} student", 500]]
     study = office(Students=ROLL, Fees=fees, Norms=norms)
     assert figures(study, "gross_fees", "grants") == [480 * 1000 + 120 * 3000, 480 * 500]
+
+
+@pytest.mark.parametrize(
+    ("line", "norm", "value"),
+    [
+        (["Отчисления, %", 30.2], "on_costs", 0.302),
+        (["Отчисления во внебюджетные фонды", 0.15], "on_costs", 0.15),
+        (["Отчисления, %", 7], "retention", 0.93),
+        (["教师月薪（元，按13个月发放）", 8000], "post_cost", 104_000),
+        (["Нормативные затраты на 1 студента, руб.", 90_000], "grant", 90_000),
+    ],
+)
+def test_words_with_two_senses_and_pay_for_thirteen_months(priced_office, line, norm, value):
+    norms = priced_office(Norms=[["Group size", 25], line]).project.planning.inputs.norms
+    assert getattr(norms, norm) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    "credits", [["Credit hours per year", 24], ["Student load", 24, "credit hours per year"]]
+)
+def test_credits_that_a_sheet_gives_are_not_asked_about(office, credits):
+    study = office(Norms=[["Length", 1], ["Tuition per credit hour", 300], credits])
+    assert not [one for one in open_questions(study) if one.key.endswith("periods")]
+    assert standing_plan(study).last_year.revenue.sum() == 200 * 24 * 300
+
+
+def test_a_heading_s_semester_holds_under_a_title_with_the_year(office):
+    fees = [["Специальность", "руб. за семестр"], *([name, 40_000] for name in NAMES)]
+    study = office(Лист3=[["Стоимость обучения на 2026-2027 уч. год"], *fees])
+    assert standing_plan(study).last_year.revenue.sum() == 200 * 80_000

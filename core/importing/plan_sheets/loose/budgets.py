@@ -12,11 +12,11 @@ import numpy as np
 
 from core.data.scopes import ALL
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.words import PAYING, fold, listed
+from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import asked_field
 from core.importing.plan_sheets.headings import InputHeading
-from core.importing.plan_sheets.loose.items import AID, Item
+from core.importing.plan_sheets.loose.items import Item, names_aid
 from core.importing.plan_sheets.loose.sides import (
     GRANT,
     PAY,
@@ -27,7 +27,7 @@ from core.importing.plan_sheets.loose.sides import (
     whole_side,
 )
 from core.importing.plan_sheets.prices import pays
-from core.project.plan_forms import BUDGETS, PROGRAMMES, STAFF
+from core.project.plan_forms import BUDGETS, HOURS, PROGRAMMES, STAFF
 from core.project.planning import LARGEST_AMOUNT, BudgetTotal, Figure
 
 # Pay under this share of what the posts cost is too little to hold theirs.
@@ -37,7 +37,7 @@ _SAME_COST = 0.1
 _LEAST_FEES = 0.3
 _SALARY, _ON_COSTS = listed("plan_salary"), listed("plan_on_costs")
 _ON_COST_HINTS = listed("about_contributions")
-_FEES = listed("plan_tuition")
+_FEES, _PAID = listed("plan_tuition"), listed("paying", "income")
 _NOT_TEACHING, _OTHER_STAFF = listed("plan_not_teaching"), listed("about_centre", "about_elsewhere")
 _CAPITAL, _BALANCE = listed("plan_capital"), listed("plan_balance")
 _CHARGES = listed("plan_charges", "about_compulsory")
@@ -103,8 +103,9 @@ def _lines_of_posts(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, fl
         return named if _prices_posts(found) else {}
     costs, cost = [item for item, side in sides.items() if side == "costs"], _cost_of_posts(found)
     pay = [item for item in costs if _may_hold_posts(found, item)]
-    if alike := _nearest(pay or costs, cost):
-        return {alike: alike.money}
+    for amount in (cost, cost * (1 + (found.norms.get("on_costs") or 0))):
+        if alike := _nearest(pay or costs, amount):
+            return {alike: alike.money}
     return {max(pay, key=lambda item: item.money): cost} if pay and cost else {}
 
 
@@ -194,6 +195,9 @@ def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> Iterator[Budget
                 -abs(amount) if aid else amount
             )
             spent_on_aid[year] += round(abs(amount)) * (aid and side == "costs")
+    # In a year still to be filled in, the largest lines are often those that are left blank.
+    largest = max(lines, key=lambda item: item.money, default=None)
+    years = {year for year, amount in _by_year(found, largest).items() if amount} if largest else ()
     sheets = ", ".join(dict.fromkeys(item.line.sheet.title for item in lines))
     for (figure, year), amount in sums.items():
         totals = {
@@ -203,7 +207,7 @@ def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> Iterator[Budget
         }
         named = [one for one in totals if _side(totals[one]) == _SIDES[figure] and one > 0]
         value = min(named, key=lambda one: abs(one - abs(amount)), default=abs(amount))
-        if whole[figure] and 0 < value <= LARGEST_AMOUNT and (fees or named):
+        if whole[figure] and year in years and 0 < value <= LARGEST_AMOUNT and (fees or named):
             written = among(value, [*totals])
             yield BudgetTotal(
                 figure=figure, period=year, value=value, sheets=sheets, written=written
@@ -226,7 +230,7 @@ def _has_fees(found: Gathered, sides: Mapping[Item, str]) -> bool:
 
 def _income(sides: Mapping[Item, str]) -> list[Item]:
     income = (item for item, side in sides.items() if is_income(item.heading.text, side))
-    return [item for item in income if not AID.within(item.heading.text)]
+    return [item for item in income if not names_aid(item.heading.text)]
 
 
 def _may_hold_fees(found: Gathered, item: Item) -> bool:
@@ -256,7 +260,12 @@ def _by_programme(found: Gathered) -> bool:
 
 
 def _prices_posts(found: Gathered) -> bool:
-    return bool(found.norms.get("post_cost")) or found.gives(STAFF, "post_cost")
+    """Whether the plan works out what the posts cost."""
+    known = {
+        name for name in ("post_cost", "ratio") if found.norms.get(name) or found.gives(STAFF, name)
+    }
+    hours = found.norms.get("hours_per_post") and found.tables[HOURS.name]
+    return "post_cost" in known and bool("ratio" in known or hours)
 
 
 def _has_grants(found: Gathered) -> bool:
@@ -275,14 +284,14 @@ def _cost_of_posts(found: Gathered) -> float:
 def _is_fees(found: Gathered, item: Item) -> bool:
     """A small income from a contract is not that from the students who have one."""
     label = item.heading.text
-    paid = PAYING.within(label) and _may_hold_fees(found, item)
+    paid = _PAID.within(label) and _may_hold_fees(found, item)
     return (_FEES.within(label) or paid) and not _NOT_TEACHING.within(label)
 
 
 def _is_worked_out(found: Gathered, item: Item, side: str) -> bool:
     """Whether the plan has a figure of its own for a budget's line."""
     label = item.heading.text
-    if is_aid(label, side) and AID.within(label):
+    if is_aid(label, side) and names_aid(label):
         return found.gives(PROGRAMMES, "discount") or _by_programme(found)
     if not is_income(label, side):
         return False

@@ -18,14 +18,20 @@ from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_tot
 from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
-from core.importing.plan_sheets.headings import InputHeading, read_heading, twins, year_in
+from core.importing.plan_sheets.headings import (
+    INCLUDING,
+    InputHeading,
+    read_heading,
+    twins,
+    year_in,
+)
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.tables.columns import is_category
 
-AID = listed("plan_scholarships", "plan_discount", "about_aid")
-_NOT_TEACHING, _PAST = listed("plan_not_teaching"), listed("plan_past")
+_AID = listed("plan_scholarships", "plan_discount", "about_aid")
+_NOT_TEACHING, _PAST, _REVENUE = map(listed, ("plan_not_teaching", "plan_past", "plan_revenue"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +86,7 @@ class Item:
     def year(self) -> int | None:
         """The one that its words or titles name."""
         texts = (self.heading.text, *self.line.sections, *self.line.titles)
-        return next(filter(None, (read_heading(text, ()).year for text in texts)), None)
+        return next(filter(None, map(year_in, texts)), None)
 
     @cached_property
     def in_money(self) -> InputHeading:
@@ -137,7 +143,7 @@ def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
         for text in line.labels
         if names.is_programme(text)
         or fold(text) in names.categories
-        or not (_names_input(text, line.cells) or _says_more(text))
+        or not (_names_input(text, line.cells) or _says_more(text) or _REVENUE.are(corner))
         if (scopes := names.categories.get(fold(f"{corner} {text}")) or names.scopes(text))
     }
     words = [text for text in line.labels if not (text in whose or year_of(text))]
@@ -163,7 +169,7 @@ def _items(
     dated = twins((line.heads[column] for column in columns), found.planned)
     years = {c: dated[h][1] if h in dated else year_in(h) for c, h in line.heads.items()}
     columns = _telling(line, columns, years, names) if label else _without_repeats(line, columns)
-    each = [text for text in line.remarks if EACH.begin(text)]
+    each = [text for text in line.remarks if EACH.begin(text.lstrip("$£€ "))]
     for column in columns:
         head = line.heads[column]
         member, year = names.scope(head) or names.named_in(head) or "", label_year or years[column]
@@ -182,7 +188,8 @@ def _items(
         if label and len(columns) > 1 and not (member or category or year):
             subject = f"{label}, {head}"
         beside = [line.unit(column), *(t for t in line.labels if t != label), *line.remarks, head]
-        heading = _with_unit(read_heading(subject, LOOSE_FIELDS), beside, subject in line.titles)
+        titled = not label and subject != head
+        heading = _with_unit(read_heading(subject, LOOSE_FIELDS), beside, titled)
         whom = stream_name(
             [(heading.field and heading.rest and names.scope(heading.rest)) or "", member]
         )
@@ -211,7 +218,7 @@ def _items(
 
 def _awards(line: Line, names: Names) -> tuple[int | None, float]:
     """In a list of awards, the column that says how many students get one, and that figure."""
-    if len(line.heads) == 2 and any(map(AID.within, (*line.sections[:1], *line.titles))):
+    if len(line.heads) == 2 and any(map(names_aid, (*line.sections[:1], *line.titles))):
         plain = [
             (column, figure.value)
             for column, head in line.heads.items()
@@ -222,6 +229,11 @@ def _awards(line: Line, names: Names) -> tuple[int | None, float]:
         if len(plain) == 1 or (plain and plain[-1][1] < 1):
             return plain[-1]
     return None, 0
+
+
+def names_aid(label: str) -> bool:
+    """Not so "Fees before discounts"."""
+    return _AID.within(INCLUDING.split(label)[1])
 
 
 def _says_more(text: str) -> bool:
@@ -239,7 +251,8 @@ def _label(words: Sequence[str]) -> str:
 
 def _names_input(text: str, cells: Sequence[str] = ()) -> bool:
     heading = read_heading(text, LOOSE_FIELDS)
-    return heading.is_clear or bool(likely_field(heading, cells, LOOSE_FIELDS))
+    theirs = heading.field and heading.field.kind == "money" and ANY_MEMBER.within(heading.rest)
+    return heading.is_clear or bool(theirs or likely_field(heading, cells, LOOSE_FIELDS))
 
 
 def _is_subject(text: str, cells: Sequence[str]) -> bool:

@@ -13,9 +13,9 @@ from core.importing.parsing.dates import split_period
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import split_study_year, study_year_of
-from core.importing.parsing.words import TOTAL, tidy
+from core.importing.parsing.words import CODE, TOTAL, tidy
 from core.importing.plan_sheets.fields import NORM_FIELDS
-from core.importing.plan_sheets.headings import ONE_TO, read_heading
+from core.importing.plan_sheets.headings import ONE_TO, read_heading, year_in
 from core.importing.plan_sheets.keys import year_of
 from core.project.sources import Table
 
@@ -23,6 +23,7 @@ from core.project.sources import Table
 MOST_LOOSE = 300
 _MOST_COLUMNS = 60
 _WITH_UNIT = re.compile(r"(\d[\d .,]*?) ?((?:[^\W\d]|[%£€$₽¥])[^\d]{0,30})")
+_DIGITS = re.compile(r"\d[\d ,.-]*")
 _RATE_IN_WORDS = re.compile(r"\D{1,30}(\d+[.,]?\d* ?%)\D{0,30}")
 
 
@@ -84,14 +85,48 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         for cell, text in texts.items()
         if cell[0] not in figured and (found := _RATE_IN_WORDS.fullmatch(text))
     }
+    bare |= _title_with_unit(sheet) | dict.fromkeys(_codes(sheet, sorted(rows)))
     sheet = replace(sheet, rows=sheet.grid.changed(bare, []), original=sheet) if bare else sheet
-    lines = []
+    lines: list[Line] = []
     for row in sorted(rows):
         covered = [range(a.left, a.right) for a in taken if a.top <= row < a.bottom]
         free = [c for c in sheet.filled(row) if not any(c in columns for columns in covered)]
         if len(free) <= _MOST_COLUMNS and not _is_header(sheet, row, free):
-            lines += [_line(sheet, row, *parts) for parts in _parted(sheet, row, free)]
+            lines += [_continued(_line(sheet, row, *p), lines) for p in _parted(sheet, row, free)]
     return lines if len(lines) <= MOST_LOOSE else []
+
+
+def _title_with_unit(sheet: Sheet) -> dict[tuple[int, int], Cell]:
+    """The cells that join the first row's title with a unit at its far end."""
+    row = next(iter(sheet.rows), 0)
+    texts = {(row, column): sheet.text(row, column) for column in sheet.filled(row)}
+    if len(texts) != 2 or not _is_header(sheet, row + 1, sheet.filled(row + 1)):
+        return {}
+    (first, title), (last, text) = texts.items()
+    unit = read_heading(text, ())
+    return {first: f"{title} {text}", last: None} if unit.scale != 1 and not unit.rest else {}
+
+
+def _codes(sheet: Sheet, rows: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The cells with an account's number, in rows that have words for it too."""
+    coded = set[int]()
+    for row in rows:
+        texts = {column: sheet.text(row, column) for column in sheet.filled(row)}
+        digits = {column for column, text in texts.items() if _DIGITS.fullmatch(text)}
+        if not digits and len(texts) > 1:
+            coded = {column for column, text in texts.items() if CODE.are(text)}
+        elif len(digits) < len(texts):
+            yield from ((row, column) for column in digits & coded)
+
+
+def _continued(line: Line, above: Sequence[Line]) -> Line:
+    """A figure with no heading goes on from the figures above it, with their unit and titles."""
+    headed = (one for one in reversed(above) if any(map(one.heads.get, line.heads)))
+    if any(line.heads.values()) or not (last := next(headed, None)):
+        return line
+    units = [head for head in last.heads.values() if read_heading(head, ()).scale != 1]
+    dated = [text for text in last.sections[-1:] if units and year_in(text)]
+    return replace(line, titles=(*line.titles, *units, *dated))
 
 
 def _is_amount(typed: re.Match[str], above: str) -> bool:

@@ -25,7 +25,7 @@ from core.importing.plan_sheets.loose.meanings import (
     likely_input,
     retention_step,
 )
-from core.importing.plan_sheets.loose.sides import budget_lines
+from core.importing.plan_sheets.loose.sides import budget_lines, large_sum
 from core.importing.plan_sheets.units import figures
 from core.project.plan_forms import (
     BUDGETS,
@@ -52,16 +52,17 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
     """Returns the lines that held inputs. Each sheet comes with whether it has other inputs."""
     items: dict[Item, Field | None] = {}
     budget: dict[Item, str] = {}
+    noted = {one.place for one in found.inquiry.questions if one.key in ("weeks", "credits")}
     for lines, has_inputs in sheets:
-        own = {item: likely_input(found, item) for item in items_of(lines, found)}
+        unread = [line for line in lines if line.place not in noted]
+        own = {item: likely_input(found, item) for item in items_of(unread, found)}
         sides = budget_lines(own, found.largest_fee)
         planning = has_inputs or _is_planning(own)
         blocks = {(item.line.block, item.line.column) for item, field in own.items() if field}
         for item, field in own.items():
             beside_inputs = planning and (item.line.block, item.line.column) in blocks
-            # A grant that is far too large for one student is a line of income.
-            lump = not field or (field.name == "grant" and found.largest_fee)
-            if sides.get(item) or (item in sides and beside_inputs and lump):
+            lump = item in sides and beside_inputs and _is_lump(found, item, field)
+            if sides.get(item) or lump:
                 budget[item] = sides[item]
             elif beside_inputs:
                 items[item] = field
@@ -92,6 +93,13 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
                 _put(found, CHARGES, row.charges + common, row.programme, None, found.place)
     counted = (item for item, side in budget.items() if side != "total")
     return [entry.line for item in (*items, *counted) for entry in item.entries]
+
+
+def _is_lump(found: Gathered, item: Item, field: Field | None) -> bool:
+    """Whether a year's sum is a budget's line, though its words may suggest a rate."""
+    if field is None or (field.name in ("grant", "discount") and found.largest_fee):
+        return True
+    return item.money >= large_sum(found.largest_fee) and field not in BUDGETS.figures
 
 
 def _give_budgets(found: Gathered, sums: Sums) -> None:
@@ -185,7 +193,7 @@ def _held(
 def _shown(field: Field, value: float) -> Message:
     if field.kind == "share":
         return say("{share:g}%", share=round(100 * value, 4))
-    return say("{count:,.0f}", count=value) if value >= 1000 else say("{count:g}", count=value)
+    return say("{count:,.0f}", count=value) if abs(value) >= 1000 else say("{count:g}", count=value)
 
 
 def _put(

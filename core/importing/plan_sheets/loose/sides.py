@@ -11,7 +11,7 @@ from math import isclose
 from core.importing.parsing.words import PART, TOTAL, is_total, listed
 from core.importing.plan_sheets.guessing import is_sum
 from core.importing.plan_sheets.headings import InputHeading, read_heading
-from core.importing.plan_sheets.loose.items import AID, Item
+from core.importing.plan_sheets.loose.items import Item, names_aid
 from core.importing.plan_sheets.loose.sums import Sum, nested
 from core.importing.plan_sheets.prices import is_fee
 from core.project.plan_forms import BUDGETS, STAFF, Field
@@ -24,10 +24,10 @@ _FEW_FEES, _PER_HEAD = 10, ("charges", "grant", "post_cost", "student_cost")
 _ROUNDING = 0.002
 # A line that equals so many beside it, or fewer in so many digits, is their total by any name.
 _FEWEST_UNNAMED, _TELLING_DIGITS = 4, 4
-# A total of so many fees is the university's, and no one student's bill or teacher's pay.
 _MANY_FEES = 100
 _DISCOUNTS, _COSTS = listed("plan_scholarships", "plan_discount"), listed("plan_costs")
 _TEACHERS, PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
+_PAID = listed("plan_salary", "plan_on_costs", "about_pay", "about_including")
 _REVENUE, GRANT = listed("plan_revenue"), listed("plan_grant")
 _INCOME, _OTHER_NAMED = listed("plan_revenue", "about_income"), listed("plan_other_income")
 _FEES, _SCHOLARSHIPS = listed("plan_tuition"), BUDGETS.figures[0]
@@ -69,7 +69,13 @@ def _is_line(item: Item, side: str, field: Field | None, summed: bool, fee: floa
     summed = summed or bool(item.entries[0].times and item.in_money.currency)
     if field and field.name in _PER_HEAD and item.money < _FEW_FEES * fee:
         return summed
+    summed = summed or item.money >= large_sum(fee)
     return summed or is_sum(item.in_money, item.cells, bool(side) and (plain or side == "income"))
+
+
+def large_sum(fee: float) -> float:
+    """An amount from this size on is the university's, and no one student's or teacher's."""
+    return _MANY_FEES * max(fee, _LEAST_UNNAMED / 5)
 
 
 def _sides(band: Mapping[Item, Field | None], fee: float) -> tuple[dict[Item, str], set[Item]]:
@@ -77,7 +83,7 @@ def _sides(band: Mapping[Item, Field | None], fee: float) -> tuple[dict[Item, st
 
     A total gives its side to the lines that it adds up. The others go by the words around them.
     """
-    large = _MANY_FEES * max(fee, _LEAST_UNNAMED / 5)
+    large = large_sum(fee)
     tops = nested([*band], partial(_may_total, band, large))
     sides, summed = dict[Item, str](), set[Item]()
     # Income and costs may each have a column of their own.
@@ -120,7 +126,7 @@ def _may_total(
 ) -> bool:
     """Whether it is the total of these lines. Round sums often agree by chance."""
     amounts = [one.item.amount for one in lines]
-    aid = [one.item.amount for one in lines[1:] if AID.within(one.item.heading.text)]
+    aid = [one.item.amount for one in lines[1:] if names_aid(one.item.heading.text)]
     net = sum(amounts) - sum(aid) - sum(map(abs, aid))
     if not item.amount or not among(item.amount, [sum(amounts), net]):
         return False
@@ -140,7 +146,7 @@ def _names_input(band: Mapping[Item, Field | None], item: Item) -> bool:
 def _side_by_lines(total: Sum, large: float) -> str:
     """A large total is of costs if it has pay in it, and of income if it has the fees."""
     labels = [item.heading.text for item in total.lines] if total.item.money >= large else []
-    fees = any(_FEES.within(text) and not AID.within(text) for text in labels)
+    fees = any(_FEES.within(text) and not names_aid(text) for text in labels)
     return "costs" if any(map(PAY.within, labels)) else "income" * fees
 
 
@@ -162,18 +168,19 @@ def side_of(label: str) -> str:
     income, costs = _REVENUE.within(label) or _OTHER_NAMED.within(label), _COSTS.within(label)
     if income != costs:
         return "income" if income else "costs"
-    return "aid" if AID.within(label) and not income else ""
+    return "aid" if names_aid(label) and not income else ""
 
 
 def is_teachers_pay(heading: InputHeading) -> bool:
     """In a budget, a line that names only the teachers is their pay."""
     alone = heading.field is STAFF.figures[0] and not heading.rest
-    return _TEACHERS.within(heading.text) and (alone or PAY.within(heading.text))
+    paid = _PAID.within(heading.text) or _TEACHERS.are(heading.rest)
+    return _TEACHERS.within(heading.text) and (alone or paid)
 
 
 def is_aid(label: str, side: str) -> bool:
     """Among the income, an award is one that the university has won."""
-    return side == "aid" or (_DISCOUNTS if side == "income" else AID).within(label)
+    return side == "aid" or (names_aid(label) and (side != "income" or _DISCOUNTS.within(label)))
 
 
 def is_income(label: str, side: str) -> bool:

@@ -39,8 +39,8 @@ from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS, Field
 
 _ALL_YEARS = listed("all_years")
-_CAP, _CHARGES, _ON_BOOKS = (
-    f for f in PROGRAMMES.figures if f.name in ("cap", "charges", "on_books")
+_CAP, _CHARGES, _GRANT, _ON_BOOKS = (
+    f for f in PROGRAMMES.figures if f.name in ("cap", "charges", "grant", "on_books")
 )
 _OTHER, _LAST_YEAR = listed("plan_other"), listed("plan_past", "plan_present")
 
@@ -52,7 +52,7 @@ def across_columns(sheet: Sheet, header: Header, names: Names) -> Iterator[Input
         alike[tuple(keys.items())].append(column)
     for columns in alike.values():
         members = {c: PART.split(header.members[c])[1] for c in columns if c in header.members}
-        parts = {c: names.qualifier(text) or names.named_in(text) for c, text in members.items()}
+        parts = {c: names.whose(text) for c, text in members.items()}
         if len(parts) > 1 and all(parts.values()):
             yield from (InputColumn((c,), heading, only or "") for c, only in parts.items())
         elif wholes := [column for column in columns if column not in parts]:
@@ -127,7 +127,9 @@ def _meaning(
         # Under a title of fees, a column may be headed only by whose they are, or their unit.
         only = names.named_in(heading.text)
         priced = only or (heading.currency and not heading.rest)
-        heading = replace(heading, field=FEES.figures[0]) if priced else heading
+        # What is paid for a funded place is its grant.
+        field = _GRANT if only and pays(only) is False else FEES.figures[0]
+        heading = replace(heading, field=field) if priced else heading
     if _heads_kind_of_place(header, heading, title, texts) and names.kind_of_place(heading.text):
         heading = replace(heading, field=_CAP, rest=heading.text)
     if header.form in (STUDENTS, CENSUSES) and not heading.currency:

@@ -54,7 +54,8 @@ def own_part(sheet: Sheet, table: Table, names: Names) -> Table:
         labels = [text for own in texts for text in own if text and not read_number(text)]
         lone = all(sum(map(bool, own)) < 2 for own in texts)
         inputs = any(read_heading(text, LOOSE_FIELDS).field for text in labels)
-        known = mostly([next(filter(None, own), "") for own in texts], names.scope)
+        firsts = [next(filter(None, own), "") for own in texts]
+        known = mostly(firsts, lambda t: names.scope(t) and not read_heading(t, LOOSE_FIELDS).field)
         wide = max(len(sheet.filled(row)) for row in run) >= len(sheet.filled(runs[0][-1]))
         known = known if inputs else names.known(labels) or (len(run) > 1 and wide)
         if headed or not (lone or known):

@@ -129,7 +129,13 @@ def _read_students(found: Gathered, study: Study, own: _Leftover) -> bool:
     if not said and not _agreed(found, own, column, say("Students in all"), "students"):
         return False
     parts = {c: only for c, h in own.headings.items() if (only := found.names.qualifier(h.text))}
-    if not np.array_equal(sum(own.figures[c] for c in parts), own.figures[column]):
+    if column in parts:
+        # It counts only some of the students, and the others have columns like it.
+        parts = {c: only for c, only in parts.items() if _STUDENTS.within(own.headings[c].text)}
+    if len(parts) < 2 or (
+        column not in parts
+        and not np.array_equal(sum(own.figures[c] for c in parts), own.figures[column])
+    ):
         parts = {column: ""}
     for part, only in parts.items():
         for scope, students in zip(own.scopes, own.figures[part].tolist(), strict=True):

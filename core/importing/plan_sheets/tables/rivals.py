@@ -58,7 +58,7 @@ def among_rivals(
     if field.name == "tuition" and len(set(stages) - {None}) == len(own) > 1:
         return [InputColumn((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)]
     years = {heading.year for _, heading in own}
-    if len(years) == len(own) > 1 and None not in years and not any(h.rest for _, h in own):
+    if len(years) == len(own) > 1 and None not in years and len({h.rest for _, h in own}) == 1:
         if field.name in ("tuition", "cap") or field in BUDGETS.figures or header.form is CENSUSES:
             return [InputColumn((column,), h, only, h.year) for column, h in own]
         own = [one for one in own if one[1].year == found.year_to_read(years)]

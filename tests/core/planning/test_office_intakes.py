@@ -1,0 +1,106 @@
+"""Layouts of the intake and the roll that must give the same students as the plain ones."""
+
+import pytest
+
+from core.planning.tie_out import standing_plan
+from tests.core.planning.test_office_sheets import YEARS, asked, last_year
+
+MAJORS = ["Quill craft", "Falconry", "Cartography"]
+
+
+def counts(year):
+    return [40 + year % 5, 70 + year % 3, 20 + year % 7]
+
+
+def block(corner, times):
+    rows = zip(MAJORS, zip(*map(counts, YEARS), strict=True), strict=True)
+    return [[corner, *YEARS], *([name, *(times * n for n in own)] for name, own in rows)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        [["Term", *MAJORS, "Class", "Applications", "School leavers"]],
+        [
+            ["Year", "Entrants", None, None, "Total", "Applications", "School leavers"],
+            [None, *MAJORS],
+        ],
+    ],
+)
+def test_columns_that_a_total_adds_up_are_programmes_and_those_beside_are_not(office, header):
+    rows = ([y, *counts(y), sum(counts(y)), 900 + y % 9, 30_000 + y] for y in YEARS)
+    study = office(Intake=[*header, *rows])
+    assert (list(study.panel.streams), last_year(study, "intake")) == (MAJORS, sum(counts(2026)))
+    assert study.panel.variable("School leavers").shared
+
+
+def test_subjects_before_the_measures_are_programmes_without_a_total(office):
+    rows = ([y, *counts(y), 900 + y % 9] for y in YEARS)
+    study = office(Intake=[["Year", "Law", "History", "Nursing", "Applications"], *rows])
+    assert last_year(study, "intake") == sum(counts(2026))
+
+
+@pytest.mark.parametrize(
+    "corners", [("In-state", "Out-of-state"), ("UK starters", "International starters")]
+)
+def test_the_corners_of_like_blocks_say_whom_each_counts(office, corners):
+    study = office(
+        Intake=[["Entering class"], [], *block(corners[0], 3), [], *block(corners[1], 1)]
+    )
+    assert last_year(study, "intake") == 4 * sum(counts(2026))
+
+
+def test_a_preposition_does_not_part_a_count_from_its_fellow(office):
+    head = ["Профиль", "Год", "Зачислено на бюджет", "Зачислено платно"]
+    study = office(Intake=[head, *([name, y, 30, 5 + y % 2] for name in MAJORS for y in YEARS)])
+    assert last_year(study, "intake") == 3 * 35
+
+
+def by_funding(*members):
+    sizes = dict(zip(members, (30, 10), strict=True))
+    rows = ([name, m, *[sizes[m]] * len(YEARS)] for name in MAJORS for m in members)
+    return [["Programme", "Funding", *YEARS], *rows]
+
+
+@pytest.mark.parametrize(
+    ("members", "header"),
+    [
+        (
+            ("бюджет", "договор"),
+            [["Направление", "1 курс", None, "2 курс", None], [None, "б", "д", "б", "д"]],
+        ),
+        (("公费", "自费"), [["专业", "公费2026级", "自费2026级", "公费2025级", "自费2025级"]]),
+    ],
+)
+def test_a_roll_s_columns_give_a_study_year_and_a_funding(office, members, header):
+    study = office(
+        Intake=by_funding(*members), Roll=[*header, *([n, 30, 10, 28, 5] for n in MAJORS)]
+    )
+    assert asked(study) == []
+    assert standing_plan(study).last_year.students[:2, :, 0, 0].tolist() == [[30, 28], [10, 5]]
+
+
+def test_each_funding_may_have_a_column_of_all_its_students(office):
+    head = ["Специальность", "Срок, лет", "Контингент бюджет", "Контингент внебюджет"]
+    study = office(
+        Intake=by_funding("бюджет", "внебюджет"), Roll=[head, *([n, 4, 110, 35] for n in MAJORS)]
+    )
+    assert last_year(study, "students") == 3 * 145
+
+
+def test_a_year_in_the_corner_leaves_the_programmes_as_the_header(office):
+    roll = [["2026/27", "Law", "History"], ["Year 1", 100, 100], ["Year 2", 70, 60]]
+    assert last_year(office(Roll=roll), "students") == 330
+
+
+def test_grants_by_funding_under_a_roll_are_no_rows_of_it_and_each_is_paid(office):
+    roll = [["专业", "大一", "大二"], *([name, 40, 40] for name in MAJORS)]
+    grants = [["自费生生均拨款", 1.2, "万元/年"], ["公费生生均拨款", 2, "万元/年"]]
+    study = office(Intake=by_funding("公费", "自费"), 测算=[*roll, [], ["拨款"], *grants])
+    assert standing_plan(study).last_year.grants.sum() == pytest.approx(180 * 2e4 + 60 * 1.2e4)
+
+
+def test_a_price_list_s_column_for_funded_places_is_the_grant(office):
+    prices = [["Направление", "Договор, руб.", "Бюджет, руб."], *([n, 9e4, 8e4] for n in MAJORS)]
+    year = standing_plan(office(Intake=by_funding("бюджет", "договор"), Стоимость=prices)).last_year
+    assert (year.gross_fees.sum(), year.grants.sum()) == (30 * 9e4, 90 * 8e4)
