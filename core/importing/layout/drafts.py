@@ -164,8 +164,17 @@ def _oriented(draft: Draft, given: Roles, known: frozenset[str]) -> Draft:
     if named or table.sections not in ("nothing", "variable") or table.caption:
         return draft
     if (row := _programme_row(draft.sheet, draft.frame)) is not None:
-        return replace(draft, table=describe(draft.sheet, draft.frame, given, row))
+        table = describe(draft.sheet, draft.frame, given, row)
+        return replace(draft, table=table.but(columns=map(_factor_beside, table.columns)))
     return _with_programmes_across(draft, given, known)
+
+
+def _factor_beside(column: Column) -> Column:
+    """Where each programme heads several columns, a measure that heads one alone is a factor."""
+    alone = (
+        not column.name and is_measure(column.programme) and not words.is_total(column.programme)
+    )
+    return column.but(name=column.programme, programme="") if alone else column
 
 
 def _with_programmes_across(draft: Draft, given: Roles, known: frozenset[str]) -> Draft:
@@ -214,12 +223,14 @@ def _programme_row(sheet: Sheet, frame: Frame) -> int | None:
 
     def other(texts: list[str]) -> bool:
         """Whether they are measures, or members such as Home and Overseas."""
-        return mostly_measures(texts) or all(kind_of_member(text) != "other" for text in texts)
+        members = sum(kind_of_member(text) != "other" for text in texts)
+        return mostly_measures(texts) or 3 * members > len(texts)
 
     if not first or not second or other(first) == other(second):
         return None
     measures, programmes = (first, second) if other(first) else (second, first)
     crossed = len(set(programmes)) > 1 and len(set(second)) < len(second)
+    crossed = crossed or (measures is second and words.SUBJECT.within(first[0]))
     return rows[measures is first] if crossed else None
 
 

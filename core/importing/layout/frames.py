@@ -306,7 +306,7 @@ def _numbers_columns(sheet: Sheet, row: int) -> bool:
     columns = sheet.filled(row)
     # A number may span two columns.
     texts = list(dict.fromkeys(sheet.text(row, column).strip("()") for column in columns))
-    while texts and texts[0] in ("A", "B", "А", "Б"):
+    while texts and len(texts[0]) == 1 and texts[0].isalpha():
         del texts[0]
     counted = len(texts) > 2 and texts == [str(number + 1) for number in range(len(texts))]
     return counted and sheet.text(row + 1, columns[0]) != "2"

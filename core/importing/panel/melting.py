@@ -24,6 +24,10 @@ from core.project.sources import LABEL_ROLES, Column, Meaning, Role, Table
 from core.text import say
 
 COUNT = "Count"
+_CURRENCY, _UNITS = (
+    words.listed("currency"),
+    words.listed("currency", "unit_plain", "unit_thousands"),
+)
 # No programme has this many times the students of all the others together.
 _DWARFS = 3
 _ROLE_OF: dict[Meaning, Role] = {
@@ -148,6 +152,9 @@ def _variable_name(table: Table, parts: list[str]) -> str:
     plain = [column.name for column in table.having("value") if words.VALUE.are(column.name)]
     if plain == [heading] and (measure or (table.name and len(table.having("value")) == 1)):
         return measure or table.name
+    if _CURRENCY.within(heading) and not _UNITS.split(heading)[1].strip(" .,/"):
+        # Under a title of fees, a column may be headed by their unit alone.
+        measure = measure or table.name
     return f"{measure} {heading}".strip() or table.name or COUNT
 
 

@@ -9,12 +9,12 @@ from statistics import median
 from typing import Literal
 
 from core.errors import Place
-from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import PLANNED, listed
 from core.importing.plan_sheets.headings import (
     INCLUDING,
     ONE_TO,
     InputHeading,
+    amount_in,
     question_key,
     without_years,
 )
@@ -237,7 +237,7 @@ def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:
     """What figures of this size can be."""
     if any(map(ONE_TO.fullmatch, cells)):
         return {"heads"}
-    figures = [abs(one.value) for text in cells if (one := read_number(text)) and one.value]
+    figures = [abs(amount) for text in cells if (amount := amount_in(text, heading.scale))]
     if not figures:
         return set()
     value = median(figures) * heading.scale * (_FEW_CREDITS if heading.span == "credit" else 1)

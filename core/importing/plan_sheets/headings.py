@@ -11,6 +11,7 @@ from typing import Literal
 
 from core.errors import Place
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
+from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import PART, SUBJECT, TOTAL, Words, fold, listed, tidy
 from core.project.plan_forms import Field
 from core.text.languages import spellings
@@ -20,6 +21,10 @@ Span = Literal["year", "semester", "term", "month", "week", "course", "credit"]
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[-/–] ?(?:\d{4}|\d\d))?(?!\d)")
 _FISCAL = re.compile(
     r"(?i)\b(?:FY ?|year (?:to|end\w+) (?:\w+,? ){1,2}(?=20))(?:20)?(\d\d)\b(?![-/–]\d)"
+)
+# A year without its century: in a date, or as the first of two, as in 26/27.
+_SHORT_YEAR = re.compile(
+    r"(?<![\d.,/-])(?:\d\d\.\d\d\.([23]\d)|([23]\d)[-/–]([23]\d))(?![\d.,/-]?\d)"
 )
 # The month of a date is no span of time.
 _DAY = re.compile(r"(?<=\d年)\d\d?月(?:\d\d?日)?|\d\d?月\d\d?日")
@@ -132,15 +137,27 @@ def twins(texts: Iterable[str], planned: int) -> dict[str, tuple[str, int]]:
     return {text: (next(iter(own.values()))[0], own[text][1]) for own in groups for text in own}
 
 
+def amount_in(text: str, scale: float) -> float:
+    """Its figure, or 0. "$72,000" has no decimals, but a number in a cell of its own may."""
+    if (figure := read_number(text)) is None:
+        return 0
+    return figure.read_with("." if scale == 1 else figure.mark)
+
+
 def scale_of_count(heading: str) -> int:
     """Beside students, a K outside brackets is the kindergarten."""
     return int(read_heading(re.sub(r"(?i)(?<![(a-z])k(?![a-z])", " ", heading), ()).scale)
 
 
+def _in_full(short: re.Match[str]) -> str:
+    dated, first, second = short.groups()
+    return f"20{dated or first}" if dated or int(second) == int(first) + 1 else short[0]
+
+
 def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
     """The longest name wins: "Hours per student" is not "Students"."""
     text = tidy(text)
-    plain = unicodedata.normalize("NFKC", text)
+    plain = _SHORT_YEAR.sub(_in_full, unicodedata.normalize("NFKC", text))
     year = _YEAR.search(plain)
     # "Salary including on-costs" is no on-cost.
     plain = INCLUDING.split(_YEAR.sub(" ", _DAY.sub(" ", plain)))[1].strip()

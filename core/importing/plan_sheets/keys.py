@@ -68,6 +68,11 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
             alike[part[1]][column] = part[0]
         elif bare and (study_year := study_year_of((numbered := text.rpartition(" "))[2], True)):
             alike[f"#{numbered[0]}"][column] = study_year
+    for column in [c for c, keys in across.items() if keys == {"study_year": 2}][:1]:
+        # Whatever heads it, the count before the second study year's is the first's.
+        first = cells.get(column - 1, ())
+        if {"study_year": 1} not in across.values() and mostly(first, str.isdecimal):
+            across.setdefault(column - 1, {"study_year": 1})
     across |= {c: {"study_year": max(entered.values()) + 1 - year} for c, year in entered.items()}
     members = {c: member for c in entered if (member := ANY_MEMBER.split(texts[c])[0])}
     groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}
@@ -130,7 +135,7 @@ def _key_of(text: str, cells: Sequence[str]) -> str:
 
 def _count_up(cells: Sequence[str]) -> bool:
     """Whether they count from 1 to 3 or more, again and again."""
-    steps = [int(after) in (1, int(one) + 1) for one, after in pairwise(cells)]
+    steps = [int(after) in (1, int(one), int(one) + 1) for one, after in pairwise(cells)]
     return all(steps) and cells.count("3") > 1
 
 

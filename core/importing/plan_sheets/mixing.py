@@ -39,6 +39,7 @@ _AVERAGED = ("tuition", "charges", "grant", "student_cost", "discount")
 
 def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Label | None:
     """The funding or origin that a count or share of students has and the streams lack."""
+    names = Names(streams)
     for sheet, table in tables:
         sheet, header = inputs_in(sheet, table) or (sheet, None)
         if header is None:
@@ -51,6 +52,8 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
         texts = [*(header.members.values() if counts else ()), *(h.text for h in named)]
         cells = (dict.fromkeys(sheet.text(row, column) for row in rows) for column in header.labels)
         columns = [[text for text in own if text and not is_total(text)] for own in cells]
+        # A programme such as Public Health names no funding.
+        columns = [own for own in columns if not any(map(names.is_programme, own))]
         texts += [text for own in columns for text in own]
         for kind in (one for one in _KINDS if not any(streams.members(one))):
             own = (MEMBERS[kind].split(text)[0] for text in dict.fromkeys(texts))
@@ -65,7 +68,7 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
             # One known member shows what its column holds: "Scottish, RUK, International".
             fellows = (own for own in columns if any(map(MEMBERS[kind].are, own)))
             members = next((own for own in fellows if 2 < len(own) <= _MOST_PARTS), members)
-            if 1 < len(members) <= _MOST_PARTS and not Names(streams).qualifier(members[0]):
+            if 1 < len(members) <= _MOST_PARTS and not names.qualifier(members[0]):
                 return Label("", kind, tuple(members))
     return None
 

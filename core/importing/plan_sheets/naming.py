@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from core.data.scopes import Scopes
 from core.data.streams import PARTING, Label, stream_name
-from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
+from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of, kind_of_member
 from core.importing.parsing.words import Words, entries, fold, listed
 from core.importing.plan_sheets.prices import pays
 
@@ -55,7 +55,7 @@ class Names:
         """As a scope. "Budget" finds "State-funded", since they mean the same."""
         members = self._members(label)
         found = members.get(fold(text))
-        if found is None and label.kind == "funding" and pays(text) is not None:
+        if found is None and label.kind == "funding" == kind_of_member(text):
             alike = [member for member in members.values() if pays(member) == pays(text)]
             found = alike[0] if len(alike) == 1 else None
         elif found is None and label.kind != "programme":
@@ -63,6 +63,8 @@ class Names:
             alike = [m for m in members.values() if any(known.within(m) for known in senses)]
             bare = not ANY_MEMBER.split(text)[1]
             alike = alike or [m for m in members.values() if bare and _core(m) == _core(text)]
+            # A member may be named after its sheet, with a word added.
+            alike = alike or [m for m in members.values() if len(text) > 2 and m.startswith(text)]
             found = alike[0] if len(alike) == 1 else None
         return found and self.streams.key(label, found)
 

@@ -52,7 +52,7 @@ def ask_about_grant_places(found: Gathered) -> None:
     place = found.place
     streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
     grants = [one.text for one in found.headings if one.field and one.field.name == "grant"]
-    if grants and all(map(_FOR_ALL.within, grants)) and not found.names.has_funded_streams:
+    if grants and all(map(_FOR_ALL.within, grants)):
         found.norms.setdefault("grant_beside_fee", True)
     if any(row.grant and PARTING not in key and pays(key) for (key,), row in terms.items()):
         # Those who pay have a grant of their own.

@@ -308,8 +308,9 @@ def _role_beside(other: Trial, main: Trial, may_count: bool) -> TableRole:
         # A budget has a column for a few years, which make no history of a factor.
         return "unrelated"
     titled = [one.drafts[0].table.caption_is == "period" for one in (other, main)]
-    if titled == [True, False] and len(other.periods) == 1 and not students:
-        # One year in a title makes no history of a factor.
+    headed = across and not (fees or any(map(counts_people, names)))
+    if (titled == [True, False] or headed) and len(other.periods) == 1 and not students:
+        # One year in a title or a heading makes no history of a factor.
         return "unrelated"
     yearly = other.calendar == Calendar() and main.calendar and main.calendar.months
     if other.calendar != main.calendar and (students or not yearly):

@@ -46,7 +46,8 @@ def named(family: Family) -> list[Draft]:
     """Its members, each with a name for its figures and with its caption's meaning."""
     drafts = [member.drafts[0] for member in family.members]
     plain = [d for m, d in zip(family.members, drafts, strict=True) if not _is_variable(family, m)]
-    common = next((draft.measure for draft in plain if draft.measure), "")
+    measures = [draft.measure for draft in plain if draft.measure]
+    common = next((one for one in measures if not ANY_MEMBER.within(one)), "".join(measures[:1]))
     found = []
     for member, draft in zip(family.members, drafts, strict=True):
         meaning = family.captions.get(member)
@@ -120,7 +121,9 @@ def _relation(old: Trial, new: Trial) -> Relation:
     measures = [measure_of(draft.measure) for draft in pair]
     if old.calendar and new.calendar and old.calendar.numbered != new.calendar.numbered:
         return "stranger"
-    if _unnamed(second) and all(measures) and measures[0] != measures[1]:
+    # The title "Funded places" beside "Paying" says whose the figures are, and not what.
+    whose = all(map(_is_member, captions)) and not all(map(is_measure, captions))
+    if _unnamed(second) and all(measures) and measures[0] != measures[1] and not whose:
         return "variable" if rows >= _SAME_ROWS and _unnamed(first) else "stranger"
     if not set(map(words.fold, old.variables)) & set(map(words.fold, new.variables)):
         return "sequel" if rows >= _SAME_ROWS and first.programmes else "stranger"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from core.planning.statement import ITEMS, PARTS
 from core.planning.tie_out import ROLL, TYPED, TieOut, budget_named, tie_out
 from core.project.meaning.inquiry import MATERIAL
 from core.project.planning import Figure, PlanInputs, ProgrammeInputs
-from core.text import Message, say
+from core.text import Message, joined, say
 
 # How far last year's figures may lie from the office's. Those who repeat are first-years too,
 # and few offices' groups and income follow their norms exactly.
@@ -49,19 +50,20 @@ def gaps(plan: Plan) -> Iterator[InputQuestion]:
 
 
 def _compared(plan: Plan) -> Iterator[tuple[TieOut, int]]:
-    """Last year's figures. Where the office has only a budget for the next, that year's."""
-    origin = plan.forecast.origin
-    coming = {
-        total.figure: total
-        for total in plan.basis.study.project.planning.budget_totals
-        if total.period == origin + 1
-    }
+    """Last year's figures. Where the office has no budget for it, the next year's or the last."""
+    origin, totals = plan.forecast.origin, plan.basis.study.project.planning.budget_totals
+    near = sorted((one for one in totals if abs(one.period - origin) == 1), key=lambda t: t.period)
+    budgets = {total.figure: total for total in near}
     for line in tie_out(plan):
-        if not line.source and (total := coming.get(line.figure)):
+        if line.source or not (total := budgets.get(line.figure)):
+            yield line, origin
+        elif total.period > origin:
             planned = float(plan.figures[line.figure].planned[:, 0].sum())
             yield TieOut(line.figure, planned, total.value, budget_named(total)), total.period
         else:
-            yield line, origin
+            period = plan.forecast.calendar.label(total.period)
+            source = joined([budget_named(total), period], ", ")
+            yield replace(line, stated=total.value, source=source), origin
 
 
 def losses(plan: Plan) -> Iterator[InputQuestion]:

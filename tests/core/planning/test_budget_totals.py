@@ -190,3 +190,44 @@ def test_a_sum_in_the_words_of_a_rate_is_a_line_of_the_budget(priced_office, lin
     grant = by_programme(生均拨款=5000)
     year = standing_plan(priced_office(**STAFFED, Grant=grant, Finance=[HEAD, *lines])).last_year
     assert (year.grants.sum(), year.revenue.sum()) == pytest.approx((3e6, 9.9e6))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            ["Description", "Type", "£"],
+            ["Lettings", "Income", 900_000],
+            ["Estates", "Cost", 2_000_000],
+        ],
+        [
+            ["Статья", "Доход, руб.", "Расход, руб."],
+            *(["Коммерческое обучение", 6e6], ["Учхоз", 900_000]),
+            *(["ППС", None, 1_500_000], ["Тепло и свет", None, 2_000_000]),
+        ],
+        [["Item", "£m"], ["Fees", 6], ["Lettings", 0.9], ["Total income", 6.9], ["Estates", 2]],
+    ],
+)
+def test_a_line_s_side_may_have_a_column_and_its_amount_be_under_one(priced_office, lines):
+    year = standing_plan(priced_office(**STAFFED, Budget=lines)).last_year
+    assert (year.other_income.sum(), year.overheads.sum()) == pytest.approx((9e5, 2e6))
+
+
+def test_a_line_of_an_earlier_year_gives_way_to_its_namesake(priced_office):
+    later = [["Budget 2026/27"], HEAD, ["Estates", 2_200_000], ["Library", 100_000]]
+    study = priced_office(**STAFFED, Actuals=[["2025/26"], *statement()], Budget=later)
+    year = standing_plan(study).last_year
+    assert (year.other_income.sum(), year.overheads.sum()) == pytest.approx((9e5, 2.3e6))
+
+
+@pytest.mark.parametrize(("pay", "asked"), [(1_600_000, []), (2_500_000, ["cost last year"])])
+def test_the_year_before_s_budget_checks_the_plan_and_does_not_move_it(priced_office, pay, asked):
+    lines = [["Accounts 2025/26"], *statement(spent=[["Academic pay", pay], SPENT[1]])]
+    study = priced_office(**STAFFED, Finance=lines)
+    assert (gaps(study), standing_plan(study).last_year.cost.sum()) == (asked, pytest.approx(3.5e6))
+
+
+def test_pay_too_small_for_the_posts_that_the_hours_give_is_another_s(priced_office):
+    norms = [["Hours per post", 500], ["Hours per group", 1000], ["Cost of a post", 50_000]]
+    study = priced_office(**STAFFED | {"Norms": norms}, Budget=[HEAD, ["Payroll", 9e5], SPENT[1]])
+    assert standing_plan(study).last_year.overheads.sum() == pytest.approx(2.9e6)

@@ -366,3 +366,23 @@ def test_a_heading_s_semester_holds_under_a_title_with_the_year(office):
     fees = [["Специальность", "руб. за семестр"], *([name, 40_000] for name in NAMES)]
     study = office(Лист3=[["Стоимость обучения на 2026-2027 уч. год"], *fees])
     assert standing_plan(study).last_year.revenue.sum() == 200 * 80_000
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Mean faculty pay", "$60,000"], ["Group size", 25]],
+        [["Grade", "Share, %", "Salary"], ["Professor", 20, 100_000], ["Lecturer", 80, 50_000]],
+    ],
+)
+def test_pay_typed_as_text_or_given_by_the_share_of_each_grade(priced_office, rows):
+    norms = priced_office(Norms=rows).project.planning.inputs.norms
+    assert norms.post_cost == pytest.approx(60_000)
+
+
+def test_a_price_list_headed_by_its_unit_alone_beside_last_year_s(office):
+    def listed(fee):
+        return [["Направление", "руб. в год"], *([name, fee] for name in NAMES)]
+
+    study = office(**{"Стоимость 2025": listed(90_000), "Стоимость 2026": listed(100_000)})
+    assert standing_plan(study).last_year.revenue.sum() == 200 * 100_000

@@ -3,7 +3,14 @@
 import pytest
 
 from core.planning.tie_out import standing_plan
-from tests.core.planning.test_office_sheets import YEARS, asked, last_year
+from tests.core.planning.test_office_sheets import (
+    BY_ORIGIN,
+    NAMES,
+    YEARS,
+    asked,
+    by_programme,
+    last_year,
+)
 
 MAJORS = ["Quill craft", "Falconry", "Cartography"]
 
@@ -104,3 +111,94 @@ def test_a_price_list_s_column_for_funded_places_is_the_grant(office):
     prices = [["Направление", "Договор, руб.", "Бюджет, руб."], *([n, 9e4, 8e4] for n in MAJORS)]
     year = standing_plan(office(Intake=by_funding("бюджет", "договор"), Стоимость=prices)).last_year
     assert (year.gross_fees.sum(), year.grants.sum()) == (30 * 9e4, 90 * 8e4)
+
+
+def test_a_factor_beside_programmes_that_each_head_two_columns(office):
+    header = [
+        ["Год", "Агрономия", None, "Зоотехния", None, "Выпускников школ"],
+        [None, "бюдж.", "комм.", "бюдж.", "комм."],
+    ]
+    study = office(Intake=[*header, *([y, 70, 10 + y % 2, 50, 6, 9000 + y] for y in YEARS)])
+    assert last_year(study, "intake") == 136
+
+
+def test_titles_that_name_two_fundings_part_one_count(office):
+    blocks = [["За счёт бюджета (КЦП)"], *block("Профиль", 3), []]
+    blocks += [["С оплатой стоимости обучения"], *block("Профиль", 1)]
+    assert last_year(office(Intake=blocks), "intake") == 4 * sum(counts(2026))
+
+
+@pytest.mark.parametrize(
+    "roll",
+    [
+        [["Program", "FY", "SO", "JR"], ["Law", 100, 70, 60], ["History", 100, 70, 60]],
+        [
+            ["Programme", "Students", "Women", "Year 1", "Year 2", "Year 3"],
+            ["甲", 1, 2, 3, 4, 5],
+            *([name, 230, 120, 100, 70, 60] for name in ("Law", "History")),
+        ],
+        [
+            ["Programme", "Stage", "Sex", "Enrolled"],
+            *(
+                [name, stage, sex, count // 2]
+                for name in ("Law", "History")
+                for stage, count in enumerate((100, 70, 60), 1)
+                for sex in ("Men", "Women")
+            ),
+        ],
+    ],
+)
+def test_study_years_are_known_by_their_order(office, roll):
+    assert last_year(office(Roll=roll), "students") == 460
+
+
+def test_a_sheet_of_students_and_prices_counts_the_students(office):
+    rows = [["Programme", "Year 1", "Year 2", "Tuition"], *([n, 100, 80, 9000] for n in NAMES)]
+    assert last_year(office(**{"Numbers and fees": rows}), "revenue") == 360 * 9000
+
+
+def test_a_programme_s_name_is_no_funding(office):
+    names = ("Public Health", "Law")
+    study = office(
+        Intake=[["Programme", *YEARS], *([name, *[100] * len(YEARS)] for name in names)],
+        Roll=[["Programme", "Year 1", "Year 2", "Tuition"], *([n, 100, 80, 9000] for n in names)],
+    )
+    assert last_year(study, "revenue") == 360 * 9000
+
+
+@pytest.mark.parametrize("dates", [("01.10.25", "01.10.26"), ("25-26", "26-27")])
+def test_rolls_are_dated_by_years_without_their_century(office, dates):
+    head = ["Programme", "Year 1", "Year 2"]
+    rolls = {f"Roll {d}": [head, *([n, 100, 70 + at] for n in NAMES)] for at, d in enumerate(dates)}
+    assert last_year(office(**rolls), "students") == 342
+
+
+FORMS = {"очная": 50, "заочная": 20}
+
+
+def test_a_roll_s_sheet_may_name_its_form_among_other_words(office):
+    intake = [["Направление", "Форма", *YEARS]]
+    intake += [[name, form, *[FORMS[form]] * len(YEARS)] for name in MAJORS for form in FORMS]
+    head = ["Направление", "1 курс", "2 курс"]
+    rolls = {f"Контингент {f}": [head, *([n, c, c - 5] for n in MAJORS)] for f, c in FORMS.items()}
+    assert last_year(office(Intake=intake, **rolls), "students") == 3 * (95 + 35)
+
+
+def test_a_roll_may_have_the_intake_s_sections_at_two_depths(office):
+    def sectioned(figures):
+        for level in ("БАКАЛАВРИАТ", "МАГИСТРАТУРА"):
+            yield [level]
+            for form, count in FORMS.items():
+                yield [f"{form} форма"]
+                yield from ([name, *figures(count)] for name in MAJORS)
+
+    study = office(
+        Intake=[["Направление", *YEARS], *sectioned(lambda count: [count] * len(YEARS))],
+        Roll=[["Направление", "1 курс", "2 курс"], *sectioned(lambda count: [count, count - 5])],
+    )
+    assert last_year(study, "students") == 6 * (95 + 35)
+
+
+def test_fees_whose_headings_each_mention_a_member_are_theirs(office):
+    fees = by_programme(**{"Length": 1, "Home fee, as agreed": 9000, "Intl fee, as agreed": 20_000})
+    assert last_year(office(Intake=BY_ORIGIN, Fees=fees), "revenue") == 160 * 9000 + 40 * 20_000

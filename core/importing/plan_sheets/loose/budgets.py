@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 from math import isclose
@@ -11,11 +11,10 @@ from math import isclose
 import numpy as np
 
 from core.data.scopes import ALL
-from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import asked_field
-from core.importing.plan_sheets.headings import InputHeading
+from core.importing.plan_sheets.headings import InputHeading, amount_in, read_heading
 from core.importing.plan_sheets.loose.items import Item, names_aid
 from core.importing.plan_sheets.loose.sides import (
     GRANT,
@@ -28,7 +27,7 @@ from core.importing.plan_sheets.loose.sides import (
 )
 from core.importing.plan_sheets.prices import pays
 from core.project.plan_forms import BUDGETS, HOURS, PROGRAMMES, STAFF
-from core.project.planning import LARGEST_AMOUNT, BudgetTotal, Figure
+from core.project.planning import LARGEST_AMOUNT, BudgetTotal, Figure, Norms
 
 # Pay under this share of what the posts cost is too little to hold theirs.
 _LEAST_PAYROLL = 0.75
@@ -61,18 +60,30 @@ def counted_lines(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, str]
     return {item: side for item, side in sides.items() if item not in capital}
 
 
+def _outdated(found: Gathered, lines: Collection[Item]) -> set[Item]:
+    """An earlier year's lines, where a later budget or a sheet of norms has one of that name."""
+
+    def name(heading: InputHeading) -> str:
+        return fold(read_heading(heading.text, ()).rest)
+
+    earlier = {item for item in lines if (item.year or found.planned) < found.planned - 1}
+    given = (one for one in found.headings if one.field in BUDGETS.figures)
+    later = set(map(name, chain(given, (item.heading for item in lines if item not in earlier))))
+    return {item for item in earlier if name(item.heading) in later}
+
+
 def _side(total: Item) -> str:
     return whole_side(total.heading.text)
 
 
 def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, InputHeading]:
     """Each line that the plan does not work out by itself, with the input that it is taken for."""
-    sides = {item: side for item, side in sides.items() if side != "total" and item.amount}
+    outdated = _outdated(found, sides)
+    sides = {item: side for item, side in sides.items() if side != "total" and item not in outdated}
     whole, grants = _has_fees(found, sides), _lines_of_grants(found, sides)
     told_apart = whole and (bool(grants) or not _has_grants(found))
     posts = _lines_of_posts(found, sides)
-    costs = [i for i, side in sides.items() if side == "costs" and whole and i not in posts]
-    unpaid = [item for item in costs if not PAY.within(item.heading.text)]
+    unpaid = [i for i in _costs(sides) if whole and not (i in posts or PAY.within(i.heading.text))]
     students = _nearest(unpaid, _for_all(found, "student_cost"))
     headings, counted = {}, posts | _teachers_on_costs(found, [*sides], posts)
     for item, side in sides.items():
@@ -101,7 +112,7 @@ def _lines_of_posts(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, fl
     named = {item: item.money for item in sides if is_teachers_pay(item.heading)}
     if named or not (_prices_posts(found) and _has_fees(found, sides)):
         return named if _prices_posts(found) else {}
-    costs, cost = [item for item, side in sides.items() if side == "costs"], _cost_of_posts(found)
+    costs, cost = _costs(sides), _cost_of_posts(found)
     pay = [item for item in costs if _may_hold_posts(found, item)]
     for amount in (cost, cost * (1 + (found.norms.get("on_costs") or 0))):
         if alike := _nearest(pay or costs, amount):
@@ -217,8 +228,8 @@ def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> Iterator[Budget
 def _by_year(found: Gathered, item: Item) -> dict[int, float]:
     """Its amounts in whole money. One with no year is last year's."""
     amounts = defaultdict[int, float](float)
-    for entry in {entry.column: entry for entry in item.entries}.values():
-        amount = figure.value if (figure := read_number(entry.text)) else 0
+    for entry in {entry.cell: entry for entry in item.entries}.values():
+        amount = amount_in(entry.text, item.in_money.scale)
         year = entry.year or item.year or found.planned - 1
         amounts[year] += amount * item.in_money.scale * (entry.times or 1)
     return amounts
@@ -231,6 +242,16 @@ def _has_fees(found: Gathered, sides: Mapping[Item, str]) -> bool:
 def _income(sides: Mapping[Item, str]) -> list[Item]:
     income = (item for item, side in sides.items() if is_income(item.heading.text, side))
     return [item for item in income if not names_aid(item.heading.text)]
+
+
+def _costs(sides: Mapping[Item, str]) -> list[Item]:
+    """In a list with no sides, what is neither income nor aid is a cost."""
+    return [
+        item
+        for item, side in sides.items()
+        if side == "costs"
+        or not (side or is_income(item.heading.text, "") or names_aid(item.heading.text))
+    ]
 
 
 def _may_hold_fees(found: Gathered, item: Item) -> bool:
@@ -277,6 +298,12 @@ def _cost_of_posts(found: Gathered) -> float:
     staff, norms = found.tables[STAFF.name].values(), found.norms
     ratio = norms.get("ratio") or max((row.ratio for row in staff if row.ratio), default=np.inf)
     posts = sum(row.in_post or 0 for row in staff) or found.students(ALL) / ratio
+    hours = Counter[object]()
+    for row in found.tables[HOURS.name].values():
+        hours[row.programme, row.study_year] += row.hours_per_group or 0
+    if hours and not posts and norms.get("hours_per_post"):
+        groups = found.students(ALL) / (norms.get("group_size") or Norms().group_size)
+        posts = groups * hours.total() / len(hours) / norms["hours_per_post"]
     cost = norms.get("post_cost") or min((r.post_cost for r in staff if r.post_cost), default=0)
     return float(posts * cost)
 

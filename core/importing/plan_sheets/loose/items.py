@@ -21,6 +21,7 @@ from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
 from core.importing.plan_sheets.headings import (
     INCLUDING,
     InputHeading,
+    amount_in,
     read_heading,
     twins,
     year_in,
@@ -31,6 +32,7 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.tables.columns import is_category
 
 _AID = listed("plan_scholarships", "plan_discount", "about_aid")
+_GRADES, _SIDES = listed("plan_grades"), listed("plan_revenue", "plan_costs")
 _NOT_TEACHING, _PAST, _REVENUE = map(listed, ("plan_not_teaching", "plan_past", "plan_revenue"))
 
 
@@ -44,8 +46,12 @@ class Entry:
     year: int | None
     # Where the line is a category's, this scope's share of that category's entrants.
     share: float
-    # In a list of awards: how many get this one, or what share of the students. 0 elsewhere.
+    # How many get this award, or what share of the students or staff it is for. 0 elsewhere.
     times: float
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        return self.line.row, self.column
 
     @property
     def text(self) -> str:
@@ -73,9 +79,8 @@ class Item:
     @cached_property
     def amount(self) -> float:
         """Its last figure that is not zero, as it is typed."""
-        return next(
-            (one.value for text in self.cells[::-1] if (one := read_number(text)) and one.value), 0
-        )
+        amounts = (amount_in(text, self.in_money.scale) for text in self.cells[::-1])
+        return next(filter(None, amounts), 0)
 
     @property
     def money(self) -> float:
@@ -138,12 +143,14 @@ def _with_label(line: Line, names: Names) -> Line:
 def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
     """Whom the line is for, and its words for what it holds. Either may be empty."""
     corner = "".join(line.sections[:1])
+    # Among the income, "Paying students" names a line.
+    earned = any(_REVENUE.are(read_heading(t, ()).rest) for t in (corner, *line.heads.values()))
     whose = {
         text: scopes
         for text in line.labels
         if names.is_programme(text)
         or fold(text) in names.categories
-        or not (_names_input(text, line.cells) or _says_more(text) or _REVENUE.are(corner))
+        or not (_names_input(text, line.cells) or _says_more(text) or earned)
         if (scopes := names.categories.get(fold(f"{corner} {text}")) or names.scopes(text))
     }
     words = [text for text in line.labels if not (text in whose or year_of(text))]
@@ -162,7 +169,7 @@ def _items(
     label_year: int | None,
 ) -> Iterator[tuple[object, Item]]:
     """The line's items, each after a key that is the same for the same item in other lines."""
-    names, (counting, times) = found.names, _awards(line, found.names) if label else (None, times)
+    names, (counting, times) = found.names, _weight(line, found.names) if label else (None, times)
     columns = [
         c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
     ]
@@ -216,8 +223,12 @@ def _items(
         yield key, Item(heading, place, tuple(entries), bool(label))
 
 
-def _awards(line: Line, names: Names) -> tuple[int | None, float]:
-    """In a list of awards, the column that says how many students get one, and that figure."""
+def _weight(line: Line, names: Names) -> tuple[int | None, float]:
+    """The column that says how many get an award, or what share have a grade, and its figure."""
+    if len(line.heads) == 2 and _GRADES.end("".join(line.labels)):
+        for column, head in line.heads.items():
+            if (share := read_number(line.text(column))) and "%" in head + line.text(column):
+                return column, share.value / (100 if share.value > 1 else 1)
     if len(line.heads) == 2 and any(map(names_aid, (*line.sections[:1], *line.titles))):
         plain = [
             (column, figure.value)
@@ -245,6 +256,8 @@ def _says_more(text: str) -> bool:
 def _label(words: Sequence[str]) -> str:
     """The last of a line's words that are more than a unit."""
     words = [text for text in words if not text.startswith(tuple("%$£€"))] or words
+    # A column may say of each line whether it is income or a cost.
+    words = [text for text in words if not _SIDES.are(text)] or words
     named = [text for text in words if (one := read_heading(text, LOOSE_FIELDS)).field or one.rest]
     return next(reversed([text for text in named if _names_input(text)] or named), "")
 

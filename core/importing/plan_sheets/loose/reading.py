@@ -61,7 +61,9 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         blocks = {(item.line.block, item.line.column) for item, field in own.items() if field}
         for item, field in own.items():
             beside_inputs = planning and (item.line.block, item.line.column) in blocks
-            lump = item in sides and beside_inputs and _is_lump(found, item, field)
+            block = [one for one in own if one.line.block == item.line.block]
+            listed = len(block) > 2 and all(one in sides for one in block)
+            lump = item in sides and beside_inputs and (listed or _is_lump(found, item, field))
             if sides.get(item) or lump:
                 budget[item] = sides[item]
             elif beside_inputs:
@@ -79,7 +81,7 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
     budget = counted_lines(found, budget)
     for item, heading in budget_inputs(found, budget).items():
         # Lines add up, so one that mentions some of the students is no share of the others.
-        whole = {entry.column: replace(entry, scope=ALL) for entry in item.entries}
+        whole = {entry.cell: replace(entry, scope=ALL) for entry in item.entries}
         parted = len({entry.scope for entry in item.entries}) > 1
         _give(
             found, item if parted else replace(item, entries=tuple(whole.values())), heading, sums
@@ -125,7 +127,7 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
         return
     line, name = item.line, field.name
     found.headings.append(heading)
-    cells = [(entry.line.row, entry.column) for entry in item.entries]
+    cells = [entry.cell for entry in item.entries]
     values = dict(
         zip(
             item.entries,
@@ -140,7 +142,7 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
         return
     held = _held(found, item.entries, field, item.year)
     for (scope, year), entry in held.items():
-        value, place = values[entry], line.sheet.place(entry.line.row, entry.column)
+        value, place = values[entry], line.sheet.place(*entry.cell)
         if value and field.kind in ("money", "share"):
             value *= (entry.times or 1) * found.money.rate(
                 heading.currency * (field.kind == "money"), place

@@ -61,7 +61,7 @@ def budget_lines(items: Mapping[Item, Field | None], fee: float) -> dict[Item, s
 
 def _is_line(item: Item, side: str, field: Field | None, summed: bool, fee: float) -> bool:
     """Whether it is a year's sum, and no norm that stands among them."""
-    if 0 < item.entries[0].times < 1 or abs(item.amount) < 1:
+    if 0 < item.entries[0].times < 1 or (abs(item.amount) < 1 and not summed) or not item.amount:
         return False
     if not (side or field) and item.money < _LEAST_UNNAMED:
         return False
@@ -91,7 +91,8 @@ def _sides(band: Mapping[Item, Field | None], fee: float) -> tuple[dict[Item, st
 
     def own_side(item: Item) -> str:
         above = item.line.heads.values() if headed else ()
-        around = map(side_of, (*above, *item.line.labels[:-1], *item.line.sections))
+        beside = (text for text in item.line.labels if item.heading.text not in text)
+        around = map(side_of, (*above, *beside, *item.line.sections))
         side, own = led or next(filter(None, around), ""), side_of(item.heading.text)
         return own if side and own in ("income", "costs") else side
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
-from core.importing.parsing.breakdowns import ANY_MEMBER
+from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.measures import measure_of
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, ORIGIN_SHARE
@@ -33,7 +33,7 @@ from core.importing.plan_sheets.headings import (
 )
 from core.importing.plan_sheets.keys import HINTS, STUDENT_WORDS, year_of
 from core.importing.plan_sheets.naming import Names
-from core.importing.plan_sheets.prices import fee_heading, pays
+from core.importing.plan_sheets.prices import fee_heading, heads_fees, pays
 from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn, among_rivals
 from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS, Field
@@ -71,7 +71,8 @@ def _across_heading(sheet: Sheet, header: Header) -> InputHeading:
         read_heading(title_over(sheet, header.row), ()),
         STUDENTS.figures,
     )
-    fees = fee_heading(title.text) and not STUDENT_WORDS.within(title.text)
+    priced = any(one.field and one.field.name == "tuition" for one in header.figures.values())
+    fees = heads_fees(title.text) and not (priced or STUDENT_WORDS.within(title.text))
     field = tuition if fees and header.form is STUDENTS else students
     return _with_title(replace(read_heading("", ()), field=field), title)
 
@@ -213,7 +214,9 @@ def _as_students(
     """In a count of students, a member heads its students. So does the only other column."""
     if heading.field and heading.field.name not in ("students", "paying"):
         return heading, only
-    member, students = names.qualifier(ANY_MEMBER.split(heading.text)[0]), header.form.figures[0]
+    named = ANY_MEMBER.split(heading.text)[0]
+    member = names.qualifier(named) or (names.qualifier(heading.text) if named else None)
+    students = header.form.figures[0]
     others = (one for one in header.figures.values() if not counts_classes(one))
     plain = [one for one in others if not ANY_MEMBER.within(one.text)]
     if header.keys and (
@@ -299,6 +302,7 @@ def _is_harmless(sheet: Sheet, header: Header, column: int, planned: int) -> boo
         or _OTHER.within(heading.text)
         or is_total(heading.text)
         or _ALL_YEARS.are(heading.text)
+        or MEMBERS["sex"].are(heading.text)
     ):
         return True
     numbers = [text for text in cells if text]

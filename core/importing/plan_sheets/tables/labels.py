@@ -11,7 +11,7 @@ import numpy as np
 from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import kind_of
+from core.importing.parsing.breakdowns import kind_of, kind_of_member
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import fold, tidy
 from core.importing.plan_sheets.fields import LOOSE_FIELDS
@@ -82,7 +82,10 @@ def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
     if headed and not (header.form in (STUDENTS, CENSUSES) and any(names.streams.names)):
         return True
     cells = [tidy(sheet.code(row, column)) for column in headed or header.labels for row in rows]
-    return not header.labels or names.known([text for text in cells if not words.is_total(text)])
+    cells = [text for text in cells if text and not words.is_total(text)]
+    # A budget has a line or two that mention some of the students.
+    known = any(map(names.is_programme, set(cells))) or mostly(cells, names.scope)
+    return not header.labels or known or (len(header.labels) > 1 and names.known(cells))
 
 
 def without_sums(sheet: Sheet, header: Header, rows: Sequence[int], names: Names) -> list[int]:
@@ -187,7 +190,7 @@ def scopes_of_rows(
                 parts.append(names.member(label, text) or names.qualifier(text) or text)
         # A section or a faculty is named only where it tells like-named programmes apart.
         others = [names.member(used[c], above[c]) for c in used if not used[c].part]
-        for other in filter(None, (sections[row], *others)):
+        for other in filter(None, (*sections[row], *others)):
             reached = (names.streams.rows(stream_name([*parts, *more])) for more in ([other], []))
             parts += [other] * (0 < len(next(reached)) < len(next(reached)))
         for column, heading in categories.items():
@@ -205,19 +208,31 @@ def scopes_of_rows(
     return scopes
 
 
-def _sections(sheet: Sheet, header: Header, rows: Sequence[int], names: Names) -> dict[int, str]:
-    """For each row, the member that the last line of words above it names, or else the sheet."""
-    sections, member, own = {}, "", set(rows)
+def _sections(
+    sheet: Sheet, header: Header, rows: Sequence[int], names: Names
+) -> dict[int, list[str]]:
+    """For each row, the members that the lines of words above it name, or else the sheet.
+
+    A line takes the place of the last one that named the same breakdown.
+    """
+    sections, above, own = {}, dict[str, str](), set(rows)
+
+    def member(text: str) -> str | None:
+        return names.qualifier(text) or names.named_in(text)
+
     # A sheet that is called "Budget" is not for the funded students.
-    of_sheet = pays(sheet.name) is None and names.qualifier(sheet.name)
+    members = of_sheet = [*filter(None, [member(sheet.name) if pays(sheet.name) is None else None])]
     for row in [*sheet.between(0, header.row)[-2:], *sheet.between(header.row + 1, header.stop)]:
         if row in own:
-            sections[row] = member or of_sheet or ""
+            sections[row] = members
         elif len(filled := sheet.filled(row)) == 1 and not is_sum_label(
-            text := sheet.text(row, filled[0])
+            text := tidy(sheet.text(row, filled[0]))
         ):
             short = row > header.row or (
                 len(text.split()) <= _LONGEST_SECTION and not read_heading(text, LOOSE_FIELDS).field
             )
-            member = (names.qualifier(text) or names.named_in(text) or "") if short else ""
+            above = above | {kind_of_member(text): text} if short else {}
+            # The intake may have the same lines, as one breakdown.
+            whole = names.qualifier(stream_name(above[kind] for kind in above if kind != "other"))
+            members = [*filter(None, [whole] if whole else map(member, above.values()))] or of_sheet
     return sections

@@ -53,10 +53,13 @@ def among_rivals(
     only: str,
     own: Sequence[tuple[int, InputHeading]],
 ) -> list[InputColumn]:
-    """Columns for the same input are its study years or years. Otherwise one is chosen."""
+    """Columns for the same input are its study years, members or years. Otherwise one is chosen."""
     stages = [study_year_of(words_for("tuition").split(h.text)[1]) for _, h in own]
     if field.name == "tuition" and len(set(stages) - {None}) == len(own) > 1:
         return [InputColumn((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)]
+    whose = [found.names.named_in(heading.text) for _, heading in own]
+    if len(set(whose) - {None}) == len(own) > 1 and not only:
+        return [InputColumn((c,), h, scope or "") for (c, h), scope in zip(own, whose, strict=True)]
     years = {heading.year for _, heading in own}
     if len(years) == len(own) > 1 and None not in years and len({h.rest for _, h in own}) == 1:
         if field.name in ("tuition", "cap") or field in BUDGETS.figures or header.form is CENSUSES:
