@@ -13,6 +13,7 @@ from core.planning.basis.fees import PAST
 from core.planning.basis.plan_basis import counts_all_students
 from core.planning.plan import Plan
 from core.planning.questions.asking import InputQuestion, field_of, plan_question
+from core.planning.tie_out import tie_out
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import NORMS, PROGRAMMES, STAFF
 from core.project.planning import PlanInputs, Planning, ProgrammeInputs
@@ -145,6 +146,9 @@ def _grant_beside_fee(plan: Plan) -> Iterator[InputQuestion]:
     inputs, unlimited = planning.inputs, np.isinf(plan.resolved.income.grant_places)
     both = (terms["grant"] > 0) & plan.basis.fees.priced & unlimited
     if not both.any() or terms["paying"].min() < 1 or inputs.norms.grant_beside_fee:
+        return
+    if any(one.figure == "revenue" and abs(one.gap) <= MATERIAL for one in tie_out(plan)):
+        # The office's own revenue shows that both are paid.
         return
     asked = say("There is a grant, and no student is on a funded place. Who pays tuition?")
     choices = {"all": say("All pay, and bring the grant too")}

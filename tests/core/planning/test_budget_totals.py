@@ -231,3 +231,10 @@ def test_pay_too_small_for_the_posts_that_the_hours_give_is_another_s(priced_off
     norms = [["Hours per post", 500], ["Hours per group", 1000], ["Cost of a post", 50_000]]
     study = priced_office(**STAFFED | {"Norms": norms}, Budget=[HEAD, ["Payroll", 9e5], SPENT[1]])
     assert standing_plan(study).last_year.overheads.sum() == pytest.approx(2.9e6)
+
+
+@pytest.mark.parametrize(("fees", "asked"), [(6_000_000, False), (5_400_000, True)])
+def test_who_pays_is_not_asked_where_the_budget_shows_it(priced_office, fees, asked):
+    lines = statement([["Tuition", fees], ["Teaching grant", 600_000]])
+    study = priced_office(**STAFFED, Grant=by_programme(Grant=1000, Cap=200), Finance=lines)
+    assert ("who pays" in [one.key for one in open_questions(study)]) == asked
