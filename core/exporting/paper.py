@@ -39,7 +39,7 @@ _HEADLINES: tuple[Figure, ...] = ("intake", "students", "groups", "posts", "reve
 _RANGE = say("80% range")
 APPROVAL_BLOCK: tuple[Text, ...] = (
     say("APPROVED"),
-    say("Rector"),
+    say("Head of the institution"),
     "_" * 26,
     say("Date: ____________"),
 )

@@ -108,7 +108,7 @@ def seek(basis: PlanBasis, responses: Sequence[Response], goal: Goal) -> GoalRes
             beyond = bool(r.beyond_experience(shift).any())
             shown.append(LeverMove(r.factor, now, then, act_by, beyond, r.source == "assumed"))
     if not reached and goal.intake > (places := admitted(np.inf)) > 0:
-        reasons.insert(0, say("There are only {places:,.0f} places.", places=places))
+        reasons.insert(0, say("The places hold the intake at about {count:,.0f}.", count=places))
     elif not reached and levers:
         reasons.insert(0, say("The levers cannot move that far within their bounds."))
     moved = Levers(basis, effects, scenario)

@@ -247,6 +247,7 @@ def _are_programmes(
     if all(kind_of_member(name) != "other" for name in names):
         # Men and Women, or Funded and Paying, are parts of one count.
         return False
+    subjects = sum(map(words.SUBJECT.within, names))
     # A CSV file has only its name for a title.
     titles = (*draft.captions, draft.sheet.name)
     told = [found[1] for title in titles if (found := _BY_PROGRAMME.search(words.fold(title)))]
@@ -256,7 +257,7 @@ def _are_programmes(
             words.PROGRAMME.begin(by) or words.UNIT.begin(by.partition(".")[0].rstrip("s"))
             for by in told
         )
-        or 3 * sum(map(words.SUBJECT.within, names)) >= len(names)
+        or (3 * subjects >= len(names) and subjects > sum(map(is_measure, names)))
         or all(re.fullmatch(r"\d\d\.\d\d\.\d\d", name) for name in names)
         or (counted and not known and not any(map(is_measure, names)))
         or (add_up and not any(map(study_year_of, names)))

@@ -16,6 +16,7 @@ from core.importing.layout.labels import Labels, combined, constant, joined, lab
 from core.importing.layout.period_columns import join_periods
 from core.importing.panel.records import PART_ROLES, Dimension, Origin, Records
 from core.importing.parsing import words
+from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.dates import is_calendar_period, split_period
 from core.importing.parsing.measures import counts_students, is_measure, measure_of
 from core.importing.parsing.numbers import rough_numbers
@@ -163,7 +164,8 @@ def _with_shared_rows(
 ) -> tuple[list[Dimension], Labels]:
     """Rows such as Births, set off under the programmes, are factors that they all share."""
     programmes = _programmes(dimensions)
-    named = measures.codes.any() or any(column.name for column in table.having("value"))
+    names = (column.name for column in table.having("value"))
+    named = measures.codes.any() or any(name and not ANY_MEMBER.are(name) for name in names)
     if table.period_row is None or programmes is None or named:
         return dimensions, measures
     start = len(body)

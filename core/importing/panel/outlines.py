@@ -13,7 +13,7 @@ from core.importing.panel.records import PART_ROLES, Dimension
 from core.importing.panel.series import RowSeries
 from core.importing.panel.sums import Sum
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import kind_of
+from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
 
 
 def with_headings(
@@ -89,7 +89,10 @@ def _headings(series: RowSeries, sums: Sequence[Sum], kept: Bools, table: Ints) 
 
 def _promoted(programme: Dimension, headings: Labels, kept: Bools) -> list[Dimension]:
     """Of a row and its heading, the one that is no known breakdown is the programme."""
-    if kind_of("", headings.take(kept).present) != "other":
+    # "Agronomy (bachelor)" names a level, and is a programme over rows that are mere members.
+    members = all(map(ANY_MEMBER.are, programme.labels.take(kept & (headings.codes > 0)).present))
+    above = headings.take(kept).present
+    if kind_of("", above) != "other" and (not members or all(map(ANY_MEMBER.are, above))):
         return [programme, Dimension("", "breakdown", headings)]
     alone = headings.codes == 0
     names = np.where(alone, programme.labels.texts, headings.texts).tolist()

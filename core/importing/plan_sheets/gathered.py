@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -61,8 +61,8 @@ class Gathered:
     retentions: dict[int, float] = field(default_factory=dict)
     # By input, scope and year: the words that gave it last, and their figure.
     given_by: dict[tuple[str, str, int | None], tuple[str, Any]] = field(default_factory=dict)
-    # The years that headings or titles give to the programmes' tuition. None where they give none.
-    fee_years: set[int | None] = field(default_factory=set)
+    # By input, the years that head its figures where only one year's are read. None for no year.
+    years_of: defaultdict[str, set[int | None]] = field(default_factory=lambda: defaultdict(set))
     # The names of sheets, columns and lines whose figures reach no figure of the plan.
     unused: list[str] = field(default_factory=list)
     spellings: dict[str, str] = field(default_factory=dict)

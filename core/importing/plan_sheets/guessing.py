@@ -83,6 +83,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
     ("overheads", "sum", "centre"),
     ("tuition", "money", "fee"),
     ("overheads", "sum", "cost"),
+    ("hours_per_group", "hours", "group"),
 )
 _TOPICS = {topic: listed(f"about_{topic}") for _, _, own in _RULES for topic in own.split()}
 # Things that a plan has no figure for, such as a dormitory's fee, and the staff who do not teach.
@@ -159,6 +160,8 @@ def likely_field(
 def may_be(heading: InputHeading, cells: Sequence[str]) -> bool:
     """Whether the figures are of a size that the heading's input can have."""
     if heading.field is None:
+        return False
+    if heading.field.name == "indexation" and _TOPICS["cost"].within(heading.text):
         return False
     sizes = {size for name, size, _ in _RULES if name == heading.field.name}
     sizes |= {"rate"} if heading.field.kind == "share" else set()

@@ -92,8 +92,9 @@ def fees_of(
     given[:, PAST] = np.where(np.isfinite(given[:, PAST]), given[:, PAST], tuition)
     known, columns = np.isfinite(given), np.arange(given.shape[1])
     latest = last_known(known)
-    # Years that have been are not indexed: a gap there keeps the fee before it.
-    years = np.where(latest < 0, 0, columns - np.maximum(latest, PAST - 1)).clip(0)
+    # A gap between the fees of years that have been keeps the fee before it.
+    gap = (columns < PAST) & (latest < latest[:, PAST - 1 : PAST])
+    years = np.where((latest < 0) | gap, 0, columns - latest)
     amounts = carry_forward(given) * (1 + inputs.norms.indexation) ** years
     amounts = carry_forward(amounts[:, ::-1])[:, ::-1]
     return Fees(np.nan_to_num(amounts), years > 0, known.sum(axis=1) > 0)

@@ -75,3 +75,16 @@ def test_a_budget_s_lines_for_two_years_do_not_add_up(priced_office):
 def test_a_current_and_a_proposed_fee_are_those_of_two_years(office):
     fees = by_programme(**{"Current fee": 1000, "Proposed fee": 1100})
     assert both_years(office(Students=ROLL, Fees=fees), "gross_fees") == [600_000, 660_000]
+
+
+@pytest.mark.parametrize("by_year", [False, True])
+def test_fees_and_pay_of_an_earlier_year_have_risen_since(office, by_year):
+    fees = {"Tuition 2024": 9000, "Tuition 2025": 10_000} if by_year else {"Tuition": 10_000}
+    norms = [RATIO, ["Cost of a post", 50_000], ["Pay rise", "4%"], ["Indexation", "10%"]]
+    study = office(
+        Students=ROLL,
+        Fees=[["Fees 2025/26"], [], *by_programme(Length=3, **fees)],
+        Norms=[["Assumptions 2025/26"], [], *norms],
+    )
+    assert both_years(study, "gross_fees") == [600 * 11_000, 600 * 12_100]
+    assert both_years(study, "staff_cost") == [30 * 52_000, 30 * 54_080]

@@ -1,5 +1,7 @@
 """Figures that stand in no table of programmes, in an office's own words. No forecast is needed."""
 
+from itertools import product
+
 import pytest
 
 from core.operations.questions import open_questions, with_answers
@@ -386,3 +388,18 @@ def test_a_price_list_headed_by_its_unit_alone_beside_last_year_s(office):
 
     study = office(**{"Стоимость 2025": listed(90_000), "Стоимость 2026": listed(100_000)})
     assert standing_plan(study).last_year.revenue.sum() == 200 * 100_000
+
+
+def test_a_line_for_one_member_in_a_column_for_another_is_for_both(office):
+    intake = [["Programme", "Level", "Residency", *YEARS]]
+    for level, origin in product(("Undergraduate", "Graduate"), ("In-state", "Out-of-state")):
+        intake += [[name, level, origin, *[10] * len(YEARS)] for name in NAMES]
+    rates = [["Rate", "Undergraduate", "Graduate"], ["Tuition", 9000, 12_000]]
+    rates += [["State appropriation per in-state student", 6000, 8000]]
+    year = standing_plan(office(Intake=intake, Rates=rates)).last_year
+    assert year.grants.sum() == 20 * 6000 + 20 * 8000
+
+
+def test_an_index_of_costs_is_none_of_the_fees(priced_office):
+    study = priced_office(Norms=[["Group size", 25], ["Индексация расходов", "5%"]])
+    assert study.project.planning.inputs.norms.indexation == 0

@@ -202,3 +202,27 @@ def test_a_roll_may_have_the_intake_s_sections_at_two_depths(office):
 def test_fees_whose_headings_each_mention_a_member_are_theirs(office):
     fees = by_programme(**{"Length": 1, "Home fee, as agreed": 9000, "Intl fee, as agreed": 20_000})
     assert last_year(office(Intake=BY_ORIGIN, Fees=fees), "revenue") == 160 * 9000 + 40 * 20_000
+
+
+def test_one_subject_among_measures_makes_no_programmes(office):
+    head = ["Year", "18-year-olds (000s)", "League table rank", "Marketing spend (£k)"]
+    study = office(Context=[head, *([y, 700 + y % 9, 60 + y % 4, 400 + y % 7] for y in YEARS)])
+    assert (study.panel.variable("League table rank").shared, asked(study)) == (True, [])
+
+
+def test_a_programme_that_names_its_level_is_one_over_rows_of_fundings(office):
+    rows = [["Направление", *YEARS]]
+    for name, size in (("Агрономия (бакалавриат)", 90), ("Агрономия (магистратура)", 30)):
+        parts = {name: size + 7, "  бюджет": size, "  внебюджет": 7}
+        rows += [[part, *(n + y % 3 * (n > 7) for y in YEARS)] for part, n in parts.items()]
+    assert office(Intake=rows).panel.streams[0] == "Агрономия (бакалавриат) / бюджет"
+
+
+def test_a_factor_under_programmes_that_have_two_columns_a_year(office):
+    header = [
+        ["专业", *(c for y in YEARS for c in (y, None))],
+        [None, *["公费", "自费"] * len(YEARS)],
+    ]
+    rows = [[name, *[30, 70] * len(YEARS)] for name in ("英语", "法学")]
+    births = ["出生人口（万人）", *(c for y in YEARS for c in (40 + y % 3, None))]
+    assert last_year(office(Intake=[*header, *rows, [], births]), "intake") == 200

@@ -110,7 +110,9 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
         blocks[line.block, line.column].append(line)
     for block in blocks.values():
         block[:] = [_with_label(line, found.names) for line in block]
-        readings = {line: _scopes_and_label(line, found.names) for line in block}
+        texts = {t for one in block for t in (*one.sections[:1], *one.labels, *one.heads.values())}
+        earned = any(_REVENUE.are(TOTAL.split(read_heading(t, ()).rest)[1]) for t in texts)
+        readings = {line: _scopes_and_label(line, found.names, earned) for line in block}
         # Among programmes, words that name no input are a programme's name too.
         listing = 2 * sum(
             found.names.is_programme(scopes[0]) for scopes, _ in readings.values()
@@ -140,11 +142,12 @@ def _with_label(line: Line, names: Names) -> Line:
     return replace(line, labels=(label,), heads={column: line.heads[column] for column in others})
 
 
-def _scopes_and_label(line: Line, names: Names) -> tuple[list[str], str]:
-    """Whom the line is for, and its words for what it holds. Either may be empty."""
+def _scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str], str]:
+    """Whom the line is for, and its words for what it holds. Either may be empty.
+
+    Among lines of income, which are `earned`, "Paying students" is such words.
+    """
     corner = "".join(line.sections[:1])
-    # Among the income, "Paying students" names a line.
-    earned = any(_REVENUE.are(read_heading(t, ()).rest) for t in (corner, *line.heads.values()))
     whose = {
         text: scopes
         for text in line.labels
@@ -202,7 +205,10 @@ def _items(
         )
         named = filter(None, map(names.named_in, (subject, head, *line.sections[:1], *each)))
         dates = (year_of(text) for text in line.labels if not names.scope(text))
-        whom, year = whom or next(named, ""), next(filter(None, dates), year)
+        year = next(filter(None, dates), year)
+        # A line for in-state students, in a column for graduates, is for those who are both.
+        both = stream_name(dict.fromkeys([whom, names.named_in(label) or ""]))
+        whom = both if whom and len(names.streams.rows(both)) else whom or next(named, "")
         entries = (
             Entry(
                 line,

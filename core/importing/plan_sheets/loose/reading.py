@@ -157,8 +157,8 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             value = round(value * entry.share, 0 if field.kind == "whole" else 6)
         if value is not None and (name in ITEMISED or entry.times):
             value = sums[name, scope, year] = sums[name, scope, year] + value
-        if name == "tuition" and not year:
-            found.fee_years.add(item.year)
+        if not year:
+            found.years_of[name].add(entry.year or item.year)
         if not len(found.names.streams.rows(scope)):
             found.strangers[scope] = entry.line.place
         if name == "retention" and not scope and (step := retention_step(item)):

@@ -16,6 +16,7 @@ from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.tables.rows import InputRow
 from core.project.meaning.inquiry import SIZEABLE
 from core.project.plan_forms import CENSUSES, FEES, LAST_RATES, PROGRAMMES, STAFF, STUDENTS
+from core.project.planning import LONGEST_PROGRAMME
 from core.project.study import Study
 
 
@@ -69,18 +70,27 @@ def by_study_year(lines: Sequence[InputRow], origin: int) -> list[InputRow]:
     return list(map(moved, lines))
 
 
-def date_past_fees(found: Gathered) -> None:
-    """Makes fees that are headed with a past year last year's, so that the next is indexed."""
-    place = found.place
-    past = found.fee_years and all(year and year < found.planned for year in found.fee_years)
-    if not past or not found.norms.get("indexation") or found.gives(STUDENTS, "tuition"):
-        return
-    terms = found.tables[PROGRAMMES.name]
-    for key, row in terms.items():
-        if row.tuition is not None:
-            fee = {"programme": row.programme, "period": found.planned - 1, "tuition": row.tuition}
-            found.give(FEES, fee, place)
-            terms[key] = row.but(tuition=None)
+def date_past_rates(found: Gathered) -> None:
+    """Fees and pay that are headed with a past year rise from that year on."""
+
+    def past_year(name: str) -> int | None:
+        years = found.years_of[name]
+        past = {year for year in years if year and 0 < found.planned - year < LONGEST_PROGRAMME}
+        return max(past) if past and past == years else None
+
+    terms, staff = found.tables[PROGRAMMES.name], found.tables[STAFF.name]
+    indexed = found.norms.get("indexation") and not found.gives(STUDENTS, "tuition")
+    if indexed and (year := past_year("tuition")):
+        for key, row in terms.items():
+            if row.tuition is not None:
+                fee = {"programme": row.programme, "period": year, "tuition": row.tuition}
+                found.give(FEES, fee, found.place)
+                terms[key] = row.but(tuition=None)
+    if (rise := found.norms.get("pay_rise")) and (year := past_year("post_cost")):
+        # The plan takes the cost of a post for last year's.
+        times = (1 + rise) ** (found.planned - 1 - year)
+        found.norms["post_cost"] = (found.norms.get("post_cost") or 0) * times or None
+        staff |= {k: r.but(post_cost=r.post_cost * times) for k, r in staff.items() if r.post_cost}
 
 
 def keep_last_rates(found: Gathered, last: Gathered) -> None:

@@ -50,8 +50,9 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
     ):
         found.norms["fixed_at_entry"] = True
     year = read_heading(title_over(sheet, header.row), ()).year
-    fees = (one.heading for one in inputs if one.heading.field in FEES.figures and not one.year)
-    found.fee_years |= {heading.year or year for heading in fees}
+    for one in inputs:
+        if one.heading.field and not one.year:
+            found.years_of[one.heading.field.name].add(one.heading.year or year)
     lines = list(lines_of(found.money, sheet, header, inputs, found.names))
     lines = by_study_year(lines, found.planned - 1)
     _give_rows(
