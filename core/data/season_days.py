@@ -82,8 +82,11 @@ def first_month(applications: Ints) -> int:
 def _are_calendar_years(years: Ints, days: Ints, counts: Floats) -> bool:
     """Whether the years only repeat the dates' own, while seasons run on through New Year."""
     distinct, at = np.unique(days, return_inverse=True)
-    own = np.array([date.fromordinal(day).year for day in distinct.tolist()])[at]
-    if np.mean(own == years) < _NEARLY_ALL:
+    dated = np.array([date.fromordinal(day).year for day in distinct.tolist()])
+    own, means = dated[at], np.bincount(at, np.nan_to_num(counts)) / np.bincount(at)
+    # A season that crosses New Year starts again within the calendar year.
+    falls = (np.diff(means[means > 0]) < 0) & (np.diff(dated[means > 0]) == 0)
+    if np.mean(own == years) < _NEARLY_ALL or not falls.any():
         return False
     seasons = _years_by_date(days, counts)
     crossing = [len(np.unique(own[seasons == one])) == 2 for one in np.unique(seasons)]

@@ -35,6 +35,7 @@ from core.project.sources import Column, Table
 UNNAMED = "Intake"
 _BY_PROGRAMME = re.compile(r"\b(?:by|per|nach|je|pro|по|par|por) (.+)")
 _LONGEST_TITLE = 200
+_MONEY = words.listed("currency", "amount")
 # A table of regional factors has a few rows. One of students by country has many.
 _MOST_UNKNOWN_FACTORS = 8
 
@@ -247,7 +248,8 @@ def _are_programmes(
     if all(kind_of_member(name) != "other" for name in names):
         # Men and Women, or Funded and Paying, are parts of one count.
         return False
-    subjects = sum(map(words.SUBJECT.within, names))
+    # "Marketing spend (£)" is no programme.
+    subjects = sum(words.SUBJECT.within(name) and not _MONEY.within(name) for name in names)
     # A CSV file has only its name for a title.
     titles = (*draft.captions, draft.sheet.name)
     told = [found[1] for title in titles if (found := _BY_PROGRAMME.search(words.fold(title)))]

@@ -45,7 +45,9 @@ def guess_split(panel: Panel, titles: Sequence[str] = ()) -> Split | None:
     for name in names:
         member, rest = ANY_MEMBER.split(name)
         # A preposition belongs to the member: "Принято на бюджет" beside "Принято платно".
-        rest = re.sub(r" [a-zа-я]{1,2}$", "", rest) if name.endswith(member) else rest
+        rest = (
+            re.sub(r"(?: [a-zа-я]|^[А-Я])[a-zа-я]?$", "", rest) if name.endswith(member) else rest
+        )
         if member and not words.is_total(name) and not words.PART.within(name):
             kinds = tuple(kind for kind, known in MEMBERS.items() if known.within(member))
             last[words.fold(rest)] = groups[kinds].setdefault(rest, {})

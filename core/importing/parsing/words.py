@@ -18,7 +18,7 @@ _ALIKE = str.maketrans("ё–—‑−’‘“”«»_", 'е----\'\'"""" ')
 _UNACCENTED = {
     code: unicodedata.normalize("NFD", chr(code))[0] for code in range(ord("À"), ord("ɏ"))
 }
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)|(?<=[а-я])(?=[А-Я])")
 # A small letter of the Latin, Greek or Cyrillic script, which put spaces between words. Python
 # compiles a range letter by letter, so "any but Chinese" would add a second to every start.
 _LETTER = "[a-zªºß-öø-ɏά-ώа-ӿ]"

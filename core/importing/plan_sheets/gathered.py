@@ -132,7 +132,7 @@ class Gathered:
 
     def gives(self, form: Form, name: str) -> bool:
         """Whether any row of the form has this figure."""
-        return any(getattr(row, name) for row in self.tables[form.name].values())
+        return any(getattr(row, name, None) for row in self.tables[form.name].values())
 
 
 def built(form: Form, values: Mapping[str, Any], place: Place) -> Any:

@@ -22,6 +22,7 @@ from core.importing.plan_sheets.loose.reading import (
     place_retentions,
     read_loose,
 )
+from core.importing.plan_sheets.loose.sentences import read_sentences
 from core.importing.plan_sheets.mixing import merge_parts, parts_counted, with_parts
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
@@ -37,7 +38,7 @@ from core.importing.plan_sheets.tables.labels import own_part
 from core.importing.plan_sheets.tables.leftovers import read_leftovers, take_class_size
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
 from core.importing.plan_sheets.units import note_spans
-from core.importing.plan_sheets.unused import note_unused, unread_sentences, unused_tables
+from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.plan_forms import NORMS, ROW_FORMS, STUDENTS
 from core.project.plan_updates import with_sheets
@@ -73,14 +74,13 @@ def with_plan_sheets(
     sources = []
     for source, sheets in books:
         own = {table for sheet, table in used if sheet in sheets}
-        roles = {t: "inputs" if t in own else "unrelated" for t in filter(_is_open, source.tables)}
+        free = {table for sheet, table in tables if sheet in sheets and _is_open(sheet, table)}
+        roles = {t: "inputs" if t in own else "unrelated" for t in source.tables if t in free}
         # A table that gave no inputs, though the user said that it has some, is named as unused.
         marked = {t: t.but(role=r, confirmed=t.confirmed and r == t.role) for t, r in roles.items()}
         added = sorted(own.difference(source.tables), key=lambda table: table.sheet)
         sources.append(source.but(tables=[*(marked.get(t, t) for t in source.tables), *added]))
         found.unused += unused_tables(sources[-1], sheets)
-    for sheet in dict.fromkeys(sheet for sheet, table in tables if (sheet, table) in used):
-        found.unused += unread_sentences(sheet)
     study = _with_entrants_known(found, study)
     settle_strangers(found)
     ask_who_pays(found, study)
@@ -127,6 +127,8 @@ def _gather(
         bool(parts),
     )
     used = _read_sheets(found, study, sheets, tables)
+    for sheet in dict.fromkeys(one for one, table in tables if (one, table) in used):
+        read_sentences(found, sheet)
     take_class_size(found)
     place_retentions(found)
     apply_coefficients(found)
@@ -143,7 +145,7 @@ def _read_sheets(
     # By sheet, the tables and parts of tables that hold no loose figures.
     taken, used = defaultdict[Sheet, list[Table]](list), set[OnSheet]()
     note_spans(found.inquiry, sheets)
-    for sheet, table in (one for one in tables if not _is_open(one[1])):
+    for sheet, table in (one for one in tables if not _is_open(*one)):
         prices = read_prices(found, study, sheet, table) if table.used else {}
         found.scales |= prices
         if table.role in ("counts", "factors"):
@@ -151,11 +153,11 @@ def _read_sheets(
         listed = prices and table.role == "factors"
         if not is_brief(study, sheet, table):
             taken[sheet].append(own_part(sheet, table, found.names) if listed else table)
-    for sheet, table in (one for one in tables if _is_open(one[1])):
+    for sheet, table in (one for one in tables if _is_open(*one)):
         if part := read_table(found, study, sheet, table):
             taken[sheet].append(part)
             used.add((sheet, table))
-    for sheet, table in (one for one in tables if _is_open(one[1])):
+    for sheet, table in (one for one in tables if _is_open(*one)):
         asked = (sheet, table) in used
         if read_leftovers(found, study, sheet, table, asked) and not asked:
             taken[sheet].append(table)
@@ -210,10 +212,12 @@ def _with_shared_groups(planning: Planning, streams: Scopes) -> Planning:
     return planning.but(inputs=inputs.but(apart=[*(shared | dict(inputs.apart)).items()]))
 
 
-def _is_open(table: Table) -> bool:
+def _is_open(sheet: Sheet, table: Table) -> bool:
     """Whether it may hold planning inputs."""
     years = {column.period for column in table.columns} - {""}
-    history = table.having("period") or len(years) > FEW_YEARS
+    # A ledger has a column for the year, and few years in it.
+    down = (sheet.column(c.index, range(table.body, table.bottom)) for c in table.having("period"))
+    history = len(years) > FEW_YEARS or any(len(set(cells) - {None}) > FEW_YEARS for cells in down)
     return table.role == "inputs" or (
         table.role == "unrelated" and not (table.confirmed or history)
     )

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from core.importing.files.sheets import Sheet
-from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.headings import read_heading
 from core.project.questions import UNUSED, Question
 from core.project.sources import Source
 from core.text import say
-
-# A longer sheet is a list of something.
-_MOST_ROWS = 60
 
 
 def unused_tables(source: Source, sheets: Sequence[Sheet]) -> Iterator[str]:
@@ -25,14 +19,6 @@ def unused_tables(source: Source, sheets: Sequence[Sheet]) -> Iterator[str]:
         for table in (one for one in idle if one.having("value") and not one.confirmed):
             cell = sheet.place(table.top, table.left).cell
             yield sheet.title if idle == tables else f"{sheet.title}!{cell}"
-
-
-def unread_sentences(sheet: Sheet) -> Iterator[str]:
-    """The short lines of a planning sheet that name an input and give a per cent."""
-    for row in sheet.rows if len(sheet.rows) <= _MOST_ROWS and not sheet.hidden else ():
-        text, *others = (sheet.text(row, column) for column in sheet.filled(row))
-        if not others and re.search(r"\d ?%", text) and read_heading(text, LOOSE_FIELDS).field:
-            yield text
 
 
 def note_unused(found: Gathered) -> None:

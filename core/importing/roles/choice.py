@@ -252,14 +252,14 @@ def _by_study_year(draft: Draft) -> bool:
 def _counts_cohorts(other: Trial, main: Trial) -> bool:
     """Whether it counts the students on the books by the year in which they entered.
 
-    Its few years then come close to their intakes, and do not all equal them.
+    Its few years then come close to their intakes, and do not all equal them. It may be a year old.
     """
     counts = [name for name in main.sums if measure_of(name) not in ("applicants", "places")]
     if not (counts and other.calendar == Calendar() and other.streams and other.sums):
         return False
     intakes = main.sums[max(counts, key=similarity)]
     left = max(other.sums.values(), key=lambda sums: sum(sums.values()))
-    if not left.keys() < intakes.keys() or max(left) != max(intakes):
+    if not left.keys() < intakes.keys() or max(left) < max(intakes) - 1:
         return False
     shares = np.array([left[year] / (intakes[year] or np.nan) for year in sorted(left)])
     return bool(_LEAST_LEFT < shares[-2:].mean() < _MOST_LEFT and (shares != 1).any())

@@ -53,6 +53,12 @@ def full_date(text: str) -> str:
     return next(filter(read_day, spellings), text)
 
 
+def is_day_of_year(heading: str) -> bool:
+    """Whether it is a day and a month with no year, such as "31 Jan"."""
+    numbered = heading.isdecimal() or words.NUMBERED_WEEK.within(heading)
+    return not numbered and full_date(heading) != heading
+
+
 def years_of(labels: Labels, place: Callable[[int], Place]) -> Ints:
     stamps = [read_period(split_period(member)[0]) for member in labels.members]
     years = np.array([stamp.year if stamp else 0 for stamp in stamps], np.int64)[labels.codes]

@@ -21,6 +21,7 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of_member
 from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.measures import counts_students, is_rate_or_price
+from core.importing.seasons.dating import is_day_of_year
 from core.importing.seasons.tables import readings_of
 from core.project.sources import Source, Table
 
@@ -45,7 +46,7 @@ def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
     records, seasons = readings.records, len(np.unique(readings.seasons))
     days = len(np.unique(readings.days))
     # A season that has just begun has few readings. One in each of several years is a census.
-    many = days >= _LEAST_READINGS * seasons or (said and seasons == 1)
+    many = days >= _LEAST_READINGS * seasons or (said and days > _LEAST_READINGS * (seasons - 1))
     # One stretch of rising figures may be a series that grows.
     shown = seasons > 1 or sum(map(counts_students, records.variables.present)) > 1
     series = combined(records.streams.codes, records.variables.codes, readings.seasons)
@@ -63,7 +64,7 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
             if not (beside := _side_by_side(draft)):
                 return None
             table = beside
-    elif sum(words.NUMBERED_WEEK.within(column.name) for column in values) < _LEAST_READINGS:
+    elif sum(_is_reading(column.name) for column in values) < _LEAST_READINGS:
         headings = read_headings(draft.sheet, draft.frame)
         when = [h for h in headings if given.date and words.same_name(h.name, given.date)]
         when = when or [h for h in headings if content_of(body, h.index) == "dates"]
@@ -108,6 +109,10 @@ def _stage_named(draft: Draft) -> str:
     title = draft.measure
     stage = _STAGES.split(title)[0].capitalize() if is_rate_or_price(title) else ""
     return stage or title or UNNAMED
+
+
+def _is_reading(heading: str) -> bool:
+    return words.NUMBERED_WEEK.within(heading) or is_day_of_year(heading)
 
 
 def _names_dates(heading: str) -> bool:

@@ -26,6 +26,7 @@ from core.importing.problems import Problem, UnreadableError
 from core.importing.seasons.dating import (
     dates_of,
     full_date,
+    is_day_of_year,
     number_in,
     numbered_days,
     shared_dates,
@@ -57,8 +58,11 @@ def readings_of(origin: Origin) -> Readings:
         raise InputError(say("The table has a header but no rows of figures."))
     seasons: Labels | None = records.periods
     heading, stages = "", records.variables
+    across = stages.where(is_day_of_year).all()
     if own := records.having("date"):
         when, heading = own[0].labels, own[0].name
+    elif across:
+        when, stages = stages, constant(table.name, len(records))
     elif stages.where(words.NUMBERED_WEEK.within).all():
         when = stages.mapped(lambda name: words.NUMBERED_WEEK.split(name)[0])
         stages = stages.mapped(
@@ -71,7 +75,8 @@ def readings_of(origin: Origin) -> Readings:
         place = records.place(int(when.codes.argmin()))
         raise UnreadableError(Problem(say("This count has no date or week. Add it."), place))
     years = None if seasons is None else years_of(seasons, records.period_place)
-    shared = bool(own and table.period_row is not None and read_day(full_date(when[0])))
+    side_by_side = own and table.period_row is not None
+    shared = bool((across or side_by_side) and read_day(full_date(when[0])))
     dated = years is None or shared or number_in(when[0]) is None
     if shared and years is not None:
         days = shared_dates(when, years, origin.source, records.place)

@@ -238,3 +238,16 @@ def test_who_pays_is_not_asked_where_the_budget_shows_it(priced_office, fees, as
     lines = statement([["Tuition", fees], ["Teaching grant", 600_000]])
     study = priced_office(**STAFFED, Grant=by_programme(Grant=1000, Cap=200), Finance=lines)
     assert ("who pays" in [one.key for one in open_questions(study)]) == asked
+
+
+@pytest.mark.parametrize("years", [(2025, 2026), ("2025-2026", "2026-2027")])
+def test_a_ledger_with_a_column_for_the_year(priced_office, years):
+    lines = [["Income", "Gifts", 800_000], ["Expense", "Estates", 1_900_000]]
+    rows = [
+        [year, side, name, amount + 100_000 * at]
+        for at, year in enumerate(years)
+        for side, name, amount in lines
+    ]
+    study = priced_office(**STAFFED, Ledger=[["Year", "Type", "Line", "Amount"], *rows])
+    year = standing_plan(study).last_year
+    assert (year.other_income.sum(), year.overheads.sum()) == pytest.approx((9e5, 2e6))

@@ -314,7 +314,7 @@ def test_a_subject_s_weight_multiplies_only_a_base_grant(office, grants):
 def test_a_rate_in_a_sentence_is_named_as_not_counted(priced_office):
     lines = [RATIO, ["Group size", 25], [], ["Scholarships are 5% of the fees."]]
     notes = [str(one.message) for one in priced_office(Norms=lines).questions]
-    assert "Not counted in the plan: “Scholarships are 5% of the fees.”." in notes
+    assert "Not counted in the plan: “Scholarships are 5% of the fees”." in notes
 
 
 def test_in_state_and_out_of_state_fees_by_year(office):
@@ -403,3 +403,25 @@ def test_a_line_for_one_member_in_a_column_for_another_is_for_both(office):
 def test_an_index_of_costs_is_none_of_the_fees(priced_office):
     study = priced_office(Norms=[["Group size", 25], ["Индексация расходов", "5%"]])
     assert study.project.planning.inputs.norms.indexation == 0
+
+
+@pytest.mark.parametrize(
+    ("sentence", "norm", "value"),
+    [
+        ("В 2026 году не более 28 человек в группе.", "group_size", 28),
+        ("二、每班不超过45人，合班上课。", "group_size", 45),
+        ("教师按生师比17:1配备。", "ratio", 17),
+        ("Add 27% for pension and national insurance.", "on_costs", 0.27),
+        ("The state grant is $4,150 per student.", "grant", 4150),
+    ],
+)
+def test_a_norm_in_a_sentence_is_a_guess_that_gives_way_to_a_cell(
+    priced_office, sentence, norm, value
+):
+    lines = [["Length", 3], ["Cost of a post", 1000], [], [sentence]]
+    study = priced_office(Norms=lines)
+    assert getattr(study.project.planning.inputs.norms, norm) == pytest.approx(value)
+    assert open_questions(study)[0].assumed == norm.replace("_", "-")
+    cells = [["Group size", 20], RATIO, ["On-costs", "20%"], ["Grant", 20]]
+    norms = priced_office(Norms=[*cells, *lines]).project.planning.inputs.norms
+    assert getattr(norms, norm) in (20, 0.2)

@@ -204,10 +204,13 @@ def test_fees_whose_headings_each_mention_a_member_are_theirs(office):
     assert last_year(office(Intake=BY_ORIGIN, Fees=fees), "revenue") == 160 * 9000 + 40 * 20_000
 
 
-def test_one_subject_among_measures_makes_no_programmes(office):
-    head = ["Year", "18-year-olds (000s)", "League table rank", "Marketing spend (£k)"]
+@pytest.mark.parametrize(
+    "names", [("League table rank", "Marketing"), ("Visitors", "Marketing (£)")]
+)
+def test_one_subject_among_measures_makes_no_programmes(office, names):
+    head = ["Year", "18-year-olds (000s)", *names]
     study = office(Context=[head, *([y, 700 + y % 9, 60 + y % 4, 400 + y % 7] for y in YEARS)])
-    assert (study.panel.variable("League table rank").shared, asked(study)) == (True, [])
+    assert (study.panel.variable(names[0]).shared, asked(study)) == (True, [])
 
 
 def test_a_programme_that_names_its_level_is_one_over_rows_of_fundings(office):
@@ -226,3 +229,29 @@ def test_a_factor_under_programmes_that_have_two_columns_a_year(office):
     rows = [[name, *[30, 70] * len(YEARS)] for name in ("英语", "法学")]
     births = ["出生人口（万人）", *(c for y in YEARS for c in (40 + y % 3, None))]
     assert last_year(office(Intake=[*header, *rows, [], births]), "intake") == 200
+
+
+@pytest.mark.parametrize(
+    "head", [["专业", "2025级", "2024级", "2023级"], ["Programme", "Year 1", "Year 2", "Year 3"]]
+)
+def test_a_roll_that_is_a_year_old_is_moved_up(office, head):
+    intake = [["Programme", *YEARS], *([name, *[100] * (len(YEARS) - 1), 130] for name in NAMES)]
+    study = office(Intake=intake, 在校生=[head, *([name, 100, 90, 90] for name in NAMES)])
+    assert standing_plan(study).last_year.students[0, :, 0, 0].tolist() == [130, 90, 90]
+
+
+def test_a_season_may_have_its_days_across_and_its_years_down(office):
+    head = ["Course", "Entry year", "31 Jan", "31 Mar", "31 May", "31 Aug"]
+    rows = [
+        [n, y, *[20, 50, 80 + y % 3, 100][: 4 - (y > 2026)]]
+        for n in NAMES
+        for y in (2025, 2026, 2027)
+    ]
+    study = office(Tracker=[["Firm acceptances, cumulative"], head, *rows])
+    season = study.panel.applications.seasons[-1]
+    assert (season.year, season.counts[0, :, -1].sum()) == (2027, 2 * 82)
+
+
+def test_russian_headings_with_no_spaces(office):
+    fees = [["НаправлениеПодготовки", "СтоимостьОбучения"], *([name, 9000] for name in NAMES)]
+    assert last_year(office(Выгрузка=fees), "revenue") == 200 * 9000

@@ -140,7 +140,10 @@ class GoalTab(Tab):
     def _lever_columns(self, plan: Plan) -> list[TableColumn]:
         effects = [r for r in plan.levers.effects if r.factor != FEE]
         factors = [self.session.recipe.factor(response.factor) for response in effects]
-        told = [effect_told(r, plan) if r.shown else say("None is shown.") for r in effects]
+        told = [
+            effect_told(r, plan) if r.shown else say("None that is sure enough to plan with.")
+            for r in effects
+        ]
         return [
             TableColumn(say("Factor"), [factor.name for factor in factors]),
             TableColumn(say("Lever"), [factor.lever for factor in factors], editable=True),

@@ -205,7 +205,7 @@ def _items(
         )
         named = filter(None, map(names.named_in, (subject, head, *line.sections[:1], *each)))
         dates = (year_of(text) for text in line.labels if not names.scope(text))
-        year = next(filter(None, dates), year)
+        year = (listed_for := next(filter(None, dates), None)) or year
         # A line for in-state students, in a column for graduates, is for those who are both.
         both = stream_name(dict.fromkeys([whom, names.named_in(label) or ""]))
         whom = both if whom and len(names.streams.rows(both)) else whom or next(named, "")
@@ -222,7 +222,7 @@ def _items(
         )
         place = line.place if label else line.sheet.place(line.block, column)
         key = (
-            (line.row if (label or times) and not label_year else line.block),
+            (line.row if (label or times) and not (label_year or listed_for) else line.block),
             line.column,
             subject,
         )

@@ -85,7 +85,7 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         for cell, text in texts.items()
         if cell[0] not in figured and (found := _RATE_IN_WORDS.fullmatch(text))
     }
-    bare |= _title_with_unit(sheet) | dict.fromkeys(_codes(sheet, sorted(rows)))
+    bare |= _titles_with_units(sheet) | dict.fromkeys(_codes(sheet, sorted(rows)))
     sheet = replace(sheet, rows=sheet.grid.changed(bare, []), original=sheet) if bare else sheet
     lines: list[Line] = []
     for row in sorted(rows):
@@ -96,15 +96,15 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
     return lines if len(lines) <= MOST_LOOSE else []
 
 
-def _title_with_unit(sheet: Sheet) -> dict[tuple[int, int], Cell]:
-    """The cells that join the first row's title with a unit at its far end."""
-    row = next(iter(sheet.rows), 0)
-    texts = {(row, column): sheet.text(row, column) for column in sheet.filled(row)}
-    if len(texts) != 2 or not _is_header(sheet, row + 1, sheet.filled(row + 1)):
-        return {}
-    (first, title), (last, text) = texts.items()
-    unit = read_heading(text, ())
-    return {first: f"{title} {text}", last: None} if unit.scale != 1 and not unit.rest else {}
+def _titles_with_units(sheet: Sheet) -> dict[tuple[int, int], Cell]:
+    """The cells that join a line above the first header with a unit at its far end."""
+    joined: dict[tuple[int, int], Cell] = {}
+    for row in takewhile(lambda at: _is_header(sheet, at + 1, sheet.filled(at + 1)), sheet.rows):
+        texts = {(row, column): sheet.text(row, column) for column in sheet.filled(row)}
+        unit = read_heading([*texts.values()][-1], ())
+        if len(texts) == 2 and unit.scale != 1 and not (unit.rest or unit.year):
+            joined |= dict(zip(texts, (" ".join(texts.values()), None), strict=True))
+    return joined
 
 
 def _codes(sheet: Sheet, rows: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -114,7 +114,7 @@ def _codes(sheet: Sheet, rows: Sequence[int]) -> Iterator[tuple[int, int]]:
         texts = {column: sheet.text(row, column) for column in sheet.filled(row)}
         digits = {column for column, text in texts.items() if _DIGITS.fullmatch(text)}
         if not digits and len(texts) > 1:
-            coded = {column for column, text in texts.items() if CODE.are(text)}
+            coded = coded - texts.keys() | {c for c, text in texts.items() if CODE.are(text)}
         elif len(digits) < len(texts):
             yield from ((row, column) for column in digits & coded)
 
@@ -166,13 +166,18 @@ def _parted(
     runs = [(key, list(run)) for key, run in groupby(filled, lambda c: _is_value(sheet, row, c))]
     if len(runs) == 1 and runs[0][0]:
         yield [], runs[0][1], []
-    # What comes before the first words is the line's number.
+    # What comes before the first words is the line's number, or its year.
+    years = [c for c in runs[0][1] if year_of(sheet.text(row, c))] if runs and runs[0][0] else []
     runs = runs[1:] if runs and runs[0][0] else runs
     for at in range(0, len(runs) - 1, 2):
         labels, figures = runs[at][1], runs[at + 1][1]
         after = runs[at + 2][1] if at + 2 < len(runs) else []
         # After a line's figures, only the last words label the next.
-        yield labels[-1:] if at else labels, figures, after[:-1] if at + 3 < len(runs) else after
+        yield (
+            labels[-1:] if at else [*years, *labels],
+            figures,
+            after[:-1] if at + 3 < len(runs) else after,
+        )
 
 
 def _line(sheet: Sheet, row: int, labels: list[int], figures: list[int], after: list[int]) -> Line:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.data.arrays import Floats
 from core.data.scopes import ALL, Scopes
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import COHORT
@@ -32,19 +33,21 @@ def dated(
     titles = [text for text in texts if not COHORT.end(text)]
     year = next(filter(None, (read_heading(text, ()).year for text in (*titles, sheet.name))), 0)
     periods, intakes = panel.periods_with(targets[-1]), panel.per_stream(targets[-1])
-    if year not in periods:
+    if (year := year or max(periods, default=0)) not in periods:
         return lines
 
-    def miss(period: int) -> float:
+    def misses(period: int) -> Floats:
         intake = np.append(intakes[:, period - panel.start], np.zeros(len(streams.names)))
         first = [line.values for line in lines if line.values.get("study_year") == 1]
         counts = dict.fromkeys((own["programme"] for own in first), 0.0)
         for own in first:
             counts[own["programme"]] += own.get("students", 0)
-        return sum(abs(n - np.nansum(intake[streams.rows(name)])) for name, n in counts.items())
+        return np.abs([n - np.nansum(intake[streams.rows(name)]) for name, n in counts.items()])
 
-    # A count in spring belongs to the year before, and its first-years show that.
-    year -= year - 1 in periods and 2 * miss(year - 1) < miss(year)
+    # A count in spring, or one that was not renewed, is the year before's. Its first-years show it.
+    if year - 1 in periods:
+        nearer = 2 * misses(year - 1) < misses(year)
+        year -= int(2 * nearer.sum() > len(nearer))
     if year == periods[-1]:
         return lines
     counts = [
@@ -57,17 +60,25 @@ def dated(
 
 
 def by_study_year(lines: Sequence[InputRow], origin: int) -> list[InputRow]:
-    """The lines, with the students who are counted by their year of entry in their study years."""
+    """The lines, with the students who are counted by their year of entry in their study years.
 
-    def moved(line: InputRow) -> InputRow:
-        if line.form is not CENSUSES or line.values["study_year"] or not line.values["period"]:
-            return line
-        study_year = origin + 1 - line.values["period"]
-        return replace(
-            line, form=STUDENTS, values=_without(line, "period") | {"study_year": study_year}
+    They were counted in the year in which the latest of them entered.
+    """
+
+    def entered(line: InputRow) -> int:
+        return (
+            line.values["period"] if line.form is CENSUSES and not line.values["study_year"] else 0
         )
 
-    return list(map(moved, lines))
+    counted = min(max((entered(line) or 0 for line in lines), default=0), origin)
+
+    def moved(line: InputRow) -> InputRow:
+        values = {"study_year": counted + 1 - entered(line)}
+        if counted < origin:
+            return replace(line, values={**line.values, **values, "period": counted})
+        return replace(line, form=STUDENTS, values=_without(line, "period") | values)
+
+    return [moved(line) if entered(line) else line for line in lines]
 
 
 def date_past_rates(found: Gathered) -> None:

@@ -17,7 +17,7 @@ from core.importing.parsing.words import fold, tidy
 from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.header import Header, is_label, numbers_in
 from core.importing.plan_sheets.headings import read_heading
-from core.importing.plan_sheets.keys import mostly
+from core.importing.plan_sheets.keys import mostly, year_of
 from core.importing.plan_sheets.naming import EVERYONE, Names
 from core.importing.plan_sheets.prices import pays
 from core.importing.plan_sheets.tables.columns import is_category
@@ -81,11 +81,11 @@ def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
     headed = [column for column, heading in header.labels.items() if _is_programme(heading)]
     if headed and not (header.form in (STUDENTS, CENSUSES) and any(names.streams.names)):
         return True
-    cells = [tidy(sheet.code(row, column)) for column in headed or header.labels for row in rows]
-    cells = [text for text in cells if text and not words.is_total(text)]
+    columns = ([tidy(sheet.code(row, c)) for row in rows] for c in headed or header.labels)
+    labels = ([text for text in own if text and not words.is_total(text)] for own in columns)
     # A budget has a line or two that mention some of the students.
-    known = any(map(names.is_programme, set(cells))) or mostly(cells, names.scope)
-    return not header.labels or known or (len(header.labels) > 1 and names.known(cells))
+    known = (any(map(names.is_programme, set(own))) or mostly(own, names.scope) for own in labels)
+    return not header.labels or any(known)
 
 
 def without_sums(sheet: Sheet, header: Header, rows: Sequence[int], names: Names) -> list[int]:
@@ -198,7 +198,9 @@ def scopes_of_rows(
             if found and own_text and words.CODE.within(heading):
                 # Another sheet may give only the code.
                 names.codes.setdefault(fold(own_text), found)
-            for text in {own_text, f"{heading} {own_text}"} if own_text else ():
+            for text in (
+                {own_text, f"{heading} {own_text}"} if own_text and not year_of(own_text) else ()
+            ):
                 if (own := found or name) not in names.categories[fold(text)]:
                     names.categories[fold(text)].append(own)
         scopes[row] = (
