@@ -203,7 +203,8 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
         field=field,
         rest=rest,
         year=int(year[1]) if year else None,
-        percent=bool(percent),
+        # "Pay before 13% tax, £" is an amount.
+        percent=bool(percent) and not (currency and re.search(r"\d ?%", plain)),
         scale=scale,
         span=span,
         currency=next(iter(currency.split()), ""),

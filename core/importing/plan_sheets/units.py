@@ -32,6 +32,10 @@ _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
 _WEEKS = (30, 24, 36, 40)
+# Some offices pay a thirteenth month. A 13 may also be a rate of tax, a grade or a day.
+_MONTHS_PAID = re.compile(
+    r"(?i)(?<![\d.,])(1[3-6])[ -]?(?:months|pay|мес|выплат|оклад|[个個]月|薪)"
+)
 _SPANS: dict[str, Callable[[int], Message]] = {
     "weeks": lambda count: say("Teaching weeks in a year: {count}.", count=count),
     "credits": lambda count: say("Credits in a year: {count}.", count=count),
@@ -96,8 +100,7 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
     if heading.span in ("year", "semester"):
         return 1 if heading.span == "year" else 2
     if heading.span == "month" and (heading.field is None or heading.field.name != "tuition"):
-        # Some offices pay a thirteenth month.
-        return int(paid[0]) if (paid := re.search(r"(?<!\d)1[3-6](?!\d)", heading.text)) else 12
+        return int(paid[1]) if (paid := _MONTHS_PAID.search(heading.text)) else 12
     if heading.span == "week":
         asked, weeks = say("Some hours are for a week. How many teaching weeks has a year?"), _WEEKS
         choices = {str(n): say_count("{count} in a year", "{count} in a year", n) for n in weeks}

@@ -347,6 +347,8 @@ def test_a_share_of_students_mixes_two_fees_and_a_grant(office, home, away, head
         (["Отчисления во внебюджетные фонды", 0.15], "on_costs", 0.15),
         (["Отчисления, %", 7], "retention", 0.93),
         (["教师月薪（元，按13个月发放）", 8000], "post_cost", 104_000),
+        (["Зарплата преподавателя в месяц с НДФЛ 13%, руб.", 80_000], "post_cost", 960_000),
+        (["Lecturer's salary per month, grade 14", 4000], "post_cost", 48_000),
         (["Нормативные затраты на 1 студента, руб.", 90_000], "grant", 90_000),
     ],
 )
