@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.arrays import Floats, Ints
+from core.data.arrays import Floats, Ints, rows_by
+from core.data.scopes import Scopes
+from core.data.streams import stream_name
 from core.evaluation.trust import verdict
 from core.exporting import listings
 from core.exporting.listing import Listing, Style, Styled, shown, signed_style
@@ -15,7 +18,6 @@ from core.exporting.report import Report, figure_style, last_heading, last_year_
 from core.forecasting.forecast import TOTAL, Band
 from core.planning.plan import Plan, sums
 from core.planning.statement import amounts, statement_lines
-from core.planning.subtotals import parts_of
 from core.planning.tie_out import CAUSES, bridge
 from core.planning.watch import watch_list
 from core.planning.wording import (
@@ -36,7 +38,7 @@ _MOST_ROWS, _MOST_PERIODS, _MOST_RISKS, _MOST_ASSUMPTIONS = 60, 5, 3, 4
 # From here on, a row of amounts is easier to read in thousands.
 _LARGE_AMOUNT = 1e8
 _HEADLINES: tuple[Figure, ...] = ("intake", "students", "groups", "posts", "revenue", "margin")
-_RANGE = say("80% range")
+_RANGE, _THOUSANDS = say("80% range"), say("in thousands")
 APPROVAL_BLOCK: tuple[Text, ...] = (
     say("APPROVED"),
     say("Head of the institution"),
@@ -131,7 +133,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
         share = np.average(plan.rates.retention[:, :-1, 0], weights=later)
         teaching.append(say("On average {share:.0%} go on to the next study year.", share=share))
     teaching.append(say("A group has at most {size:,.0f} students.", size=sizes.max()))
-    if "posts" in plan.given and norms.hours_per_post:
+    if "posts" in plan.given and plan.resolved.lessons.in_hours:
         teaching.append(say("A post is {hours:,.0f} hours a year.", hours=norms.hours_per_post))
     yield joined(teaching)
     if "revenue" in plan.given:
@@ -140,6 +142,13 @@ def _assumptions(report: Report) -> Iterator[Text]:
             say("Past the last year that is decided, fees rise by {rise}% a year.", rise=rise)
             if norms.indexation
             else say("Past the last year that is decided, fees stay as they are.")
+        )
+    if "cost" in plan.given:
+        rise = with_marks(f"{100 * norms.pay_rise:g}")
+        yield (
+            say("Pay rises by {rise}% a year. Other costs are not indexed.", rise=rise)
+            if norms.pay_rise
+            else say("Pay and other costs are not indexed.")
         )
 
 
@@ -187,12 +196,24 @@ def _largest(parts: dict[str, Ints], sizes: Floats) -> dict[Text, Ints]:
     return named | {say("The other {count:,}", count=len(rest)): np.concatenate(rest)}
 
 
+def _programmes(streams: Scopes) -> dict[str, Ints]:
+    """Each one's streams, if there are several. A first degree and a master's are two."""
+    names, levels = streams.members("programme"), streams.members("level")
+    counts = Counter(name for name, _ in set(zip(names, levels, strict=True)))
+    parts = rows_by(
+        [
+            stream_name([n, level]) if counts[n] > 1 else n
+            for n, level in zip(names, levels, strict=True)
+        ]
+    )
+    return parts if len(parts) > 1 else {}
+
+
 def _by_programme(report: Report) -> Section:
     plan, streams = report.plan, report.plan.streams
     intake, style = plan.figures["intake"], figure_style(plan, "intake")
     planned, paying = intake.planned[:, 0], plan.resolved.terms["paying"]
-    label = next((one for one in streams.labels if one.kind == "programme"), None)
-    parts = _largest(parts_of(label) if label and len(label.distinct) > 1 else {}, planned)
+    parts = _largest(_programmes(streams), planned)
     names, rows = [*parts, TOTAL], [*parts.values(), np.arange(len(planned))]
     given = {entry.name: entry.code for entry in report.study.project.programmes}
     codes = [{given.get(streams.names[row], "") for row in own.tolist()} for own in rows[:-1]]
@@ -227,9 +248,9 @@ def _statement(plan: Plan) -> Section:
     for title, edge in ((say("80% from"), last.lo80), (say("80% to"), last.hi80)) if last else ():
         rows.append([title, None, *edge[:_MOST_PERIODS] / unit])
     years = [last_heading(plan), *plan.labels[:_MOST_PERIODS]]
-    named = joined(
-        [say("in thousands") if unit > 1 else "", plan.resolved.inputs.norms.currency], ", "
-    )
+    currency = plan.resolved.inputs.norms.currency
+    thousands = say("in thousands, {currency}", currency=currency) if currency else _THOUSANDS
+    named = thousands if unit > 1 else currency
     columns: list[tuple[Text, Style]] = [(named, "text"), *((year, "whole") for year in years)]
     return Section(say("Income statement"), table=Listing("", columns, rows, strong))
 

@@ -155,7 +155,8 @@ def tie_out_told(plan: Plan) -> Message:
 
 
 def budget_named(total: BudgetTotal) -> Message | str:
-    return total.sheets if total.written else say("The lines of {name!q}", name=total.sheets)
+    name = total.sheets if total.written else say("The lines of {name!q}", name=total.sheets)
+    return say("{source}, less scholarships", source=name) if total.less_aid else name
 
 
 def _counted_once(counts: Sequence[Census | Cohort], streams: Scopes) -> float:

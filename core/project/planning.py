@@ -175,6 +175,8 @@ class BudgetTotal(Choice):
     sheets: str
     # The office wrote this total itself, so none of its lines is missing.
     written: bool = False
+    # The budget has scholarships among its costs, and they are taken off both of its sides.
+    less_aid: bool = False
 
 
 class LastRates(Choice):

@@ -222,7 +222,8 @@ def is_elsewhere(heading: InputHeading, cells: Sequence[str], fields: Sequence[F
 def may_move_money(heading: InputHeading, cells: Sequence[str]) -> bool:
     """Whether a figure that is left out is worth naming: an amount, a rate, or a known input."""
     sized = {"share", "money"} & _sizes(heading, cells) and not _OTHER.within(heading.text)
-    return bool(heading.currency or heading.field or (sized and not all(map(year_of, cells))))
+    known = heading.field or _TOPICS["load"].within(heading.text)
+    return bool(heading.currency or known or (sized and not all(map(year_of, cells))))
 
 
 def _is_other_thing(heading: InputHeading) -> bool:

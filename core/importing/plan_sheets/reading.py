@@ -22,7 +22,6 @@ from core.importing.plan_sheets.loose.reading import (
     place_retentions,
     read_loose,
 )
-from core.importing.plan_sheets.loose.sentences import read_sentences
 from core.importing.plan_sheets.mixing import merge_parts, parts_counted, with_parts
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
@@ -127,8 +126,6 @@ def _gather(
         bool(parts),
     )
     used = _read_sheets(found, study, sheets, tables)
-    for sheet in dict.fromkeys(one for one, table in tables if (one, table) in used):
-        read_sentences(found, sheet)
     take_class_size(found)
     place_retentions(found)
     apply_coefficients(found)
@@ -162,9 +159,8 @@ def _read_sheets(
         if read_leftovers(found, study, sheet, table, asked) and not asked:
             taken[sheet].append(table)
             used.add((sheet, table))
-    with_inputs = {sheet for sheet, _ in used}
-    loose = [(loose_lines(sheet, taken[sheet]), sheet in with_inputs) for sheet in sheets]
-    lines = read_loose(found, loose)
+    loose = {sheet: loose_lines(sheet, taken[sheet]) for sheet in sheets}
+    lines = read_loose(found, loose, {sheet for sheet, _ in used})
     for sheet in sheets:
         rows = [line.row for line in lines if line.sheet.title == sheet.title]
         own = [table for one, table in tables if one is sheet] or _around(sheet, rows)

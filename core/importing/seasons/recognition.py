@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -97,7 +98,12 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
 def _side_by_side(draft: Draft) -> Table | None:
     """The table with its seasons across and its days down, if each programme has several days."""
     table, body = draft.table, draft.body
-    down = [c.index for c in table.columns if not c.period and _names_days(c.name)]
+    down = [
+        c.index
+        for c in table.columns
+        if not c.period
+        if _names_days(c.name) or _are_readings(body.labels(c.index).present)
+    ]
     programmes = (body.labels(c.index) for c in table.having("programme") if c.index not in down)
     if not down or any(_LEAST_READINGS * len(one.present) > len(body) for one in programmes):
         return None
@@ -109,6 +115,10 @@ def _stage_named(draft: Draft) -> str:
     title = draft.measure
     stage = _STAGES.split(title)[0].capitalize() if is_rate_or_price(title) else ""
     return stage or title or UNNAMED
+
+
+def _are_readings(labels: Sequence[str]) -> bool:
+    return len(labels) >= _LEAST_READINGS and all(map(_is_reading, labels))
 
 
 def _is_reading(heading: str) -> bool:

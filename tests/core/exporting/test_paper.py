@@ -143,3 +143,19 @@ def test_a_dean_is_told_which_programmes_moved_and_through_what(tmp_path):
     told = str(movement_told(plan, plan.streams.rows("")))
     assert "Law +40 (applications), Art −30 (offer rate), Music −20 (yield)." in told
     assert "Dance +10 (places)" in str(movement_told(plan, plan.streams.rows("Dance")))
+
+
+def test_the_paper_keeps_two_degrees_of_one_name_apart_and_states_only_norms_in_use(tmp_path):
+    rows = [("Law", "Bachelor", 100), ("Law", "Master", 30), ("History", "Bachelor", 50)]
+    intake = [["Programme", "Level", *range(2017, 2027)], *([n, v, *[k] * 10] for n, v, k in rows)]
+    norms = [["Students per post", 20], ["Hours per post", 900], ["Cost of a post", 50_000]]
+    sheets = {"Intake": intake, "Norms": [*norms, ["Length", 1], ["Pay rise", "3%"]]}
+    api.plan(write_xlsx(tmp_path / "a.xlsx", sheets), out=tmp_path / "a.docx")
+    paper = docx.Document(tmp_path / "a.docx")
+    table = next(own for own in map(lines, paper.tables) if own[0][0] == "Programme")
+    assert [row[:2] for row in table[1:-1]] == [
+        *(["Law / Bachelor", "100"], ["Law / Master", "30"], ["History", "50"])
+    ]
+    text = " ".join(one.text for one in paper.paragraphs)
+    assert "Pay rises by 3% a year" in text
+    assert "900 hours" not in text

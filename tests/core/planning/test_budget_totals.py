@@ -251,3 +251,26 @@ def test_a_ledger_with_a_column_for_the_year(priced_office, years):
     study = priced_office(**STAFFED, Ledger=[["Year", "Type", "Line", "Amount"], *rows])
     year = standing_plan(study).last_year
     assert (year.other_income.sum(), year.overheads.sum()) == pytest.approx((9e5, 2e6))
+
+
+def test_norms_in_a_sentence_keep_their_budget_lines_from_counting_twice(priced_office):
+    norms = [["Group size", 25], ["Cost of a post", 50_000], []]
+    norms += [["The student-staff ratio is 20:1; the state grant is £2,000 per student."]]
+    lines = statement([*INCOME, ["State grant", 1_200_000]])
+    study = priced_office(**STAFFED | {"Norms": norms}, Finance=lines)
+    assert money(study) == [pytest.approx((8_100_000,) * 2), pytest.approx((3_500_000,) * 2)]
+
+
+def test_the_offices_figure_says_that_it_is_without_scholarships(priced_office):
+    def sources(spent):
+        plan = standing_plan(priced_office(**STAFFED, Finance=statement(spent=spent)))
+        return {str(line.source) for line in tie_out(plan) if line.figure in ("revenue", "cost")}
+
+    assert sources(SPENT) == {"Finance"}
+    assert sources([*SPENT, ["Scholarships", 300_000]]) == {"Finance, less scholarships"}
+
+
+def test_a_years_sum_is_not_for_each_student_whatever_its_words(priced_office):
+    norms = [["Group size", 25], ["Scholarships, about £5,000 per student", 3_000_000]]
+    study = priced_office(**STAFFED | {"Norms": norms})
+    assert standing_plan(study).last_year.scholarships.sum() == pytest.approx(3_000_000)

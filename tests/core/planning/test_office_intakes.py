@@ -255,3 +255,19 @@ def test_a_season_may_have_its_days_across_and_its_years_down(office):
 def test_russian_headings_with_no_spaces(office):
     fees = [["НаправлениеПодготовки", "СтоимостьОбучения"], *([name, 9000] for name in NAMES)]
     assert last_year(office(Выгрузка=fees), "revenue") == 200 * 9000
+
+
+def test_seasons_side_by_side_need_no_word_for_their_days(office):
+    days = ("Jan 1", "Mar 1", "May 1", "Aug 1")
+    rows = [[day, 50 * n, 52 * n, 55 * n if n < 3 else None] for n, day in enumerate(days, 1)]
+    head = ["As of", "Fall 2025", "Fall 2026", "Fall 2027"]
+    season = office(Deposits=[["Net deposits, cumulative"], head, *rows]).panel.applications
+    assert [one.year for one in season.seasons] == [2025, 2026, 2027]
+
+
+def test_grades_beside_the_staff_are_not_asked_about_and_an_unread_load_is_named(office):
+    staff = {"专任教师数": 40, "其中：教授": 5, "副教授": 12, "人均年薪酬（万元）": 18}
+    assert not asked(office(师资=by_programme(**staff)))
+    load = "Teaching load (credit hrs/yr)"
+    study = office(Faculty=by_programme(**{"Faculty FTE": 40, "Cost of a post": 90_000, load: 24}))
+    assert f"Not counted in the plan: “{load}”." in [str(one.message) for one in study.questions]

@@ -219,10 +219,8 @@ def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> Iterator[Budget
         named = [one for one in totals if _side(totals[one]) == _SIDES[figure] and one > 0]
         value = min(named, key=lambda one: abs(one - abs(amount)), default=abs(amount))
         if whole[figure] and year in years and 0 < value <= LARGEST_AMOUNT and (fees or named):
-            written = among(value, [*totals])
-            yield BudgetTotal(
-                figure=figure, period=year, value=value, sheets=sheets, written=written
-            )
+            total = BudgetTotal(figure=figure, period=year, value=value, sheets=sheets)
+            yield total.but(written=among(value, [*totals]), less_aid=bool(spent_on_aid[year]))
 
 
 def _by_year(found: Gathered, item: Item) -> dict[int, float]:

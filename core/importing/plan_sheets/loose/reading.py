@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
 
 from core.data.scopes import ALL
 from core.errors import Place
+from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.guessing import EACH
@@ -25,6 +26,7 @@ from core.importing.plan_sheets.loose.meanings import (
     likely_input,
     retention_step,
 )
+from core.importing.plan_sheets.loose.sentences import read_sentences
 from core.importing.plan_sheets.loose.sides import budget_lines, large_sum
 from core.importing.plan_sheets.units import figures
 from core.project.plan_forms import (
@@ -48,16 +50,20 @@ _SHARED = ("in_post", "cap", "on_books", "overheads", "other_income")
 Sums = dict[tuple[str, str, int | None], float]
 
 
-def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -> list[Line]:
-    """Returns the lines that held inputs. Each sheet comes with whether it has other inputs."""
+def read_loose(
+    found: Gathered, sheets: Mapping[Sheet, Sequence[Line]], with_inputs: Container[Sheet]
+) -> list[Line]:
+    """Returns the lines that held inputs. Tables of the sheets `with_inputs` have given some."""
     items: dict[Item, Field | None] = {}
     budget: dict[Item, str] = {}
     noted = {one.place for one in found.inquiry.questions if one.key in ("weeks", "credits")}
-    for lines, has_inputs in sheets:
+    planning_sheets = []
+    for sheet, lines in sheets.items():
         unread = [line for line in lines if line.place not in noted]
         own = {item: likely_input(found, item) for item in items_of(unread, found)}
         sides = budget_lines(own, found.largest_fee)
-        planning = has_inputs or _is_planning(own)
+        planning = sheet in with_inputs or _is_planning(own)
+        planning_sheets += [sheet] if planning or any(sides.values()) else []
         blocks = {(item.line.block, item.line.column) for item, field in own.items() if field}
         for item, field in own.items():
             beside_inputs = planning and (item.line.block, item.line.column) in blocks
@@ -77,6 +83,8 @@ def read_loose(found: Gathered, sheets: Sequence[tuple[Sequence[Line], bool]]) -
         taken |= {(heading.field, entry.scope) for entry in item.entries}
         _give(found, item, heading, sums)
     _give_budgets(found, sums)
+    for sheet in planning_sheets:
+        read_sentences(found, sheet)
     # A budget comes last: which of its lines count depends on what the plan works out itself.
     budget = counted_lines(found, budget)
     for item, heading in budget_inputs(found, budget).items():
@@ -149,6 +157,7 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             )
         if value and name == "scholarships":
             each = not entry.times and EACH.within(heading.text)
+            each = each and abs(value) < large_sum(found.largest_fee)
             value = abs(value) * ((found.students(scope) or 1) if each else 1)
         alike = {values[one] for (_, own), one in held.items() if own == year}
         if value and len(alike) == 1 and field.kind != "text" and (year or 0) < found.planned:

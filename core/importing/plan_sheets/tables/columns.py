@@ -36,7 +36,7 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, heads_fees, pays
 from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn, among_rivals
 from core.importing.plan_sheets.units import as_rate_or_amount
-from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS, Field
+from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STAFF, STUDENTS, Field
 
 _ALL_YEARS = listed("all_years")
 _CAP, _CHARGES, _GRANT, _ON_BOOKS = (
@@ -179,6 +179,9 @@ def _meaning(
             filter(None, (likely_field(one, texts, header.fields) for one in tries)), None
         )
         taken = any(one.is_clear and one.field is likely for one in header.figures.values())
+        if taken and likely is STAFF.figures[0] and words_for("grades").within(heading.text):
+            # They are among the staff that another column counts.
+            return nothing
         if likely and taken and likely.name not in ITEMISED:
             likely = (
                 _CHARGES if likely.name == "tuition" and _is_small(sheet, header, column) else None
