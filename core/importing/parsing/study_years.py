@@ -37,7 +37,7 @@ def split_study_year(heading: str) -> tuple[int | None, str]:
     """The study year that a heading begins or ends with, and its other words."""
     own = heading.split()
     for at in range(1, len(own)):
-        first, last = " ".join(own[:at]), " ".join(own[at:])
+        first, last = " ".join(own[:at]).rstrip(",:;"), " ".join(own[at:])
         for named, rest in ((first, last), (last, first)):
             if year := study_year_of(named):
                 return year, rest

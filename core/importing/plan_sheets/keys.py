@@ -18,6 +18,7 @@ from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES
 from core.project.planning import LONGEST_PROGRAMME
 
 HINTS, STUDENT_WORDS = listed("plan_hint"), words_for("students")
+HOURS_WORDS = listed("about_hours", "plan_hours_per_group", "plan_hours_per_student")
 _STUDY_YEARS = {str(year + 1) for year in range(LONGEST_PROGRAMME)}
 
 # By column: its heading, and some of its cells.
@@ -76,6 +77,10 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
     across |= {c: {"study_year": max(entered.values()) + 1 - year} for c, year in entered.items()}
     members = {c: member for c in entered if (member := ANY_MEMBER.split(texts[c])[0])}
     groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}
+    if len(alike) == 1 and not across:
+        groups |= {
+            rest: own for rest, own in alike.items() if len(own) > 1 and HOURS_WORDS.within(rest)
+        }
     for rest, own in groups.items():
         across |= {column: {"study_year": study_year} for column, study_year in own.items()}
         if ANY_MEMBER.within(rest) or (len(groups) > 1 and not STUDENT_WORDS.are(rest)):

@@ -271,3 +271,38 @@ def test_grades_beside_the_staff_are_not_asked_about_and_an_unread_load_is_named
     load = "Teaching load (credit hrs/yr)"
     study = office(Faculty=by_programme(**{"Faculty FTE": 40, "Cost of a post": 90_000, load: 24}))
     assert f"Not counted in the plan: “{load}”." in [str(one.message) for one in study.questions]
+
+
+STUDY_YEARS = ("1 курс", "2 курс")
+TAUGHT = {
+    "Students": by_programme(**dict.fromkeys(STUDY_YEARS, 100)),
+    "Norms": [["Group size", 25], ["Hours per post", 800]],
+}
+
+
+@pytest.mark.parametrize(
+    ("title", "heads", "hours"),
+    [
+        ("Учебная нагрузка, часов на одну группу в год", STUDY_YEARS, 8 * 1500),
+        ("Curriculum", ("Year 1 contact hours", "Year 2 contact hours"), 8 * 1500),
+        ("Учебные планы", ("1 курс, часов на группу", "2 курс, часов на группу"), 8 * 1500),
+        ("各专业年学时", ("一年级", "二年级"), 8 * 1500),
+        ("Hours per student", ("Year 1", "Year 2"), 200 * 1500),
+    ],
+)
+def test_hours_may_have_their_study_years_across(office, title, heads, hours):
+    table = by_programme(**dict(zip(heads, (900, 600), strict=True)))
+    year = standing_plan(office(**TAUGHT, Plans=[[title], *table])).last_year
+    assert (year.total("students").sum(), year.total("hours").sum()) == (400, hours)
+
+
+def test_figures_by_study_year_that_dwarf_the_intake_are_no_students(office):
+    study = office(**TAUGHT, Учебники=by_programme(**dict.fromkeys(STUDY_YEARS, 900)))
+    assert standing_plan(study).last_year.total("students").sum() == 400
+    assert "Not counted in the plan: “Учебники”." in [str(one.message) for one in study.questions]
+
+
+def test_a_sentence_that_gives_way_to_a_table_is_named(office):
+    staff = [*by_programme(**{"Students per post": 19}), [], ["The student-staff ratio is 18:1."]]
+    notes = [str(one.message) for one in office(Staff=staff).questions]
+    assert "Not counted in the plan: “The student-staff ratio is 18:1”." in notes

@@ -32,9 +32,9 @@ def read_sentences(found: Gathered, sheet: Sheet) -> None:
             found.unused += [clause] * (
                 "%" in clause and bool(read_heading(clause, LOOSE_FIELDS).field)
             )
-        elif not (
-            found.norms.get(field.name) or any(found.gives(f, field.name) for f in ROW_FORMS)
-        ):
+        elif any(found.gives(form, field.name) for form in ROW_FORMS):
+            found.unused.append(clause)
+        elif not found.norms.get(field.name):
             place = sheet.place(row, column)
             heading = replace(heading, text=clause, field=field)
             heading = asked_field(found.inquiry, heading, place, [field], field)

@@ -12,7 +12,8 @@ import numpy as np
 from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
-from core.importing.parsing.measures import measure_of
+from core.importing.parsing.measures import counts_students, measure_of
+from core.importing.parsing.study_years import split_study_year
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, ORIGIN_SHARE
 from core.importing.plan_sheets.gathered import Gathered
@@ -31,23 +32,31 @@ from core.importing.plan_sheets.headings import (
     twins,
     words_for,
 )
-from core.importing.plan_sheets.keys import HINTS, STUDENT_WORDS, year_of
+from core.importing.plan_sheets.keys import HINTS, HOURS_WORDS, STUDENT_WORDS, year_of
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, heads_fees, pays
 from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn, among_rivals
 from core.importing.plan_sheets.units import as_rate_or_amount
-from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STAFF, STUDENTS, Field
+from core.project.meaning.inquiry import Inquiry
+from core.project.plan_forms import CENSUSES, FEES, HOURS, PROGRAMMES, STAFF, STUDENTS, Field
 
 _ALL_YEARS = listed("all_years")
 _CAP, _CHARGES, _GRANT, _ON_BOOKS = (
     f for f in PROGRAMMES.figures if f.name in ("cap", "charges", "grant", "on_books")
 )
+# Rows of totals and subtotals may count each first-year three times, and no more.
+_TOO_MANY = 4
 _OTHER, _LAST_YEAR = listed("plan_other"), listed("plan_past", "plan_present")
 
 
-def across_columns(sheet: Sheet, header: Header, names: Names) -> Iterator[InputColumn]:
+def across_columns(found: Gathered, sheet: Sheet, header: Header) -> Iterator[InputColumn]:
     """Each study year's columns: its parts where the intake has them too, and else its whole."""
-    heading, alike = _across_heading(sheet, header), defaultdict[object, list[int]](list)
+    if not header.across or not (heading := _across_heading(found.inquiry, sheet, header)).field:
+        return
+    if heading.field is STUDENTS.figures[0] and _are_too_many(found, sheet, header):
+        found.unused.append(sheet.title)
+        return
+    names, alike = found.names, defaultdict[object, list[int]](list)
     for column, keys in header.across.items():
         alike[tuple(keys.items())].append(column)
     for columns in alike.values():
@@ -65,12 +74,33 @@ def across_columns(sheet: Sheet, header: Header, names: Names) -> Iterator[Input
             )
 
 
-def _across_heading(sheet: Sheet, header: Header) -> InputHeading:
-    """What stands under "Year 1" and "Year 2": students, unless the title speaks of fees alone."""
+def _are_too_many(found: Gathered, sheet: Sheet, header: Header) -> bool:
+    """Whether nothing calls them students, and the first study year's are far over the intake."""
+    texts = (title_over(sheet, header.row), *(sheet.text(header.row, c) for c in header.across))
+    first = [column for column, keys in header.across.items() if keys == {"study_year": 1}]
+    if not first or any(map(counts_students, texts)):
+        return False
+    figures = numbers_in(sheet, sheet.between(header.row + 1, header.stop), first[0])
+    return bool(figures.sum() > _TOO_MANY * found.intakes.sum(axis=0).max() > 0)
+
+
+def _across_heading(inquiry: Inquiry, sheet: Sheet, header: Header) -> InputHeading:
+    """What stands under "Year 1" and "Year 2": students, unless the words are of fees or hours."""
     title, (students, _, tuition) = (
         read_heading(title_over(sheet, header.row), ()),
         STUDENTS.figures,
     )
+    first = min(header.across)
+    for text in (split_study_year(sheet.text(header.row, first))[1], title.text):
+        hours = read_heading(text, HOURS.figures)
+        named = hours.field or (HOURS_WORDS.within(text) and not STUDENT_WORDS.within(text))
+        if named and header.form is STUDENTS:
+            place, likely = sheet.place(header.row, first), hours.field or HOURS.figures[0]
+            return (
+                hours
+                if hours.is_clear
+                else asked_field(inquiry, hours, place, HOURS.figures, likely)
+            )
     priced = any(one.field and one.field.name == "tuition" for one in header.figures.values())
     fees = heads_fees(title.text) and not (priced or STUDENT_WORDS.within(title.text))
     field = tuition if fees and header.form is STUDENTS else students

@@ -20,7 +20,7 @@ from core.importing.plan_sheets.header import Header
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
-from core.importing.plan_sheets.tables.columns import inputs_of
+from core.importing.plan_sheets.tables.columns import across_columns, inputs_of
 from core.importing.plan_sheets.tables.rows import lines_of
 from core.importing.plan_sheets.tables.titles import institution_in, others_than_named, unit_of
 from core.importing.plan_sheets.units import times_a_year
@@ -94,7 +94,7 @@ def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
         return
     form = STUDENTS if years else PROGRAMMES
     header = Header(form, table.body - 1, table.bottom, figures, labels, {}, years)
-    inputs = inputs_of(found, sheet, header)
+    inputs = [*inputs_of(found, sheet, header), *across_columns(found, sheet, header)]
     for line in lines_of(found.money, sheet, header, inputs, found.names):
         if len(found.names.streams.rows(line.values["programme"])):
             found.give(line.form, line.values, sheet.place(line.row, line.column))

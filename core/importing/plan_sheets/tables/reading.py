@@ -15,7 +15,7 @@ from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.header import Header, title_over
 from core.importing.plan_sheets.headings import question_key, read_heading
-from core.importing.plan_sheets.tables.columns import inputs_of
+from core.importing.plan_sheets.tables.columns import across_columns, inputs_of
 from core.importing.plan_sheets.tables.dating import by_study_year, dated, from_first_year
 from core.importing.plan_sheets.tables.labels import names_programmes, own_part
 from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn
@@ -53,6 +53,7 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
     for one in inputs:
         if one.heading.field and not one.year:
             found.years_of[one.heading.field.name].add(one.heading.year or year)
+    inputs += across_columns(found, sheet, header)
     lines = list(lines_of(found.money, sheet, header, inputs, found.names))
     lines = by_study_year(lines, found.planned - 1)
     _give_rows(

@@ -19,7 +19,6 @@ from core.importing.plan_sheets.fields import ON_COSTS
 from core.importing.plan_sheets.header import Header, numbers_in
 from core.importing.plan_sheets.headings import InputHeading, question_key, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
-from core.importing.plan_sheets.tables.columns import across_columns
 from core.importing.plan_sheets.tables.labels import (
     is_sum_label,
     labels_in,
@@ -68,7 +67,7 @@ def lines_of(
     money: Currencies, sheet: Sheet, header: Header, inputs: Sequence[InputColumn], names: Names
 ) -> Iterator[InputRow]:
     inquiry = money.inquiry
-    inputs, first = [*inputs, *across_columns(sheet, header, names)], _first_column(header)
+    first = _first_column(header)
     numeric = [column for one in inputs for column in one.columns]
     every = sheet.between(header.row + 1, header.stop)
     cells = labels_in(sheet, every, [*header.labels, *header.keys.values()])
