@@ -131,6 +131,15 @@ class SeasonStudy:
             return None
         return self._intake_of(snapshot.year, _sizes(snapshot))
 
+    @property
+    def uncounted(self) -> list[str]:
+        """The yearly table's streams that had an intake last year, and that no season counts."""
+        if not self._history:
+            return []
+        last = self._intakes[:, self._history[-1] - self.study.panel.start]
+        rows = np.flatnonzero((self._link.other < 0) & (last > 0))
+        return [self.study.panel.streams[row] for row in rows]
+
     def _intake_of(self, year: int, sizes: Floats) -> Floats:
         return self._link.to_season(self._intakes[:, year - self.study.panel.start], sizes)
 

@@ -30,7 +30,13 @@ def stage_title(outlook: SeasonOutlook, stage: int) -> Text:
 
 
 def headline(outlook: SeasonOutlook, at: int = 0) -> Message:
-    """A subtotal's outlook, with its range."""
+    """A subtotal's outlook, with its range. The total says whom it leaves out."""
+    names = [] if at else outlook.season.uncounted
+    partial = say("This leaves out {names}, for which there are no counts.", names=names)
+    return joined([_ending(outlook, at), partial if names else None])
+
+
+def _ending(outlook: SeasonOutlook, at: int) -> Message:
     snapshot, band = outlook.snapshot, outlook.band
     values = {
         "name": outlook.season.subtotals[at].name,

@@ -69,6 +69,16 @@ def test_the_outlook_names_the_final_figure_once_the_yearly_table_has_it(study_o
     assert "already has 333." in str(headline(latest_outlook(study_of(log, yearly), None)))
 
 
+def test_the_total_names_the_programmes_that_the_season_does_not_count(study_of):
+    log, yearly = season_rows(weeks=5), yearly_rows()
+    yearly += [["Closed", year, 40] for year in range(2016, 2020)]
+    assert "leaves out" not in str(headline(latest_outlook(study_of(log, yearly), None)))
+    yearly += [["Music", year, 50] for year in range(2016, 2024)]
+    outlook = latest_outlook(study_of(log, yearly), None)
+    assert "This leaves out “Music”, for" in str(headline(outlook))
+    assert "leaves out" not in str(headline(outlook, 1))
+
+
 def test_the_places_hold_a_boom(study_of):
     outlook = latest_outlook(
         study_of(season_rows(weeks=6, boom=1.6), yearly_rows(places=1.1)), None
