@@ -315,3 +315,10 @@ def test_a_selection_finds_the_table_that_it_touches(cells, corner, tmp_path):
     table = drawing.table_at(book.source, "Many", area(cells))
     assert (table and (table.top, table.left)) == corner
     assert drawing.table_at(book.source, "One", area(cells)).sheet == "One"
+
+
+@pytest.mark.parametrize(("was", "becomes"), [("unrelated", "counts"), ("factors", "factors")])
+def test_marking_a_column_puts_only_an_unused_table_to_use(was, becomes, tmp_path):
+    (book,) = read_sources([Source(path=str(write_xlsx(tmp_path / "a.xlsx", long_rows())))]).books
+    source = drawing.with_table_role(book.source, book.source.tables[0], was)
+    assert columns("C1:C1", "value")(source, None).tables[0].role == becomes
