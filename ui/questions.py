@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
@@ -180,8 +181,9 @@ class CheckScreen(QDialog):
         plan, cards = standing_plan(study), []
         self.headlines = {}
         for line in tie_out(plan) if plan else ():
-            self.headlines[line.figure] = shown = label(number(line.worked_out, 0), "answer", False)
-            stated = say("yours: {figure}", figure=number(line.stated, 0)) if line.source else ""
+            own, yours = np.round([line.worked_out, line.stated], 2 * (line.figure == "posts"))
+            self.headlines[line.figure] = shown = label(number(own), "answer", False)
+            stated = say("yours: {figure}", figure=number(yours)) if line.source else ""
             title = label(TITLES[line.figure], "hint", False)
             cards.append((column(title, shown, label(stated, "hint", False)), 1))
         while old := self._figures.takeAt(0):

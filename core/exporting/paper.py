@@ -123,16 +123,22 @@ def _assumptions(report: Report) -> Iterator[Text]:
     if plan.scenario.name:
         built = say("The plan is built on {scenario!q}.", scenario=plan.scenario.name)
         yield joined([built, *assumptions(plan)[:_MOST_ASSUMPTIONS]])
-    places = np.nansum(plan.levers.places[:, 0])
-    told = say("There are {places:,.0f} places in {period}.", places=places, period=plan.labels[0])
-    yield joined([told if places else "", verdict(main.backtest, main.forecast)])
+    yield joined([*_places(report), verdict(main.backtest, main.forecast)])
     sizes, teaching = plan.rates.group_sizes[:, 0], []
     if (
         later := plan.last_year.students[:, :-1, 0, 0] * (plan.resolved.part_of_year > 0)[:, 1:]
     ).any():
         share = np.average(plan.rates.retention[:, :-1, 0], weights=later)
         teaching.append(say("On average {share:.0%} go on to the next study year.", share=share))
-    teaching.append(say("A group has at most {size:,.0f} students.", size=sizes.max()))
+    teaching.append(
+        say("A group has at most {size:,.0f} students.", size=sizes.max())
+        if sizes.min() == sizes.max()
+        else say(
+            "The largest group is {least:,.0f} to {most:,.0f} students, by programme.",
+            least=sizes.min(),
+            most=sizes.max(),
+        )
+    )
     if "posts" in plan.given and plan.resolved.lessons.in_hours:
         teaching.append(say("A post is {hours:,.0f} hours a year.", hours=norms.hours_per_post))
     yield joined(teaching)
@@ -149,6 +155,24 @@ def _assumptions(report: Report) -> Iterator[Text]:
             say("Pay rises by {rise}% a year. Other costs are not indexed.", rise=rise)
             if norms.pay_rise
             else say("Pay and other costs are not indexed.")
+        )
+
+
+def _places(report: Report) -> Iterator[Message]:
+    """How many there are, whether they are decided, and how much of the intake they are for."""
+    plan = report.plan
+    places, intake = plan.levers.places[:, 0], plan.figures["intake"].planned[:, 0]
+    if not (total := np.nansum(places)):
+        return
+    values = {"places": total, "period": plan.labels[0]}
+    if report.results.main.backtest.lacks_places and total == np.nansum(plan.basis.places[:, 0]):
+        yield say("The places for {period} are not given. Last year's are {places:,.0f}.", **values)
+    else:
+        yield say("There are {places:,.0f} places in {period}.", **values)
+    if intake[np.isnan(places)].any():
+        placed, whole = intake[np.isfinite(places)].sum(), intake.sum()
+        yield say(
+            "They are for {part:,.0f} of the {whole:,.0f} entrants.", part=placed, whole=whole
         )
 
 

@@ -48,6 +48,7 @@ CAUSES = (
     say("Places"),
     say("The season's counts"),
     say("Fees"),
+    say("Pay rise"),
     say("Scenario"),
     say("Overrides"),
 )
@@ -213,7 +214,9 @@ def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
     frozen = np.where(np.arange(fees.shape[1]) < PAST, fees, fees[:, PAST - 1 : PAST])
     rates = rates_under(Scenario(name=""), resolved, frozen, periods)
     same = np.repeat(basis.past[:, :1, None], len(periods), axis=1)
-    level = PlanCalculation(resolved, rates, same, periods, resolved.students)
+    inputs = resolved.inputs.but(norms=resolved.inputs.norms.but(pay_rise=0))
+    unraised = replace(resolved, inputs=inputs) if resolved.inputs.norms.pay_rise else resolved
+    level = PlanCalculation(unraised, rates, same, periods, resolved.students)
     foreseen = replace(basis, forecast=basis.before_season).demand
     demand = foreseen.copy()
     for step in (one for one in plan.forecast.contributions if one.factor == PLACES):
@@ -223,7 +226,8 @@ def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
     wanted, priced = replace(level, intake=demand.clip(0)), replace(rates, fees=fees)
     capped = replace(level, intake=basis.admission.admitted(foreseen))
     paid = replace(placed, rates=priced)
-    stages = (level, wanted, capped, placed, paid, plan.modelled, plan.planned)
+    raised = paid if unraised is resolved else replace(paid, resolved=resolved)
+    stages = (level, wanted, capped, placed, paid, raised, plan.modelled, plan.planned)
     last = np.full(len(periods), plan.figures[figure].last.sum())
     totals = [last, *(working.total(figure)[:, 0] for working in stages)]
     steps = map(BridgeStep, CAUSES, np.diff(totals, axis=0).round(6))

@@ -123,10 +123,13 @@ def _rows_left_out(target: _Target, counted: Counted) -> list[LedgerEntry]:
     known = np.bincount(series.of_record[own], minlength=len(series))
     sums = np.bincount(series.of_record[own], records.numbers[own], len(series))
     rows = sorted(np.flatnonzero(listed).tolist(), key=lambda row: -sums[row])[:MOST_LISTED]
+    # In a long table a series has a row for each period, and the count is this period's.
+    shown = series.first.copy()
+    shown[series.of_record[own]] = np.flatnonzero(own)
     return [
         LedgerEntry(
             series.title(row),
-            series.place(row),
+            records.label_place(shown[row]),
             roles[row].item(),
             # A row that the user kept is in its sheet's count already.
             float(sums[row]) if known[row] and roles[row] not in ("counted", "rest") else None,

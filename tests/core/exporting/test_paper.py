@@ -159,3 +159,21 @@ def test_the_paper_keeps_two_degrees_of_one_name_apart_and_states_only_norms_in_
     text = " ".join(one.text for one in paper.paragraphs)
     assert "Pay rises by 3% a year" in text
     assert "900 hours" not in text
+
+
+@pytest.mark.parametrize(
+    ("coming", "told"),
+    [(True, "There are 120 places in 2027."), (False, "not given. Last year's are 110.")],
+)
+def test_the_paper_says_which_places_it_has_and_whom_they_are_for(tmp_path, coming, told):
+    rows = [["Programme", "Year", "Enrolled", "Places"]]
+    rows += [["Law", year, 100, 110] for year in range(2015, 2027)]
+    rows += [["Law", 2027, None, 120]] * coming
+    rows += [["Art", year, 50] for year in range(2015, 2027)]
+    sizes = [["Programme", "Largest group"], ["Law", 30], ["Art", 12]]
+    book = write_xlsx(tmp_path / "a.xlsx", {"Intake": rows, "Programmes": sizes})
+    plan = api.plan(book, out=tmp_path / "a.docx").query("figure == 'intake' and period == 2027")
+    law = plan.set_index("name").loc["Law", "plan"].max()
+    text = " ".join(one.text for one in docx.Document(tmp_path / "a.docx").paragraphs)
+    assert f"{told} They are for {law:.0f} of the {law + 50:.0f} entrants." in text
+    assert "The largest group is 12 to 30 students" in text

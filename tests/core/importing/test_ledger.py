@@ -156,3 +156,10 @@ def test_counts_of_one_length_under_two_headings_are_no_list_of_people(book):
     rows = [["Year", "Total", "Male", "Female"], ["All students"], *block(200_000)]
     path = book({"Table": [*rows, ["Of which, part-time"], *block(110_003)]})
     assert total(path, 2019, no_questions=True) == 400_000 + 29 * 1218
+
+
+def test_a_total_in_a_long_table_is_shown_with_the_cell_of_its_year(book):
+    rows = [row[:3] for row in long_rows()]
+    rows += [["Total", year, count] for year, count in zip(YEARS, SUMS, strict=True)]
+    *_, entry = opened(book(rows)).study.project.ledger.entries
+    assert (entry.count, entry.place.cell) == (SUMS[-1], f"A{len(rows)}")

@@ -3,7 +3,7 @@
 import pytest
 
 from core.operations.questions import open_questions, with_answers
-from core.planning.tie_out import standing_plan, tie_out
+from core.planning.tie_out import bridge, standing_plan, tie_out
 from tests.core.planning.test_office_sheets import INTAKE, NAMES, by_programme
 from tests.core.planning.test_office_statements import HEAD, ROLL
 from tests.core.planning.test_office_unused import left_out
@@ -36,6 +36,8 @@ def test_a_budget_that_agrees_is_shown_beside_the_plan_and_not_asked_about(price
     study = priced_office(**STAFFED, Finance=[*lines, ["Capital works", 5_000_000]])
     assert money(study) == [pytest.approx((6_600_000,) * 2), pytest.approx((3_500_000,) * 2)]
     assert gaps(study) == []
+    notes = [str(one.message) for one in study.questions]
+    assert any(note.startswith("“Scholarships” is taken off the revenue") for note in notes)
 
 
 @pytest.mark.parametrize("head", [HEAD, ["Item", "2026 (£)"], ["Item", "2027 (£)"]])
@@ -274,3 +276,14 @@ def test_a_years_sum_is_not_for_each_student_whatever_its_words(priced_office):
     norms = [["Group size", 25], ["Scholarships, about £5,000 per student", 3_000_000]]
     study = priced_office(**STAFFED | {"Norms": norms})
     assert standing_plan(study).last_year.scholarships.sum() == pytest.approx(3_000_000)
+
+
+def test_the_overhead_rate_is_on_the_cost_of_staff_and_of_students(priced_office):
+    norms = [*STAFFED["Norms"], ["Cost per student", 1000], ["Overhead rate on costs", "10%"]]
+    assert money(priced_office(**STAFFED | {"Norms": norms}))[1][0] == pytest.approx(2_310_000)
+
+
+def test_the_bridge_shows_the_pay_rise_apart(priced_office):
+    study = priced_office(**STAFFED | {"Norms": [*STAFFED["Norms"], ["Pay rise", "4%"]]})
+    (step,) = bridge(standing_plan(study), "cost")
+    assert (str(step.cause), step.change[0]) == ("Pay rise", pytest.approx(60_000))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from core import api, pipeline
+from core.data.scopes import ALL
 from core.errors import InputError
 from core.exporting.plan_files import plan_rows
 from core.planning.approval import approval_of, approve, review
@@ -16,11 +17,19 @@ from core.planning.notes import notes_on
 from core.planning.plan import make_plan
 from core.planning.watch import MOST_LINES, watch_list
 from core.planning.wording import assumptions, headline, outcome_told
-from core.project.planning import FEE, Change, Opening, Scenario
+from core.project.planning import (
+    FEE,
+    Change,
+    Opening,
+    PlanInputs,
+    Planning,
+    ProgrammeInputs,
+    Scenario,
+)
 from core.project.sources import Programme
 from core.project.study import Study
 from tests.offices import write_xlsx
-from tests.plans import college, college_sheets, plan_of
+from tests.plans import college, college_sheets, plan_of, small_study
 
 # Funded, paying and part-time Law, and Nursing, in 2027: first years, and 90% of last year's.
 FIRST, SECOND = np.array([20, 30, 12, 41]), np.array([18, 27, 11, 37])
@@ -232,3 +241,12 @@ def test_plan_against_actual_is_signed_and_has_new_and_renamed_programmes(study,
     assert told.startswith(
         "The intake of 2027 was 107: 4 over the approved 103. That includes “Art”"
     )
+
+
+def test_the_universitys_places_with_a_grant_go_to_the_programmes_that_have_one():
+    terms = (
+        ProgrammeInputs(programme=ALL, years=1, tuition=100, grant_places=60),
+        ProgrammeInputs(programme="Law", grant=1000),
+    )
+    plan = plan_of(small_study(Planning(inputs=PlanInputs(terms=terms))))
+    assert plan.planned.grants[:, 0, 0].tolist() == [60_000, 0]

@@ -48,13 +48,14 @@ class TieOutTab(Tab):
         lines, period = tie_out(plan), _last_period(plan)
         self.heading.setText(str(say("{period} by the plan's own arithmetic", period=period)))
         gaps = [line.gap if np.isfinite(line.gap) else np.nan for line in lines]
+        worked_out, stated = np.transpose(
+            [np.round([x.worked_out, x.stated], decimals_of(plan, x.figure)) for x in lines]
+        )
         self.table.show_columns(
             [
                 TableColumn(say("Figure"), [TITLES[line.figure] for line in lines]),
-                TableColumn(say("Worked out"), np.array([line.worked_out for line in lines]), 0),
-                TableColumn(
-                    say("Your figure"), np.array([x.stated for x in lines]), 0, editable=True
-                ),
+                TableColumn(say("Worked out"), worked_out),
+                TableColumn(say("Your figure"), stated, editable=True),
                 TableColumn(
                     say("Difference"),
                     gaps,

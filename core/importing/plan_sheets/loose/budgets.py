@@ -28,6 +28,7 @@ from core.importing.plan_sheets.loose.sides import (
 from core.importing.plan_sheets.prices import pays
 from core.project.plan_forms import BUDGETS, HOURS, PROGRAMMES, STAFF
 from core.project.planning import LARGEST_AMOUNT, BudgetTotal, Figure, Norms
+from core.text import say
 
 # Pay under this share of what the posts cost is too little to hold theirs.
 _LEAST_PAYROLL = 0.75
@@ -93,6 +94,13 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
             continue
         if is_aid(label, side):
             likely, doubtful = _SCHOLARSHIPS, False
+            if side == "costs":
+                netted = say(
+                    "{heading!q} is taken off the revenue, as scholarships are, and not added to "
+                    "the costs. The margin is the same.",
+                    heading=label,
+                )
+                found.inquiry.note(netted, item.place)
         elif is_income(label, side):
             likely, doubtful = _OTHER_INCOME, not told_apart and _may_hold_fees(found, item)
         else:
