@@ -153,7 +153,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
         rise = with_marks(f"{100 * norms.pay_rise:g}")
         yield (
             say("Pay rises by {rise}% a year. Other costs are not indexed.", rise=rise)
-            if norms.pay_rise
+            if norms.pay_rise and plan.planned.staff_cost.any()
             else say("Pay and other costs are not indexed.")
         )
 

@@ -66,7 +66,8 @@ def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
     figures = np.where(outlook.running, figures, np.nan)
     link, most = season.link_to(forecast.streams), _most_let_in(forecast, places)
     # A log by programme does not say who is funded, but the funded places still hold.
-    shared = held_within(link.from_season(figures.T, first), most[..., 0].T, link.other)
+    sizes = _claims(forecast, places)[..., 0].T
+    shared = held_within(link.from_season(figures.T, sizes), most[..., 0].T, link.other)
     # Rounded together, the parts of a season's stream still add up to it.
     sums = np.nancumsum(shared, axis=0).round()
     whole = np.where(np.isfinite(shared), np.diff(sums, axis=0, prepend=0), np.nan)
@@ -86,6 +87,19 @@ def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
         demand = np.where(full, np.maximum(limits.demand * ratio, paths), paths)
         limits = replace(limits, demand=demand, capacity=capacity)
     return replace(forecast, point=points, paths=paths, limits=limits)
+
+
+def _claims(forecast: Forecast, places: Floats) -> Floats:
+    """The point and the paths, by which a log's figure for several streams is shared among them.
+
+    Each path has its own shares, since such a log says nothing of them. A full stream counts
+    with those who wait, and so is the last to fall short.
+    """
+    figures = np.concatenate([forecast.point[None], forecast.paths])
+    if not (limits := forecast.limits):
+        return figures
+    demand = np.concatenate([np.median(limits.demand, axis=0)[None], limits.demand])
+    return np.where(figures >= places, np.fmax(demand, figures), figures)
 
 
 def _most_let_in(forecast: Forecast, places: Floats) -> Floats:

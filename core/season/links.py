@@ -29,7 +29,7 @@ class Link:
         return _shared(summed(values, self.other, self.count), self.own, sizes)
 
     def from_season(self, values: Floats, sizes: Floats) -> Floats:
-        """The reverse of `to_season`."""
+        """The reverse of `to_season`. Each column of the values may have its own sizes."""
         return _shared(summed(values, self.own, self.count), self.other, sizes)
 
 
@@ -59,8 +59,8 @@ def summed(values: Floats, into: Ints, count: int) -> Floats:
 def _shared(sums: Floats, groups: Ints, sizes: Floats) -> Floats:
     # Streams of no size share alike.
     sizes = np.nan_to_num(sizes).clip(0) + 1e-12
-    whole = np.append(summed(sizes, groups, len(sums)), np.nan)[groups]
-    return (sums[groups].T * (sizes / whole)).T
+    shares = (sizes / summed(sizes, groups, len(sums))[groups]).T
+    return (sums[groups].T * np.where(groups < 0, np.nan, shares)).T
 
 
 def _within(parts: Sequence[Members], wholes: Sequence[Members]) -> Ints:

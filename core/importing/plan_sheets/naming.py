@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from core.data.scopes import Scopes
 from core.data.streams import PARTING, Label, stream_name
-from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of, kind_of_member
+from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, kind_of, kind_of_member
 from core.importing.parsing.words import Words, entries, fold, listed
 from core.importing.plan_sheets.prices import pays
 
@@ -89,7 +89,15 @@ class Names:
     def scopes(self, text: str) -> list[str]:
         """Its scope, or those of the programmes in this category. Empty for any other text."""
         scope = self.scope(text)
-        return self.categories.get(fold(text), []) if scope is None else [scope]
+        return (
+            (self.categories.get(fold(text)) or self.of_level(text)) if scope is None else [scope]
+        )
+
+    def of_level(self, text: str) -> list[str]:
+        """The programmes whose own names have this level in them, if no breakdown has it."""
+        if not MEMBERS["level"].are(text) or self.scope(text) is not None:
+            return []
+        return sorted(name for name in self._programmes if _mentions(name, text))
 
     def is_programme(self, text: str) -> bool:
         return self.scope(text) in self._programmes

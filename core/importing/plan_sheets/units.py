@@ -32,6 +32,8 @@ _MANY_LEAVE = 0.3
 # The inputs that grow with the span of time that they are given for.
 _FLOWS = ("hours_per_group", "hours_per_student", "hours_per_post")
 _WEEKS = (30, 24, 36, 40)
+# In an American student's year.
+CREDIT_HOURS = 30
 # Some offices pay a thirteenth month. A 13 may also be a rate of tax, a grade or a day.
 _MONTHS_PAID = re.compile(
     r"(?i)(?<![\d.,])(1[3-6])[ -]?(?:months|pay|мес|выплат|оклад|[个個]月|薪)"
@@ -48,7 +50,7 @@ _RATES = {
     "overheads": "overhead_rate",
     "overhead_rate": "overhead_rate",
 }
-_HOURS = words.listed("about_hours")
+_HOURS, _LOAD = words.listed("about_hours"), words.listed("about_load")
 _NEGATION = words.listed("negation", "no")
 _REVENUE, _STUDENT = words_for("revenue"), words.listed("students")
 
@@ -84,7 +86,8 @@ def note_spans(inquiry: Inquiry, sheets: Sequence[Sheet]) -> None:
         for row, column in ((r, c) for r in sheet.rows for c in sheet.filled(r)[-3:]):
             label, count, unit = (sheet.text(row, column + step) for step in range(3))
             for key in _SPANS if count.isdecimal() and int(count) else ():
-                if words_for(key).within(label) or words_for(key).are(unit):
+                named = words_for(key).within(label) or words_for(key).are(unit)
+                if named and not (key == "credits" and _LOAD.within(label)):
                     text, place = _SPANS[key](int(count)), sheet.place(row, column)
                     found.setdefault(key, Question(text, place, key, assumed=count))
     inquiry.questions.extend(found.values())
@@ -110,8 +113,9 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
         return figure_in(inquiry.ask(question)) or weeks[0]
     if heading.span == "credit" and (told := [q for q in inquiry.questions if q.key == "credits"]):
         return int(told[0].assumed)
-    # An American year has 30 credit hours, and a European one 60 credits.
-    credits = (30, 24, 60) if _HOURS.within(f"{heading.text} {heading.unit}") else (60, 30, 40, 120)
+    # A European year has 60 credits.
+    american = _HOURS.within(f"{heading.text} {heading.unit}")
+    credits = (CREDIT_HOURS, 24, 60) if american else (60, 30, 40, 120)
     counts = {"month": (12, 10, 9), "credit": credits}.get(heading.span, (2, 3, 4))
     choices = {str(n): say_count("{count} in a year", "{count} in a year", n) for n in counts}
     asked = say(

@@ -16,7 +16,16 @@ from core.season.pace import estimate
 from core.season.study import season_of
 from core.season.wording import headline, late_line, tie_out_line
 from tests.offices import opened, write_xlsx
-from tests.seasons import SIZES, Simulation, choosing, export, finals, season_rows, yearly_rows
+from tests.seasons import (
+    HEADER,
+    SIZES,
+    Simulation,
+    choosing,
+    export,
+    finals,
+    season_rows,
+    yearly_rows,
+)
 
 
 @pytest.fixture
@@ -186,3 +195,29 @@ def test_those_who_enrolled_are_the_intake_under_any_name(study_of):
     yearly[0][2] = "New students"
     season = season_of(study_of(season_rows(), yearly))
     assert season.applications.stages[season.intake] == "Enrolled"
+
+
+def test_a_log_of_totals_leaves_the_programmes_in_doubt_and_the_full_ones_full(tmp_path):
+    random, log = np.random.default_rng(0), {}
+    for _, year, day, *counts in season_rows(weeks=11, boom=0.96)[1:]:
+        log[year, day] = log.get((year, day), 0) + np.array(counts)
+    log = [HEADER[1:], *([*key, *counts.tolist()] for key, counts in log.items())]
+    yearly = [["Programme", "Year", "Enrolled", "Applicants", "Places"]]
+    for year in range(2012, 2024):
+        swing = round(random.normal(0, 25))
+        yearly += [["Law", year, 260 + swing], ["Nursing", year, sum(finals(year)) - 360 - swing]]
+        yearly += [["History", year, 100, 900, 100]]
+    sheets = {"Season": log, "Intake": [*yearly, ["History", 2024, None, None, 100]]}
+    study = opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study
+    (forecast,) = pipeline.forecast(study)
+    intake = make_plan(study, forecast, ()).figures["intake"]
+    law, _, history = map(forecast.streams.index, SIZES)
+    now, before = (band.hi80[law, 0] - band.lo80[law, 0] for band in (intake.band, forecast.band))
+    assert intake.total.point[0] < forecast.point[:, 0].sum()
+    assert (now > before / 2, intake.planned[history, 0]) == (True, 100)
+
+
+@pytest.mark.parametrize("heading", ["Согласий на зачисление", "Согласия о зачислении"])
+def test_a_consent_to_be_enrolled_is_an_acceptance(study_of, heading):
+    log = [[*HEADER[:-1], heading], *season_rows()[1:]]
+    assert study_of(log, yearly_rows()).imported.applications.kinds[-1] == "acceptances"

@@ -158,7 +158,7 @@ def _scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str]
     }
     words = [text for text in line.labels if not (text in whose or year_of(text))]
     # Beside a programme, other words only describe it.
-    label = "" if whose and not any(map(_names_input, words)) else _label(words)
+    label = "" if whose and not any(map(_names_input, words)) else _label(words, line.cells)
     return [stream_name(dict.fromkeys(parts)) for parts in product(*whose.values())], label
 
 
@@ -185,6 +185,8 @@ def _items(
         member, year = names.scope(head) or names.named_in(head) or "", label_year or years[column]
         head = dated[head][0] if head in dated and not label else head
         category = names.categories.get(fold(head)) if label and not member else None
+        rest = read_heading(label, LOOSE_FIELDS).rest if scopes == [ALL] else ""
+        category = category or names.of_level(rest)
         own = category or scopes
         sizes = [found.intakes[names.streams.rows(scope), -1].sum() + 1e-9 for scope in own]
         # A heading with words of its own does not take its meaning from a title.
@@ -259,13 +261,13 @@ def _says_more(text: str) -> bool:
     return _NOT_TEACHING.within(text) or (bool(member) and len(rest.split()) > 2)
 
 
-def _label(words: Sequence[str]) -> str:
+def _label(words: Sequence[str], cells: Sequence[str]) -> str:
     """The last of a line's words that are more than a unit."""
     words = [text for text in words if not text.startswith(tuple("%$£€"))] or words
     # A column may say of each line whether it is income or a cost.
     words = [text for text in words if not _SIDES.are(text)] or words
     named = [text for text in words if (one := read_heading(text, LOOSE_FIELDS)).field or one.rest]
-    return next(reversed([text for text in named if _names_input(text)] or named), "")
+    return next(reversed([text for text in named if _names_input(text, cells)] or named), "")
 
 
 def _names_input(text: str, cells: Sequence[str] = ()) -> bool:

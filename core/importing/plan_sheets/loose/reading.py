@@ -17,6 +17,7 @@ from core.importing.plan_sheets.guessing import EACH
 from core.importing.plan_sheets.header import SHEET_NAMES
 from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_totals, counted_lines
+from core.importing.plan_sheets.loose.credits import take_credit_load
 from core.importing.plan_sheets.loose.items import Entry, Item, items_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.loose.meanings import (
@@ -85,6 +86,7 @@ def read_loose(
     _give_budgets(found, sums)
     for sheet in planning_sheets:
         read_sentences(found, sheet)
+    take_credit_load(found, items)
     # A budget comes last: which of its lines count depends on what the plan works out itself.
     budget = counted_lines(found, budget)
     for item, heading in budget_inputs(found, budget).items():
@@ -158,7 +160,7 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
         if value and name == "scholarships":
             each = not entry.times and EACH.within(heading.text)
             each = each and abs(value) < large_sum(found.largest_fee)
-            value = abs(value) * ((found.students(scope) or 1) if each else 1)
+            value = abs(value) * ((found.students(scope) or 1) if each else entry.share)
         alike = {values[one] for (_, own), one in held.items() if own == year}
         if value and len(alike) == 1 and field.kind != "text" and (year or 0) < found.planned:
             found.shown[heading.text] = _shown(field, value)

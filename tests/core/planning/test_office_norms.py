@@ -1,0 +1,61 @@
+"""Norms for teaching as offices word them: by level, beside a unit, or in credit hours."""
+
+import pytest
+
+from core.operations.questions import open_questions
+from core.planning.tie_out import standing_plan
+from tests.core.planning.test_budget_totals import STAFFED
+from tests.offices import opened, write_xlsx
+
+ROLL = {"Students": STAFFED["Students"]}
+
+
+def last_year(study, *figures):
+    return [standing_plan(study).last_year.total(figure).sum() for figure in figures]
+
+
+@pytest.mark.parametrize("unit", ["ч", "акад. ч.", "ед."])
+def test_a_unit_between_a_norm_and_its_figure_is_not_its_name(office, unit):
+    norms = [
+        ["Показатель", "Ед. изм.", "Значение"],
+        ["Учебная нагрузка на одну группу в год", unit, 1000],
+        ["Годовая нагрузка на 1 ставку ППС", unit, 800],
+    ]
+    assert last_year(office(**ROLL, Нормативы=norms), "groups", "posts") == [24, 30]
+
+
+@pytest.mark.parametrize(
+    ("names", "size", "aid"),
+    [
+        (
+            ["Право", "Право (магистратура)", "История (магистратура)"],
+            "Наполняемость группы (магистратура)",
+            "Стипендии (магистратура)",
+        ),
+        (
+            ["Law", "Master of Law", "Master of Arts"],
+            "Group size, postgraduate",
+            "Postgraduate scholarships",
+        ),
+    ],
+)
+def test_a_norm_for_a_level_is_for_the_programmes_named_so(tmp_path, names, size, aid):
+    intake = [["Programme", *range(2017, 2027)], *([name, *[60] * 10] for name in names)]
+    norms = [["Group size", 30], [size, 10], ["Length", 1], ["Tuition", 5000], [aid, 80_000]]
+    study = opened(write_xlsx(tmp_path / "a.xlsx", {"Intake": intake, "Norms": norms})).study
+    assert last_year(study, "groups", "revenue") == [2 + 6 + 6, 180 * 5000 - 80_000]
+    assert open_questions(study) == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "posts"),
+    [
+        ([["Faculty teaching load (credit hours per year)", 24], ["Credits per year", 32]], 32),
+        ([["Teaching load, credits per semester", 12]], 30),
+        ([["Faculty teaching load (credit hours per year)", 24], ["Students per post", 10]], 60),
+        ([["Teaching load (student credit hours)", 600]], 0),
+    ],
+)
+def test_a_load_in_credit_hours_gives_the_posts_where_nothing_else_does(office, rows, posts):
+    study = office(**ROLL, Assumptions=[["Section size", 25], ["Cost of a post", 70_000], *rows])
+    assert last_year(study, "posts") == [posts]
