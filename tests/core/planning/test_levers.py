@@ -178,3 +178,20 @@ def test_students_on_the_books_tie_out_only_if_every_programme_has_a_count():
 
     assert np.isnan(stated("Law"))
     assert stated("Law", "Art") == 400
+
+
+def test_a_per_cent_of_a_positive_factor_is_of_its_value():
+    study = with_levers("Events")
+    more = Scenario(
+        name="A", changes=[Change(lever="factor", factor="Events", period=NEXT, share=0.2)]
+    )
+    plan = make_plan(study, *pipeline.forecast(study), [response("Events", 1)], more)
+    assert plan.planned.intake[0, 0, 0] == round(101 * 1.2)
+
+
+def test_a_goal_says_that_the_fee_shows_no_effect():
+    study = with_levers("Tuition")
+    planning = study.project.planning.but(price_list="Tuition")
+    idle = replace(response("Tuition", -0.3), shown=False)
+    found = sought(study.deciding(study.project.but(planning=planning)), [idle], 111)
+    assert "The data show no effect of “Tuition”" in " ".join(map(str, found.reasons))

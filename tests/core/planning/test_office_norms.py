@@ -2,6 +2,8 @@
 
 import pytest
 
+from core.importing.files.workbooks import read_sheets
+from core.importing.plan_sheets.finding import are_norms
 from core.operations.questions import open_questions
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_budget_totals import STAFFED
@@ -59,3 +61,23 @@ def test_a_norm_for_a_level_is_for_the_programmes_named_so(tmp_path, names, size
 def test_a_load_in_credit_hours_gives_the_posts_where_nothing_else_does(office, rows, posts):
     study = office(**ROLL, Assumptions=[["Section size", 25], ["Cost of a post", 70_000], *rows])
     assert last_year(study, "posts") == [posts]
+
+
+@pytest.mark.parametrize(
+    ("heading", "values", "figure", "total"),
+    [
+        ("Hours per group", (900, 600, 300), "hours", 8 * 1800),
+        ("Group size", (22, 20, 18), "groups", 30),
+        ("Students per post", (30, 20, 10), "posts", 30),
+    ],
+)
+def test_a_norm_by_study_year_is_averaged_and_not_added_up(office, heading, values, figure, total):
+    listed = [[f"Year {year}", value] for year, value in enumerate(values, 1)]
+    norms = [["Hours per post", 800], ["Cost of a post", 50_000], [], ["Study year", heading]]
+    assert last_year(office(**ROLL, Norms=norms + listed), figure) == [pytest.approx(total)]
+
+
+@pytest.mark.parametrize(("rows", "norms"), [(2, True), (1, False)])
+def test_two_named_figures_are_norms_on_a_sheet_of_any_name(tmp_path, rows, norms):
+    book = write_xlsx(tmp_path / "a.xlsx", [["Group size", 20], ["Hours per post", 800]][:rows])
+    assert are_norms(*read_sheets(book)) is norms

@@ -160,8 +160,9 @@ def test_counts_of_classes_give_the_largest_group(office):
     assert last_year(office(Roll=by_programme(**counts, **{"Year 2 classes": 2})), "groups") == 8
 
 
-def test_staff_by_grade(office):
-    staff = [["Grade", "Number", "Salary"], ["Professor", 2, 90_000], ["Lecturer", 6, 50_000]]
+@pytest.mark.parametrize("count", ["Number", "FTE"])
+def test_staff_by_grade(office, count):
+    staff = [["Grade", count, "Salary"], ["Professor", 2, 90_000], ["Lecturer", 6, 50_000]]
     study = office(Staff=staff, Norms=[["Students per post", 20], ["Group size", 25]])
     assert last_year(study, "staff_cost") == 10 * 60_000
 

@@ -14,11 +14,13 @@ from core.importing.review import books_of
 from core.operations import outputs
 from core.operations.questions import open_questions
 from core.planning.approval import _worked_out, approval_of, approve, frozen_streams
+from core.planning.basis.rolls import with_counts
 from core.planning.flow import flow_of, survival_of
 from core.planning.plan import make_plan
 from core.planning.tie_out import standing_plan, tie_out
 from core.planning.track_record import students_from, track_record
 from core.planning.wording import headline, title_of
+from core.project.planning import Cohort
 from core.project.study import Study
 from tests.offices import opened, write_xlsx
 from tests.rolls import (
@@ -325,3 +327,15 @@ def test_the_record_the_exports_and_an_approval_rest_on_the_cohorts(tmp_path):
     planning = study.project.planning.but(approvals=[approval])
     later = make_plan(study.deciding(study.project.but(planning=planning)), plan.forecast, ())
     assert approval_of(later) == approval
+
+
+def test_a_count_for_one_programme_leaves_the_others_in_that_year_as_they_were(tmp_path):
+    basis = standing_plan(study_of(tmp_path, {"Intake": intake_rows(), "Roll": down()})).basis
+    first, lengths = basis.streams.names[0], basis.resolved.terms["years"]
+    counts = {2: [Cohort(programme=first, study_year=2, students=7)]}
+    expected = basis.roll.by_year.copy()
+    expected[0, -3, 1] = 7
+    np.testing.assert_equal(
+        with_counts(basis.roll, counts, basis.streams, lengths).by_year, expected
+    )
+    assert np.isfinite(expected[1:, -3, 1]).all()

@@ -44,8 +44,9 @@ from core.project.plan_forms import (
 )
 from core.text import Message, say
 
+_COUNTS = ("in_post", "cap", "on_books")
 # These are for a category's programmes together.
-_SHARED = ("in_post", "cap", "on_books", "overheads", "other_income")
+_SHARED = (*_COUNTS, "overheads", "other_income")
 
 # By input, scope and year: the sum of the items so far.
 Sums = dict[tuple[str, str, int | None], float]
@@ -153,10 +154,10 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
     held = _held(found, item.entries, field, item.year)
     for (scope, year), entry in held.items():
         value, place = values[entry], line.sheet.place(*entry.cell)
-        if value and field.kind in ("money", "share"):
-            value *= (entry.times or 1) * found.money.rate(
-                heading.currency * (field.kind == "money"), place
-            )
+        if value and entry.times and name not in _COUNTS:
+            value *= entry.times
+        if value and field.kind == "money":
+            value *= found.money.rate(heading.currency, place)
         if value and name == "scholarships":
             each = not entry.times and EACH.within(heading.text)
             each = each and abs(value) < large_sum(found.largest_fee)
@@ -168,6 +169,7 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             value = round(value * entry.share, 0 if field.kind == "whole" else 6)
         if value is not None and (name in ITEMISED or entry.times):
             value = sums[name, scope, year] = sums[name, scope, year] + value
+            value = max(round(value), 1) if field.kind == "whole" else value
         if not year:
             found.years_of[name].add(entry.year or item.year)
         if not len(found.names.streams.rows(scope)):
