@@ -107,7 +107,7 @@ class Applications:
         *past, latest = self.seasons
         if not past:
             return self.seasons
-        left = usual_end(past, latest.year) - self.today
+        left = usual_end(past, latest.year, self.dated) - self.today
         final = np.array([s.counts[..., -1] for s in past])
         to_come = final - np.nan_to_num([s.at(end_of(s, past) - left) for s in past])
         to_come, final = (np.nansum(counts, axis=(0, 2)) for counts in (to_come, final))
@@ -143,9 +143,12 @@ def new_year(year: int) -> int:
     return date(year, 1, 1).toordinal()
 
 
-def usual_end(past: Sequence[SeasonCounts], year: int) -> int:
+def usual_end(past: Sequence[SeasonCounts], year: int, dated: bool = True) -> int:
     """The day on which the middle one of the past seasons ended, in the season `year`."""
     middle = sorted(past, key=lambda s: s.days[-1] - new_year(s.year))[len(past) // 2]
+    if not dated:
+        # A leap day does not move numbered weeks.
+        return int(middle.days[-1]) - new_year(middle.year) + new_year(year)
     end = date.fromordinal(int(middle.days[-1]))
     return date(end.year + year - middle.year, end.month, 1).toordinal() + end.day - 1
 

@@ -104,7 +104,7 @@ def _snapshot(
 ) -> SeasonSnapshot:
     past = [season for season in applications.seasons if season.year < latest.year]
     day, own = int(latest.days[-1]), choices.dates_of(latest.year)
-    end = own.ends or usual_end(past, latest.year)
+    end = own.ends or usual_end(past, latest.year, applications.dated)
     # A weekly log ends on another date each year.
     step = np.median(np.diff(past[-1].days)) if len(past[-1].days) > 1 else 0
     end = day if 0 < end - day < min(step, 7) / 2 and not own.ends else end

@@ -20,6 +20,7 @@ _SYNONYMS = [Words(one) for entry in entries("same_member") for one in entry.spl
 _FEW = 12
 # A programme's code, before its name or after it.
 _CODE = re.compile(r"^[a-z]{0,2}\d[\da-z.]{2,}|[(\[]?\b[a-z]{0,2}\d[\da-z.]{2,}[)\]]?$")
+_AND = r"\b(?:and|и) |[、和及与&]"
 _BRACKETED = re.compile(r"[(（]([^()（）]+)[)）]$")
 
 
@@ -98,6 +99,16 @@ class Names:
         if not MEMBERS["level"].are(text) or self.scope(text) is not None:
             return []
         return sorted(name for name in self._programmes if _mentions(name, text))
+
+    def programmes_in(self, label: str) -> tuple[list[str], str]:
+        """The programmes that a label names, singly or by their level, and its other words."""
+        named = []
+        for name in sorted(self._programmes, key=lambda name: (-len(name), name)):
+            if name.casefold() in label.casefold():
+                named.append(name)
+                label = re.sub(rf"(?i)(?:{_AND})?{re.escape(name)}", " ", label)
+        level, left = MEMBERS["level"].split(label)
+        return (named, label) if named else (self.of_level(level), left)
 
     def is_programme(self, text: str) -> bool:
         return self.scope(text) in self._programmes

@@ -71,6 +71,9 @@ def readings_of(origin: Origin) -> Readings:
     else:
         when, heading = records.periods, "".join(c.name for c in table.having("period"))
         seasons = constant(table.caption, len(records)) if table.caption else None
+    if len(stages.present) == 1 and kind_of_stage(table.name) and not kind_of_stage(stages[0]):
+        # Headings such as "2026 entry" name the season, and the title names what is counted.
+        stages = constant(table.name, len(records))
     if not when.codes.all():
         place = records.place(int(when.codes.argmin()))
         raise UnreadableError(Problem(say("This count has no date or week. Add it."), place))

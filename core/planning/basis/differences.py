@@ -16,6 +16,8 @@ Differences = tuple[tuple[Figure, float], ...]
 SMALL_DIFFERENCE = 0.15
 # A total that is this many times the plan's, or this small a part, is of something else.
 _OTHER_THING = 2
+# A smaller share comes of a budget in thousands, and is not worth a line of the statement.
+_ROUNDING = 1e-5
 
 
 def budget_differences(
@@ -31,7 +33,8 @@ def budget_differences(
             year = last_year_of(with_differences(last, tuple(found.items())), fees, origin)
             own = float(year.total(total.figure).sum())
             alike = total.written and 1 / _OTHER_THING < own / total.value < _OTHER_THING
-            if alike or abs(own / total.value - 1) <= SMALL_DIFFERENCE:
+            gap = abs(own / total.value - 1)
+            if gap > _ROUNDING and (alike or gap <= SMALL_DIFFERENCE):
                 found[total.figure] = round(total.value - own)
     return tuple(found.items())
 

@@ -287,3 +287,8 @@ def test_the_bridge_shows_the_pay_rise_apart(priced_office):
     study = priced_office(**STAFFED | {"Norms": [*STAFFED["Norms"], ["Pay rise", "4%"]]})
     (step,) = bridge(standing_plan(study), "cost")
     assert (str(step.cause), step.change[0]) == ("Pay rise", pytest.approx(60_000))
+
+
+def test_the_budgets_rounding_is_no_line_of_the_statement(priced_office):
+    study = priced_office(**STAFFED, Finance=statement([["Tuition", 6_000_040], INCOME[1]]))
+    assert standing_plan(study).resolved.inputs.differences == ()

@@ -81,3 +81,18 @@ def test_a_norm_by_study_year_is_averaged_and_not_added_up(office, heading, valu
 def test_two_named_figures_are_norms_on_a_sheet_of_any_name(tmp_path, rows, norms):
     book = write_xlsx(tmp_path / "a.xlsx", [["Group size", 20], ["Hours per post", 800]][:rows])
     assert are_norms(*read_sheets(book)) is norms
+
+
+@pytest.mark.parametrize(
+    ("names", "label", "groups"),
+    [
+        (["机械设计制造", "视觉传达设计", "设计"], "视觉传达设计专业班额", 2 + 6 + 2),
+        (["机械设计制造", "视觉传达设计", "生物"], "生物、机械设计制造班额", 6 + 2 + 6),
+        (["Law", "Nursing", "Fine Art"], "Group size for Nursing and Fine Art courses", 2 + 6 + 6),
+    ],
+)
+def test_a_norm_that_names_programmes_is_for_them_alone(tmp_path, names, label, groups):
+    intake = [["Programme", *range(2017, 2027)], *([name, *[60] * 10] for name in names)]
+    norms = [["Group size", 30], [label, 10], ["Length", 1]]
+    study = opened(write_xlsx(tmp_path / "a.xlsx", {"Intake": intake, "Norms": norms})).study
+    assert (last_year(study, "groups"), open_questions(study)) == ([groups], [])

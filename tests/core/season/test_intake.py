@@ -221,3 +221,14 @@ def test_a_log_of_totals_leaves_the_programmes_in_doubt_and_the_full_ones_full(t
 def test_a_consent_to_be_enrolled_is_an_acceptance(study_of, heading):
     log = [[*HEADER[:-1], heading], *season_rows()[1:]]
     assert study_of(log, yearly_rows()).imported.applications.kinds[-1] == "acceptances"
+
+
+@pytest.mark.parametrize("year", range(2023, 2027))
+def test_numbered_weeks_are_compared_week_for_week_and_named_by_their_title(study_of, year):
+    years = range(year - 3, year + 1)
+    log = [["Firm acceptances to date"], [], ["Week", *(f"{one} entry" for one in years)]]
+    log += [[week, *[20 * week + 5] * (3 + (week <= 18))] for week in range(1, 31)]
+    study = study_of(log, yearly_rows())
+    outlook = latest_outlook(study, None)
+    assert (outlook.same_day(0)[0], outlook.snapshot.end - outlook.snapshot.day) == (365, 84)
+    assert study.imported.applications.kinds == ("acceptances",)

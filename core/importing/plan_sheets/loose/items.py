@@ -14,7 +14,16 @@ from core.errors import Place
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import study_year_of
-from core.importing.parsing.words import CODE, REMARK, TOTAL, YEAR, fold, is_total, listed
+from core.importing.parsing.words import (
+    CODE,
+    PROGRAMME,
+    REMARK,
+    TOTAL,
+    YEAR,
+    fold,
+    is_total,
+    listed,
+)
 from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
@@ -159,7 +168,19 @@ def _scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str]
     words = [text for text in line.labels if not (text in whose or year_of(text))]
     # Beside a programme, other words only describe it.
     label = "" if whose and not any(map(_names_input, words)) else _label(words, line.cells)
+    if not (whose or earned) and (some := _for_programmes(label, names)):
+        return some
     return [stream_name(dict.fromkeys(parts)) for parts in product(*whose.values())], label
+
+
+def _for_programmes(label: str, names: Names) -> tuple[list[str], str] | None:
+    """The programmes and the input, where the label names both and nothing else."""
+    named, left = names.programmes_in(label)
+    word, left = PROGRAMME.split(left)
+    heading = read_heading(left, LOOSE_FIELDS)
+    # A "programme fee" may be a charge beside tuition.
+    clear = heading.field and not (heading.rest or (word and heading.field.name == "tuition"))
+    return (named, left) if named and clear else None
 
 
 def _items(
@@ -185,8 +206,6 @@ def _items(
         member, year = names.scope(head) or names.named_in(head) or "", label_year or years[column]
         head = dated[head][0] if head in dated and not label else head
         category = names.categories.get(fold(head)) if label and not member else None
-        rest = read_heading(label, LOOSE_FIELDS).rest if scopes == [ALL] else ""
-        category = category or names.of_level(rest)
         own = category or scopes
         sizes = [found.intakes[names.streams.rows(scope), -1].sum() + 1e-9 for scope in own]
         # A heading with words of its own does not take its meaning from a title.

@@ -61,8 +61,7 @@ def is_clear(found: Gathered, item: Item) -> bool:
     if heading.field.name in ("cap", "on_books"):
         # With no programme, it may be each one's, or all of theirs together.
         return not heading.rest and all(entry.scope for entry in item.entries)
-    names, rest = found.names, heading.rest
-    return not rest or names.scope(rest) is not None or bool(names.of_level(rest))
+    return not heading.rest or found.names.scope(heading.rest) is not None
 
 
 def likely_input(found: Gathered, item: Item) -> Field | None:
