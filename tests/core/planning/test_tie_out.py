@@ -259,3 +259,13 @@ def test_the_bridge_leads_from_last_year_to_the_plan_by_cause(tmp_path):
         pytest.approx(fees),
     )
     assert steps["Overrides"][0] == pytest.approx(10 * 2200 * 1.1)
+
+
+def test_a_missing_fee_is_asked_for_a_whole_programme_or_else_for_the_stream_without(tmp_path):
+    streams = [[p, form] for p in ("Law", "Art", "Music") for form in ("Full-time", "Part-time")]
+    sheets = {
+        "Intake": [["Programme", "Form", *YEARS], *([*s, *[50] * len(YEARS)] for s in streams)],
+        "Fees": [["Programme", "Form", "Tuition"], *([*s, 4000] for s in streams[:3])],
+    }
+    asked = [str(one.message) for one in open_questions(study_of(tmp_path, sheets))]
+    assert [text.split("“")[2].split("”")[0] for text in asked] == ["Art / Part-time", "Music"]
