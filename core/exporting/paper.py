@@ -282,11 +282,12 @@ def _statement(plan: Plan) -> Section:
 def _staff(plan: Plan) -> Section:
     table = listings.staffing(plan, 0)
     rows = [*table.rows[:-1][:_MOST_ROWS], table.rows[-1]]
+    rows = rows[:1] if len(rows) == 2 else rows
     cut = say("The first {shown} of {all:,}.", shown=_MOST_ROWS, all=len(table.rows) - 1)
     return Section(
         say("Posts by department"),
         table=Listing("", table.columns, rows, [len(rows) - 1]),
-        footnote=cut if len(rows) < len(table.rows) else "",
+        footnote=cut if len(table.rows) - 1 > _MOST_ROWS else "",
     )
 
 

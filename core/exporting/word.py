@@ -29,6 +29,8 @@ from core.planning.plan import Plan
 from core.text import Text, say
 from core.text.languages import current_language
 
+# In characters.
+_LINE, _LEAST_NAMES = 84, 24
 _PAGE, _MARGIN, _WIDTH, _CHART_HEIGHT = (Cm(21), Cm(29.7)), Cm(1.7), Cm(17.6), Cm(5.2)
 _GREY, _RULE, _TINT = "5B6776", "D5DAE1", "E8F1F8"
 # Each style's size, and the space before and after it, in points.
@@ -139,10 +141,13 @@ def _table(document: Document, listing: Listing) -> None:
     # Headings and names wrap, and figures do not.
     widths = np.array(
         [
-            2 + max(*map(text_width, [*head.split(), ""]), min(max(map(text_width, body)), 42))
+            3 + max(*map(text_width, [*head.split(), ""]), min(max(map(text_width, body)), 42))
             for head, *body in zip(*lines, strict=True)
         ]
     )
+    # The names give way, so that no figure breaks even where a wider font stands in for ours.
+    names = widths.argmax()
+    widths[names] -= np.clip(widths.sum() - _LINE, 0, max(widths[names] - _LEAST_NAMES, 0))
     table = document.add_table(len(lines), len(styles))
     table.autofit = False
     rule = f'w:val="single" w:sz="4" w:color="{_RULE}"'

@@ -14,7 +14,7 @@ from core.importing.panel.assembly import periods_in, timeline_of
 from core.importing.panel.kinds import kind_of_heading
 from core.importing.panel.records import Origin, Records
 from core.importing.panel.tables import Counted
-from core.importing.parsing.words import fold
+from core.importing.parsing.words import TOTAL, fold
 from core.importing.problems import MOST_LISTED
 from core.importing.roles.readings import Trial, same_students, trial_of
 from core.project.ledger import Ledger, LedgerEntry, Reason
@@ -128,7 +128,7 @@ def _rows_left_out(target: _Target, counted: Counted) -> list[LedgerEntry]:
     shown[series.of_record[own]] = np.flatnonzero(own)
     return [
         LedgerEntry(
-            series.title(row),
+            series.title(row) or _word_for_total(records, shown[row]),
             records.label_place(shown[row]),
             roles[row].item(),
             # A row that the user kept is in its sheet's count already.
@@ -137,6 +137,12 @@ def _rows_left_out(target: _Target, counted: Counted) -> list[LedgerEntry]:
         )
         for row in sorted(rows)
     ]
+
+
+def _word_for_total(records: Records, entry: int) -> str:
+    """The row's own, which may stand in another column than the names. Else empty."""
+    sheet, row = records.origin(entry).sheet, int(records.places[entry][1])
+    return next(filter(TOTAL.within, (sheet.text(row, c) for c in sheet.filled(row))), "")
 
 
 def _later_tables(target: _Target, records: Records) -> Mends:

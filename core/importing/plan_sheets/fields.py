@@ -29,7 +29,9 @@ LOOSE_FIELDS += COEFFICIENTS
 ORIGIN_SHARE = Field("origin_share", say("Students"), "share")
 # Several figures of these are items of one sum.
 ITEMISED = ("charges", "scholarships", "overheads", "other_income", "student_cost", "on_costs")
-ON_COSTS = next(one for one in NORMS.fields if one.name == "on_costs")
+ON_COSTS, HOURS_PER_POST = (
+    next(one for one in NORMS.fields if one.name == name) for name in ("on_costs", "hours_per_post")
+)
 
 
 def fields_of(form: Form, keys: Collection[str] = ()) -> tuple[Field, ...]:
@@ -41,6 +43,7 @@ def fields_of(form: Form, keys: Collection[str] = ()) -> tuple[Field, ...]:
         *PROGRAMMES.figures,
         *STAFF.figures,
         ON_COSTS,
+        HOURS_PER_POST,
         *BUDGETS.figures,
         *HOURS.figures,
         *COEFFICIENTS,

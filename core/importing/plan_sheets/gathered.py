@@ -17,7 +17,7 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import pays
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import CENSUSES, PROGRAMMES, STUDENTS, Form
+from core.project.plan_forms import CENSUSES, PROGRAMMES, STUDENTS, Field, Form
 from core.project.planning import BudgetTotal
 from core.text import Message
 
@@ -57,6 +57,10 @@ class Gathered:
     shown: dict[str, Message] = field(default_factory=dict)
     # By the name of a coefficient, each scope's.
     coefficients: dict[str, dict[str, float]] = field(default_factory=dict)
+    # By input, and then by scope and study year: the figures that `averages` makes one of.
+    uneven: defaultdict[Field, dict[tuple[str, int | None], float]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
     # By study year: the share that goes on from it, where a norm is for that step alone.
     retentions: dict[int, float] = field(default_factory=dict)
     # By input, scope and year: the words that gave it last, and their figure.

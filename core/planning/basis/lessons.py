@@ -40,7 +40,7 @@ class Lessons:
 
 
 def lessons_of(
-    inputs: PlanInputs, streams: Scopes, likes: Ints, course: Ints, held: Bools
+    inputs: PlanInputs, streams: Scopes, likes: Ints, course: Ints, held: Bools, intake: Floats
 ) -> Lessons:
     """The load that each course brings each department.
 
@@ -57,23 +57,43 @@ def lessons_of(
         teaching = [*(inputs.teaching if per_post else ()), *by_ratio]
         lessons = _taught(teaching, streams, likes, course, held)
         per_post, in_hours = per_post or 1.0, in_hours and bool(per_post)
-    in_post, costs = np.full((2, len(lessons.departments)), np.nan)
+    in_post = np.full(len(lessons.departments), np.nan)
     position = {name: place for place, name in enumerate(lessons.departments)}
-    costs[:] = _usual_cost(inputs, position)
+    pay = np.full(len(streams.names), np.nan)
+    for row in widest_first(inputs.staff, streams):
+        if row.post_cost is not None and not row.department:
+            pay[streams.rows(row.programme)] = row.post_cost
+    load = np.bincount(course, intake)[lessons.course] * (
+        lessons.per_group / norms.group_size + lessons.per_student
+    )
+    costs = _mean_pay(lessons, pay[likes][first], load, _usual_cost(inputs, position))
     for row in widest_first(inputs.staff, streams):
         place = position.get(_name(row))
         if place is not None and row.in_post is not None:
             in_post[place] = np.nan_to_num(in_post[place]) + row.in_post
         if row.post_cost is not None and place is not None:
             costs[place] = row.post_cost
-        elif row.post_cost is not None and not row.department:
-            # A faculty's salary holds for the departments that teach no one else.
-            inside = np.isin(lessons.course, course[streams.rows(row.programme)])
-            costs[np.setdiff1d(lessons.department[inside], lessons.department[~inside])] = (
-                row.post_cost
-            )
     costs *= 1 + norms.on_costs
     return replace(lessons, per_post=per_post, in_hours=in_hours, in_post=in_post, post_cost=costs)
+
+
+def _mean_pay(lessons: Lessons, pay: Floats, load: Floats, usual: float) -> Floats:
+    """For each department: the pay of the courses that it teaches, weighed by each lesson's load.
+
+    `pay` is NaN for a course that has the usual one. So has a department that teaches such a
+    course, unless it stands for all the staff.
+    """
+    count, own = len(lessons.departments), pay[lessons.course]
+    filled = np.nan_to_num(own, nan=usual)
+    weights = (load + 1e-9) * np.isfinite(filled)
+    sums, whole = (
+        np.bincount(lessons.department, w, count)
+        for w in (weights * np.nan_to_num(filled), weights)
+    )
+    unusual = np.bincount(lessons.department, np.isfinite(own), count) > 0
+    if count > 1 and np.isfinite(usual):
+        unusual &= np.bincount(lessons.department, np.isnan(own), count) == 0
+    return np.where(unusual, (sums / np.where(unusual, whole, 1)).round(6), usual)
 
 
 def _usual_cost(inputs: PlanInputs, taught: Container[str]) -> float:

@@ -116,7 +116,7 @@ def resolve_inputs(
         for name, values in given.items()
     }
     courses, course = courses_of(streams, inputs)
-    lessons = lessons_of(inputs, streams, likes, course, cohorts.held)
+    lessons = lessons_of(inputs, streams, likes, course, cohorts.held, intake)
     standing = cohorts.students, cohorts.counted, cohorts.retention
     income = income_terms(inputs, streams, terms, intake, likes)
     return ResolvedInputs(

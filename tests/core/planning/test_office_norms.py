@@ -4,9 +4,10 @@ import pytest
 
 from core.importing.files.workbooks import read_sheets
 from core.importing.plan_sheets.finding import are_norms
-from core.operations.questions import open_questions
+from core.operations.questions import open_questions, with_answers
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_budget_totals import STAFFED
+from tests.core.planning.test_office_sheets import NAMES
 from tests.offices import opened, write_xlsx
 
 ROLL = {"Students": STAFFED["Students"]}
@@ -68,7 +69,7 @@ def test_a_load_in_credit_hours_gives_the_posts_where_nothing_else_does(office, 
     [
         ("Hours per group", (900, 600, 300), "hours", 8 * 1800),
         ("Group size", (22, 20, 18), "groups", 30),
-        ("Students per post", (30, 20, 10), "posts", 30),
+        ("Students per post", (40, 20, 10), "posts", 5 + 10 + 20),
     ],
 )
 def test_a_norm_by_study_year_is_averaged_and_not_added_up(office, heading, values, figure, total):
@@ -96,3 +97,66 @@ def test_a_norm_that_names_programmes_is_for_them_alone(tmp_path, names, label, 
     norms = [["Group size", 30], [label, 10], ["Length", 1]]
     study = opened(write_xlsx(tmp_path / "a.xlsx", {"Intake": intake, "Norms": norms})).study
     assert (last_year(study, "groups"), open_questions(study)) == ([groups], [])
+
+
+TAUGHT = [["Group size", 25], ["Hours per group", 800]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Item", "Year 1", "Year 2", "Year 3"], ["Hours per group", 600, 600, 300]],
+        [
+            ["Hours per group (Year 1)", 600],
+            ["Hours per group (Year 2)", 600],
+            ["Year 3 hours per group", 300],
+        ],
+        [["Hours per group", 600], ["Hours per group, Year 3", 300]],
+        [["Hours per group", "All", 600], ["Hours per group", "Year 3", 300]],
+    ],
+)
+def test_a_study_year_may_stand_over_a_norm_beside_it_or_in_its_name(office, rows):
+    study = office(**ROLL, Norms=[["Group size", 25], ["Hours per post", 800], [], *rows])
+    assert last_year(study, "hours") == [8 * 1500]
+
+
+@pytest.mark.parametrize("in_table", [False, True])
+def test_hours_per_post_by_programme_give_the_posts_of_all(office, in_table):
+    own = dict(zip(NAMES, (800, 400), strict=True))
+    table = [["Programme", "Hours per post"], *map(list, own.items())]
+    listed = [[f"Hours per post, {name}", hours] for name, hours in own.items()]
+    sheets = {"Norms": TAUGHT, "Staff": table} if in_table else {"Norms": TAUGHT + listed}
+    study = office(**ROLL, **sheets)
+    assert last_year(study, "posts") == [12 + 24]
+    assert any("takes its average, 533.333" in str(one.message) for one in study.questions)
+
+
+@pytest.mark.parametrize("usual", [[], [["Cost of a post", 40_000]]])
+def test_pay_by_programme_counts_where_the_hours_name_no_department(office, usual):
+    pay = [["Programme", "Cost of a post"], [NAMES[0], 60_000], *[[NAMES[1], 40_000]] * (not usual)]
+    study = office(**ROLL, Norms=[*TAUGHT, ["Hours per post", 800], *usual], Pay=pay)
+    assert last_year(study, "cost") == [pytest.approx(12 * 60_000 + 12 * 40_000)]
+
+
+def test_a_rise_in_some_fees_is_weighed_by_what_each_pays(office):
+    fees = [["Programme", "Tuition"], [NAMES[0], 9000], [NAMES[1], 3000]]
+    rises = [[f"Fee increase, {NAMES[0]}", "4%"], [f"Fee increase, {NAMES[1]}", "0%"]]
+    study = office(**ROLL, Fees=fees, Norms=rises)
+    assert study.project.planning.inputs.norms.indexation == pytest.approx(0.03)
+
+
+def test_an_amount_for_a_student_is_no_total_of_the_two_above_it(office):
+    norms = [["Mandatory fees", 300], ["Grant per student", 400], ["Cost per student", 700]]
+    assert last_year(office(**ROLL, Norms=norms), "cost") == [600 * 700]
+
+
+def test_a_second_group_size_is_for_the_programmes_beside_it_or_for_those_chosen(office):
+    norms = [["Group size", 25], ["Studio group size", 10]]
+    study = office(**ROLL, Norms=norms)
+    (question,) = open_questions(study)
+    answers = {"": 24, NAMES[0]: 12 + 30, "group-size": 60, "ignore": 24}
+    for answer, groups in answers.items():
+        answered = with_answers(study, [(question.key, answer)] if answer else [])
+        assert last_year(answered, "groups") == [groups]
+    study = office(**ROLL, Norms=[norms[0], [*norms[1], NAMES[0]]])
+    assert (last_year(study, "groups"), open_questions(study)) == ([12 + 30], [])

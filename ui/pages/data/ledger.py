@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from core.planning.subtotals import UNSTATED
 from core.project.ledger import REASONS, LedgerEntry
 from core.text import say
 from ui.pages.data.files import FileActions
@@ -44,9 +43,7 @@ class LedgerBox(QWidget):
 
         self.table.show_columns(
             [
-                TableColumn(
-                    say("Sheet or row"), [one.name or UNSTATED for one in entries], mark=mark
-                ),
+                TableColumn(say("Sheet or row"), [one.name for one in entries], mark=mark),
                 TableColumn(
                     say("Count"), np.array([one.count for one in entries], float), 0, mark=mark
                 ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from core.data.streams import stream_name
 from core.errors import Place
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.study_years import study_year_of
+from core.importing.parsing.study_years import split_study_year, study_year_of
 from core.importing.parsing.words import (
     CODE,
     PROGRAMME,
@@ -40,6 +41,7 @@ from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.tables.columns import is_category
 
+_BRACKETS = re.compile(r"[()（）]")
 _AID = listed("plan_scholarships", "plan_discount", "about_aid")
 _GRADES, _SIDES = listed("plan_grades"), listed("plan_revenue", "plan_costs")
 _NOT_TEACHING, _PAST, _REVENUE = map(listed, ("plan_not_teaching", "plan_past", "plan_revenue"))
@@ -57,6 +59,8 @@ class Entry:
     share: float
     # How many get this award, or what share of the students or staff it is for. 0 elsewhere.
     times: float
+    # Where the figure is for one. `times` is then that year's share of the students.
+    study_year: int | None = None
 
     @property
     def cell(self) -> tuple[int, int]:
@@ -130,15 +134,27 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
         for line, (scopes, label) in readings.items():
             if listing and label and not (is_total(label) or _is_subject(label, line.cells)):
                 scopes, label = [label], ""
-            times, study_year = 0.0, study_year_of("".join(line.labels))
-            if study_year and (everyone := found.students(ALL)):
-                # Figures for each study year are averaged over the students.
-                label, times = "", found.students(ALL, study_year) / everyone or 1e-9
             label, year = dated.get(label, (label, None))
-            for key, item in _items(line, scopes, label, block, found, times, year):
+            study_year, label = _study_year(line, label) if found.students(ALL) else (None, label)
+            for key, item in _items(line, scopes, label, block, found, study_year, year):
                 entries = items[key].entries + item.entries if key in items else item.entries
                 items[key] = replace(items.get(key, item), entries=entries)
     return sorted(items.values(), key=lambda item: item.line.row)
+
+
+def _study_year(line: Line, label: str) -> tuple[int | None, str]:
+    """The study year that a line is for, in a cell of its own or in its label, and the label."""
+    if study_year := study_year_of("".join(line.labels)):
+        return study_year, ""
+    beside = next(filter(None, map(study_year_of, line.labels)), None)
+    study_year, left = (beside, label) if beside else split_study_year(_BRACKETS.sub(" ", label))
+    return (study_year, left) if study_year and _differs_by_year(left) else (None, label)
+
+
+def _differs_by_year(label: str) -> bool:
+    """Whether it names an input that may. Retention is from a study year, and read as that."""
+    field = read_heading(label, LOOSE_FIELDS).field
+    return not field or field.name not in ("retention", "cap", "on_books", "years")
 
 
 def _with_label(line: Line, names: Names) -> Line:
@@ -165,11 +181,15 @@ def _scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str]
         or not (_names_input(text, line.cells) or _says_more(text) or earned)
         if (scopes := names.categories.get(fold(f"{corner} {text}")) or names.scopes(text))
     }
-    words = [text for text in line.labels if not (text in whose or year_of(text))]
+    words = [t for t in line.labels if not (t in whose or year_of(t))]
+    words = [text for text in words if not study_year_of(text)] or words
     # Beside a programme, other words only describe it.
     label = "" if whose and not any(map(_names_input, words)) else _label(words, line.cells)
     if not (whose or earned) and (some := _for_programmes(label, names)):
         return some
+    for named, left in map(names.programmes_in, () if whose or earned else line.remarks):
+        if named and not PROGRAMME.split(left)[1]:
+            return named, label
     return [stream_name(dict.fromkeys(parts)) for parts in product(*whose.values())], label
 
 
@@ -189,17 +209,19 @@ def _items(
     label: str,
     block: Sequence[Line],
     found: Gathered,
-    times: float,
+    study_year: int | None,
     label_year: int | None,
 ) -> Iterator[tuple[object, Item]]:
     """The line's items, each after a key that is the same for the same item in other lines."""
-    names, (counting, times) = found.names, _weight(line, found.names) if label else (None, times)
+    names, (counting, times) = found.names, _weight(line, found.names) if label else (None, 0)
     columns = [
         c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
     ]
     dated = twins((line.heads[column] for column in columns), found.planned)
     years = {c: dated[h][1] if h in dated else year_in(h) for c, h in line.heads.items()}
-    columns = _telling(line, columns, years, names) if label else _without_repeats(line, columns)
+    columns = (
+        _telling(line, label, columns, years, names) if label else _without_repeats(line, columns)
+    )
     each = [text for text in line.remarks if EACH.begin(text.lstrip("$£€ "))]
     for column in columns:
         head = line.heads[column]
@@ -216,7 +238,10 @@ def _items(
         ]
         cells = [one.text(column) for one in block if column in one.heads]
         subject = label or next((text for text in above if _is_subject(text, cells)), head)
-        if label and len(columns) > 1 and not (member or category or year):
+        across = label and found.students(ALL) and _differs_by_year(label) and study_year_of(head)
+        own_year = study_year or across or None
+        share = own_year and (found.students(ALL, own_year) / found.students(ALL) or 1e-9)
+        if label and len(columns) > 1 and not (member or category or year or across):
             subject = f"{label}, {head}"
         beside = [line.unit(column), *(t for t in line.labels if t != label), *line.remarks, head]
         titled = not label and subject != head
@@ -237,13 +262,14 @@ def _items(
                 stream_name(dict.fromkeys([scope, whom])),
                 year,
                 size / sum(sizes),
-                times,
+                share or times,
+                own_year,
             )
             for scope, size in zip(own, sizes, strict=True)
         )
         place = line.place if label else line.sheet.place(line.block, column)
         key = (
-            (line.row if (label or times) and not (label_year or listed_for) else line.block),
+            (line.row if (label or study_year) and not (label_year or listed_for) else line.block),
             line.column,
             subject,
         )
@@ -305,12 +331,16 @@ def _is_subject(text: str, cells: Sequence[str]) -> bool:
 
 
 def _telling(
-    line: Line, columns: Sequence[int], years: Mapping[int, int | None], names: Names
+    line: Line, label: str, columns: Sequence[int], years: Mapping[int, int | None], names: Names
 ) -> list[int]:
     """The columns of a labelled line that count: those for the year, and not shares or parts."""
     heads = {column: read_heading(line.heads[column], ()) for column in columns}
     if members := [
-        c for c, head in heads.items() if names.scopes(head.text) or names.named_in(head.text)
+        c
+        for c, head in heads.items()
+        if names.scopes(head.text)
+        or names.named_in(head.text)
+        or (_differs_by_year(label) and study_year_of(head.text))
     ]:
         return members
     own = [c for c in heads if not any(known.are(heads[c].text) for known in (YEAR, REMARK, CODE))]

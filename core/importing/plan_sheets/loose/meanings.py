@@ -12,6 +12,7 @@ from core.importing.parsing.words import YEAR
 from core.importing.plan_sheets.fields import ITEMISED, LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
+    IGNORE,
     SMALL_FEE,
     asked_field,
     is_elsewhere,
@@ -20,11 +21,13 @@ from core.importing.plan_sheets.guessing import (
     may_be,
     may_move_money,
 )
-from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.items import Item
 from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.plan_forms import BUDGETS, PROGRAMMES, STAFF, Field
+from core.project.questions import Question
+from core.text import say
 
 _NUMBERS = [one for one in LOOSE_FIELDS if one.kind not in ("text", "yes/no")]
 _SWITCHES = [one for one in LOOSE_FIELDS if one.kind == "yes/no"]
@@ -34,6 +37,9 @@ _CAP, _TUITION, _DISCOUNT, CHARGES = (
 _FIRST, _OPTIONAL = words_for("first_step"), words_for("optional")
 # One person's amount that is this large is in whole money, whatever a title says.
 _WHOLE_MONEY = 5000
+
+# A second figure for one of these is most often for some programmes.
+_BY_STUDENTS, _MOST_OFFERED = ("group_size", "smallest_group", "ratio", "hours_per_group"), 40
 
 # The inputs that some item has given, each with its scope.
 Taken = set[tuple[Field | None, str]]
@@ -85,6 +91,32 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     scoped = heading.field is not _CAP or all(entry.scope for entry in item.entries)
     plain = scoped and not is_elsewhere(heading, item.cells, _NUMBERS)
     return likely or (heading.field if plain and may_be(heading, item.cells) else None)
+
+
+def for_whom(found: Gathered, item: Item, likely: Field | None, taken: Taken) -> Item | None:
+    """The item. Where it is a second figure for everyone's input, it is asked whose that is."""
+    heading, streams = item.heading, found.names.streams
+    second = likely is heading.field and (likely, ALL) in taken and not is_clear(found, item)
+    if not (second and likely and likely.name in _BY_STUDENTS) or item.entries[0].scope:
+        return item
+    scopes = [streams.key(one, m) for one in streams.labels for m in one.distinct if m]
+    choices = {
+        IGNORE: say("Leave it out"),
+        likely.name.replace("_", "-"): say("For everyone, in place of the other"),
+        **{scope: say("For {names}", names=[scope]) for scope in scopes[:_MOST_OFFERED]},
+    }
+    asked = say(
+        "{heading!q} is a second figure for {field!q}. Whom is it for?",
+        heading=heading.text,
+        field=likely.title,
+    )
+    key = question_key(item.place, heading.text)
+    answer = found.inquiry.ask(Question(asked, item.place, key, choices, "", "plan"))
+    if answer == IGNORE:
+        found.unused.append(heading.text)
+        return None
+    entries = (replace(one, scope=answer if answer in scopes else ALL) for one in item.entries)
+    return replace(item, heading=replace(heading, rest=""), entries=tuple(entries))
 
 
 def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) -> InputHeading:

@@ -11,6 +11,7 @@ from typing import Any
 from core.data.scopes import ALL
 from core.errors import Place
 from core.importing.files.sheets import Sheet
+from core.importing.plan_sheets.averages import averages, is_for_everyone
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.guessing import EACH
@@ -23,6 +24,7 @@ from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.loose.meanings import (
     CHARGES,
     as_input,
+    for_whom,
     is_clear,
     likely_input,
     retention_step,
@@ -81,9 +83,12 @@ def read_loose(
     taken = {(items[i], entry.scope) for i in items if is_clear(found, i) for entry in i.entries}
     sums: Sums = defaultdict(float)
     for item, field in items.items():
-        heading = as_input(found, item, field, taken)
-        taken |= {(heading.field, entry.scope) for entry in item.entries}
-        _give(found, item, heading, sums)
+        if placed := for_whom(found, item, field, taken):
+            heading = as_input(found, placed, field, taken)
+            taken |= {(heading.field, entry.scope) for entry in placed.entries}
+            _give(found, placed, heading, sums)
+    for field, scope, average in averages(found):
+        _put(found, field, average, scope, None, found.place)
     _give_budgets(found, sums)
     for sheet in planning_sheets:
         read_sentences(found, sheet)
@@ -146,30 +151,48 @@ def _give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> Non
             strict=True,
         )
     )
-    places = {(entry.scope, entry.year) for entry in values}
-    if len({(entry.scope, entry.year, values[entry]) for entry in values}) > len(places):
+    places = {entry: (entry.scope, entry.year, entry.study_year) for entry in values}
+    if len({(places[entry], values[entry]) for entry in values}) > len(set(places.values())):
         # The lines differ in something that was not understood, so none stands for the others.
         found.unused.append(heading.text)
         return
-    held = _held(found, item.entries, field, item.year)
-    for (scope, year), entry in held.items():
+    held = [
+        (scope, year, entry)
+        for study_year in dict.fromkeys(one.study_year for one in item.entries)
+        for own in [[one for one in item.entries if one.study_year == study_year]]
+        for (scope, year), entry in _held(found, own, field, item.year).items()
+    ]
+    for scope, year, entry in held:
         value, place = values[entry], line.sheet.place(*entry.cell)
-        if value and entry.times and name not in _COUNTS:
-            value *= entry.times
         if value and field.kind == "money":
             value *= found.money.rate(heading.currency, place)
+        by_year = entry.study_year and name not in (*_COUNTS, *ITEMISED)
+        if value is not None and (by_year or (scope and is_for_everyone(field))):
+            found.years_of[name].add(entry.year or item.year)
+            if field in HOURS.figures:
+                _put(found, field, value, scope, year, place, entry.study_year)
+            elif year in (None, found.year_to_read(own for _, own, _ in held)):
+                found.uneven[field][scope, entry.study_year] = value
+            continue
+        if value and entry.times and name not in _COUNTS:
+            value *= entry.times
         if value and name == "scholarships":
             each = not entry.times and EACH.within(heading.text)
             each = each and abs(value) < large_sum(found.largest_fee)
             value = abs(value) * ((found.students(scope) or 1) if each else entry.share)
-        alike = {values[one] for (_, own), one in held.items() if own == year}
+        alike = {values[one] for _, own, one in held if own == year}
         if value and len(alike) == 1 and field.kind != "text" and (year or 0) < found.planned:
-            found.shown[heading.text] = _shown(field, value)
+            shown = _shown(field, value)
+            if 0 < entry.times < 1 and field in BUDGETS.figures:
+                whole = _shown(field, value / entry.times)
+                shown = say(
+                    "{part}, which the teachers' part leaves of {whole}", part=shown, whole=whole
+                )
+            found.shown[heading.text] = shown
         if value and name in _SHARED:
             value = round(value * entry.share, 0 if field.kind == "whole" else 6)
         if value is not None and (name in ITEMISED or entry.times):
             value = sums[name, scope, year] = sums[name, scope, year] + value
-            value = max(round(value), 1) if field.kind == "whole" else value
         if not year:
             found.years_of[name].add(entry.year or item.year)
         if not len(found.names.streams.rows(scope)):
@@ -212,7 +235,13 @@ def _shown(field: Field, value: float) -> Message:
 
 
 def _put(
-    found: Gathered, field: Field, value: Any, scope: str, year: int | None, place: Place
+    found: Gathered,
+    field: Field,
+    value: Any,
+    scope: str,
+    year: int | None,
+    place: Place,
+    study_year: int | None = None,
 ) -> None:
     forms = [form for form in (PROGRAMMES, BUDGETS, STAFF, HOURS) if field in form.figures]
     values = {"programme": scope, field.name: value}
@@ -226,7 +255,11 @@ def _put(
     elif year:
         found.give(FEES, values | {"period": year}, place)
     elif forms[0] is HOURS:
-        found.give(HOURS, values | {"department": str(say("All departments"))}, place)
+        found.give(
+            HOURS,
+            values | {"department": str(say("All departments")), "study_year": study_year},
+            place,
+        )
     else:
         found.give(forms[0], values, place)
 

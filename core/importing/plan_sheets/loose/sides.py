@@ -9,7 +9,7 @@ from itertools import groupby, permutations
 from math import isclose
 
 from core.importing.parsing.words import PART, TOTAL, is_total, listed
-from core.importing.plan_sheets.guessing import is_sum
+from core.importing.plan_sheets.guessing import EACH, is_sum
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.loose.items import Item, names_aid
 from core.importing.plan_sheets.loose.sums import Sum, nested
@@ -157,6 +157,8 @@ def among(amount: float, sums: Sequence[float]) -> bool:
 
 def whole_side(label: str) -> str:
     """The side that it names with no word but "total", as "Total income" does. Else empty."""
+    if EACH.within(label):
+        return ""
     rest = _NUMBERING.sub("", TOTAL.split(read_heading(label, ()).rest)[1])
     return "income" if _REVENUE.are(rest) else "costs" * _COSTS.are(rest)
 

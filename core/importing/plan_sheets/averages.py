@@ -1,0 +1,74 @@
+"""Norms that differ where the plan has one figure: by study year, or between students."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from core.data.arrays import Floats
+from core.data.scopes import ALL
+from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.prices import pays
+from core.project.plan_forms import NORMS, PROGRAMMES, ROW_FORMS, Field
+from core.project.planning import LONGEST_PROGRAMME
+from core.text import say
+
+# By scope and study year. None stands for every study year.
+Uneven = Mapping[tuple[str, int | None], float]
+
+# The plan divides by these, so it is their inverses that are averaged.
+_DIVISORS = ("group_size", "ratio", "hours_per_post")
+
+
+def is_for_everyone(field: Field) -> bool:
+    """Whether it is a number that the plan has only one of."""
+    by_scope = any(field.name == one.name for form in ROW_FORMS for one in form.figures)
+    return field in NORMS.fields and not by_scope and field.kind not in ("text", "yes/no")
+
+
+def averages(found: Gathered) -> Iterator[tuple[Field, str, float]]:
+    """Each uneven input with a scope, and its average over that scope's students."""
+    for field, given in found.uneven.items():
+        scopes = [ALL] if is_for_everyone(field) else dict.fromkeys(scope for scope, _ in given)
+        for scope in scopes:
+            own = {key: v for key, v in given.items() if key[0] == scope or is_for_everyone(field)}
+            value = _average(found, field, scope, own)
+            if is_for_everyone(field) and value not in own.values():
+                text = say(
+                    "{field!q} differs between students. The plan takes its average, {value:g}.",
+                    field=field.title,
+                    value=round(value, 4),
+                )
+                found.inquiry.note(text, found.place)
+            yield field, scope, value
+
+
+def _average(found: Gathered, field: Field, scope: str, given: Uneven) -> float:
+    """Those with no figure take the usual one. If there is none, they have no rate, or any norm."""
+    streams, weights = found.names.streams, _weights(found, field)
+    usual = found.given_by.get((field.name, scope, None), ("", None))[1]
+    usual = found.norms.get(field.name) if usual is None else usual
+    if usual is None:
+        usual = 0 if field.kind == "share" and field.name != "retention" else np.nan
+    values = np.full(weights.shape, float(usual))
+    for own, year in sorted(given, key=lambda key: (streams.rank(key[0]), key[1] or 0)):
+        values[streams.rows(own), year - 1 if year else slice(None)] = given[own, year]
+    values, weights = (one[streams.rows(scope)] for one in (values, weights))
+    known, power = np.isfinite(values), -1 if field.name in _DIVISORS else 1
+    if not known.any() or (power < 0 and not values[known].all()):
+        return next(iter(given.values()))
+    mean = float(np.average(values[known] ** power, weights=weights[known] + 1e-12) ** power)
+    return round(mean, 0 if field.kind == "whole" else 12)
+
+
+def _weights(found: Gathered, field: Field) -> Floats:
+    """Streams by study years: the students, or for a rise in fees what they pay."""
+    students = np.column_stack([found.on_books(n + 1) for n in range(LONGEST_PROGRAMME)])
+    if not students.any():
+        students[:, 0] = found.intakes[:, -1]
+    if field.name != "indexation":
+        return students
+    fees = found.by_stream([*found.tables[PROGRAMMES.name].values()], "tuition")
+    paying = [pays(funding) is not False for funding in found.names.streams.members("funding")]
+    return students * (np.nan_to_num(fees, nan=found.largest_fee or 1) * paying)[:, None]
