@@ -29,16 +29,17 @@ def is_for_everyone(field: Field) -> bool:
 
 def averages(found: Gathered) -> Iterator[tuple[Field, str, float]]:
     """Each uneven input with a scope, and its average over that scope's students."""
+    told = set[Field]()
     for field, given in found.uneven.items():
         scopes = [ALL] if is_for_everyone(field) else dict.fromkeys(scope for scope, _ in given)
         for scope in scopes:
             own = {key: v for key, v in given.items() if key[0] == scope or is_for_everyone(field)}
             value = _average(found, field, scope, own)
-            if is_for_everyone(field) and value not in own.values():
+            if value not in own.values() and field not in told:
+                told.add(field)
                 text = say(
-                    "{field!q} differs between students. The plan takes its average, {value:g}.",
+                    "{field!q} differs between students. The plan takes its average.",
                     field=field.title,
-                    value=round(value, 4),
                 )
                 found.inquiry.note(text, found.place)
             yield field, scope, value
@@ -59,7 +60,7 @@ def _average(found: Gathered, field: Field, scope: str, given: Uneven) -> float:
     if not known.any() or (power < 0 and not values[known].all()):
         return next(iter(given.values()))
     mean = float(np.average(values[known] ** power, weights=weights[known] + 1e-12) ** power)
-    return round(mean, 0 if field.kind == "whole" else 12)
+    return round(mean) if field.kind == "whole" else float(f"{mean:.13g}")
 
 
 def _weights(found: Gathered, field: Field) -> Floats:

@@ -101,11 +101,12 @@ class Names:
         return sorted(name for name in self._programmes if _mentions(name, text))
 
     def programmes_in(self, label: str) -> tuple[list[str], str]:
-        """The programmes that a label names, singly or by their level, and its other words."""
+        """The programmes that a label names, singly or by faculty or level, and its other words."""
         named = []
-        for name in sorted(self._programmes, key=lambda name: (-len(name), name)):
+        faculties = set(self.streams.members("faculty")) - {""}
+        for name in sorted(self._programmes | faculties, key=lambda name: (-len(name), name)):
             if name.casefold() in label.casefold():
-                named.append(name)
+                named.append(self.scope(name) or name)
                 label = re.sub(rf"(?i)(?:{_AND})?{re.escape(name)}", " ", label)
         level, left = MEMBERS["level"].split(label)
         return (named, label) if named else (self.of_level(level), left)
@@ -203,7 +204,7 @@ def _core(member: str) -> str:
 def _mentions(text: str, member: str) -> bool:
     """Whether the member, or another word for it, is in the text. Chinese has no spaces."""
     either = "|".join(map(re.escape, (fold(member), _core(member))))
-    word = rf"(?<![a-zа-я0-9-])(?:{either})(?![a-zа-я0-9-])"
+    word = rf"(?<![a-zа-я0-9非-])(?:{either})(?![a-zа-я0-9-])"
     return bool(
         re.search(word, fold(text)) or (senses_of(member) and senses_of(member) <= senses_of(text))
     )

@@ -128,7 +128,7 @@ def test_hours_per_post_by_programme_give_the_posts_of_all(office, in_table):
     sheets = {"Norms": TAUGHT, "Staff": table} if in_table else {"Norms": TAUGHT + listed}
     study = office(**ROLL, **sheets)
     assert last_year(study, "posts") == [12 + 24]
-    assert any("takes its average, 533.333" in str(one.message) for one in study.questions)
+    assert any("takes its average" in str(one.message) for one in study.questions)
 
 
 @pytest.mark.parametrize("usual", [[], [["Cost of a post", 40_000]]])

@@ -41,7 +41,7 @@ from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.tables.columns import is_category
 
-_BRACKETS = re.compile(r"[()（）]")
+_BRACKETS, _SET_OFF = re.compile(r"[()（）]"), re.compile(r"[(（,，:：]")
 _AID = listed("plan_scholarships", "plan_discount", "about_aid")
 _GRADES, _SIDES = listed("plan_grades"), listed("plan_revenue", "plan_costs")
 _NOT_TEACHING, _PAST, _REVENUE = map(listed, ("plan_not_teaching", "plan_past", "plan_revenue"))
@@ -184,8 +184,10 @@ def _scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str]
     words = [t for t in line.labels if not (t in whose or year_of(t))]
     words = [text for text in words if not study_year_of(text)] or words
     # Beside a programme, other words only describe it.
-    label = "" if whose and not any(map(_names_input, words)) else _label(words, line.cells)
-    if not (whose or earned) and (some := _for_programmes(label, names)):
+    cells = () if any(map(names.is_programme, whose)) else line.cells
+    described = whose and not any(_names_input(text, cells) for text in words)
+    label = "" if described else _label(words, line.cells)
+    if not (whose or earned) and (some := _for_programmes(label, line.cells, names)):
         return some
     for named, left in map(names.programmes_in, () if whose or earned else line.remarks):
         if named and not PROGRAMME.split(left)[1]:
@@ -193,14 +195,15 @@ def _scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str]
     return [stream_name(dict.fromkeys(parts)) for parts in product(*whose.values())], label
 
 
-def _for_programmes(label: str, names: Names) -> tuple[list[str], str] | None:
+def _for_programmes(label: str, cells: Sequence[str], names: Names) -> tuple[list[str], str] | None:
     """The programmes and the input, where the label names both and nothing else."""
     named, left = names.programmes_in(label)
     word, left = PROGRAMME.split(left)
     heading = read_heading(left, LOOSE_FIELDS)
     # A "programme fee" may be a charge beside tuition.
     clear = heading.field and not (heading.rest or (word and heading.field.name == "tuition"))
-    return (named, left) if named and clear else None
+    guessed = not (heading.field or word) and _SET_OFF.search(label) and _names_input(left, cells)
+    return (named, left) if named and (clear or guessed) else None
 
 
 def _items(

@@ -75,7 +75,8 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     heading = _described(item)
     if is_clear(found, item) or (heading.is_clear and heading.rest):
         return heading.field
-    if 0 < item.entries[0].times < 1 and not words_for("grades").end(heading.text):
+    rate = not item.entries[0].study_year or item.amount <= 100
+    if rate and 0 < item.entries[0].times < 1 and not words_for("grades").end(heading.text):
         return _DISCOUNT
     around = (
         " ".join([item.heading.text, *more]) for more in (item.line.sections[:1], item.line.remarks)
