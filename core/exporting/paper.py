@@ -158,6 +158,12 @@ def _assumptions(report: Report) -> Iterator[Text]:
         )
 
 
+def _has_last_places(report: Report) -> bool:
+    """Whether last year's places stand for the coming ones, which nobody has given."""
+    own, usual = (np.nansum(one.places[:, 0]) for one in (report.plan.levers, report.plan.basis))
+    return report.results.main.backtest.lacks_places and own == usual
+
+
 def _places(report: Report) -> Iterator[Message]:
     """How many there are, whether they are decided, and how much of the intake they are for."""
     plan = report.plan
@@ -165,7 +171,7 @@ def _places(report: Report) -> Iterator[Message]:
     if not (total := np.nansum(places)):
         return
     values = {"places": total, "period": plan.labels[0]}
-    if report.results.main.backtest.lacks_places and total == np.nansum(plan.basis.places[:, 0]):
+    if _has_last_places(report):
         yield say("The places for {period} are not given. Last year's are {places:,.0f}.", **values)
     else:
         yield say("There are {places:,.0f} places in {period}.", **values)
@@ -244,14 +250,19 @@ def _by_programme(report: Report) -> Section:
     places, band = plan.levers.places[:, 0], intake.summed(rows)
     with_places = np.where(sums(np.isfinite(places) * 1.0, rows), 1, np.nan)
     paid, parted = sums(planned * paying, rows).round(), 0 < paying.mean() < 1
+    dated = last_heading(plan) if _has_last_places(report) else plan.labels[0]
     table: list[tuple[Text, Style, Sequence[Text | float] | Floats]] = [
         (say("Code"), "text", [*(own.pop() if len(own) == 1 else "" for own in codes), ""]),
         (say("Programme"), "text", names),
         (last_heading(plan), style, sums(intake.last, rows)),
-        (say("Places"), "whole", sums(np.nan_to_num(places), rows) * with_places),
+        (
+            say("Places in {period}", period=dated),
+            "whole",
+            sums(np.nan_to_num(places), rows) * with_places,
+        ),
+        (say("{period} plan", period=plan.labels[0]), style, band.point[:, 0]),
         (say("Funded"), style, band.point[:, 0] - paid if parted else ()),
         (say("Fee-paying"), style, paid if parted else ()),
-        (say("{period} plan", period=plan.labels[0]), style, band.point[:, 0]),
         (_RANGE, "whole", [_range(band, (row, 0)) for row in range(len(rows))]),
     ]
     table = [one for one in table if any(shown(value, one[1]) for value in one[2])]

@@ -1,13 +1,17 @@
-"""Asking who pays, where the names of the streams do not say."""
+"""Asking what the names of the streams do not say: who pays, and whether funded places fill."""
 
 from __future__ import annotations
+
+import numpy as np
 
 from core.data.streams import PARTING
 from core.importing.parsing.words import listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
-from core.project.plan_forms import FEES, PROGRAMMES
+from core.project.meaning.inquiry import MATERIAL
+from core.project.plan_forms import FEES, PLACES, PROGRAMMES
 from core.project.planning import ProgrammeInputs
+from core.project.questions import Question
 from core.project.study import Study
 from core.text import say
 
@@ -66,3 +70,38 @@ def ask_about_grant_places(found: Gathered) -> None:
         for row in funded:
             intake = max(found.intakes[streams.rows(row.programme), -1].sum(), 1)
             terms[row.programme,] = row.but(paying=max(1 - row.grant_places / intake, 0))
+
+
+def ask_if_filled(found: Gathered, study: Study) -> None:
+    """More funded places raise the forecast only where the last ones are known to have filled."""
+    streams, table, year = found.names.streams, found.tables[PLACES.name], found.planned
+    if study.project.recipe.cap or any(row.period < year for row in table.values()):
+        return
+    funded = np.array([pays(member) is False for member in streams.members("funding")])
+    taken = {
+        row: round(found.intakes[rows, -1].sum())
+        for row in table.values()
+        if row.period == year and row.places is not None
+        if len(rows := streams.rows(row.programme)) and funded[rows].all()
+    }
+    added = sum(max(row.places - last, 0) for row, last in taken.items() if last)
+    if added <= MATERIAL * found.intakes[:, -1].sum():
+        return
+    asked = say(
+        "There are {places:,.0f} funded places for {year}, and {taken:,.0f} students took such "
+        "places the year before. Were there any to spare then?",
+        places=sum(row.places for row in taken),
+        year=study.panel.calendar.label(year),
+        taken=sum(taken.values()),
+    )
+    choices = {
+        "spare": say("Some stayed empty: more places bring no more students"),
+        "filled": say("All were filled: the intake follows the places"),
+    }
+    if (
+        found.inquiry.ask(Question(asked, found.place, "funded places", choices, "", "plan"))
+        == "filled"
+    ):
+        for row, last in taken.items():
+            values = {"programme": row.programme, "period": year - 1, "places": last or None}
+            found.give(PLACES, values, found.place)

@@ -24,7 +24,7 @@ from core.importing.plan_sheets.loose.reading import (
 )
 from core.importing.plan_sheets.mixing import merge_parts, parts_counted, with_parts
 from core.importing.plan_sheets.naming import Names
-from core.importing.plan_sheets.payers import ask_about_grant_places, ask_who_pays
+from core.importing.plan_sheets.payers import ask_about_grant_places, ask_if_filled, ask_who_pays
 from core.importing.plan_sheets.strangers import settle_strangers
 from core.importing.plan_sheets.tables.dating import date_past_rates, keep_last_rates
 from core.importing.plan_sheets.tables.history import (
@@ -84,6 +84,7 @@ def with_plan_sheets(
     settle_strangers(found)
     ask_who_pays(found, study)
     ask_about_grant_places(found)
+    ask_if_filled(found, study)
     date_past_rates(found)
     note_unused(found)
     confirm_together(inquiry, found.shown)

@@ -50,8 +50,8 @@ def test_the_paper_has_its_parts_and_no_hint_for_the_apps_user(tmp_path):
     assert not re.search(r"cell [A-Z]|Enter |Lwa", text)
     assert [line[0] for line in lines(paper.tables[0])] == ["Year", *map(str, range(2026, 2032))]
     head, law, _, total = lines(paper.tables[2])
-    assert head[:5] == ["Programme", "2026", "Funded", "Fee-paying", "2027 plan"]
-    assert (law[:5], total[4]) == (["Law", "62", "20", "42", "62"], "103")
+    assert head[:5] == ["Programme", "2026", "2027 plan", "Funded", "Fee-paying"]
+    assert (law[:5], total[2]) == (["Law", "62", "62", "20", "42"], "103")
     assert 'w:instr="PAGE"' in paper.sections[0].footer._element.xml
     data = zipfile.ZipFile(tmp_path / "Доклад.docx").read("word/embeddings/intake.xlsx")
     assert list(openpyxl.load_workbook(io.BytesIO(data)).active.values)[-1][:3] == (

@@ -12,6 +12,7 @@ from scipy.optimize import milp
 from core import api
 from core.errors import InputError
 from core.importing.opening import open_study
+from core.operations.questions import open_questions, with_answers
 from core.planning.demand import demand_of
 from core.planning.sharing import Contenders, best_places, contenders_of, pro_rata, share_out
 from core.project.planning import Bounds
@@ -189,3 +190,18 @@ def test_the_proposal_fills_more_of_the_true_demand_than_todays_places(tmp_path)
 def test_the_plan_is_built_on_the_places_that_were_shared_out(tmp_path):
     table = api.plan(mixed(tmp_path, [["Law", 60], ["Physics", 30]]), horizon=1, share_places=120)
     assert table[(table.figure == "places") & (table.level == "programme")].plan.sum() == 120
+
+
+@pytest.mark.parametrize(
+    ("coming", "answer", "funded"), [(70, "filled", 70), (70, "spare", 60), (61, "", 60)]
+)
+def test_it_is_asked_whether_funded_places_filled_where_only_more_are_given(
+    tmp_path, coming, answer, funded
+):
+    rows = [["Law", "Funded", *[60] * 12], ["Law", "Fee-paying", *[40] * 12]]
+    places = [["Programme", "Funded places 2027", "Paid places 2027"], ["Law", coming, 90]]
+    sheets = {"Intake": [["Programme", "Funding", *YEARS], *rows], "Places": places}
+    study = open_study(write_xlsx(tmp_path / "a.xlsx", sheets)).study
+    assert [one.key for one in open_questions(study)] == ["funded places"] * bool(answer)
+    study = with_answers(study, [("funded places", answer)] * bool(answer))
+    assert plan_of(study).planned.intake[:, 0, 0] == pytest.approx([funded, 40], abs=1)

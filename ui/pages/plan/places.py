@@ -45,7 +45,11 @@ class DemandView(QWidget):
                 say("Applicants for a place"), demand.applicants_for_a_place, 1, wrapped=True
             ),
             TableColumn(
-                say("Chance of filling"), demand.chance_of_filling, percent=True, wrapped=True
+                say("Chance of filling"),
+                demand.chance_of_filling,
+                percent=True,
+                wrapped=True,
+                tip=say("That at least nine places in ten are taken."),
             ),
             TableColumn(say("Likely to stay empty"), demand.empty, 0, wrapped=True),
             *(

@@ -67,6 +67,10 @@ class Entry:
         return self.line.row, self.column
 
     @property
+    def place(self) -> Place:
+        return self.line.sheet.place(*self.cell)
+
+    @property
     def text(self) -> str:
         return self.line.text(self.column)
 
