@@ -30,6 +30,7 @@ from core.planning.wording import (
     title_of,
 )
 from core.project.planning import Figure
+from core.season.flow import feeding_day
 from core.text import Message, Text, joined, say
 from core.text.message import with_marks
 
@@ -123,6 +124,8 @@ def _assumptions(report: Report) -> Iterator[Text]:
     if plan.scenario.name:
         built = say("The plan is built on {scenario!q}.", scenario=plan.scenario.name)
         yield joined([built, *assumptions(plan)[:_MOST_ASSUMPTIONS]])
+    if day := feeding_day(plan.basis.study):
+        yield say("The intake is the season's outlook, from the counts up to {day}.", day=day)
     yield joined([*_places(report), verdict(main.backtest, main.forecast)])
     sizes, teaching = plan.rates.group_sizes[:, 0], []
     if (

@@ -161,18 +161,15 @@ class SeasonStudy:
         return self._forecast_link.to_season(self._first_year, _sizes(snapshot))
 
     def places(self, snapshot: SeasonSnapshot) -> SeasonPlaces:
-        """The season's places, from the column that the forecast takes them from."""
-        panel, cap, year = self.study.panel, self.study.project.recipe.cap, snapshot.year
-        if not cap or self.stage != self.intake or year <= panel.start:
+        """The season's places, as the forecast has them."""
+        panel, year = self.study.panel, snapshot.year
+        if panel.places is None or self.stage != self.intake or year <= panel.start:
             none = np.full(len(self.streams), np.nan)
             return SeasonPlaces(none, none, False)
         past = min(year - panel.start, len(panel.periods))
-        places, intake = (
-            carry_forward(panel.per_stream(cap)),
-            panel.per_stream(self._target)[:, :past],
-        )
+        places, intake = carry_forward(panel.places), panel.per_stream(self._target)[:, :past]
         fill = fill_regression(intake, places[:, :past])
-        given = places[:, min(past, len(panel.periods) - 1)]
+        given = places[:, past]
         most = np.where(fill.usual_fill > MOST_OVERBOOKED, np.nan, given * fill.overbooking)
 
         def whole(values: Floats) -> Floats:

@@ -108,8 +108,12 @@ def asked_field(
     place: Place,
     fields: Sequence[Field],
     likely: Field | None,
+    counted: bool = False,
 ) -> InputHeading:
-    """The heading, with the input that the user says it holds, or else with the `likely` one."""
+    """The heading, with the input that the user says it holds, or else with the `likely` one.
+
+    A budget's line that is probably `counted` in the plan already has none.
+    """
     kind = likely.kind if likely else "money" * bool(heading.currency)
     first = sorted(fields, key=lambda f: (f is not likely, f is not heading.field, f.kind != kind))
     named = {field.name.replace("_", "-"): field for field in first}
@@ -119,10 +123,11 @@ def asked_field(
         heading=heading.text,
     )
     if fields == BUDGETS.figures:
-        ignore["counted"] = say("The plan works it out already")
+        worked_out = {"counted": say("The plan works it out already")}
+        ignore = worked_out | ignore if counted else ignore | worked_out
     choices = titles | ignore if likely else ignore | titles
     # Beside "Tuition", "Evening tuition" names a fee too, so neither answer is safe.
-    assumed = next(iter(choices)) if likely or not heading.field else ""
+    assumed = next(iter(choices)) if likely or counted or not heading.field else ""
     question = Question(asked, place, question_key(place, heading.text), choices, assumed, "plan")
     field = named.get(inquiry.ask(question))
     leaving = _TOPICS["leaving"].within(heading.text) and not _TOPICS["staying"].within(

@@ -36,6 +36,7 @@ from core.importing.plan_sheets.tables.history import (
 from core.importing.plan_sheets.tables.labels import own_part
 from core.importing.plan_sheets.tables.leftovers import read_leftovers, take_class_size
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
+from core.importing.plan_sheets.tables.titles import institution_in
 from core.importing.plan_sheets.units import note_spans
 from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry
@@ -90,7 +91,17 @@ def with_plan_sheets(
     confirm_together(inquiry, found.shown)
     rows: dict[str, Any] = {name: list(table.values()) for name, table in found.tables.items()}
     given = {name: value for name, value in found.norms.items() if value is not None}
-    hints = {"currency": found.money.main, "institution": found.institution}
+    # A cover sheet may name the university, where the history's title does not.
+    covers = (
+        s.text(r, s.filled(r)[0])
+        for s in every[:1]
+        for r in s.between(0, 1)
+        if len(s.filled(r)) == 1
+    )
+    hints = {
+        "currency": found.money.main,
+        "institution": found.institution or institution_in(covers),
+    }
     read = PlanInputs(norms=NORMS.build(hints | given), **rows)
     planning = _with_shared_groups(with_sheets(study, read, found.budget_totals), streams).but(
         price_scales=[one for one in found.scales.items() if one[1] != 1]

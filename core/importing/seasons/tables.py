@@ -135,7 +135,8 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
 
 def _is_no_stage(name: str) -> bool:
     aim = measure_of(name) == "places" or words.PLANNED.within(name)
-    return aim or is_rate_or_price(name) or is_leaving(name)
+    part = words.PART.begin(name) and not kind_of_stage(name)
+    return aim or part or is_rate_or_price(name) or is_leaving(name)
 
 
 def _without_leavers(records: Records) -> Records:

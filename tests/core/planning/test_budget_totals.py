@@ -7,6 +7,7 @@ from core.planning.tie_out import bridge, standing_plan, tie_out
 from tests.core.planning.test_office_sheets import INTAKE, NAMES, by_programme
 from tests.core.planning.test_office_statements import HEAD, ROLL
 from tests.core.planning.test_office_unused import left_out
+from tests.offices import opened, write_xlsx
 
 # 600 students bring 6,000,000 in fees, and their 30 posts cost 1,500,000.
 STAFFED = {
@@ -292,3 +293,27 @@ def test_the_bridge_shows_the_pay_rise_apart(priced_office):
 def test_the_budgets_rounding_is_no_line_of_the_statement(priced_office):
     study = priced_office(**STAFFED, Finance=statement([["Tuition", 6_000_040], INCOME[1]]))
     assert standing_plan(study).resolved.inputs.differences == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "cost", "asked"),
+    [
+        (["Non-pay teaching costs", 600_000], 4_670_000, False),
+        (["Library", 10_000], 4_110_000, True),
+    ],
+)
+def test_a_cost_that_is_only_near_that_of_the_students_is_not_dropped_unseen(
+    priced_office, line, cost, asked
+):
+    norms = [*STAFFED["Norms"], ["Cost per student", 1000]]
+    lines = statement(spent=[*SPENT, line, ["Depreciation", 570_000]])
+    study = priced_office(**STAFFED | {"Norms": norms}, Finance=lines)
+    told = " ".join(str(one.message) for one in study.questions)
+    assert money(study)[1][0] == pytest.approx(cost)
+    assert ("The plan works it out already: “Depreciation”" in told) is asked
+
+
+def test_a_cover_sheet_may_name_the_university(tmp_path):
+    sheets = {"Read me": [["University of Wexcombe - Student Numbers"]], "Intake": INTAKE}
+    study = opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study
+    assert study.project.planning.inputs.norms.institution == "University of Wexcombe"

@@ -232,3 +232,19 @@ def test_numbered_weeks_are_compared_week_for_week_and_named_by_their_title(stud
     outlook = latest_outlook(study, None)
     assert (outlook.same_day(0)[0], outlook.snapshot.end - outlook.snapshot.day) == (365, 84)
     assert study.imported.applications.kinds == ("acceptances",)
+
+
+def test_places_beside_funded_and_paying_entrants_are_the_funded_ones_alone(study_of):
+    yearly = [["Programme", "Year", "Places", "Enrolled, funded", "Enrolled, fee-paying"]]
+    yearly += [[name, year, 90, 90, final - 90] for name, year, final in yearly_rows()[1:]]
+    outlook = latest_outlook(study_of(season_rows(), yearly), None)
+    assert outlook.season.study.panel.places is not None
+    assert np.isnan(outlook.wanted).all()
+
+
+def test_a_column_for_some_of_the_applications_is_no_stage(study_of):
+    log = [
+        [*HEADER[:4], "of which online"],
+        *([*row[:4], row[3] // 2] for row in season_rows()[1:]),
+    ]
+    assert study_of(log, yearly_rows()).imported.applications.stages == ("Applications",)

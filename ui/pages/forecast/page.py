@@ -125,7 +125,7 @@ def _answer(forecast: Forecast, group: Group) -> Message:
         about = say("{name}: about {point} in {then}.", name=name, point=point, then=then)
     elif abs(growth) < _NO_CHANGE:
         about = say(
-            "{name}: about {point} in {then}, the same as in {now}.",
+            "{name}: about {point} in {then}, much as in {now}.",
             name=name,
             point=point,
             then=then,

@@ -26,6 +26,7 @@ from core.importing.plan_sheets.loose.sides import (
     whole_side,
 )
 from core.importing.plan_sheets.prices import pays
+from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import BUDGETS, HOURS, PROGRAMMES, STAFF
 from core.project.planning import LARGEST_AMOUNT, BudgetTotal, Figure, Norms
 from core.text import say
@@ -85,11 +86,16 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
     told_apart = whole and (bool(grants) or not _has_grants(found))
     posts = _lines_of_posts(found, sides)
     unpaid = [i for i in _costs(sides) if whole and not (i in posts or PAY.within(i.heading.text))]
-    students = _nearest(unpaid, _for_all(found, "student_cost"))
+    students = _nearest(unpaid, of_students := _for_all(found, "student_cost"))
     headings, counted = {}, posts | _teachers_on_costs(found, [*sides], posts)
     for item, side in sides.items():
         heading, label = item.in_money, item.heading.text
         left = 1 - counted.get(item, 0) / item.money
+        if item is students and not isclose(item.money, of_students, rel_tol=MATERIAL):
+            # Any other cost may be about as much by chance.
+            heading = asked_field(found.inquiry, heading, item.place, BUDGETS.figures, None, True)
+            headings[item] = heading
+            continue
         if item in (students, *grants) or left < _SAME_COST or _is_worked_out(found, item, side):
             continue
         if is_aid(label, side):

@@ -22,7 +22,12 @@ from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
 from core.importing.plan_sheets.tables.columns import across_columns, inputs_of
 from core.importing.plan_sheets.tables.rows import lines_of
-from core.importing.plan_sheets.tables.titles import institution_in, others_than_named, unit_of
+from core.importing.plan_sheets.tables.titles import (
+    institution_in,
+    others_than_named,
+    titles_of,
+    unit_of,
+)
 from core.importing.plan_sheets.units import times_a_year
 from core.project.plan_forms import BUDGETS, FEES, PROGRAMMES, STUDENTS
 from core.project.sources import LABEL_ROLES, Table
@@ -62,7 +67,9 @@ def _variables_in(study: Study, sheet: Sheet, table: Table) -> Iterator[Variable
 def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
     """A programme's length, cap or students may stand in the table of its intake."""
     counts = table.role == "counts"
-    found.institution = found.institution or (institution_in(sheet, table) if counts else "")
+    found.institution = found.institution or (
+        institution_in(titles_of(sheet, table)) if counts else ""
+    )
     across = counts and table.period_row is not None
     aside = [column for column in table.having("ignore") if across]
     years = {

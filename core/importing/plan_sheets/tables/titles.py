@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from core.data.panel import Panel
@@ -49,8 +49,9 @@ def others_than_named(panel: Panel, unit: InputHeading) -> Mapping[str, list[str
     return found
 
 
-def institution_in(sheet: Sheet, table: Table) -> str:
-    for title in titles_of(sheet, table):
+def institution_in(titles: Iterable[str]) -> str:
+    """The first of their clauses that names one. Else empty."""
+    for title in titles:
         for clause in map(str.strip, _CLAUSES.split(title)):
             word, rest = _INSTITUTION.split(clause)
             if word and rest and not re.search(r"\d", rest) and not words.COUNTED.within(rest):
