@@ -132,7 +132,8 @@ def split_period(text: str) -> tuple[str, str]:
             period = " ".join(pieces[first : first + size])
             if "(" not in period and spans[0][1] in period and is_calendar_period(period):
                 return period, " ".join(pieces[:first] + pieces[first + size :]).strip(" ,.:-–()")
-    rest = f"{text[: spans[0].start()]} {text[spans[0].end() :]}".replace("()", "")
+    after = re.sub(r"^[学學]?年度?(?![级級龄齡])", "", text[spans[0].end() :])
+    rest = f"{text[: spans[0].start()]} {after}".replace("()", "")
     return spans[0][0], tidy(rest).strip(" _,.:-–()")
 
 

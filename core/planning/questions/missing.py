@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from core.data.arrays import Bools, Floats
-from core.data.scopes import Scopes
+from core.data.scopes import ALL, Scopes
 from core.planning.basis.fees import PAST
 from core.planning.basis.plan_basis import counts_all_students
 from core.planning.plan import Plan
@@ -22,12 +22,15 @@ from core.text import Message, say
 
 # More programmes than this that lack an input are asked about together.
 _MOST_APART = 3
+# Two counts of posts that differ by no more than this share agree.
+_SAME_POSTS = 0.05
 # The key of a question, and its answer that changes the kind of the target.
 ALL_STUDENTS, ENTRANTS = "all students", "entrants"
 
 
 def missing_inputs(plan: Plan) -> list[InputQuestion]:
-    return [*_no_entrants(plan), *_missing(plan), *_unpaid_posts(plan), *_grant_beside_fee(plan)]
+    askers = _no_entrants, _missing, _unpaid_posts, _hours_or_ratio, _grant_beside_fee
+    return [question for ask in askers for question in ask(plan)]
 
 
 def _no_entrants(plan: Plan) -> Iterator[InputQuestion]:
@@ -138,6 +141,28 @@ def _unpaid_posts(plan: Plan) -> Iterator[InputQuestion]:
         return None if choice == "none" else planning.but(inputs=planning.inputs.but(norms=norms))
 
     yield InputQuestion(plan_question("post cost", asked, choices, "none", field.title), mend)
+
+
+def _hours_or_ratio(plan: Plan) -> Iterator[InputQuestion]:
+    """Both are given for everyone, and differ, and none of the office's figures tells which."""
+    planning = plan.basis.study.project.planning
+    norms = planning.inputs.norms
+    everyone = any(row.programme == ALL for row in planning.inputs.teaching)
+    if not (norms.ratio and norms.hours_per_post and everyone):
+        return
+    if any(one.figure in ("posts", "cost") and abs(one.gap) <= MATERIAL for one in tie_out(plan)):
+        return
+    posts, students = (plan.figures[figure].last.sum() for figure in ("posts", "students"))
+    if abs(students / norms.ratio - posts) <= _SAME_POSTS * posts:
+        return
+    choices = {
+        "hours": say("The teaching hours, at {hours:,g} for a post", hours=norms.hours_per_post),
+        "ratio": say("The students, at {ratio:g} for a post", ratio=norms.ratio),
+    }
+    asked = say("The hours and the student-staff ratio give different posts. Which sets them?")
+    by_ratio = planning.but(inputs=planning.inputs.but(norms=norms.but(hours_per_post=None)))
+    question = plan_question("posts by", asked, choices, "", None)
+    yield InputQuestion(question, lambda choice: by_ratio if choice == "ratio" else None)
 
 
 def _grant_beside_fee(plan: Plan) -> Iterator[InputQuestion]:

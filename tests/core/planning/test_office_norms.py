@@ -160,3 +160,16 @@ def test_a_second_group_size_is_for_the_programmes_beside_it_or_for_those_chosen
         assert last_year(answered, "groups") == [groups]
     study = office(**ROLL, Norms=[norms[0], [*norms[1], NAMES[0]]])
     assert (last_year(study, "groups"), open_questions(study)) == ([12 + 30], [])
+
+
+@pytest.mark.parametrize(
+    ("ratio", "in_post", "asked"),
+    [(20, [], True), (24.5, [], False), (20, [["Staff in post", 24]], False)],
+)
+def test_it_is_asked_whether_hours_or_the_ratio_set_the_posts(office, ratio, in_post, asked):
+    norms = [*TAUGHT, ["Hours per post", 800], ["Students per post", ratio]]
+    staff = [["Department", "Staff in post"], *(["All departments", n] for _, n in in_post)]
+    study = office(**ROLL, Norms=norms, **({"Staff": staff} if in_post else {}))
+    assert ("posts by" in [one.key for one in open_questions(study)]) is asked
+    for answer, posts in {"hours": 24, "ratio": 30}.items() if asked else ():
+        assert last_year(with_answers(study, [("posts by", answer)]), "posts") == [posts]

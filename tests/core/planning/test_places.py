@@ -205,3 +205,14 @@ def test_it_is_asked_whether_funded_places_filled_where_only_more_are_given(
     assert [one.key for one in open_questions(study)] == ["funded places"] * bool(answer)
     study = with_answers(study, [("funded places", answer)] * bool(answer))
     assert plan_of(study).planned.intake[:, 0, 0] == pytest.approx([funded, 40], abs=1)
+
+
+@pytest.mark.parametrize("heading", ["{}年计划数", "{}年", "{}年招生计划"])
+def test_a_chinese_admissions_plan_for_two_years_is_the_places(tmp_path, heading):
+    intake = [["专业", *YEARS], ["土木工程", *[95] * 12], ["护理学", *[190] * 12]]
+    head = ["专业", *(heading.format(year) for year in (2026, 2027))]
+    places = [["2027年分专业招生计划"], [], head, ["土木工程", 96, 80], ["护理学", 192, 212]]
+    book = write_xlsx(tmp_path / "a.xlsx", {"历年报到人数": intake, "招生计划": places})
+    assert plan_of(open_study(book).study).planned.intake[:, 0, 0] == pytest.approx(
+        [79, 210], abs=1
+    )
