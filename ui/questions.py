@@ -188,7 +188,7 @@ class CheckScreen(QDialog):
             if line.source in netted and line.figure in ("revenue", "cost"):
                 stated = say("yours, less scholarships:\n{figure}", figure=number(yours))
             title = label(TITLES[line.figure], "hint", False)
-            cards.append((column(title, shown, label(stated, "hint", False)), 1))
+            cards.append((column(title, shown, label(stated, "hint", False), None), 1))
         while old := self._figures.takeAt(0):
             old.widget().hide()
             old.widget().deleteLater()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.data.arrays import Bools
+from core.importing.plan_sheets.guessing import GUESSES
 from core.importing.plan_sheets.prices import fee_heading, stands_for_fee
 from core.planning.basis.admission import before_enrolment, takes_yield
 from core.planning.basis.fees import PAST, price_scale
@@ -28,6 +29,8 @@ def data_notes(plan: Plan) -> list[Message]:
     """The reader's notes, and how doubtful figures were taken."""
     study = plan.basis.study
     asked = [*study.questions, *(one.question for one in input_questions(study))]
+    # Guesses that the user has confirmed are inputs like any other.
+    asked = [one for one in asked if not (one.key.startswith(GUESSES) and one.answer)]
     return list(dict.fromkeys(question.note for question in asked))
 
 

@@ -42,6 +42,8 @@ Size = Literal[
 ]
 
 IGNORE = "ignore"
+# The start of the key of the one question about all guesses.
+GUESSES = "inputs "
 # The first that fits holds. Each has a size of figure, and topics that must all be spoken of.
 _RULES: tuple[tuple[str, Size, str], ...] = (
     ("pay_rise", "rate", "growth pay"),
@@ -212,9 +214,7 @@ def confirm_together(inquiry: Inquiry, figures: Mapping[str, Message]) -> None:
     )
     choices = {"yes": say("Yes"), "each": say("No: ask about each")}
     # The key changes with the guesses, so that a new one is never confirmed unseen.
-    key = (
-        f"inputs {digest(without_years(' '.join(one.key + ' ' + one.assumed for one in guessed)))}"
-    )
+    key = GUESSES + digest(without_years(" ".join(f"{q.key} {q.assumed}" for q in guessed)))
     if inquiry.ask(Question(asked, None, key, choices, "yes", "plan")) == "yes":
         inquiry.questions[:] = [one for one in inquiry.questions if one not in guessed]
 

@@ -159,7 +159,12 @@ def _hours_or_ratio(plan: Plan) -> Iterator[InputQuestion]:
         "hours": say("The teaching hours, at {hours:,g} for a post", hours=norms.hours_per_post),
         "ratio": say("The students, at {ratio:g} for a post", ratio=norms.ratio),
     }
-    asked = say("The hours and the student-staff ratio give different posts. Which sets them?")
+    asked = say(
+        "The hours give {hours:,.0f} posts, and the student-staff ratio {ratio:,.0f}. Which sets "
+        "them?",
+        hours=posts,
+        ratio=students / norms.ratio,
+    )
     by_ratio = planning.but(inputs=planning.inputs.but(norms=norms.but(hours_per_post=None)))
     question = plan_question("posts by", asked, choices, "", None)
     yield InputQuestion(question, lambda choice: by_ratio if choice == "ratio" else None)

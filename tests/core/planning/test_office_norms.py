@@ -5,6 +5,7 @@ import pytest
 from core.importing.files.workbooks import read_sheets
 from core.importing.plan_sheets.finding import are_norms
 from core.operations.questions import open_questions, with_answers
+from core.planning.notes import data_notes
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_budget_totals import STAFFED
 from tests.core.planning.test_office_sheets import NAMES
@@ -173,3 +174,17 @@ def test_it_is_asked_whether_hours_or_the_ratio_set_the_posts(office, ratio, in_
     assert ("posts by" in [one.key for one in open_questions(study)]) is asked
     for answer, posts in {"hours": 24, "ratio": 30}.items() if asked else ():
         assert last_year(with_answers(study, [("posts by", answer)]), "posts") == [posts]
+
+
+def test_confirmed_guesses_are_no_note_of_the_plan(office):
+    norms = [["Teaching staff pay, average", 50_000], ["State support for each learner", 5200]]
+    study = office(**ROLL, Norms=[*TAUGHT, *norms])
+    (question,) = open_questions(study)
+    notes = [
+        data_notes(standing_plan(one))
+        for one in (study, with_answers(study, [(question.key, "yes")]))
+    ]
+    assert [any("understood rightly" in str(note) for note in own) for own in notes] == [
+        True,
+        False,
+    ]

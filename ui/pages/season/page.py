@@ -45,6 +45,8 @@ _LEVELS: tuple[tuple[Message, tuple[Level, ...]], ...] = (
     (say("With breakdowns"), ("faculty", "programme", "stream", "breakdown")),
 )
 _LONGEST_ITEM = 120
+# The heights of the table and the chart.
+_HALVES = [620, 380]
 _INDENT = "\u2003"
 
 
@@ -124,6 +126,8 @@ class SeasonPage(Page):
         readings = [(day, one.year) for one in seasons for day in one.days.tolist()]
         if readings != self._readings:
             self._readings = readings
+            # A log of totals has one row, and leaves its room to the chart.
+            self._halves.setSizes(_HALVES if len(season.streams) > 1 else [200, 800])
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, len(readings) - 1)
                 self.slider.setValue(len(readings) - 1)
@@ -157,10 +161,10 @@ class SeasonPage(Page):
         choices = row(self.stage, self.level, self.advice, self.risk, None)
         self.side.setCornerWidget(holder(row(self.slider, self.day)))
         self.slider.setFixedWidth(200)
-        halves = QSplitter(Qt.Orientation.Vertical)
+        self._halves = halves = QSplitter(Qt.Orientation.Vertical)
         halves.addWidget(holder(column(choices, self.progress, (self.table, 1))))
         halves.addWidget(self.side)
-        halves.setSizes([620, 380])
+        halves.setSizes(_HALVES)
         halves.setChildrenCollapsible(False)
         self._stack.addWidget(holder(column(tools, (halves, 1))))
         self.set_body(column(self._stack))
