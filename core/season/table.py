@@ -123,5 +123,5 @@ def _telling(columns: list[SeasonColumn]) -> list[SeasonColumn]:
         for one in columns
         if one.key in always
         or np.nan_to_num(one.values).any()
-        or (one.key == "offers" and np.isfinite(one.values).any())
+        or (one.key in ("offers", "against") and np.isfinite(one.values).any())
     ]

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.data.arrays import Floats
 from core.data.scopes import ALL
+from core.importing.parsing.words import TOTAL
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.prices import pays
 from core.project.plan_forms import NORMS, PROGRAMMES, ROW_FORMS, Field
@@ -46,12 +47,15 @@ def averages(found: Gathered) -> Iterator[tuple[Field, str, float]]:
 
 
 def _average(found: Gathered, field: Field, scope: str, given: Uneven) -> float:
-    """Those with no figure take the usual one. If there is none, they have no rate, or any norm."""
+    """Those with no figure take the usual one, or else the others'. Their fees do not rise."""
     streams, weights = found.names.streams, _weights(found, field)
-    usual = found.given_by.get((field.name, scope, None), ("", None))[1]
+    text, usual = found.given_by.get((field.name, scope, None), ("", None))
+    if usual is not None and TOTAL.within(text):
+        # An overall rate has the exceptions in it already.
+        return float(usual)
     usual = found.norms.get(field.name) if usual is None else usual
     if usual is None:
-        usual = 0 if field.kind == "share" and field.name != "retention" else np.nan
+        usual = 0 if field.name == "indexation" and not any(year for _, year in given) else np.nan
     values = np.full(weights.shape, float(usual))
     for own, year in sorted(given, key=lambda key: (streams.rank(key[0]), key[1] or 0)):
         values[streams.rows(own), year - 1 if year else slice(None)] = given[own, year]

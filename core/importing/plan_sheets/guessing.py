@@ -102,6 +102,7 @@ _LARGEST_BARE = 15
 _MOST_LEAVING = 20
 # A university's sum for a year, and a year's salary, are no smaller in any currency.
 _LEAST_SUM, _LEAST_SALARY = 20_000, 5000
+MANY_FEES = 100
 
 
 def asked_field(
@@ -181,6 +182,11 @@ def is_sum(heading: InputHeading, cells: Sequence[str], listed: bool = False) ->
     return (large or (listed and bool(heading.currency))) and not EACH.within(
         f"{heading.text} {heading.unit}"
     )
+
+
+def large_sum(fee: float) -> float:
+    """An amount from this size on is the university's, and no one student's or teacher's."""
+    return MANY_FEES * max(fee, _LEAST_SUM)
 
 
 def confirm_together(inquiry: Inquiry, figures: Mapping[str, Message]) -> None:

@@ -317,3 +317,9 @@ def test_a_cover_sheet_may_name_the_university(tmp_path):
     sheets = {"Read me": [["University of Wexcombe - Student Numbers"]], "Intake": INTAKE}
     study = opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study
     assert study.project.planning.inputs.norms.institution == "University of Wexcombe"
+
+
+def test_a_bare_total_of_a_list_of_all_costs_is_the_years_cost(priced_office):
+    lines = [["Academic salaries", 1_800_000], SPENT[1], ["Total", 3_800_000]]
+    study = priced_office(**STAFFED, Finance=[["Expenditure 2026"], [], HEAD, *lines])
+    assert money(study)[1] == pytest.approx((3_500_000, 3_800_000))

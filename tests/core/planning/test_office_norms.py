@@ -188,3 +188,35 @@ def test_confirmed_guesses_are_no_note_of_the_plan(office):
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "revenue"),
+    [
+        ([["First-year discount rate", "40%"]], 3_600_000),
+        ([["First-year discount rate", "55%"], ["Overall discount rate", "40%"]], 3_600_000),
+        ([["First-year discount rate", "55%"], ["Discount rate", "40%"]], 3_300_000),
+        ([["First-year scholarships", 300_000]], 5_700_000),
+    ],
+)
+def test_a_figure_for_the_first_years_does_not_dilute_or_add_to_everyones(
+    priced_office, rows, revenue
+):
+    assert last_year(priced_office(**ROLL, Norms=[*TAUGHT, *rows]), "revenue") == [
+        pytest.approx(revenue)
+    ]
+
+
+def test_a_budgets_years_are_no_study_years(priced_office):
+    lines = [["Tuition", 6_000_000], ["Gifts", 900_000], ["Estates costs", 2_000_000]]
+    fees, gifts, estates = ([a, b, b, b] for a, b in lines)
+    budget = [
+        ["Line", "Year 1", "Year 2", "Year 3"],
+        ["Income"],
+        fees,
+        gifts,
+        ["Expenditure"],
+        estates,
+    ]
+    study = priced_office(**ROLL, Budget=budget)
+    assert last_year(study, "revenue", "cost") == pytest.approx([6_900_000, 2_000_000])

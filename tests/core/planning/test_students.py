@@ -339,3 +339,9 @@ def test_a_count_for_one_programme_leaves_the_others_in_that_year_as_they_were(t
         with_counts(basis.roll, counts, basis.streams, lengths).by_year, expected
     )
     assert np.isfinite(expected[1:, -3, 1]).all()
+
+
+def test_counts_by_study_year_are_the_history_beside_a_table_that_is_none(tmp_path):
+    births = [["Year", "Births"], *([year, 9000 + year] for year in YEARS)]
+    study = study_of(tmp_path, {"Roll": down(), "Region": births})
+    assert standing_plan(study).basis.past[:, 0].sum() == INTAKE

@@ -11,7 +11,7 @@ from math import isclose
 import numpy as np
 
 from core.data.scopes import ALL
-from core.importing.parsing.words import fold, listed
+from core.importing.parsing.words import fold, is_total, listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import asked_field
 from core.importing.plan_sheets.headings import InputHeading, amount_in, read_heading
@@ -76,6 +76,12 @@ def _outdated(found: Gathered, lines: Collection[Item]) -> set[Item]:
 
 def _side(total: Item) -> str:
     return whole_side(total.heading.text)
+
+
+def _only_side(total: Item, lines: Mapping[Item, str]) -> str:
+    """A bare "Total" is of the costs, or of the income, where its sheet has nothing else."""
+    own = {side for item, side in lines.items() if item.line.sheet is total.line.sheet}
+    return own.pop() if len(own) == 1 and is_total(total.heading.text) else ""
 
 
 def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, InputHeading]:
@@ -224,13 +230,14 @@ def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> Iterator[Budget
     largest = max(lines, key=lambda item: item.money, default=None)
     years = {year for year, amount in _by_year(found, largest).items() if amount} if largest else ()
     sheets = ", ".join(dict.fromkeys(item.line.sheet.title for item in lines))
+    summing = {item: _side(item) or _only_side(item, lines) for item in sides if item not in lines}
     for (figure, year), amount in sums.items():
         totals = {
-            abs(_by_year(found, item).get(year, 0)) - spent_on_aid[year]: item
-            for item in sides.keys() - lines
-            if fees or _side(item)
+            abs(_by_year(found, item).get(year, 0)) - spent_on_aid[year]: side
+            for item, side in summing.items()
+            if fees or side
         }
-        named = [one for one in totals if _side(totals[one]) == _SIDES[figure] and one > 0]
+        named = [one for one, side in totals.items() if side == _SIDES[figure] and one > 0]
         value = min(named, key=lambda one: abs(one - abs(amount)), default=abs(amount))
         if whole[figure] and year in years and 0 < value <= LARGEST_AMOUNT and (fees or named):
             total = BudgetTotal(figure=figure, period=year, value=value, sheets=sheets)

@@ -9,11 +9,10 @@ from core.errors import Place
 from core.importing.plan_sheets.averages import is_for_everyone
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
 from core.importing.plan_sheets.gathered import Gathered, built
-from core.importing.plan_sheets.guessing import EACH
+from core.importing.plan_sheets.guessing import EACH, large_sum
 from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.loose.items import Entry, Item
 from core.importing.plan_sheets.loose.meanings import retention_step
-from core.importing.plan_sheets.loose.sides import large_sum
 from core.importing.plan_sheets.units import figures
 from core.project.plan_forms import BUDGETS, FEES, HOURS, NORMS, PLACES, PROGRAMMES, STAFF, Field
 from core.text import Message, say

@@ -27,7 +27,7 @@ from core.importing.parsing.words import (
 )
 from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
+from core.importing.plan_sheets.guessing import EACH, is_elsewhere, large_sum, likely_field
 from core.importing.plan_sheets.headings import (
     INCLUDING,
     InputHeading,
@@ -40,8 +40,11 @@ from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.tables.columns import is_category
+from core.project.plan_forms import BUDGETS
 
 _BRACKETS, _SET_OFF = re.compile(r"[()（）]"), re.compile(r"[(（,，:：]")
+# Retention is from a study year, and is read as that.
+_NOT_BY_YEAR = ("retention", "cap", "on_books", "years")
 _AID = listed("plan_scholarships", "plan_discount", "about_aid")
 _GRADES, _SIDES = listed("plan_grades"), listed("plan_revenue", "plan_costs")
 _NOT_TEACHING, _PAST, _REVENUE = map(listed, ("plan_not_teaching", "plan_past", "plan_revenue"))
@@ -123,6 +126,7 @@ class Item:
 def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
     items: dict[object, Item] = {}
     blocks = defaultdict[tuple[int, int], list[Line]](list)
+    counted, fee = (found.students(ALL), found.largest_fee) if lines else (0, 0)
     for line in lines:
         blocks[line.block, line.column].append(line)
     for block in blocks.values():
@@ -139,26 +143,31 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
             if listing and label and not (is_total(label) or _is_subject(label, line.cells)):
                 scopes, label = [label], ""
             label, year = dated.get(label, (label, None))
-            study_year, label = _study_year(line, label) if found.students(ALL) else (None, label)
-            for key, item in _items(line, scopes, label, block, found, study_year, year):
+            study_years: dict[int, int] = {}
+            if counted and not (earned and label):
+                study_years, label = _study_years(line, label, fee)
+            for key, item in _items(line, scopes, label, block, found, study_years, year):
                 entries = items[key].entries + item.entries if key in items else item.entries
                 items[key] = replace(items.get(key, item), entries=entries)
     return sorted(items.values(), key=lambda item: item.line.row)
 
 
-def _study_year(line: Line, label: str) -> tuple[int | None, str]:
-    """The study year that a line is for, in a cell of its own or in its label, and the label."""
+def _study_years(line: Line, label: str, fee: float) -> tuple[dict[int, int], str]:
+    """By column, the study year that a norm is for, and its label without that.
+
+    It may head the column, or stand in the label or beside it. `fee` is the largest.
+    """
     if study_year := study_year_of("".join(line.labels)):
-        return study_year, ""
+        return dict.fromkeys(line.heads, study_year), ""
     beside = next(filter(None, map(study_year_of, line.labels)), None)
     study_year, left = (beside, label) if beside else split_study_year(_BRACKETS.sub(" ", label))
-    return (study_year, left) if study_year and _differs_by_year(left) else (None, label)
-
-
-def _differs_by_year(label: str) -> bool:
-    """Whether it names an input that may. Retention is from a study year, and read as that."""
-    field = read_heading(label, LOOSE_FIELDS).field
-    return not field or field.name not in ("retention", "cap", "on_books", "years")
+    heading = read_heading(left, LOOSE_FIELDS)
+    field = heading.field if heading.is_clear else likely_field(heading, line.cells, LOOSE_FIELDS)
+    summed = any(amount_in(text, 1) >= large_sum(fee) for text in line.cells)
+    if not field or field in BUDGETS.figures or field.name in _NOT_BY_YEAR or summed:
+        return {}, label
+    years = {column: study_year or study_year_of(head) for column, head in line.heads.items()}
+    return {column: year for column, year in years.items() if year}, left if study_year else label
 
 
 def _with_label(line: Line, names: Names) -> Line:
@@ -216,7 +225,7 @@ def _items(
     label: str,
     block: Sequence[Line],
     found: Gathered,
-    study_year: int | None,
+    study_years: Mapping[int, int],
     label_year: int | None,
 ) -> Iterator[tuple[object, Item]]:
     """The line's items, each after a key that is the same for the same item in other lines."""
@@ -226,9 +235,12 @@ def _items(
     ]
     dated = twins((line.heads[column] for column in columns), found.planned)
     years = {c: dated[h][1] if h in dated else year_in(h) for c, h in line.heads.items()}
-    columns = (
-        _telling(line, label, columns, years, names) if label else _without_repeats(line, columns)
-    )
+    if label and len({*study_years.values()}) > 1:
+        columns = [*study_years]
+    else:
+        columns = (
+            _telling(line, columns, years, names) if label else _without_repeats(line, columns)
+        )
     each = [text for text in line.remarks if EACH.begin(text.lstrip("$£€ "))]
     for column in columns:
         head = line.heads[column]
@@ -245,10 +257,9 @@ def _items(
         ]
         cells = [one.text(column) for one in block if column in one.heads]
         subject = label or next((text for text in above if _is_subject(text, cells)), head)
-        across = label and found.students(ALL) and _differs_by_year(label) and study_year_of(head)
-        own_year = study_year or across or None
+        own_year = study_years.get(column)
         share = own_year and (found.students(ALL, own_year) / found.students(ALL) or 1e-9)
-        if label and len(columns) > 1 and not (member or category or year or across):
+        if label and len(columns) > 1 and not (member or category or year or own_year):
             subject = f"{label}, {head}"
         beside = [line.unit(column), *(t for t in line.labels if t != label), *line.remarks, head]
         titled = not label and subject != head
@@ -276,7 +287,7 @@ def _items(
         )
         place = line.place if label else line.sheet.place(line.block, column)
         key = (
-            (line.row if (label or study_year) and not (label_year or listed_for) else line.block),
+            (line.row if (label or own_year) and not (label_year or listed_for) else line.block),
             line.column,
             subject,
         )
@@ -338,16 +349,12 @@ def _is_subject(text: str, cells: Sequence[str]) -> bool:
 
 
 def _telling(
-    line: Line, label: str, columns: Sequence[int], years: Mapping[int, int | None], names: Names
+    line: Line, columns: Sequence[int], years: Mapping[int, int | None], names: Names
 ) -> list[int]:
     """The columns of a labelled line that count: those for the year, and not shares or parts."""
     heads = {column: read_heading(line.heads[column], ()) for column in columns}
     if members := [
-        c
-        for c, head in heads.items()
-        if names.scopes(head.text)
-        or names.named_in(head.text)
-        or (_differs_by_year(label) and study_year_of(head.text))
+        c for c, head in heads.items() if names.scopes(head.text) or names.named_in(head.text)
     ]:
         return members
     own = [c for c in heads if not any(known.are(heads[c].text) for known in (YEAR, REMARK, CODE))]

@@ -8,7 +8,7 @@ from core.data.scopes import ALL
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import step_from
-from core.importing.parsing.words import YEAR
+from core.importing.parsing.words import TOTAL, YEAR
 from core.importing.plan_sheets.fields import ITEMISED, LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
@@ -49,6 +49,8 @@ def _described(item: Item) -> InputHeading:
     """Its heading, for a rate or an amount as its cells show, without words for a study year."""
     texts = [*item.cells, *item.line.remarks, *item.line.labels[1:], *item.line.heads.values()]
     heading = as_rate_or_amount(item.heading, texts, LOOSE_FIELDS)
+    if heading.field is _DISCOUNT and TOTAL.are(heading.rest):
+        return replace(heading, rest="")
     if not heading.field or heading.field.name != "retention":
         return heading
     return replace(heading, rest="" if step_from(heading.rest) else _FIRST.split(heading.rest)[1])

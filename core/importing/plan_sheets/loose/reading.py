@@ -11,6 +11,7 @@ from core.data.scopes import ALL
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.averages import averages
 from core.importing.plan_sheets.gathered import Gathered
+from core.importing.plan_sheets.guessing import large_sum
 from core.importing.plan_sheets.header import SHEET_NAMES
 from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_totals, counted_lines
 from core.importing.plan_sheets.loose.credits import take_credit_load
@@ -25,7 +26,7 @@ from core.importing.plan_sheets.loose.meanings import (
     likely_input,
 )
 from core.importing.plan_sheets.loose.sentences import read_sentences
-from core.importing.plan_sheets.loose.sides import budget_lines, large_sum
+from core.importing.plan_sheets.loose.sides import budget_lines
 from core.project.plan_forms import (
     BUDGETS,
     CENSUSES,

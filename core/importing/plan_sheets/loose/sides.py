@@ -9,7 +9,7 @@ from itertools import groupby, permutations
 from math import isclose
 
 from core.importing.parsing.words import PART, TOTAL, is_total, listed
-from core.importing.plan_sheets.guessing import EACH, is_sum
+from core.importing.plan_sheets.guessing import EACH, MANY_FEES, is_sum, large_sum
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.loose.items import Item, names_aid
 from core.importing.plan_sheets.loose.sums import Sum, nested
@@ -24,7 +24,6 @@ _FEW_FEES, _PER_HEAD = 10, ("charges", "grant", "post_cost", "student_cost")
 _ROUNDING = 0.002
 # A line that equals so many beside it, or fewer in so many digits, is their total by any name.
 _FEWEST_UNNAMED, _TELLING_DIGITS = 4, 4
-_MANY_FEES = 100
 _DISCOUNTS, _COSTS = listed("plan_scholarships", "plan_discount"), listed("plan_costs")
 _TEACHERS, PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
 _PAID = listed("plan_salary", "plan_on_costs", "about_pay", "about_including")
@@ -49,7 +48,7 @@ def budget_lines(items: Mapping[Item, Field | None], fee: float) -> dict[Item, s
         # Under "Prices and aid" stand prices too.
         if titled and (titled != "aid" or items[item] in (None, _SCHOLARSHIPS)):
             sides[item] = side_of(label) or ("income" if is_income(label, "") else titled)
-        elif item.money > _MANY_FEES * fee > 0 or items[item] in BUDGETS.figures[1:]:
+        elif item.money > MANY_FEES * fee > 0 or items[item] in BUDGETS.figures[1:]:
             sides[item] = side_of(label)
 
     return {
@@ -71,11 +70,6 @@ def _is_line(item: Item, side: str, field: Field | None, summed: bool, fee: floa
         return summed
     summed = summed or item.money >= large_sum(fee)
     return summed or is_sum(item.in_money, item.cells, bool(side) and (plain or side == "income"))
-
-
-def large_sum(fee: float) -> float:
-    """An amount from this size on is the university's, and no one student's or teacher's."""
-    return _MANY_FEES * max(fee, _LEAST_UNNAMED / 5)
 
 
 def _sides(band: Mapping[Item, Field | None], fee: float) -> tuple[dict[Item, str], set[Item]]:
