@@ -52,6 +52,14 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                     amount=money(loss.sum(), currency, number),
                 ),
             )
+        if (margin := plan.figures["margin"].total).point[0] >= 0 > margin.lo80[0]:
+            yield (
+                margin.point[0] - margin.lo80[0],
+                say(
+                    "One year in ten, the margin would be a loss of {amount} or more.",
+                    amount=money(-margin.lo80[0], currency, number),
+                ),
+            )
     if (staff := staff_gap(plan)) and abs(gap := staff.total.point[0]) > _GAP * staff.in_post.sum():
         values = {"period": period, "posts": number(abs(gap))}
         cost = float(np.nan_to_num(resolved.lessons.post_cost[staff.rows]) @ staff.gap.point[:, 0])

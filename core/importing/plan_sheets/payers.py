@@ -99,7 +99,7 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
         "filled": say("All were filled: the intake follows the places"),
     }
     if (
-        found.inquiry.ask(Question(asked, found.place, "funded places", choices, "", "plan"))
+        found.inquiry.ask(Question(asked, None, f"funded places {year}", choices, "", "plan"))
         == "filled"
     ):
         for row, last in taken.items():

@@ -17,6 +17,7 @@ from core.planning.watch import watch_list
 from core.project.planning import (
     FEE,
     AssumedEffect,
+    Budget,
     Census,
     Change,
     Cohort,
@@ -195,3 +196,15 @@ def test_a_goal_says_that_the_fee_shows_no_effect():
     idle = replace(response("Tuition", -0.3), shown=False)
     found = sought(study.deciding(study.project.but(planning=planning)), [idle], 111)
     assert "The data show no effect of “Tuition”" in " ".join(map(str, found.reasons))
+
+
+@pytest.mark.parametrize(
+    ("overheads", "told"), [(111_000, True), (10_000, False), (200_000, False)]
+)
+def test_a_margin_whose_range_holds_a_loss_is_one_to_watch(overheads, told):
+    terms, budgets = (
+        [ProgrammeInputs(programme="", tuition=1000)],
+        [Budget(programme="", overheads=overheads)],
+    )
+    lines = watch_list(plan_of(studied(terms=terms, budgets=budgets)))
+    assert any("would be a loss" in str(line) for line in lines) is told

@@ -202,8 +202,8 @@ def test_it_is_asked_whether_funded_places_filled_where_only_more_are_given(
     places = [["Programme", "Funded places 2027", "Paid places 2027"], ["Law", coming, 90]]
     sheets = {"Intake": [["Programme", "Funding", *YEARS], *rows], "Places": places}
     study = open_study(write_xlsx(tmp_path / "a.xlsx", sheets)).study
-    assert [one.key for one in open_questions(study)] == ["funded places"] * bool(answer)
-    study = with_answers(study, [("funded places", answer)] * bool(answer))
+    assert [one.key for one in open_questions(study)] == ["funded places 2027"] * bool(answer)
+    study = with_answers(study, [("funded places 2027", answer)] * bool(answer))
     assert plan_of(study).planned.intake[:, 0, 0] == pytest.approx([funded, 40], abs=1)
 
 
