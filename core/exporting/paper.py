@@ -254,6 +254,9 @@ def _by_programme(report: Report) -> Section:
     with_places = np.where(sums(np.isfinite(places) * 1.0, rows), 1, np.nan)
     paid, parted = sums(planned * paying, rows).round(), 0 < paying.mean() < 1
     dated = last_heading(plan) if _has_last_places(report) else plan.labels[0]
+    heading = say("Places in {period}", period=dated)
+    if parted and not paying[np.isfinite(places)].any():
+        heading = say("Funded places in {period}", period=dated)
     table: list[tuple[Text, Style, Sequence[Text | float] | Floats]] = [
         (say("Code"), "text", [*(own.pop() if len(own) == 1 else "" for own in codes), ""]),
         (say("Programme"), "text", names),

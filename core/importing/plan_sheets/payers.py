@@ -89,7 +89,8 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
         return
     asked = say(
         "There are {places:,.0f} funded places for {year}, and {taken:,.0f} students took such "
-        "places the year before. Were there any to spare then?",
+        "places in {last}. Were any to spare in {last}?",
+        last=study.panel.calendar.label(year - 1),
         places=sum(row.places for row in taken),
         year=study.panel.calendar.label(year),
         taken=sum(taken.values()),

@@ -177,3 +177,14 @@ def test_the_paper_says_which_places_it_has_and_whom_they_are_for(tmp_path, comi
     text = " ".join(one.text for one in docx.Document(tmp_path / "a.docx").paragraphs)
     assert f"{told} They are for {law:.0f} of the {law + 50:.0f} entrants." in text
     assert "The largest group is 12 to 30 students" in text
+
+
+@pytest.mark.parametrize(
+    ("paid", "heading"), [(None, "Funded places in 2027"), (50, "Places in 2027")]
+)
+def test_the_papers_places_are_called_funded_where_no_others_are_given(tmp_path, paid, heading):
+    rows = [["Law", "Funded", *[60] * 10], ["Law", "Fee-paying", *[40] * 10]]
+    places = [["Programme", "Funded places 2027", "Paid places 2027"], ["Law", 60, paid]]
+    sheets = {"Intake": [["Programme", "Funding", *range(2017, 2027)], *rows], "Places": places}
+    api.plan(write_xlsx(tmp_path / "a.xlsx", sheets), out=tmp_path / "a.docx")
+    assert any(heading in lines(one)[0] for one in docx.Document(tmp_path / "a.docx").tables)
