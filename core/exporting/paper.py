@@ -261,11 +261,7 @@ def _by_programme(report: Report) -> Section:
         (say("Code"), "text", [*(own.pop() if len(own) == 1 else "" for own in codes), ""]),
         (say("Programme"), "text", names),
         (last_heading(plan), style, sums(intake.last, rows)),
-        (
-            say("Places in {period}", period=dated),
-            "whole",
-            sums(np.nan_to_num(places), rows) * with_places,
-        ),
+        (heading, "whole", sums(np.nan_to_num(places), rows) * with_places),
         (say("{period} plan", period=plan.labels[0]), style, band.point[:, 0]),
         (say("Funded"), style, band.point[:, 0] - paid if parted else ()),
         (say("Fee-paying"), style, paid if parted else ()),

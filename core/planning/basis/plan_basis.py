@@ -187,6 +187,8 @@ def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = (
         last = resolve_inputs(streams, at_last_rates(inputs), *standing)
     places = listed_places(study, history.values[:, -1], periods)
     own_places = taken(places, in_panel, np.nan)
+    # A programme that has closed keeps its students, and not its places.
+    own_places[~np.isin(streams.names, forecast.streams)] = np.nan
     models = tuple(streams.names[row] for row in likes)
     listed = listed_fees(study, models, periods)
     own_yields = taken(yields, rows_in(everyone.names, models), usual_yield)

@@ -8,7 +8,7 @@ from core.operations.questions import open_questions, with_answers
 from core.planning.notes import data_notes
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_budget_totals import STAFFED
-from tests.core.planning.test_office_sheets import NAMES
+from tests.core.planning.test_office_sheets import NAMES, by_programme
 from tests.offices import opened, write_xlsx
 
 ROLL = {"Students": STAFFED["Students"]}
@@ -220,3 +220,23 @@ def test_a_budgets_years_are_no_study_years(priced_office):
     ]
     study = priced_office(**ROLL, Budget=budget)
     assert last_year(study, "revenue", "cost") == pytest.approx([6_900_000, 2_000_000])
+
+
+@pytest.mark.parametrize(
+    ("part", "revenue"), [("Program fee", 11_000), ("Mandatory fees", 11_000), ("Room", 10_000)]
+)
+def test_a_part_of_the_total_fee_is_counted_once(office, part, revenue):
+    fees = by_programme(**{"Tuition": 10_000, part: 1000, "Total tuition & fees": 11_000})
+    assert last_year(office(**ROLL, Fees=fees), "revenue") == [600 * revenue]
+
+
+def test_a_load_whose_remark_gives_the_credit_hours_is_no_count_of_staff(office):
+    study = office(
+        **ROLL,
+        Norms=[
+            ["Section size", 25],
+            ["Faculty teaching load", 24, "credit hours per year"],
+            ["Cost of a post", 70_000],
+        ],
+    )
+    assert (last_year(study, "posts"), study.project.planning.inputs.staff) == ([30], ())

@@ -216,3 +216,16 @@ def test_a_chinese_admissions_plan_for_two_years_is_the_places(tmp_path, heading
     assert plan_of(open_study(book).study).planned.intake[:, 0, 0] == pytest.approx(
         [79, 210], abs=1
     )
+
+
+def test_a_closed_programme_keeps_no_places(tmp_path):
+    rows = [["Programme", "Year", "Enrolled", "Places"], *(["Law", y, 95, 100] for y in YEARS)]
+    rows += [["French", year, 40, 45] for year in YEARS[:-2]]
+    plan = plan_of(
+        open_study(
+            write_xlsx(
+                tmp_path / "a.xlsx", {"Intake": rows, "Norms": [["Length", 4], ["Group size", 25]]}
+            )
+        ).study
+    )
+    assert (plan.streams.names, demand_of(plan).places.tolist()) == (("Law", "French"), [100])

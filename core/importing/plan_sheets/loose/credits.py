@@ -15,29 +15,34 @@ from core.text import say
 _LOAD, _IN_CREDITS = listed("about_load"), listed("plan_credit_hours")
 
 
-def take_credit_load(found: Gathered, items: Iterable[Item]) -> None:
+def credit_load(items: Iterable[Item]) -> Item | None:
+    """The first that is a teacher's load in credit hours."""
+
+    def is_one(item: Item) -> bool:
+        words = " ".join([item.heading.text, item.heading.unit, *item.line.remarks])
+        # A larger load counts each credit once for every student.
+        small = 0 < item.amount <= 2 * CREDIT_HOURS
+        return small and _LOAD.within(item.heading.text) and _IN_CREDITS.within(words)
+
+    return next(filter(is_one, items), None)
+
+
+def take_credit_load(found: Gathered, item: Item) -> None:
     """Where nothing else gives posts, each group is taught a student's credits for the year."""
     if found.tables[HOURS.name] or found.norms.get("ratio") or found.gives(STAFF, "ratio"):
+        found.unused.append(item.heading.text)
         return
     told = (int(one.assumed) for one in found.inquiry.questions if one.key == "credits")
     credits = next(told, CREDIT_HOURS)
-    for item in items:
-        heading = item.heading
-        words = " ".join([heading.text, heading.unit, *item.line.remarks])
-        if not (_LOAD.within(heading.text) and _IN_CREDITS.within(words)):
-            continue
-        load = item.amount * (2 if heading.span == "semester" else 1)
-        # A larger load counts each credit once for every student.
-        if 0 < load <= 2 * credits:
-            found.norms["hours_per_post"] = load
-            hours = {"department": str(say("All departments")), "hours_per_group": credits}
-            found.give(HOURS, {"programme": ALL} | hours, item.place)
-            found.unused[:] = [text for text in found.unused if text != heading.text]
-            text = say(
-                "Teaching is counted in credit hours: {credits} a year for each group, and "
-                "{load:g} for a post.",
-                credits=credits,
-                load=load,
-            )
-            found.inquiry.note(text, item.place)
-            return
+    load = found.norms["hours_per_post"] = item.amount * (
+        2 if item.heading.span == "semester" else 1
+    )
+    hours = {"department": str(say("All departments")), "hours_per_group": credits}
+    found.give(HOURS, {"programme": ALL} | hours, item.place)
+    text = say(
+        "Teaching is counted in credit hours: {credits} a year for each group, and {load:g} for "
+        "a post.",
+        credits=credits,
+        load=load,
+    )
+    found.inquiry.note(text, item.place)

@@ -14,7 +14,7 @@ from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import large_sum
 from core.importing.plan_sheets.header import SHEET_NAMES
 from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_totals, counted_lines
-from core.importing.plan_sheets.loose.credits import take_credit_load
+from core.importing.plan_sheets.loose.credits import credit_load, take_credit_load
 from core.importing.plan_sheets.loose.giving import Sums, give, give_budgets, put
 from core.importing.plan_sheets.loose.items import Item, items_of
 from core.importing.plan_sheets.loose.lines import Line
@@ -65,8 +65,9 @@ def read_loose(
                 found.unused.append(item.heading.text)
     taken = {(items[i], entry.scope) for i in items if is_clear(found, i) for entry in i.entries}
     sums: Sums = defaultdict(float)
+    load = credit_load(items)
     for item, field in items.items():
-        if placed := for_whom(found, item, field, taken):
+        if item is not load and (placed := for_whom(found, item, field, taken)):
             heading = as_input(found, placed, field, taken)
             taken |= {(heading.field, entry.scope) for entry in placed.entries}
             give(found, placed, heading, sums)
@@ -75,7 +76,8 @@ def read_loose(
     give_budgets(found, sums)
     for sheet in planning_sheets:
         read_sentences(found, sheet)
-    take_credit_load(found, items)
+    if load:
+        take_credit_load(found, load)
     # A budget comes last: which of its lines count depends on what the plan works out itself.
     budget = counted_lines(found, budget)
     for item, heading in budget_inputs(found, budget).items():

@@ -16,6 +16,7 @@ from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     IGNORE,
     asked_field,
+    is_elsewhere,
     likely_field,
     may_be,
 )
@@ -25,7 +26,7 @@ from core.importing.plan_sheets.headings import (
     question_key,
     words_for,
 )
-from core.project.plan_forms import BUDGETS, CENSUSES, Field
+from core.project.plan_forms import BUDGETS, CENSUSES, FEES, Field
 from core.project.questions import Question
 from core.text import say
 
@@ -82,7 +83,9 @@ def _chosen(
     place = sheet.place(header.row, own[-1][0])
     own = [one for one in own if not _is_product(sheet, header, one[0])] if own[1:] else own
     totals = [one for one in own if any(map(TOTAL.are, one[1].text.split()))]
-    if field.kind == "whole" and len(totals) == 1 < len(own):
+    if len(totals) == 1 < len(own) and (
+        field.kind == "whole" or _adds_up_fees(sheet, header, totals[0][0])
+    ):
         return totals
     # A price for the whole course, or for a part of the year, only repeats one for the year.
     own = [one for one in own if one[1].span != "course"] or own
@@ -119,6 +122,18 @@ def _chosen(
     chosen = own if answer == "sum" else [] if answer == IGNORE else [own[int(answer) - 1]]
     found.unused += [heading.text for column, heading in own if (column, heading) not in chosen]
     return chosen
+
+
+def _adds_up_fees(sheet: Sheet, header: Header, total: int) -> bool:
+    """Whether it is the tuition with fees that are no input of their own, and so would be lost."""
+    rows = sheet.between(header.row + 1, header.stop)
+    parts = [
+        numbers_in(sheet, rows, column)
+        for column, heading in header.figures.items()
+        if column != total and heading.field in (None, *FEES.figures)
+        if not is_elsewhere(heading, (), ())
+    ]
+    return len(parts) > 1 and np.allclose(np.sum(parts, axis=0), numbers_in(sheet, rows, total))
 
 
 def _is_product(sheet: Sheet, header: Header, column: int) -> bool:
