@@ -16,6 +16,7 @@ from core.exporting import listings
 from core.exporting.listing import Listing, Style, Styled, shown, signed_style
 from core.exporting.report import Report, figure_style, last_heading, last_year_told
 from core.forecasting.forecast import TOTAL, Band
+from core.planning.notes import season_note
 from core.planning.plan import Plan, sums
 from core.planning.statement import amounts, statement_lines
 from core.planning.tie_out import CAUSES, bridge
@@ -30,7 +31,6 @@ from core.planning.wording import (
     title_of,
 )
 from core.project.planning import Figure
-from core.season.flow import feeding_day
 from core.text import Message, Text, joined, say
 from core.text.message import with_marks
 
@@ -124,8 +124,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
     if plan.scenario.name:
         built = say("The plan is built on {scenario!q}.", scenario=plan.scenario.name)
         yield joined([built, *assumptions(plan)[:_MOST_ASSUMPTIONS]])
-    if day := feeding_day(plan.basis.study):
-        yield say("The intake is the season's outlook, from the counts up to {day}.", day=day)
+    yield from season_note(plan)
     yield joined([*_places(report), verdict(main.backtest, main.forecast)])
     sizes, teaching = plan.rates.group_sizes[:, 0], []
     if (

@@ -34,11 +34,16 @@ def data_notes(plan: Plan) -> list[Message]:
     return list(dict.fromkeys(question.note for question in asked))
 
 
+def season_note(plan: Plan) -> Iterator[Message]:
+    """That the plan rests on the season's counts, if it does."""
+    if day := feeding_day(plan.basis.study):
+        yield say("The intake is the season's outlook, from the counts up to {day}.", day=day)
+
+
 def plan_notes(plan: Plan) -> Iterator[Message]:
     """What the plan had to work out or to leave."""
     resolved, basis, study = plan.resolved, plan.basis, plan.basis.study
-    if day := feeding_day(study):
-        yield say("The intake is the season's outlook, from the counts up to {day}.", day=day)
+    yield from season_note(plan)
     if names := unplanned(study, plan.forecast):
         yield say(
             "This season has applicants for {names}, which the plan lacks. To plan it, add it as a "

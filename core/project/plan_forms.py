@@ -57,13 +57,16 @@ class Form:
     def key(self, row: Choice) -> tuple[Any, ...]:
         return tuple(getattr(row, field.name) for field in self.keys)
 
+    def field(self, name: str) -> Field:
+        return next(field for field in self.fields if field.name == name)
+
     def build(self, values: Mapping[str, Any]) -> Any:
         """A row of this form. None leaves a figure to its default. Raises InputError."""
         try:
             return self.row(**{name: v for name, v in values.items() if v is not None})
         except ValidationError as error:
             fault = error.errors()[0]
-            field = next(field for field in self.fields if field.name == fault["loc"][0])
+            field = self.field(str(fault["loc"][0]))
             raise InputError(_wanted(field, fault)) from error
 
 

@@ -10,7 +10,6 @@ from core.data.arrays import Floats
 from core.data.scopes import ALL
 from core.importing.parsing.words import TOTAL
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.prices import pays
 from core.project.plan_forms import NORMS, PROGRAMMES, ROW_FORMS, Field
 from core.project.planning import LONGEST_PROGRAMME
 from core.text import say
@@ -33,9 +32,10 @@ def averages(found: Gathered) -> Iterator[tuple[Field, str, float]]:
     told = set[Field]()
     for field, given in found.uneven.items():
         scopes = [ALL] if is_for_everyone(field) else dict.fromkeys(scope for scope, _ in given)
+        weights = _weights(found, field)
         for scope in scopes:
             own = {key: v for key, v in given.items() if key[0] == scope or is_for_everyone(field)}
-            value = _average(found, field, scope, own)
+            value = _average(found, field, scope, own, weights)
             if value not in own.values() and field not in told:
                 told.add(field)
                 text = say(
@@ -46,9 +46,9 @@ def averages(found: Gathered) -> Iterator[tuple[Field, str, float]]:
             yield field, scope, value
 
 
-def _average(found: Gathered, field: Field, scope: str, given: Uneven) -> float:
+def _average(found: Gathered, field: Field, scope: str, given: Uneven, weights: Floats) -> float:
     """Those with no figure take the usual one, or else the others'. Their fees do not rise."""
-    streams, weights = found.names.streams, _weights(found, field)
+    streams = found.names.streams
     text, usual = found.given_by.get((field.name, scope, None), ("", None))
     if usual is not None and TOTAL.within(text):
         # An overall rate has the exceptions in it already.
@@ -75,5 +75,6 @@ def _weights(found: Gathered, field: Field) -> Floats:
     if field.name != "indexation":
         return students
     fees = found.by_stream([*found.tables[PROGRAMMES.name].values()], "tuition")
-    paying = [pays(funding) is not False for funding in found.names.streams.members("funding")]
-    return students * (np.nan_to_num(fees, nan=found.largest_fee or 1) * paying)[:, None]
+    return (
+        students * (np.nan_to_num(fees, nan=found.largest_fee or 1) * ~found.names.funded)[:, None]
+    )

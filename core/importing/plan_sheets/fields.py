@@ -29,9 +29,7 @@ LOOSE_FIELDS += COEFFICIENTS
 ORIGIN_SHARE = Field("origin_share", say("Students"), "share")
 # Several figures of these are items of one sum.
 ITEMISED = ("charges", "scholarships", "overheads", "other_income", "student_cost", "on_costs")
-ON_COSTS, HOURS_PER_POST = (
-    next(one for one in NORMS.fields if one.name == name) for name in ("on_costs", "hours_per_post")
-)
+ON_COSTS, HOURS_PER_POST = NORMS.field("on_costs"), NORMS.field("hours_per_post")
 
 
 def fields_of(form: Form, keys: Collection[str] = ()) -> tuple[Field, ...]:

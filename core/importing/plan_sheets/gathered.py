@@ -14,7 +14,6 @@ from core.errors import InputError, Place
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.naming import Names
-from core.importing.plan_sheets.prices import pays
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import CENSUSES, PROGRAMMES, STUDENTS, Field, Form
@@ -109,13 +108,13 @@ class Gathered:
         for row in self.tables[PROGRAMMES.name].values() if study_year is None else ():
             if row.on_books is not None:
                 totals.setdefault(row.programme, row.on_books)
-        students, fundings = np.full(len(streams.names), np.nan), streams.members("funding")
+        students = np.full(len(streams.names), np.nan)
         for scope in sorted(totals, key=streams.rank, reverse=True):
             rows = streams.rows(scope)
             if len(free := rows[np.isnan(students[rows])]):
                 weights = self.intakes[free, -1] + 1e-9
                 left = max(totals[scope] - np.nansum(students[rows]), 0)
-                funded = np.array([pays(fundings[row]) is False for row in free])
+                funded = self.names.funded[free]
                 weights *= funded if funded.any() and self.parted else 1
                 students[free] = left * weights / weights.sum()
         return np.nan_to_num(students)

@@ -7,6 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
+import numpy as np
+
+from core.data.arrays import Bools
 from core.data.scopes import Scopes
 from core.data.streams import PARTING, Label, stream_name
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, kind_of, kind_of_member
@@ -103,8 +106,7 @@ class Names:
     def programmes_in(self, label: str) -> tuple[list[str], str]:
         """The programmes that a label names, singly or by faculty or level, and its other words."""
         named = []
-        faculties = set(self.streams.members("faculty")) - {""}
-        for name in sorted(self._programmes | faculties, key=lambda name: (-len(name), name)):
+        for name in self._longest_first:
             if name.casefold() in label.casefold():
                 named.append(self.scope(name) or name)
                 label = re.sub(rf"(?i)(?:{_AND})?{re.escape(name)}", " ", label)
@@ -117,6 +119,12 @@ class Names:
     @cached_property
     def _programmes(self) -> frozenset[str]:
         return frozenset(self.streams.members("programme")) - {""}
+
+    @cached_property
+    def _longest_first(self) -> list[str]:
+        """The programmes and the faculties."""
+        names = self._programmes | set(self.streams.members("faculty")) - {""}
+        return sorted(names, key=lambda name: (-len(name), name))
 
     def qualifier(self, text: str) -> str | None:
         """The member that it names, or several: "Evening, paying" is a form and a funding."""
@@ -151,8 +159,13 @@ class Names:
         return None
 
     @cached_property
+    def funded(self) -> Bools:
+        """For each stream, whether its funding's name says that its students do not pay."""
+        return np.array([pays(member) is False for member in self.streams.members("funding")], bool)
+
+    @property
     def has_funded_streams(self) -> bool:
-        return any(pays(member) is False for member in set(self.streams.members("funding")))
+        return bool(self.funded.any())
 
     def named_in(self, title: str) -> str | None:
         """The scope of each breakdown's one member that a title names."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from core.data.streams import PARTING
 from core.importing.parsing.words import listed
 from core.importing.plan_sheets.gathered import Gathered
@@ -77,12 +75,11 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
     streams, table, year = found.names.streams, found.tables[PLACES.name], found.planned
     if study.project.recipe.cap or any(row.period < year for row in table.values()):
         return
-    funded = np.array([pays(member) is False for member in streams.members("funding")])
     taken = {
         row: round(found.intakes[rows, -1].sum())
         for row in table.values()
         if row.period == year and row.places is not None
-        if len(rows := streams.rows(row.programme)) and funded[rows].all()
+        if len(rows := streams.rows(row.programme)) and found.names.funded[rows].all()
     }
     added = sum(max(row.places - last, 0) for row, last in taken.items() if last)
     if added <= MATERIAL * found.intakes[:, -1].sum():
@@ -99,10 +96,8 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
         "spare": say("Some stayed empty: more places bring no more students"),
         "filled": say("All were filled: the intake follows the places"),
     }
-    if (
-        found.inquiry.ask(Question(asked, None, f"funded places {year}", choices, "", "plan"))
-        == "filled"
-    ):
+    question = Question(asked, None, f"funded places {year}", choices, "", "plan")
+    if found.inquiry.ask(question) == "filled":
         for row, last in taken.items():
             values = {"programme": row.programme, "period": year - 1, "places": last or None}
             found.give(PLACES, values, found.place)

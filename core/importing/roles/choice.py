@@ -96,8 +96,9 @@ def _planned_if_called_so(draft: Draft, drafts: Sequence[Draft]) -> Draft:
     others = any(other.table.has_periods and not called_so(other) for other in drafts)
     actual = any(map(words.ACTUAL.within, draft.captions))
     # In Chinese the places are "the admissions plan".
-    actual = actual or any(measure_of(text) == "places" for text in draft.captions[:2])
-    return draft.but(planned=True) if others and called_so(draft) and not actual else draft
+    places = any(measure_of(text) == "places" for text in draft.captions[:2])
+    planned = others and called_so(draft) and not (actual or places)
+    return draft.but(planned=True) if planned else draft
 
 
 def _chosen_sheets(sheets: Sequence[Sheet], given: Roles) -> list[str]:

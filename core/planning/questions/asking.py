@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.project.plan_forms import Field, Form
 from core.project.planning import Planning
 from core.project.questions import Question
 from core.text import Message
@@ -22,7 +21,3 @@ def plan_question(
     key: str, asked: Message, choices: dict[str, Message], assumed: str, typed: Message | None
 ) -> Question:
     return Question(asked, key=key, choices=choices, assumed=assumed, stops="plan", typed=typed)
-
-
-def field_of(form: Form, name: str) -> Field:
-    return next(field for field in form.fields if field.name == name)

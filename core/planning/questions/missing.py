@@ -12,7 +12,7 @@ from core.data.scopes import ALL, Scopes
 from core.planning.basis.fees import PAST
 from core.planning.basis.plan_basis import counts_all_students
 from core.planning.plan import Plan
-from core.planning.questions.asking import InputQuestion, field_of, plan_question
+from core.planning.questions.asking import InputQuestion, plan_question
 from core.planning.tie_out import tie_out
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import NORMS, PROGRAMMES, STAFF
@@ -91,7 +91,7 @@ def _missing(plan: Plan) -> Iterator[InputQuestion]:
         )
         scopes = list(dict.fromkeys(own))
         field, usual = (
-            field_of(PROGRAMMES, name),
+            PROGRAMMES.field(name),
             float(np.nanquantile(values, 0.5, method="lower")),
         )
         for some in [[one] for one in scopes] if len(scopes) <= _MOST_APART else [scopes]:
@@ -124,7 +124,7 @@ def _unpaid_posts(plan: Plan) -> Iterator[InputQuestion]:
     lacking = np.isnan(lessons.post_cost)
     if "posts" not in plan.given or lacking.all() or not lacking.any():
         return
-    field, usual = field_of(STAFF, "post_cost"), float(np.nanmedian(lessons.post_cost))
+    field, usual = STAFF.field("post_cost"), float(np.nanmedian(lessons.post_cost))
     usual /= 1 + planning.inputs.norms.on_costs
     asked = say(
         "{field!q} is given for other programmes, but not for {names}. What is it?",

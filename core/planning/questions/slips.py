@@ -10,7 +10,7 @@ import numpy as np
 from core.data.arrays import Floats
 from core.planning.basis.fees import PAST
 from core.planning.plan import Plan
-from core.planning.questions.asking import InputQuestion, field_of, plan_question
+from core.planning.questions.asking import InputQuestion, plan_question
 from core.planning.wording import EVERYONE
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS, Form
@@ -117,7 +117,7 @@ def _is_last(rows: Sequence[Any], row: Any) -> bool:
 
 def _slip(plan: Plan, form: Form, name: str, row: Any, usual: float) -> InputQuestion:
     planning, value = plan.basis.study.project.planning, getattr(row, name)
-    field, mended = field_of(form, name), value / 10 ** round(np.log10(value / usual))
+    field, mended = form.field(name), value / 10 ** round(np.log10(value / usual))
     mended = max(round(mended), 1) if field.kind == "whole" else mended
     subject = " ".join(map(str, form.key(row)))
     asked = say(

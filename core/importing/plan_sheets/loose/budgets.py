@@ -25,7 +25,6 @@ from core.importing.plan_sheets.loose.sides import (
     is_teachers_pay,
     whole_side,
 )
-from core.importing.plan_sheets.prices import pays
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import BUDGETS, HOURS, PROGRAMMES, STAFF
 from core.project.planning import LARGEST_AMOUNT, BudgetTotal, Figure, Norms
@@ -159,10 +158,10 @@ def _lines_of_grants(found: Gathered, sides: Mapping[Item, str]) -> list[Item]:
 
 def _for_all(found: Gathered, rate: str) -> float:
     """Roughly what an amount for each student comes to. A grant is for those on funded places."""
-    streams, rows = found.names.streams, found.tables[PROGRAMMES.name].values()
+    rows = found.tables[PROGRAMMES.name].values()
     rates = np.nan_to_num(found.by_stream([*rows], rate), nan=found.norms.get(rate) or 0)
     if rate == "grant" and found.names.has_funded_streams:
-        rates *= [pays(funding) is False for funding in streams.members("funding")]
+        rates *= found.names.funded
     return float(rates @ found.on_books())
 
 
@@ -278,7 +277,7 @@ def _may_hold_fees(found: Gathered, item: Item) -> bool:
     named = _NOT_TEACHING.within(item.heading.text) or item.heading.field is _OTHER_INCOME
     named = named or any(map(_OTHER.within, item.line.sections[:1]))
     entrants = found.intakes[:, -1]
-    paying = [pays(funding) is not False for funding in found.names.streams.members("funding")]
+    paying = ~found.names.funded
     payers = (found.students(ALL) or entrants.sum()) * np.average(paying, weights=entrants + 1e-9)
     return not named and item.money > _LEAST_FEES * payers * found.largest_fee
 

@@ -287,7 +287,7 @@ def _with_grant_places(
     held = {heading.field.name for heading in figures.values() if heading.field}
     if "grant" not in held or names.has_funded_streams:
         return figures
-    field = next(one for one in PROGRAMMES.figures if one.name == "grant_places")
+    field = PROGRAMMES.field("grant_places")
     return {
         column: replace(h, field=field, rest="")
         if h.field and h.field.name == "cap" and pays(h.text) is False
