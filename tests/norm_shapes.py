@@ -71,6 +71,14 @@ SHAPES = (
     *("down", "own sheet", "across", "all across", "in brackets"),
     *("exception", "exception first", "section", "column"),
 )
+_RATES = ("size", "hours", "fee", "cost", "grant", "discount")
+# The tables with a figure for each programme: the other breakdown, and the norms that they hold.
+TABLES = {
+    **dict.fromkeys(("titled", "headed", "two rows", "long", "turned"), ("study year", _RATES)),
+    **dict.fromkeys(("by year", "years over forms"), ("form", ("fee", "cost", "grant"))),
+    "outline": ("form", _RATES),
+    "a block each": ("", _RATES),
+}
 
 
 def _cohorts():
@@ -81,11 +89,21 @@ def _cohorts():
         yield dict(zip(BREAKDOWNS, (p, p // 2, f, year), strict=True)), int(entrants * share)
 
 
-def worked_out(norm, breakdown):
-    """Last year's `FIGURES`, where the breakdown's last member has the other figure."""
-    totals, last = np.zeros(len(FIGURES)), max(own[breakdown] for own, _ in _cohorts())
-    for own, students in _cohorts():
-        of = {n: pair[n == norm and own[breakdown] == last] for n, pair in NORMS.items()}
+def exception(norm, breakdown, at):
+    """The breakdown's last member has the other figure."""
+    return NORMS[norm][at[breakdown] == max(one[breakdown] for one, _ in _cohorts())]
+
+
+def own(norm, breakdown, at):
+    """Each programme has its own figures, and another for all but the breakdown's first member."""
+    return round(NORMS[norm][at.get(breakdown, 0) > 0] * (1 + 0.2 * at["programme"]), 3)
+
+
+def worked_out(norm, figure):
+    """Last year's `FIGURES`, where `figure` gives the norm for a cohort's place."""
+    totals = np.zeros(len(FIGURES))
+    for at, students in _cohorts():
+        of = {name: pair[0] for name, pair in NORMS.items()} | {norm: figure(at)}
         groups = math.ceil(students / of["size"])
         posts = groups * of["hours"] / of["post"]
         revenue = students * (of["fee"] * (1 - of["discount"]) + of["grant"])
@@ -137,3 +155,49 @@ def sheets_of(language, norm, breakdown, shape):
         norms: listed,
         **({"Sheet4": [[heading, name], *pairs]} if shape == "own sheet" else {}),
     }
+
+
+def tables_of(language, norm, shape):
+    wording, breakdown = WORDINGS[language], TABLES[shape][0]
+    names = dict(zip(NORMS, wording.norms.split("|"), strict=True))
+    lists = dict(zip(BREAKDOWNS, (one.split("|") for one in wording.breakdowns), strict=True))
+    (corner, *programmes), (heading, *members) = lists["programme"], lists[breakdown or "form"]
+    name, years = names[norm], (2025, 2026, 2027)
+    rows = {
+        programme: [
+            own(norm, breakdown, {"programme": p, breakdown or "-": m}) for m in range(len(members))
+        ]
+        for p, programme in enumerate(programmes)
+    }
+    wide = [[programme, *figures] for programme, figures in rows.items()]
+    long = [
+        [p, *pair] for p, figures in rows.items() for pair in zip(members, figures, strict=True)
+    ]
+
+    def by_year(*figures):
+        return [round(figure * 1.1 ** (year - 2026)) for year in years for figure in figures]
+
+    table = {
+        "titled": [[name], [corner, *members], *wide],
+        "headed": [[corner, *(f"{name}, {member}" for member in members)], *wide],
+        "two rows": [[corner, name], [None, *members], *wide],
+        "long": [[corner, heading, name], *long],
+        "turned": [[name], *zip([heading, *members], *wide, strict=True)],
+        "by year": [[name], [corner, heading, *years], *([*r[:2], *by_year(r[2])] for r in long)],
+        "years over forms": [
+            [name],
+            [corner, *(cell for year in years for cell in (year, None))],
+            [None, *members * len(years)],
+            *([programme, *by_year(*figures)] for programme, *figures in wide),
+        ],
+        "outline": [
+            [corner, name],
+            *(row for p in rows for row in ([p], *(r[1:] for r in long if r[0] == p))),
+        ],
+        "a block each": [
+            row
+            for programme, figure, *_ in wide
+            for row in ([programme], [name, figure], [names["post"], NORMS["post"][0]], [])
+        ],
+    }[shape]
+    return sheets_of(language, norm, "form", "own sheet") | {"Sheet4": table}

@@ -20,7 +20,7 @@ from core.errors import InputError
 from core.importing.understood import summary
 from core.operations.questions import Stakes, all_questions, open_questions, settle, stakes_of
 from core.planning.plan import TITLES
-from core.planning.tie_out import budget_named, standing_plan, tie_out
+from core.planning.tie_out import standing_plan, tie_out
 from core.project.questions import Question, figure_in
 from core.project.study import Study
 from core.text import Text, say
@@ -180,15 +180,15 @@ class CheckScreen(QDialog):
     def _show_figures(self, study: Study) -> None:
         plan, cards = standing_plan(study), []
         self.headlines = {}
-        netted = [budget_named(one) for one in study.project.planning.budget_totals if one.less_aid]
         for line in tie_out(plan) if plan else ():
             own, yours = np.round([line.worked_out, line.stated], 2 * (line.figure == "posts"))
             self.headlines[line.figure] = shown = label(number(own), "answer", False)
             stated = say("yours: {figure}", figure=number(yours)) if line.source else ""
-            if line.source in netted and line.figure in ("revenue", "cost"):
+            if line.less_aid:
                 stated = say("yours, less scholarships:\n{figure}", figure=number(yours))
             title = label(TITLES[line.figure], "hint", False)
-            cards.append((column(title, shown, label(stated, "hint", False), None), 1))
+            beside = label(stated, "problem" if line.notable else "hint", False)
+            cards.append((column(title, shown, beside, None), 1))
         while old := self._figures.takeAt(0):
             old.widget().hide()
             old.widget().deleteLater()

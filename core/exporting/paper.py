@@ -126,7 +126,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
         yield joined([built, *assumptions(plan)[:_MOST_ASSUMPTIONS]])
     yield from season_note(plan)
     yield joined([*_places(report), verdict(main.backtest, main.forecast)])
-    sizes, teaching = plan.rates.group_sizes[:, 0], []
+    sizes, teaching = plan.rates.group_sizes[plan.resolved.course_years, 0], []
     if (
         later := plan.last_year.students[:, :-1, 0, 0] * (plan.resolved.part_of_year > 0)[:, 1:]
     ).any():
@@ -136,7 +136,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
         say("A group has at most {size:,.0f} students.", size=sizes.max())
         if sizes.min() == sizes.max()
         else say(
-            "The largest group is {least:,.0f} to {most:,.0f} students, by programme.",
+            "The largest group is {least:,.0f} to {most:,.0f} students.",
             least=sizes.min(),
             most=sizes.max(),
         )

@@ -27,6 +27,11 @@ class BreakEven:
     # NaN where it has no intake, or none would do.
     needed: Floats
 
+    @property
+    def telling(self) -> bool:
+        """Where no cost comes with a group, either one student breaks even or no number does."""
+        return bool(self.group_costs.any())
+
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
@@ -83,7 +88,7 @@ def break_even(planned: PlanCalculation) -> BreakEven:
     needed, open_rows = np.full(len(intake), np.nan), np.flatnonzero((intake > 0) & (left >= 0))
     # Most break even early, so the intakes are tried a hundred at a time.
     for tried in np.split(np.arange(1, LARGEST_TRIED + 1), LARGEST_TRIED // 100):
-        filled = (reaching / rates.group_sizes[:, :1])[open_rows, :, None] * tried
+        filled = (reaching / rates.group_sizes[..., 0])[open_rows, :, None] * tried
         groups = np.ceil(np.round(filled, 9)) * group_costs[open_rows, :, None]
         covered = np.round(left[open_rows, None] * tried - groups.sum(axis=1), 2) >= 0
         found = covered.any(axis=1)

@@ -26,7 +26,7 @@ class Rates:
 
     # Streams by study years by periods: the share that goes on, into that period.
     retention: Floats
-    # Courses by periods.
+    # Courses by study years by periods.
     group_sizes: Floats
     # Streams by periods, from `PAST` periods before the first.
     fees: Floats
@@ -152,7 +152,7 @@ class PlanCalculation:
     @cached_property
     def groups(self) -> Floats:
         """Courses by study years."""
-        groups = self.course_students / self.rates.group_sizes[:, None, :, None]
+        groups = self.course_students / self.rates.group_sizes[..., None]
         np.ceil(groups, out=groups)
         for one in self.overrides:
             if one.figure == "groups" and one.period in self.periods:
@@ -327,7 +327,7 @@ class PlanCalculation:
 def last_year_of(resolved: ResolvedInputs, fees: Floats, origin: int) -> PlanCalculation:
     """The origin's period by the same rules, from its students, fees and rates."""
     fees = np.pad(fees, ((0, 0), (1, 0)), mode="edge")
-    sizes = resolved.least_in_course(resolved.terms["group_size"][:, None])
+    sizes = resolved.least_in_course(resolved.group_sizes[..., None])
     rates = Rates(np.ones((*resolved.students.shape, 1)), sizes, fees, np.ones((len(fees), 1)))
     before, first_years = np.roll(resolved.students, -1, axis=1), resolved.students[:, :1, None]
     return PlanCalculation(resolved, rates, first_years, range(origin, origin + 1), before, ahead=0)

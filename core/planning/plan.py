@@ -187,7 +187,7 @@ class Plan:
     @cached_property
     def extra_groups(self) -> Floats:
         """Courses by periods by paths: first-year groups that are needed beyond those planned."""
-        needed = np.ceil(self._course_paths / self.rates.group_sizes[..., None])
+        needed = np.ceil(self._course_paths / self.rates.group_sizes[:, 0, :, None])
         return needed - self.planned.groups[:, 0]
 
     @cached_property

@@ -41,10 +41,8 @@ def rates_under(
     """The rates as a scenario leaves them. `fees` are the scenario's already."""
     usual = resolved.retention.rates[..., None]
     retention = usual * ratios(scenario, "retention", resolved.streams, periods)[:, None]
-    sizes = resolved.terms["group_size"][:, None]
-    sizes = whole_students(sizes * ratios(scenario, "group-size", resolved.streams, periods)).clip(
-        1
-    )
+    moved = ratios(scenario, "group-size", resolved.streams, periods)[:, None]
+    sizes = whole_students(resolved.group_sizes[..., None] * moved).clip(1)
     retention = np.minimum(retention, np.maximum(usual, 1))
     relief = ratios(scenario, "scholarships", resolved.streams, periods)
     return Rates(retention, resolved.least_in_course(sizes), fees, relief)

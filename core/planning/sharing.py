@@ -114,7 +114,7 @@ def contenders_of(plan: Plan) -> Contenders:
         admits=admits,
         floors=np.minimum(floors, ceilings).astype(np.int64),
         ceilings=ceilings,
-        group_sizes=plan.rates.group_sizes[resolved.course[rows], 0].astype(np.int64),
+        group_sizes=plan.rates.group_sizes[resolved.course[rows], 0, 0].astype(np.int64),
         left=entrant.left[rows],
         group_costs=(entrant.group_costs[resolved.course] * (entrant.there > 0)).sum(axis=1)[rows],
     )

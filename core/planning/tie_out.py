@@ -39,6 +39,7 @@ _STATED_BY: Mapping[Figure, FigureKind] = {
     "posts": "staff",
     "revenue": "income",
 }
+_NOTABLE = 0.05
 TYPED = say("Typed by you")
 ROLL = say("Students by study year")
 # The steps of a bridge, in the order in which they are taken.
@@ -64,6 +65,13 @@ class TieOut:
     source: Message | str
     # What the plan adds to its arithmetic, to keep to the office's budget.
     difference: float = 0
+    # The stated figure is the budget's, with its scholarships taken off.
+    less_aid: bool = False
+
+    @property
+    def notable(self) -> bool:
+        """Whether the gap is worth a look."""
+        return abs(self.gap) > _NOTABLE
 
     @property
     def kept(self) -> bool:
@@ -131,10 +139,15 @@ def with_typed(study: Study, inputs: PlanInputs) -> Planning:
 def tie_out(plan: Plan) -> list[TieOut]:
     """For each headline figure that the inputs allow."""
     differences = dict(plan.resolved.inputs.differences)
+    totals = plan.basis.study.project.planning.budget_totals
 
     def line(figure: Figure) -> TieOut:
         last, added = float(plan.figures[figure].last.sum()), differences.get(figure, 0)
-        return TieOut(figure, last - added, *_stated(plan, figure), added)
+        stated, source = _stated(plan, figure)
+        less_aid = any(
+            one.less_aid and (one.figure, one.value) == (figure, stated) for one in totals
+        )
+        return TieOut(figure, last - added, stated, source, added, less_aid)
 
     return [line(figure) for figure in HEADLINES if figure in plan.given]
 

@@ -33,7 +33,7 @@ def watch_list(plan: Plan, number: Number = plain) -> list[Message]:
 def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
     """Each with what is at stake in a year: in money, or where there is none, in students."""
     resolved, period, by_course = plan.resolved, plan.labels[0], plan.planned.by_course
-    intake, sizes = plan.course_intake[:, 0], plan.rates.group_sizes[:, 0]
+    intake, sizes = plan.course_intake[:, 0], plan.rates.group_sizes[:, 0, 0]
     currency, own = resolved.inputs.norms.currency, plan.planned.intake[:, 0, 0]
     income = plan.planned.revenue[:, 0, 0] / plan.planned.full_years[:, 0, 0].clip(1)
     worth = max(float(income @ own / max(own.sum(), 1)), 0) or 1.0
@@ -133,7 +133,9 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                 "{names}.",
                 unfilled,
                 period=period,
-                names=_worst(limited, demand.empty, only_first=True),
+                names=_worst(
+                    limited, demand.empty * (demand.chance_of_filling < 0.5), only_first=True
+                ),
             ),
         )
     if away := int(demand.turned_away.sum()):

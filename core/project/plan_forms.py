@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import ValidationError
@@ -128,6 +128,7 @@ _RATIO = Field(
     say("The student-staff ratio. It gives the posts where there are no teaching hours."),
 )
 _POST_COST = Field("post_cost", say("Cost of a post"), "money", say("In a year."))
+_BY_STUDY_YEAR = say("Where it differs between study years.")
 _DEPARTMENT = Field("department", say("Department"), "text")
 
 PROGRAMMES = Form(
@@ -180,7 +181,8 @@ STUDENTS = Form(
     (
         Field("students", say("Students"), "whole", say("In the year of the latest intake.")),
         _RETENTION,
-        Field("tuition", say("Tuition"), "money", say("Where it differs between study years.")),
+        replace(_TUITION, tip=_BY_STUDY_YEAR),
+        replace(_GROUP, tip=_BY_STUDY_YEAR),
     ),
 )
 CENSUSES = Form(

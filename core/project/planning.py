@@ -107,8 +107,9 @@ class Cohort(Choice):
     students: Headcount | None = None
     # The share that goes on to the next study year.
     retention: Share | None = None
-    # Where the fee differs between the study years.
+    # Where these differ between the study years.
     tuition: Amount | None = None
+    group_size: GroupSize | None = None
 
 
 class Census(Choice):

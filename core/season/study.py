@@ -10,11 +10,12 @@ import numpy as np
 
 from core.data.applications import Applications
 from core.data.arrays import Floats, carry_forward
+from core.data.snapshot import FILLED
 from core.errors import InputError
 from core.forecasting.forecast import Forecast
 from core.forecasting.places import MOST_OVERBOOKED
 from core.importing.parsing.words import same_name
-from core.models.regression.fill import fill_regression
+from core.models.regression.fill import RECENT, fill_regression
 from core.project.season import SeasonChoices
 from core.project.study import Study
 from core.season.links import Link, link
@@ -170,7 +171,15 @@ class SeasonStudy:
         places, intake = carry_forward(panel.places), panel.per_stream(self._target)[:, :past]
         fill = fill_regression(intake, places[:, :past])
         given = places[:, past]
-        most = np.where(fill.usual_fill > MOST_OVERBOOKED, np.nan, given * fill.overbooking)
+        share, recent = fill.overbooking, slice(max(past - RECENT, 0), past)
+        for name in set(self.study.project.recipe.holding("stage")) & set(panel.names):
+            # Where it is the offers that the places limit, those who never come leave theirs empty.
+            offers, came = (
+                v[:, recent] / places[:, recent].clip(1) for v in (panel.per_stream(name), intake)
+            )
+            limited = ((offers >= FILLED[0]) & (offers <= FILLED[1]) & (came > 0)).all(axis=1)
+            share = np.where(limited, came.max(axis=1), share)
+        most = np.where(fill.usual_fill > MOST_OVERBOOKED, np.nan, given * share)
 
         def whole(values: Floats) -> Floats:
             """A figure for each whole stream.

@@ -45,7 +45,7 @@ def write_break_even(book: OutputBook, cells: CellMap, found: BreakEven) -> None
         say("Left by an entrant\nto pay for groups"),
         *(say("Reach\nyear {year}", year=year + 1) for year in range(years)),
         *(say("Cost of a group\nin year {year}", year=year + 1) for year in range(years)),
-        say("Largest group"),
+        *(say("Largest group\nin year {year}", year=year + 1) for year in range(years)),
     ]
     sheet.header(TOP, [(say("Programme"), "text"), *((title, "whole") for title in numbers)])
     sheet.freeze(TOP)
@@ -117,9 +117,6 @@ def _write_course(
 
     # Every whole number up to the largest, from the rows of another sheet.
     tried, groups = f"ROW({span(0, LARGEST_TRIED - 1, 0, ASSUMPTIONS)})", []
-    size = address(row, _WORKINGS + 2 * years)
-    result = Formula(f"={cells.group_size(course, 0)}", cells.plan.rates.group_sizes[course, 0])
-    sheet.cell(row, _WORKINGS + 2 * years, result, "whole", "muted")
     for year in range(years):
         reach, cost = address(row, _WORKINGS + year), address(row, _WORKINGS + years + year)
         result = Formula(average(2 + year), found.reaching[course, year])
@@ -127,6 +124,9 @@ def _write_course(
         hours = _cost_of(cells, course, PER_GROUP_COLUMN, year)
         result = Formula(f"={hours}", found.group_costs[course, year])
         sheet.cell(row, _WORKINGS + years + year, result, "whole", "muted")
+        size, largest = address(row, _WORKINGS + 2 * years + year), cells.plan.rates.group_sizes
+        result = Formula(f"={cells.group_size(course, year, 0)}", largest[course, year, 0])
+        sheet.cell(row, _WORKINGS + 2 * years + year, result, "whole", "muted")
         groups.append(f"{cost}*ROUNDUP(ROUND({tried}*{reach}/{size},9),0)")
     sheet.cell(row, _LEFT, Formula(average(1), found.left[course]), "whole")
     covered = f"ROUND({address(row, _LEFT)}*{tried}-{added(groups)},2)>=0"

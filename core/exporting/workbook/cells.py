@@ -92,6 +92,7 @@ class CellMap:
         self.fees_change = bool((plan.levers.fee_ratio != 1).any())
         self.shared = [figure for figure in SHARED_OUT if figure in plan.given]
         self.labels = [label for label in plan.streams.labels if label.kind != "programme"]
+        self.sized_by_year = self.resolved.group_sizes != self.resolved.terms["group_size"][:, None]
         self._retention = ratios(plan.scenario, "retention", plan.streams, plan.periods)
         self._sizes = ratios(plan.scenario, "group-size", plan.streams, plan.periods)
 
@@ -122,11 +123,17 @@ class CellMap:
         ratio = self._retention[stream, step]
         return cell if ratio == 1 else f"MIN({times(cell, ratio)},MAX({cell},1))"
 
-    def group_size(self, course: int, step: int) -> str:
+    def group_size(self, course: int, year: int, step: int) -> str:
+        def own(stream: int) -> str:
+            # A study year's own size stands after its students and their ranges.
+            if year < self.lengths[stream] and self.sized_by_year[stream, year]:
+                return self.students(stream, year, 3 * self.steps)
+            return term_cell(stream, "group_size")
+
         sizes = [
-            cell if ratio == 1 else f"MAX(ROUND({times(cell, ratio)},0),1)"
+            own(row) if ratio == 1 else f"MAX(ROUND({times(own(row), ratio)},0),1)"
             for row in self.resolved.course_streams[course]
-            for cell, ratio in [(term_cell(row, "group_size"), self._sizes[row, step])]
+            for ratio in [self._sizes[row, step]]
         ]
         return sizes[0] if len(sizes) == 1 else f"MIN({','.join(sizes)})"
 

@@ -115,7 +115,9 @@ def _students(book: OutputBook, cells: CellMap) -> None:
         return f"ROUND({before}*{cells.retention(stream, year - 1, step)},0)"
 
     hint = say("Each study year is the one below it a year earlier, less those who leave.")
-    _figure(book, plan, "students", hint, sides, formula)
+    sizes = np.where(cells.sized_by_year, resolved.group_sizes, np.nan)[held]
+    after: list[Side] = [(say("Largest group"), ("plain", "input"), sizes.tolist())]
+    _figure(book, plan, "students", hint, sides, formula, after * int(np.isfinite(sizes).any()))
 
 
 def _graduates(book: OutputBook, cells: CellMap) -> None:
@@ -134,7 +136,7 @@ def _groups(book: OutputBook, cells: CellMap) -> None:
     def formula(row: int, step: int) -> str:
         course, year = cohorts[row]
         students = cells.course_students(course, year, step)
-        return f"ROUNDUP({students}/{cells.group_size(course, step)},0)"
+        return f"ROUNDUP({students}/{cells.group_size(course, year, step)},0)"
 
     hint = say("Students who are taught together, over the largest group, rounded up.")
     _figure(book, cells.plan, "groups", hint, _cohort_names(cells.plan, "groups"), formula)

@@ -40,7 +40,7 @@ def write_workbook(path: Path, report: Report, progress: Progress) -> None:
         if report.subtotals:
             write_subtotals(book, report, cells)
         write_figures(book, cells)
-        if plan.break_even:
+        if plan.break_even and plan.break_even.telling:
             write_break_even(book, cells, plan.break_even)
         progress.step(0.4)
         _add(book, say("The chances for each programme's first year."), listings.risks(plan))

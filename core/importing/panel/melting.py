@@ -153,8 +153,9 @@ def _variable_name(table: Table, parts: list[str]) -> str:
     plain = [column.name for column in table.having("value") if words.VALUE.are(column.name)]
     if plain == [heading] and (measure or (table.name and len(table.having("value")) == 1)):
         return measure or table.name
-    if _CURRENCY.within(heading) and not _UNITS.split(heading)[1].strip(" .,/"):
-        # Under a title of fees, a column may be headed by their unit alone.
+    unit = _CURRENCY.within(heading) and not _UNITS.split(heading)[1].strip(" .,/")
+    if unit or (table.role == "factors" and ANY_MEMBER.are(heading)):
+        # Under a title of fees, a column may be headed only by their unit, or by whose they are.
         measure = measure or table.name
     return f"{measure} {heading}".strip() or table.name or COUNT
 

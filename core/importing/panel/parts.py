@@ -72,9 +72,12 @@ def guess_split(panel: Panel, titles: Sequence[str] = ()) -> Split | None:
     if not any(panel.streams) and (subjects := _by_subject(names)):
         groups = {("programme",): subjects}
         totals |= {words.fold(count): count for count in subjects if count in names}
+    had = {words.fold(member) for label in panel.labels for member in label.distinct}
     found = [
         split
         for kinds, counts in sorted(groups.items(), key=lambda item: (-len(item[0]), item[0]))
+        # The streams cannot be parted again by members that they have.
+        if had.isdisjoint(words.fold(member) for parts in counts.values() for member in parts)
         if (split := _split(panel, kinds, counts, totals, title))
     ]
     return found[0] if found else None

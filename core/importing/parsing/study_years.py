@@ -11,8 +11,15 @@ from core.project.planning import LONGEST_PROGRAMME
 CHINESE_DIGITS = str.maketrans("一二两三四五六七八", "122345678")
 STUDY_YEAR, GROUP, COHORT = map(listed, ("plan_study_year", "group", "cohort"))
 _NUMBER = re.compile(r"(?<!\d)(\d\d?)(?!\d)(?:st|nd|rd|th|-?[ыои]?й|-?[eè]r?e|ème|er|[.ºo°])?|第")
+_BRACKETS, _JOINING = re.compile(r"[()（）]"), re.compile(r"\b(?:and|и)\b|[-,&、和 ]")
+_CHINESE_YEARS = re.compile(r"[一二三四五六\d、至到和-]+年[级級](?:及?以上)?|大[一二三四五至到大]+")
+# As in "Years 2, 3 and 4".
+_MOST_WORDS = 5
 _ROMAN = "i ii iii iv v vi vii viii"
 _YEAR_WORDS, _COUNTED = listed("plan_study_year", "year"), listed("students", "enrolled", "value")
+
+# None stands for those that no other figure is for, as "Year 2 onwards" does.
+StudyYears = tuple[int | None, ...]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -42,6 +49,31 @@ def split_study_year(heading: str) -> tuple[int | None, str]:
             if year := study_year_of(named):
                 return year, rest
     return None, heading
+
+
+def study_years_in(text: str) -> tuple[StudyYears, str]:
+    """The study years that a norm's words begin or end with, and the other words."""
+    own = _CHINESE_YEARS.sub(r" \g<0> ", _BRACKETS.sub(" ", text)).split()
+    for size in range(min(len(own), _MOST_WORDS), 0, -1):
+        for named, rest in ((own[:size], own[size:]), (own[-size:], own[:-size])):
+            if years := only_study_years(" ".join(named).strip(",:;，：")):
+                return years, " ".join(rest).strip(" ,:;，：-–")
+    return (), text
+
+
+@lru_cache(maxsize=1 << 12)
+def only_study_years(text: str) -> StudyYears:
+    """The study years that a text names, if it says nothing else: "Years 2-4"."""
+    onwards, first = listed("onwards").split(text)
+    if listed("later_years").are(text) or (onwards and only_study_years(first)):
+        return (None,)
+    if year := study_year_of(text):
+        return (year,)
+    text = fold(text).translate(CHINESE_DIGITS)
+    numbers = [int(found[1]) for found in _NUMBER.finditer(text) if found[1]]
+    named, rest = listed("plan_study_year", "year", "step_from").split(_NUMBER.sub(" ", text))
+    listing = named and numbers and not _JOINING.sub("", listed("step_to").split(rest)[1])
+    return (*range(numbers[0], min(numbers[-1], LONGEST_PROGRAMME) + 1),) if listing else ()
 
 
 def step_from(text: str) -> int | None:

@@ -18,7 +18,7 @@ from core.text import say
 Uneven = Mapping[tuple[str, int | None], float]
 
 # The plan divides by these, so it is their inverses that are averaged.
-_DIVISORS = ("group_size", "ratio", "hours_per_post")
+_DIVISORS = ("ratio", "hours_per_post")
 
 
 def is_for_everyone(field: Field) -> bool:
@@ -53,7 +53,9 @@ def _average(found: Gathered, field: Field, scope: str, given: Uneven, weights: 
     if usual is not None and TOTAL.within(text):
         # An overall rate has the exceptions in it already.
         return float(usual)
-    usual = found.norms.get(field.name) if usual is None else usual
+    terms = found.tables[PROGRAMMES.name].get((scope,))
+    others = (usual, getattr(terms, field.name, None), found.norms.get(field.name))
+    usual = next((one for one in others if one is not None), None)
     if usual is None:
         usual = 0 if field.name == "indexation" and not any(year for _, year in given) else np.nan
     values = np.full(weights.shape, float(usual))

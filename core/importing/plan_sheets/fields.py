@@ -10,6 +10,7 @@ from core.project.plan_forms import (
     NORMS,
     PROGRAMMES,
     STAFF,
+    STUDENTS,
     Field,
     Form,
 )
@@ -29,13 +30,16 @@ LOOSE_FIELDS += COEFFICIENTS
 ORIGIN_SHARE = Field("origin_share", say("Students"), "share")
 # Several figures of these are items of one sum.
 ITEMISED = ("charges", "scholarships", "overheads", "other_income", "student_cost", "on_costs")
+# The rates that may differ between study years. The plan takes the average of the first ones.
+AVERAGED = tuple(map(PROGRAMMES.field, ("discount", "charges", "grant", "student_cost")))
+BY_STUDY_YEAR = (*AVERAGED, *map(PROGRAMMES.field, ("tuition", "group_size")), *HOURS.figures)
 ON_COSTS, HOURS_PER_POST = NORMS.field("on_costs"), NORMS.field("hours_per_post")
 
 
 def fields_of(form: Form, keys: Collection[str] = ()) -> tuple[Field, ...]:
     """The inputs that a table of this form may hold. With a row for each programme, it is any."""
     if keys and form is not PROGRAMMES:
-        return (*form.figures, PROGRAMMES.figures[0])
+        return (*form.figures, PROGRAMMES.figures[0], *AVERAGED * (form is STUDENTS))
     own = (
         *form.figures,
         *PROGRAMMES.figures,

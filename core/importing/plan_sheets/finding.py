@@ -10,7 +10,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.fields import NORM_FIELDS
-from core.importing.plan_sheets.header import SHEET_NAMES, Header, header_of
+from core.importing.plan_sheets.header import SHEET_NAMES, Header, header_of, title_over
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.keys import are_years
 from core.project.plan_forms import (
@@ -48,7 +48,10 @@ def inputs_in(
             for i in texts
         }
         turned = _Turned(
-            sheet.name, {i: c for i, c in columns.items() if any(c)}, alias=sheet.alias
+            # Its name is the only place for the title, which has no row to stand in.
+            title_over(sheet, table.top),
+            {i: c for i, c in columns.items() if any(c)},
+            alias=sheet.title,
         )
         side[0] = str(PROGRAMMES.keys[0].title)
         header = header_of(

@@ -45,6 +45,8 @@ class Gathered:
     scales: dict[str, float] = field(default_factory=dict)
     # Whether any rate is given for several years.
     dated_rates: bool = False
+    # Those in the tables of the history: the scope, the input, its figure and where that stands.
+    yearly_rates: list[tuple[str, str, float, Place]] = field(default_factory=list)
     # The fullest classes' size, and where they are counted.
     class_size: tuple[int, Place] | None = None
     # The largest of the price list.

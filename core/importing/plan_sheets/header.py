@@ -15,7 +15,7 @@ from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_students
 from core.importing.parsing.numbers import read_number
-from core.importing.parsing.study_years import GROUP, study_year_of
+from core.importing.parsing.study_years import GROUP, StudyYears, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.fields import fields_of
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
@@ -26,6 +26,7 @@ from core.importing.plan_sheets.keys import (
     keys_across,
     keys_down,
     mostly,
+    rates_by_study_year,
     year_of,
 )
 from core.importing.plan_sheets.prices import heads_fees
@@ -47,7 +48,7 @@ _USUAL_LENGTHS = set("23456")
 SHEET_NAMES = listed("plan_sheet")
 _SALARY, _GRADES = words_for("salary"), words_for("grades")
 _HEADS = listed("value", "staff", "plan_students")
-_STAFF = listed("staff", "plan_teachers")
+_STAFF, _TEACHERS = listed("staff", "plan_teachers"), listed("about_teacher")
 _STUDENTS_ALL = listed("total", "all_years", "value")
 _IN_POST, _, _POST_COST = STAFF.figures
 
@@ -70,6 +71,8 @@ class Header:
     across: Mapping[int, Mapping[str, int]]
     # Of those columns, the ones that count only some of a study year, and whom.
     members: Mapping[int, str] = field(default_factory=dict)
+    # Of the figures, those that give a rate for some study years only, and for which.
+    study_years: Mapping[int, StudyYears] = field(default_factory=dict)
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -82,6 +85,8 @@ def header_of(
     """None unless the table under these headings holds planning inputs."""
     below = sheet.between(row + 1, stop)[:_SAMPLE]
     cells = {c: [text for one in below if (text := sheet.text(one, c))] for c in texts}
+    rates = rates_by_study_year(texts, title := title_over(sheet, row))
+    texts = {**texts, **{column: name for column, (_, name) in rates.items()}}
     across, members = keys_across(texts, cells)
     keys = keys_down({c: text for c, text in texts.items() if c not in across}, cells)
     if graded := {} if "department" in keys else _grades(texts, cells):
@@ -95,9 +100,12 @@ def header_of(
     wanted = [key.name for key in form.keys] + ["semester"] * ("study_year" not in keys)
     fields = fields_of(form, keys.keys() & wanted)
     headings = {column: read_heading(text, fields) for column, text in texts.items()}
-    if _STAFF.end(sheet.name):
-        headings = _with_staff_total(headings, cells, "department" in keys)
-    if staffed := bool(graded) or any(one.field in STAFF.figures for one in headings.values()):
+    # A title's other words are about the whole sheet.
+    headings |= {c: replace(headings[c], rest="") for c in rates if texts[c] == title}
+    of_staff = _STAFF.end(sheet.name)
+    headings = _with_staff_total(headings, cells, of_staff, "department" in keys)
+    staffed = bool(graded) or (of_staff and "department" in keys)
+    if staffed := staffed or any(one.field in STAFF.figures for one in headings.values()):
         headings = _with_posts_and_pay(headings, bool(graded))
     keys = {name: c for name, c in keys.items() if name in wanted + ["department"] * staffed}
     others = {c: h for c, h in headings.items() if c not in (*across, *keys.values(), *idle)}
@@ -109,7 +117,8 @@ def header_of(
         labels = {column: texts[column]} if names > 1 else {}
     if form is PROGRAMMES:
         figures = _places_by_title(sheet, row, below, _fees_by_title(sheet, row, figures))
-    header = Header(form, row, stop, figures, labels, keys, across, members)
+    study_years = {column: years for column, (years, _) in rates.items()}
+    header = Header(form, row, stop, figures, labels, keys, across, members, study_years)
     labelled = labels or (staffed and keys)
     return header if labelled and _holds_inputs(header, cells, sheet.name) else None
 
@@ -138,12 +147,17 @@ def _only_dates_it(keys: Mapping[str, int], texts: Texts, cells: Cells) -> bool:
     return len(keys) == len({year_of(text) or text for text in years}) == 1 and steady
 
 
-def _with_staff_total(headings: Headings, cells: Cells, by_department: bool) -> Headings:
-    """On a sheet of staff, the one total is those in post, and the other counts are its parts."""
+def _with_staff_total(
+    headings: Headings, cells: Cells, of_staff: bool, by_department: bool
+) -> Headings:
+    """On a sheet of staff, or beside kinds of teachers, the one total is those in post."""
     totals = [column for column, heading in headings.items() if _counts_all(heading)]
     salaries = [column for column, heading in headings.items() if _SALARY.within(heading.text)]
     named = any(heading.field for heading in headings.values())
-    if named or len(totals) != 1 or not (by_department or salaries):
+    teachers = sum(_TEACHERS.within(heading.text) for heading in headings.values()) > 1
+    if len(totals) != 1 or not (
+        teachers or (of_staff and not named and (by_department or salaries))
+    ):
         return headings
     kept = {c: h for c, h in headings.items() if c in salaries or not mostly(cells[c], read_number)}
     return dict(sorted((kept | _as(_IN_POST, headings, totals)).items()))

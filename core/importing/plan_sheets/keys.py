@@ -9,12 +9,20 @@ from itertools import pairwise
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
-from core.importing.parsing.measures import is_measure
+from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.numbers import is_missing, read_number
-from core.importing.parsing.study_years import COHORT, GROUP, split_study_year, study_year_of
+from core.importing.parsing.study_years import (
+    COHORT,
+    GROUP,
+    StudyYears,
+    split_study_year,
+    study_year_of,
+    study_years_in,
+)
 from core.importing.parsing.words import fold, listed
+from core.importing.plan_sheets.fields import BY_STUDY_YEAR
 from core.importing.plan_sheets.headings import read_heading, words_for
-from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES
+from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES, STUDENTS
 from core.project.planning import LONGEST_PROGRAMME
 
 HINTS, STUDENT_WORDS = listed("plan_hint"), words_for("students")
@@ -39,6 +47,32 @@ def are_years(texts: Sequence[str]) -> bool:
 
 def mostly(cells: Sequence[str], test: Callable[[str], object]) -> bool:
     return 2 * sum(bool(test(text)) for text in cells) > len(cells)
+
+
+def rates_by_study_year(texts: Texts, title: str) -> dict[int, tuple[StudyYears, str]]:
+    """The columns that give one rate for several study years: those years, and the rate's name.
+
+    It may be named in their headings, or only by the title.
+    """
+    alike = defaultdict[str, dict[int, StudyYears]](dict)
+    for column, text in texts.items():
+        study_years, rest = study_years_in(text)
+        if study_years or _is_rate(text):
+            alike[rest][column] = study_years or (None,)
+    if _is_rate(title) and not any(map(_is_rate, alike)):
+        alike[title] = {c: years for rest, own in [*alike.items()] for c, years in own.items()}
+    return {
+        column: (study_years, name)
+        for name, own in alike.items()
+        if _is_rate(name) and len({*own.values()}) == len(own) > 1
+        for column, study_years in own.items()
+    }
+
+
+def _is_rate(text: str) -> bool:
+    heading = read_heading(text, (*PROGRAMMES.figures, *HOURS.figures, *STUDENTS.figures))
+    counts = counts_students(heading.rest) or STUDENT_WORDS.within(heading.rest)
+    return heading.field in BY_STUDY_YEAR and not counts
 
 
 def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], dict[int, str]]:

@@ -81,16 +81,20 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
         if row.period == year and row.places is not None
         if len(rows := streams.rows(row.programme)) and found.names.funded[rows].all()
     }
-    added = sum(max(row.places - last, 0) for row, last in taken.items() if last)
-    if added <= MATERIAL * found.intakes[:, -1].sum():
+    more = {row: last for row, last in taken.items() if 0 < last < row.places}
+    if (
+        sum(row.places - last for row, last in more.items())
+        <= MATERIAL * found.intakes[:, -1].sum()
+    ):
         return
     asked = say(
-        "There are {places:,.0f} funded places for {year}, and {taken:,.0f} students took such "
-        "places in {last}. Were any to spare in {last}?",
+        "{names}: there are {places:,.0f} funded places for {year}, and {taken:,.0f} students took "
+        "such places in {last}. Were any to spare in {last}?",
+        names=[row.programme for row in more],
         last=study.panel.calendar.label(year - 1),
-        places=sum(row.places for row in taken),
+        places=sum(row.places for row in more),
         year=study.panel.calendar.label(year),
-        taken=sum(taken.values()),
+        taken=sum(more.values()),
     )
     choices = {
         "spare": say("Some stayed empty: more places bring no more students"),

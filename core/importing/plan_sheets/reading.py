@@ -32,6 +32,7 @@ from core.importing.plan_sheets.tables.history import (
     is_brief,
     read_beside_counts,
     read_prices,
+    take_yearly_rates,
 )
 from core.importing.plan_sheets.tables.labels import own_part
 from core.importing.plan_sheets.tables.leftovers import read_leftovers, take_class_size
@@ -171,6 +172,7 @@ def _read_sheets(
         if read_leftovers(found, study, sheet, table, asked) and not asked:
             taken[sheet].append(table)
             used.add((sheet, table))
+    take_yearly_rates(found)
     loose = {sheet: loose_lines(sheet, taken[sheet]) for sheet in sheets}
     lines = read_loose(found, loose, {sheet for sheet, _ in used})
     for sheet in sheets:

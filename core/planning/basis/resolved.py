@@ -46,6 +46,8 @@ class ResolvedInputs:
     retention: Retention
     lessons: Lessons
     income: IncomeTerms
+    # Streams by study years: the largest group.
+    group_sizes: Floats
 
     @cached_property
     def part_of_year(self) -> Floats:
@@ -119,9 +121,20 @@ def resolve_inputs(
     lessons = lessons_of(inputs, streams, likes, course, cohorts.held, intake)
     standing = cohorts.students, cohorts.counted, cohorts.retention
     income = income_terms(inputs, streams, terms, intake, likes)
+    sizes = _group_sizes(inputs, streams, cohorts.students.shape[1])[likes]
     return ResolvedInputs(
-        inputs, streams, given, terms, courses, course, *standing, lessons, income
+        inputs, streams, given, terms, courses, course, *standing, lessons, income, sizes
     )
+
+
+def _group_sizes(inputs: PlanInputs, streams: Scopes, years: int) -> Floats:
+    """The narrowest scope's holds, and of one scope's, that for the study year."""
+    sizes = np.full((len(streams.names), years), float(inputs.norms.group_size))
+    rows = (row for table in (inputs.terms, inputs.cohorts) for row in table if row.group_size)
+    for row in sorted(rows, key=lambda one: streams.rank(one.programme)):
+        year = getattr(row, "study_year", 0)
+        sizes[streams.rows(row.programme), max(year - 1, 0) : year or None] = row.group_size
+    return sizes
 
 
 def _paying(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:

@@ -11,8 +11,9 @@ from core.data.scopes import ALL
 from core.planning.basis.differences import SMALL_DIFFERENCE
 from core.planning.plan import MONEY, TITLES, Plan
 from core.planning.questions.asking import InputQuestion, plan_question
-from core.planning.statement import ITEMS, PARTS
+from core.planning.statement import ITEMS, PARTS, Item
 from core.planning.tie_out import ROLL, TYPED, TieOut, budget_named, tie_out
+from core.project.base import Choice
 from core.project.meaning.inquiry import MATERIAL
 from core.project.planning import Figure, PlanInputs, ProgrammeInputs
 from core.text import Message, joined, say
@@ -26,6 +27,9 @@ _TOLERANCES: dict[Figure, float] = {
     "revenue": SMALL_DIFFERENCE,
     "cost": SMALL_DIFFERENCE,
 }
+# The items that come of one rate for each student, and how closely one must explain a gap.
+_RATES: dict[Item, str] = {"charges": "charges", "grants": "grant", "student_cost": "student_cost"}
+_EXACT = 0.001
 # Over the revenue.
 _MOST_COST = 2
 _RESTS_ON: dict[Figure, Message] = {
@@ -42,6 +46,9 @@ def gaps(plan: Plan) -> Iterator[InputQuestion]:
     lengths = np.isfinite(plan.resolved.given["years"]).any()
     for line, period in _compared(plan):
         tolerance = _TOLERANCES.get(line.figure, np.inf)
+        if period == plan.forecast.origin and (question := _unbudgeted(plan, line)):
+            yield question
+            continue
         exact = line.figure == "intake" and line.source != ROLL
         if abs(line.gap) > (MATERIAL if exact else tolerance) and (
             lengths or line.figure == "intake" or line.source == TYPED
@@ -82,6 +89,38 @@ def losses(plan: Plan) -> Iterator[InputQuestion]:
         )
         choices = {"real": say("Go on: I will check them under Plan, Inputs")}
         yield InputQuestion(plan_question("loss", asked, choices, "real", None), lambda _: None)
+
+
+def _unbudgeted(plan: Plan, line: TieOut) -> InputQuestion | None:
+    """Where the whole gap is one rate's, as when another body collects the dormitory's fees."""
+    planning, over = plan.basis.study.project.planning, line.worked_out - line.stated
+    for item in (
+        one for one in _RATES if one in PARTS.get(line.figure, ()) and line.gap > MATERIAL
+    ):
+        if abs(getattr(plan.last_year, item).sum() - over) < _EXACT * line.stated:
+            break
+    else:
+        return None
+    asked = say(
+        "{figure}: your {stated:,.0f} ({source}) is the plan's arithmetic without {item!q}, "
+        "{amount:,.0f}. Should the plan count that?",
+        figure=TITLES[line.figure],
+        stated=line.stated,
+        source=line.source,
+        item=ITEMS[item],
+        amount=over,
+    )
+    choices, inputs = {"no": say("Leave it out"), "yes": say("Count it")}, planning.inputs
+
+    def without(row: Choice) -> Choice:
+        return row.but(**dict.fromkeys({_RATES[item]} & type(row).model_fields.keys()))
+
+    tables = {name: [*map(without, getattr(inputs, name))] for name in ("terms", "last_rates")}
+    mended = planning.but(inputs=inputs.but(norms=without(inputs.norms), differences=(), **tables))
+    return InputQuestion(
+        plan_question(f"{_RATES[item]} last year".replace("_", " "), asked, choices, "no", None),
+        {"no": mended}.get,
+    )
 
 
 def _discount_closing(plan: Plan, line: TieOut, period: int) -> float:

@@ -90,7 +90,7 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
     relief = Scenario(name="Less", changes=[Change(lever="scholarships", period=2028, share=-0.2)])
     finance = finance_office(tmp_path)
     inputs = finance.project.planning.inputs
-    dearer = Cohort(programme="Medicine / Home", study_year=3, tuition=12_000)
+    dearer = Cohort(programme="Medicine / Home", study_year=3, tuition=12_000, group_size=4)
     norms = inputs.norms.but(overhead_rate=0.1, overhead_share=0.2)
     terms = [row.but(charges=300) for row in inputs.terms]
     differences = [("revenue", -40_000), ("cost", 25_000)]

@@ -323,3 +323,14 @@ def test_a_bare_total_of_a_list_of_all_costs_is_the_years_cost(priced_office):
     lines = [["Academic salaries", 1_800_000], SPENT[1], ["Total", 3_800_000]]
     study = priced_office(**STAFFED, Finance=[["Expenditure 2026"], [], HEAD, *lines])
     assert money(study)[1] == pytest.approx((3_500_000, 3_800_000))
+
+
+def test_a_charge_that_is_exactly_what_the_budget_lacks_is_left_out(office):
+    fees = by_programme(**{"Length": 3, "Tuition": 10_000, "Other charges": 700})
+    study = office(**STAFFED, Fees=fees, Finance=statement())
+    assert gaps(study) == ["charges last year"]
+    left, kept = (with_answers(study, [("charges last year", one)]) for one in ("no", "yes"))
+    assert [money(one)[0][0] for one in (left, kept)] == pytest.approx([6_900_000, 7_320_000])
+    assert gaps(left) == gaps(kept) == []
+    other = statement(income=[["Tuition", 6_100_000], INCOME[1]])
+    assert gaps(office(**STAFFED, Fees=fees, Finance=other)) == []

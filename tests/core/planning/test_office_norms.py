@@ -69,7 +69,7 @@ def test_a_load_in_credit_hours_gives_the_posts_where_nothing_else_does(office, 
     ("heading", "values", "figure", "total"),
     [
         ("Hours per group", (900, 600, 300), "hours", 8 * 1800),
-        ("Group size", (22, 20, 18), "groups", 30),
+        ("Group size", (22, 20, 18), "groups", 2 * (5 + 5 + 6)),
         ("Students per post", (40, 20, 10), "posts", 5 + 10 + 20),
     ],
 )
@@ -240,3 +240,44 @@ def test_a_load_whose_remark_gives_the_credit_hours_is_no_count_of_staff(office)
         ],
     )
     assert (last_year(study, "posts"), study.project.planning.inputs.staff) == ([30], ())
+
+
+@pytest.mark.parametrize(
+    ("sheet", "rows", "in_post"),
+    [
+        ("Faculty", by_programme(**{"Tenured FTE": 11, "Adjunct FTE": 4.5, "Total FTE": 15.5}), 31),
+        ("People", by_programme(**{"Academic FTE": 11, "Support FTE": 4, "Total FTE": 15}), 22),
+        (
+            "Штат ППС",
+            [["Кафедра", "Ставок", "Физ. лиц"], ["Права", 9.5, 12], ["Наук", 20, 24]],
+            29.5,
+        ),
+    ],
+)
+def test_the_staff_in_post_are_all_who_teach(office, sheet, rows, in_post):
+    study = office(**STAFFED, **{sheet: rows})
+    assert standing_plan(study).resolved.lessons.in_post.sum() == in_post
+
+
+def test_a_fee_less_its_discount_is_no_rival_to_the_fee(office):
+    fees = by_programme(**{"Tuition": 10_001, "Discount": 0.35, "Net tuition per student": 6501})
+    study = office(**ROLL, Fees=fees)
+    assert not open_questions(study)
+    assert last_year(study, "revenue") == [pytest.approx(600 * 10_001 * 0.65)]
+
+
+def test_a_programme_s_own_group_size_beats_everyone_s_for_a_study_year(office):
+    norms = [["Group size", 25], ["Group size, Year 1", 50], ["Group size, Law", 10]]
+    groups = standing_plan(office(**ROLL, Norms=norms)).last_year.groups
+    assert groups[..., 0, 0].tolist() == [[10, 10, 10], [2, 4, 4]]
+
+
+def test_a_table_of_programmes_beats_the_rates_by_year(office):
+    yearly = [
+        ["Cost per student"],
+        ["Programme", 2025, 2026, 2027],
+        *([n, 400, 500, 600] for n in NAMES),
+    ]
+    costs = [["Programme", "Length", "Cost per student"], ["Law", 3, 900], ["History", 3, None]]
+    terms = standing_plan(office(**ROLL, Past=yearly, Costs=costs)).resolved.terms
+    assert terms["student_cost"].tolist() == [900, 600]

@@ -434,3 +434,20 @@ def test_a_roll_may_stand_under_the_intake_with_the_same_programmes_across(offic
         *([f"大{y}", n, n] for y, n in zip("一二三", COUNTS, strict=True)),
     ]
     assert students(office(Intake=[["历年新生入学人数"], *rows])) == 520
+
+
+@pytest.mark.parametrize("forms_first", [False, True])
+@pytest.mark.parametrize("years_down", [False, True])
+def test_a_roll_may_be_an_outline_in_one_column(office, forms_first, years_down):
+    forms, counts = ("Full-time", "Part-time"), [100, 90, 70]
+    intake = [["Programme", "Mode", *range(2019, 2027)]]
+    intake += [[name, form, *[100] * 8] for name in NAMES for form in forms]
+    outer, inner = (forms, NAMES) if forms_first else (NAMES, forms)
+    years = [[f"Year {year}", count] for year, count in enumerate(counts, 1)]
+    rows = [["Programme", *(["Students"] if years_down else dict(years))]]
+    for one in outer:
+        rows.append([one, *([520] if years_down else [2 * count for count in counts])])
+        for other in inner:
+            rows += [[other, 260], *years] if years_down else [[other, *counts]]
+    students = standing_plan(office(Intake=intake, Roll=rows)).resolved.students
+    assert students.tolist() == [counts] * 4

@@ -248,3 +248,11 @@ def test_a_column_for_some_of_the_applications_is_no_stage(study_of):
         *([*row[:4], row[3] // 2] for row in season_rows()[1:]),
     ]
     assert study_of(log, yearly_rows()).imported.applications.stages == ("Applications",)
+
+
+def test_places_that_limit_the_offers_hold_the_intake_to_its_past_share(study_of):
+    top, *rows = yearly_rows()
+    yearly = [[*top, "Places", "Admitted"], *([*r, *[round(r[2] / 0.85)] * 2] for r in rows)]
+    yearly += [[name, 2024, None, size, None] for name, size in SIZES.items()]
+    outlook = latest_outlook(study_of(season_rows(weeks=4, boom=1.2), yearly), None)
+    assert outlook.streams.final == pytest.approx([0.85 * n for n in SIZES.values()], rel=0.02)

@@ -241,8 +241,7 @@ def _detail(
         yield grey(say("One more\ngroup"), more, percent=True, tip=tip)
         tip = say("The chance of falling under the smallest group.")
         yield grey(say("Not\nviable"), fewer, percent=True, tip=tip)
-    # Where no cost comes with a group, either one student breaks even or no number does.
-    if figure in ("intake", "margin") and plan.break_even and plan.break_even.group_costs.any():
+    if figure in ("intake", "margin") and plan.break_even and plan.break_even.telling:
         tip = say("The smallest intake whose revenue covers its costs over all its study years.")
         needed = _of_course(plan, lines, plan.break_even.needed)
         yield grey(say("Break-even\nintake"), needed, 0, tip=tip)

@@ -17,9 +17,6 @@ from ui.widgets.table import TableView
 from ui.widgets.table_model import Mark, TableColumn, TableEdit
 from ui.widgets.text import label, typed_number
 
-# A gap that is worth a look.
-_NOTABLE = 0.05
-
 
 class TieOutTab(Tab):
     title = say("From last year")
@@ -62,7 +59,7 @@ class TieOutTab(Tab):
                     1,
                     percent=True,
                     signed=True,
-                    mark=lambda at: Mark("warning") if abs(lines[at].gap) > _NOTABLE else None,
+                    mark=lambda at: Mark("warning") if lines[at].notable else None,
                 ),
                 TableColumn(say("Source"), [_source(line) for line in lines]),
             ]

@@ -14,7 +14,17 @@ from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.loose.items import Entry, Item
 from core.importing.plan_sheets.loose.meanings import retention_step
 from core.importing.plan_sheets.units import figures
-from core.project.plan_forms import BUDGETS, FEES, HOURS, NORMS, PLACES, PROGRAMMES, STAFF, Field
+from core.project.plan_forms import (
+    BUDGETS,
+    FEES,
+    HOURS,
+    NORMS,
+    PLACES,
+    PROGRAMMES,
+    STAFF,
+    STUDENTS,
+    Field,
+)
 from core.text import Message, say
 
 _COUNTS = ("in_post", "cap", "on_books")
@@ -48,11 +58,13 @@ def give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None
         if not len(found.names.streams.rows(entry.scope)):
             found.strangers[entry.scope] = entry.line.place
         if value is not None and _is_uneven(field, entry):
-            if field in HOURS.figures:
+            if field in HOURS.figures or field.name == "group_size":
                 put(found, field, value, entry.scope, year, entry.place, entry.study_year)
             elif year in (None, found.year_to_read(own for own, _ in held)):
                 found.uneven[field][entry.scope, entry.study_year] = value
             continue
+        if value and field.name in ITEMISED:
+            value *= _share_of_students(found, item, entry)
         value = value and _weighed(found, heading, field, entry, value)
         alike = len({values[one] for own, one in held if own == year}) == 1
         if value and alike and field.kind != "text" and (year or 0) < found.planned:
@@ -64,6 +76,15 @@ def _is_uneven(field: Field, entry: Entry) -> bool:
     """Whether it is for fewer students than the plan has a figure for, and is no part of a sum."""
     by_year = entry.study_year and field.name not in (*_COUNTS, *ITEMISED)
     return bool(by_year or (entry.scope and is_for_everyone(field)))
+
+
+def _share_of_students(found: Gathered, item: Item, entry: Entry) -> float:
+    """The share that its study year has of its scope, or else that the item's others leave."""
+    alike = [one for one in item.entries if (one.scope, one.year) == (entry.scope, entry.year)]
+    if not (years := {one.study_year for one in alike} - {None}):
+        return 1
+    shares = {n: found.students(entry.scope, n) / (found.students(entry.scope) or 1) for n in years}
+    return shares.get(entry.study_year, 1 - sum(shares.values()))
 
 
 def _weighed(found: Gathered, heading: InputHeading, field: Field, entry: Entry, value: Any) -> Any:
@@ -149,6 +170,8 @@ def put(
     values = {"programme": scope, field.name: value}
     if field in COEFFICIENTS:
         found.coefficients.setdefault(field.name, {})[scope] = value or 0
+    elif study_year and field not in HOURS.figures:
+        found.give(STUDENTS, values | {"study_year": study_year}, place)
     elif field in NORMS.fields and not (scope and forms):
         built(NORMS, found.norms | {field.name: value}, place)
         found.norms[field.name] = value

@@ -11,6 +11,7 @@ from core.data.scopes import ALL
 from core.data.streams import stream_name
 from core.errors import Place
 from core.importing.parsing.numbers import read_number
+from core.importing.parsing.study_years import StudyYears
 from core.importing.parsing.words import (
     CODE,
     REMARK,
@@ -59,7 +60,7 @@ class Entry:
     share: float
     # How many get this award, or what share of the students or staff it is for. 0 elsewhere.
     times: float
-    # Where the figure is for one. `times` is then that year's share of the students.
+    # Where the figure is for one.
     study_year: int | None = None
 
     @property
@@ -136,13 +137,22 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
             found.names.is_programme(scopes[0]) for scopes, _ in readings.values()
         ) > len(block)
         dated = twins((label for _, label in readings.values()), found.planned)
+        staged = {
+            line: study_years_of(line, dated.get(label, [label])[0], fee)
+            for line, (_, label) in readings.items()
+            if counted and not (earned and label)
+        }
+        # A line with the same words as one for a study year is for the other years.
+        excepted = {fold(label) for years, label in staged.values() if years and label}
         for line, (scopes, label) in readings.items():
             if listing and label and not (is_total(label) or _is_subject(label, line.cells)):
                 scopes, label = [label], ""
             label, year = dated.get(label, (label, None))
-            study_years: dict[int, int] = {}
-            if counted and not (earned and label):
-                study_years, label = study_years_of(line, label, fee)
+            study_years, left = staged.get(line, ({}, ""))
+            if study_years:
+                label = label and left
+            elif fold(label) in excepted:
+                study_years = dict.fromkeys(line.heads, (None,))
             for key, item in _items(line, scopes, label, block, found, study_years, year):
                 entries = items[key].entries + item.entries if key in items else item.entries
                 items[key] = replace(items.get(key, item), entries=entries)
@@ -155,7 +165,7 @@ def _items(
     label: str,
     block: Sequence[Line],
     found: Gathered,
-    study_years: Mapping[int, int],
+    study_years: Mapping[int, StudyYears],
     label_year: int | None,
 ) -> Iterator[tuple[object, Item]]:
     """The line's items, each after a key that is the same for the same item in other lines."""
@@ -187,9 +197,8 @@ def _items(
         ]
         cells = [one.text(column) for one in block if column in one.heads]
         subject = label or next((text for text in above if _is_subject(text, cells)), head)
-        own_year = study_years.get(column)
-        share = own_year and (found.students(ALL, own_year) / found.students(ALL) or 1e-9)
-        if label and len(columns) > 1 and not (member or category or year or own_year):
+        own_years = study_years.get(column, ())
+        if label and len(columns) > 1 and not (member or category or year or own_years):
             subject = f"{label}, {head}"
         beside = [line.unit(column), *(t for t in line.labels if t != label), *line.remarks, head]
         titled = not label and subject != head
@@ -210,17 +219,15 @@ def _items(
                 stream_name(dict.fromkeys([scope, whom])),
                 year,
                 size / sum(sizes),
-                share or times,
-                own_year,
+                times,
+                study_year,
             )
             for scope, size in zip(own, sizes, strict=True)
+            for study_year in own_years or [None]
         )
         place = line.place if label else line.sheet.place(line.block, column)
-        key = (
-            (line.row if (label or own_year) and not (label_year or listed_for) else line.block),
-            line.column,
-            subject,
-        )
+        alone = label and not (own_years or label_year or listed_for)
+        key = line.row if alone else line.block, line.column, fold(subject)
         yield key, Item(heading, place, tuple(entries), bool(label))
 
 

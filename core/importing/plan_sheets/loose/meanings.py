@@ -77,8 +77,9 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     heading = _described(item)
     if is_clear(found, item) or (heading.is_clear and heading.rest):
         return heading.field
-    rate = not item.entries[0].study_year or item.amount <= 100
-    if rate and 0 < item.entries[0].times < 1 and not words_for("grades").end(heading.text):
+    first = item.entries[0]
+    for_some = item.amount <= 100 if first.study_year else 0 < first.times < 1
+    if for_some and not words_for("grades").end(heading.text):
         return _DISCOUNT
     around = (
         " ".join([item.heading.text, *more]) for more in (item.line.sections[:1], item.line.remarks)
@@ -137,7 +138,7 @@ def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) ->
     rival = (
         likely
         and likely.name not in ITEMISED
-        and not first.times
+        and not (first.times or first.study_year)
         and (likely, first.scope) in taken
     )
     if not (is_clear(found, item) or (heading.is_clear and heading.rest and not rival)):

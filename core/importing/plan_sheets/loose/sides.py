@@ -60,7 +60,8 @@ def budget_lines(items: Mapping[Item, Field | None], fee: float) -> dict[Item, s
 
 def _is_line(item: Item, side: str, field: Field | None, summed: bool, fee: float) -> bool:
     """Whether it is a year's sum, and no norm that stands among them."""
-    if 0 < item.entries[0].times < 1 or (abs(item.amount) < 1 and not summed) or not item.amount:
+    for_some = item.entries[0].study_year or 0 < item.entries[0].times < 1
+    if for_some or (abs(item.amount) < 1 and not summed) or not item.amount:
         return False
     if not (side or field) and item.money < _LEAST_UNNAMED:
         return False

@@ -9,7 +9,7 @@ from itertools import product
 
 from core.data.streams import stream_name
 from core.importing.parsing.breakdowns import ANY_MEMBER
-from core.importing.parsing.study_years import split_study_year, study_year_of
+from core.importing.parsing.study_years import StudyYears, only_study_years, study_years_in
 from core.importing.parsing.words import (
     PROGRAMME,
     YEAR,
@@ -27,7 +27,7 @@ from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.project.plan_forms import BUDGETS
 
-_BRACKETS, _SET_OFF = re.compile(r"[()（）]"), re.compile(r"[(（,，:：]")
+_SET_OFF = re.compile(r"[(（,，:：]")
 # Retention is from a study year, and is read as that.
 _NOT_BY_YEAR = ("retention", "cap", "on_books", "years")
 _SIDES, _NOT_TEACHING = listed("plan_revenue", "plan_costs"), listed("plan_not_teaching")
@@ -58,13 +58,17 @@ def scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str],
         if (scopes := names.categories.get(fold(f"{corner} {text}")) or names.scopes(text))
     }
     words = [t for t in line.labels if not (t in whose or year_of(t))]
-    words = [text for text in words if not study_year_of(text)] or words
+    words = [text for text in words if not only_study_years(text)] or words
     # Beside a programme, other words only describe it.
     cells = () if any(map(names.is_programme, whose)) else line.cells
     described = whose and not any(names_input(text, cells) for text in words)
     label = "" if described else _label(words, line.cells)
     if not (whose or earned) and (some := _for_programmes(label, line.cells, names)):
         return some
+    for title in () if whose or earned or not label else (*line.sections[:1], line.sheet.name):
+        # Each programme may have a block of lines, or a sheet, of its own.
+        if names.is_programme(title):
+            return names.scopes(title), label
     for named, left in map(names.programmes_in, () if whose or earned else line.remarks):
         if named and not PROGRAMME.split(left)[1]:
             return named, label
@@ -82,21 +86,21 @@ def _for_programmes(label: str, cells: Sequence[str], names: Names) -> tuple[lis
     return (named, left) if named and (clear or guessed) else None
 
 
-def study_years_of(line: Line, label: str, fee: float) -> tuple[dict[int, int], str]:
-    """By column, the study year that a norm is for, and its label without that.
+def study_years_of(line: Line, label: str, fee: float) -> tuple[dict[int, StudyYears], str]:
+    """By column, the study years that a norm is for, and its label without that.
 
     It may head the column, or stand in the label or beside it. `fee` is the largest.
     """
-    if study_year := study_year_of("".join(line.labels)):
+    if study_year := only_study_years("".join(line.labels)):
         return dict.fromkeys(line.heads, study_year), ""
-    beside = next(filter(None, map(study_year_of, line.labels)), None)
-    study_year, left = (beside, label) if beside else split_study_year(_BRACKETS.sub(" ", label))
+    beside = next(filter(None, map(only_study_years, line.labels)), None)
+    study_year, left = (beside, label) if beside else study_years_in(label)
     heading = read_heading(left, LOOSE_FIELDS)
     field = heading.field if heading.is_clear else likely_field(heading, line.cells, LOOSE_FIELDS)
     summed = any(amount_in(text, 1) >= large_sum(fee) for text in line.cells)
     if not field or field in BUDGETS.figures or field.name in _NOT_BY_YEAR or summed:
         return {}, label
-    years = {column: study_year or study_year_of(head) for column, head in line.heads.items()}
+    years = {column: study_year or only_study_years(head) for column, head in line.heads.items()}
     return {column: year for column, year in years.items() if year}, left if study_year else label
 
 

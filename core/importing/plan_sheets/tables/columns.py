@@ -13,7 +13,7 @@ from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.measures import counts_students, measure_of
-from core.importing.parsing.study_years import split_study_year
+from core.importing.parsing.study_years import StudyYears, split_study_year
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, ORIGIN_SHARE
 from core.importing.plan_sheets.gathered import Gathered
@@ -34,7 +34,7 @@ from core.importing.plan_sheets.headings import (
 )
 from core.importing.plan_sheets.keys import HINTS, HOURS_WORDS, STUDENT_WORDS, year_of
 from core.importing.plan_sheets.naming import Names
-from core.importing.plan_sheets.prices import fee_heading, heads_fees, pays
+from core.importing.plan_sheets.prices import fee_heading, pays
 from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn, among_rivals
 from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.meaning.inquiry import Inquiry
@@ -85,13 +85,9 @@ def _are_too_many(found: Gathered, sheet: Sheet, header: Header) -> bool:
 
 
 def _across_heading(inquiry: Inquiry, sheet: Sheet, header: Header) -> InputHeading:
-    """What stands under "Year 1" and "Year 2": students, unless the words are of fees or hours."""
-    title, (students, _, tuition) = (
-        read_heading(title_over(sheet, header.row), ()),
-        STUDENTS.figures,
-    )
-    first = min(header.across)
-    for text in (split_study_year(sheet.text(header.row, first))[1], title.text):
+    """What stands under "Year 1" and "Year 2": students, unless the words are of hours."""
+    title, first = title_over(sheet, header.row), min(header.across)
+    for text in (split_study_year(sheet.text(header.row, first))[1], title):
         hours = read_heading(text, HOURS.figures)
         named = hours.field or (HOURS_WORDS.within(text) and not STUDENT_WORDS.within(text))
         if named and header.form is STUDENTS:
@@ -101,17 +97,18 @@ def _across_heading(inquiry: Inquiry, sheet: Sheet, header: Header) -> InputHead
                 if hours.is_clear
                 else asked_field(inquiry, hours, place, HOURS.figures, likely)
             )
-    priced = any(one.field and one.field.name == "tuition" for one in header.figures.values())
-    fees = heads_fees(title.text) and not (priced or STUDENT_WORDS.within(title.text))
-    field = tuition if fees and header.form is STUDENTS else students
-    return _with_title(replace(read_heading("", ()), field=field), title)
+    return replace(read_heading("", ()), field=STUDENTS.figures[0])
 
 
 def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn]:
     """The inputs that a table's columns give."""
-    rivals = defaultdict[tuple[Field, str], list[tuple[int, InputHeading]]](list)
+    rivals = defaultdict[tuple[Field, str, StudyYears], list[tuple[int, InputHeading]]](list)
     dated = twins((heading.text for heading in header.figures.values()), found.planned)
     for column, heading in _with_grant_places(header.figures, found.names).items():
+        study_years = header.study_years.get(column, (None,))
+        if header.study_years.get(column) == (None,) and heading.field in FEES.figures:
+            # A study year's fee holds for those after it.
+            study_years = (1 + max(own[-1] or 0 for own in header.study_years.values()),)
         bare, year = dated.get(heading.text, ("", None))
         if year and (named := read_heading(bare, header.fields)).field:
             heading = replace(
@@ -119,9 +116,12 @@ def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn
             )
         heading, only = _meaning(found, sheet, header, column, heading)
         if heading.field:
-            rivals[heading.field, only or ""].append((column, heading))
+            rivals[heading.field, only or "", study_years].append((column, heading))
     return [
-        one for key, own in rivals.items() for one in among_rivals(found, sheet, header, *key, own)
+        replace(one, study_year=study_year)
+        for (field, only, study_years), own in rivals.items()
+        for one in among_rivals(found, sheet, header, field, only, own)
+        for study_year in study_years
     ]
 
 

@@ -13,12 +13,13 @@ from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import COHORT, split_study_year, study_year_of
-from core.importing.plan_sheets.fields import fields_of
+from core.importing.plan_sheets.fields import AVERAGED, fields_of
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.guessing import is_elsewhere, likely_field
+from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
 from core.importing.plan_sheets.header import Header
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.keys import mostly
+from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
 from core.importing.plan_sheets.tables.columns import across_columns, inputs_of
 from core.importing.plan_sheets.tables.rows import lines_of
@@ -29,7 +30,7 @@ from core.importing.plan_sheets.tables.titles import (
     unit_of,
 )
 from core.importing.plan_sheets.units import times_a_year
-from core.project.plan_forms import BUDGETS, FEES, PROGRAMMES, STUDENTS
+from core.project.plan_forms import BUDGETS, FEES, NORMS, PROGRAMMES, STUDENTS
 from core.project.sources import LABEL_ROLES, Table
 from core.project.study import Study
 from core.text import say
@@ -38,7 +39,7 @@ FEW_YEARS = 3
 # Beside each year's intake these can only be inputs. Fees and places there are history.
 _STEADY = ("years", "group_size", "smallest_group")
 _SAMPLE = 30
-_DISCOUNT, _CHARGES = (one for one in PROGRAMMES.figures if one.name in ("discount", "charges"))
+_DISCOUNT, _CHARGES, _GRANT, _ = AVERAGED
 
 
 def is_brief(study: Study, sheet: Sheet, table: Table) -> bool:
@@ -119,15 +120,19 @@ def read_prices(found: Gathered, study: Study, sheet: Sheet, table: Table) -> di
         if brief and variable.name != _price_list(study):
             continue
         place, name = sheet.place(table.top, table.left), variable.name
-        spent = read_heading(name, (*BUDGETS.figures, _DISCOUNT, _CHARGES))
-        if spent.field and not spent.rest and panel.calendar.numbered:
-            _read_budget(found, study, variable, unit_of(spent, sheet, table) or spent, place)
+        spent = read_heading(name, (*BUDGETS.figures, *AVERAGED))
+        whose = _whose_input(spent, found.names)
+        if whose is not None and panel.calendar.numbered:
+            spent = unit_of(spent, sheet, table) or spent
+            _read_budget(found, study, variable, whose, spent, place)
             scales[name] = 1
             continue
         chosen, unit = name == _price_list(study), unit_of(own := fee_heading(name), sheet, table)
         if own and unit and not chosen and (member := found.names.qualifier(own.rest)):
             _read_fees(found, study, variable, member, unit, place)
-        elif not chosen and name in study.project.recipe.holding("amount", "price"):
+        elif not chosen and (
+            spent.field or name in study.project.recipe.holding("amount", "price")
+        ):
             found.unused.append(sheet.title if table.having("variable") else name)
         if unit is None:
             continue
@@ -150,6 +155,14 @@ def read_prices(found: Gathered, study: Study, sheet: Sheet, table: Table) -> di
     return scales
 
 
+def _whose_input(heading: InputHeading, names: Names) -> str | None:
+    """The scope whose input it names. None for any other heading, and for a grant in all."""
+    if not heading.field or (heading.field is _GRANT and not EACH.within(heading.text)):
+        return None
+    rest = EACH.split(heading.rest)[1] if heading.field in AVERAGED else heading.rest
+    return names.qualifier(rest) if rest else ALL
+
+
 def _read_fees(
     found: Gathered, study: Study, variable: Variable, member: str, unit: InputHeading, place: Place
 ) -> None:
@@ -170,13 +183,13 @@ def _read_fees(
 
 
 def _read_budget(
-    found: Gathered, study: Study, variable: Variable, unit: InputHeading, place: Place
+    found: Gathered, study: Study, variable: Variable, whose: str, unit: InputHeading, place: Place
 ) -> None:
     """From the latest intake's year on. A figure that several streams share counts once."""
     panel, streams = study.panel, found.names.streams
     amounts = panel.per_stream(variable.name) * unit.scale
     largest, rate = np.nanmax(amounts, initial=0), unit.field is _DISCOUNT
-    each = rate or unit.field is _CHARGES
+    each = unit.field in AVERAGED
     if unit.field is None or (largest > 100) == rate or (unit.percent and not rate):
         return
     amounts *= (0.01 if largest > 1 else 1) if rate else found.money.rate(unit.currency, place)
@@ -187,7 +200,9 @@ def _read_budget(
     coming = [p for p in known if p >= found.planned - 1] or known[-1:]
     for period in [one for one in coming if one == found.year_to_read(coming)] if each else coming:
         at, sharing = period - panel.start, defaultdict[object, list[int]](list)
-        for row in np.flatnonzero(amounts[:, at] >= 0).tolist():
+        for row in np.intersect1d(
+            np.flatnonzero(amounts[:, at] >= 0), streams.rows(whose)
+        ).tolist():
             cell = (
                 variable.cells[row, at]
                 if variable.cells is not None and not variable.shared
@@ -202,8 +217,17 @@ def _read_budget(
             )
             for scope in own:
                 amount = amounts[rows[0], at] / (1 if each else len(own))
-                values = {"programme": scope, unit.field.name: amount}
                 if each:
-                    found.give(PROGRAMMES, values, place)
+                    found.yearly_rates.append((scope, unit.field.name, amount, place))
                 else:
-                    found.give(BUDGETS, values | {"period": period}, place)
+                    values = {"programme": scope, "period": period, unit.field.name: amount}
+                    found.give(BUDGETS, values, place)
+
+
+def take_yearly_rates(found: Gathered) -> None:
+    """Gives the history's rates to the scopes that no other table has given one."""
+    for scope, name, rate, place in found.yearly_rates:
+        if scope == ALL and name in NORMS.row.model_fields:
+            found.norms[name] = rate
+        elif getattr(found.tables[PROGRAMMES.name].get((scope,)), name, None) is None:
+            found.give(PROGRAMMES, {"programme": scope, name: rate}, place)

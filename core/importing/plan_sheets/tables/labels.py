@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of, kind_of_member
 from core.importing.parsing.numbers import read_number
+from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import fold, tidy
 from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.header import Header, is_label, numbers_in
@@ -129,6 +129,24 @@ def labels_in(
     return cells
 
 
+def outlined(labels: Mapping[int, str], names: Names) -> dict[int, str]:
+    """A column's labels. If it is an outline, each is joined with those that it stands under.
+
+    An outline repeats some label. Its levels are the breakdowns, in the order in which they come.
+    """
+    above, paths = dict[str, str](), dict(labels)
+    texts = {row: text for row, text in labels.items() if text and not is_sum_label(text)}
+    for row, text in texts.items() if len({*texts.values()}) < len(texts) else ():
+        scope = names.scope(text)
+        member = not names.is_programme(text) and (scope or names.named_in(text))
+        if scope or not study_year_of(text, bare=True):
+            level = kind_of_member(text) if member and PARTING not in member else "programme"
+            above = {kind: above[kind] for kind in takewhile(level.__ne__, above)}
+            above[level] = member or scope or text
+        paths[row] = stream_name(above.values()) if len(above) > 1 or not scope else text
+    return paths
+
+
 def scopes_of_rows(
     sheet: Sheet,
     header: Header,
@@ -160,8 +178,6 @@ def scopes_of_rows(
         if c != main and (labels[c] is None or is_category(read_heading(text, ())))
     }
     categories |= {c: h.text for c, h in header.figures.items() if is_category(h)}
-    repeated = Counter(text for text in texts.get(-1 if main is None else main, ()) if text)
-    nested, whole_above = any(n > 1 and not names.is_programme(t) for t, n in repeated.items()), ""
     sections = _sections(sheet, header, rows, names)
     for row in rows:
         filled = [column for column in order if cells[column][row]]
@@ -175,11 +191,6 @@ def scopes_of_rows(
             place = sheet.place(row, min(header.labels))
             raise UnreadableError(Problem(say("Programme is missing."), place))
         found = names.scope(name) if name else ""
-        # Under a programme's own row may stand those of its parts.
-        if found and names.is_programme(found):
-            whole_above = found
-        elif whole_above and nested and (member := names.qualifier(name) or names.named_in(name)):
-            found = stream_name([whole_above, member])
         # A code may be that of one level of a programme.
         coded = (names.codes.get(fold(cells[c][row]), "") for c in header.labels)
         found = next((own for own in coded if own.startswith(f"{found}{PARTING}")), found)

@@ -10,7 +10,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import COHORT
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.fields import COEFFICIENTS, HOURS_PER_POST, ORIGIN_SHARE
+from core.importing.plan_sheets.fields import AVERAGED, COEFFICIENTS, HOURS_PER_POST, ORIGIN_SHARE
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.header import Header, title_over
@@ -23,7 +23,7 @@ from core.importing.plan_sheets.tables.rows import InputRow, lines_of
 from core.importing.plan_sheets.units import times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import FEES, HOURS, PROGRAMMES
+from core.project.plan_forms import FEES, HOURS, PROGRAMMES, STUDENTS
 from core.project.sources import Table
 from core.project.study import Study
 from core.text import say
@@ -96,8 +96,9 @@ def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None
         scope = values["programme"]
         for name in (one.name for one in (*COEFFICIENTS, ORIGIN_SHARE) if one.name in values):
             found.coefficients.setdefault(name, {})[scope] = values.pop(name) or 0
-        if per_post := values.pop(HOURS_PER_POST.name, None):
-            found.uneven[HOURS_PER_POST][scope, None] = per_post
+        for field in (HOURS_PER_POST, *AVERAGED * (form is STUDENTS)):
+            if (value := values.pop(field.name, None)) is not None:
+                found.uneven[field][scope, round(values.get("study_year") or 0) or None] = value
         if form is HOURS and not values["department"]:
             continue
         unknown = not len(found.names.streams.rows(scope))

@@ -55,9 +55,6 @@ def among_rivals(
     own: Sequence[tuple[int, InputHeading]],
 ) -> list[InputColumn]:
     """Columns for the same input are its study years, members or years. Otherwise one is chosen."""
-    stages = [study_year_of(words_for("tuition").split(h.text)[1]) for _, h in own]
-    if field.name == "tuition" and len(set(stages) - {None}) == len(own) > 1:
-        return [InputColumn((c,), h, only, None, n) for (c, h), n in zip(own, stages, strict=True)]
     whose = [found.names.named_in(heading.text) for _, heading in own]
     if len(set(whose) - {None}) == len(own) > 1 and not only:
         return [InputColumn((c,), h, scope or "") for (c, h), scope in zip(own, whose, strict=True)]
@@ -137,10 +134,10 @@ def _adds_up_fees(sheet: Sheet, header: Header, total: int) -> bool:
 
 
 def _is_product(sheet: Sheet, header: Header, column: int) -> bool:
-    """Whether it is one column times another, as the fees due are the students times the fee."""
+    """Whether it is one column times another: students times the fee, or a fee less a discount."""
     rows = sheet.between(header.row + 1, header.stop)
     others = {other: numbers_in(sheet, rows, other) for other in header.figures}
     own = others.pop(column)
-    factors = (one for one in others.values() if one.max(initial=0) > 1)
+    factors = (one if one.max(initial=0) > 1 else 1 - one for one in others.values() if one.any())
     products = (a * b for a, b in combinations(factors, 2))
-    return any(np.allclose(own[one > 0], one[one > 0]) and one.any() for one in products)
+    return any(np.allclose(own[one > 0], one[one > 0], atol=0.5) and one.any() for one in products)

@@ -15,13 +15,14 @@ from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import study_year_of
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.fields import ON_COSTS
+from core.importing.plan_sheets.fields import AVERAGED, ON_COSTS
 from core.importing.plan_sheets.header import Header, numbers_in
 from core.importing.plan_sheets.headings import InputHeading, question_key, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
 from core.importing.plan_sheets.tables.labels import (
     is_sum_label,
     labels_in,
+    outlined,
     scopes_of_rows,
     without_sums,
 )
@@ -79,11 +80,11 @@ def lines_of(
     ]
     if (shared := header.keys.get("study_year", -1)) in header.labels:
         # A programme's own row is the total of its study years below.
-        rows, name = [row for row in rows if study_year_of(cells[shared][row], True)], ""
-        for row, label in cells[shared].items():
-            name = cells[shared][row] = name if row in rows else label
+        rows = [row for row in rows if study_year_of(cells[shared][row], True)]
     else:
         rows = without_sums(sheet, header, rows, names)
+    for column in header.labels if len(header.labels) == 1 else ():
+        cells[column] = outlined(cells[column], names)
     scopes = scopes_of_rows(sheet, header, rows, cells, names)
     keys = _keys(inquiry, sheet, header, rows)
     merged = defaultdict[tuple[Any, ...], dict[str, Any]](dict)
@@ -103,6 +104,7 @@ def lines_of(
         extra = header.across.get(one.columns[0]) or ({"period": one.year} if one.year else {})
         # A figure with no study year is the programme's, whatever else the table holds.
         keyed = name in (own.name for own in header.form.figures)
+        keyed |= field in AVERAGED and header.form is STUDENTS
         keyed = keyed and bool(header.keys or extra or header.form is HOURS)
         form = FEES if one.year and name == "tuition" else header.form if keyed else PROGRAMMES
         form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
@@ -111,7 +113,7 @@ def lines_of(
         form = next((own for own in (STAFF, BUDGETS, HOURS) if field in own.figures), form)
         form = STAFF if field is ON_COSTS else form
         if one.study_year:
-            form, extra = STUDENTS, {"study_year": one.study_year}
+            form, extra = form if form is HOURS else STUDENTS, {"study_year": one.study_year}
         for row, parts in zip(rows, zip(*read, strict=True), strict=True):
             if known := [value for value in parts if value is not None]:
                 merged[row, one.only, tuple(extra.items()), form.name][name] = sum(known)
