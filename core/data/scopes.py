@@ -43,6 +43,10 @@ class Scopes:
     def rank(self, scope: str) -> tuple[int, ...]:
         return self._reach(scope).rank
 
+    def is_breakdown(self, scope: str) -> bool:
+        """Whether it names only members such as a form, and no programme or faculty."""
+        return self.rank(scope)[1:] == (0, 1)
+
     def key(self, label: Label, member: str) -> str:
         """The scope of one member. Where a faculty and a programme share a name, it says which."""
         first = self._members.get(member)

@@ -19,13 +19,14 @@ from core.forecasting.forecast import TOTAL, Band
 from core.planning.notes import season_note
 from core.planning.plan import Plan, sums
 from core.planning.statement import amounts, statement_lines
-from core.planning.tie_out import CAUSES, bridge
+from core.planning.tie_out import CAUSES, bridge, tie_out
 from core.planning.watch import watch_list
 from core.planning.wording import (
     EVERYONE,
     approval_told,
     assumptions,
-    headline,
+    first_year,
+    not_counted,
     outcome_told,
     standing,
     title_of,
@@ -109,7 +110,7 @@ def _decision(plan: Plan) -> Section:
     within = say("Four times in five, the outcome lies within the range.")
     return Section(
         say("Decision asked for"),
-        joined([say("To approve this plan."), headline(plan)]),
+        joined([say("To approve this plan."), first_year(plan)]),
         table=Listing("", columns, list(zip(*table, strict=True)), strong=[1]),
         footnote=joined([last_year_told(plan), within]),
     )
@@ -131,7 +132,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
         later := plan.last_year.students[:, :-1, 0, 0] * (plan.resolved.part_of_year > 0)[:, 1:]
     ).any():
         share = np.average(plan.rates.retention[:, :-1, 0], weights=later)
-        teaching.append(say("On average {share:.0%} go on to the next study year.", share=share))
+        teaching.append(say("On average {share:.1%} go on to the next study year.", share=share))
     teaching.append(
         say("A group has at most {size:,.0f} students.", size=sizes.max())
         if sizes.min() == sizes.max()
@@ -158,6 +159,11 @@ def _assumptions(report: Report) -> Iterator[Text]:
             if norms.pay_rise and plan.planned.staff_cost.any()
             else say("Pay and other costs are not indexed.")
         )
+    if any(line.less_aid for line in tie_out(plan)):
+        yield say(
+            "The budget lists scholarships among its costs. Here they are taken off the revenue."
+        )
+    yield from not_counted(plan)
 
 
 def _has_last_places(report: Report) -> bool:

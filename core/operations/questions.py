@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -12,13 +12,14 @@ from core import pipeline
 from core.errors import InputError
 from core.importing.choices import with_kind
 from core.importing.options import GUESS
+from core.importing.plan_sheets.guessing import MONEY_GUESSES
 from core.importing.reader import Book, read_books, tables_of
 from core.importing.review import books_of
 from core.importing.telling import read_to_total
-from core.planning.plan import TITLES, Plan, make_plan
+from core.planning.plan import MONEY, TITLES, Plan, make_plan
 from core.planning.questions.gathering import input_questions
 from core.planning.questions.missing import ALL_STUDENTS, ENTRANTS
-from core.planning.tie_out import standing_plan
+from core.planning.tie_out import standing_plan, tie_out
 from core.progress import SILENT, Progress
 from core.project.meaning.answering import answered, check_choice
 from core.project.meaning.inquiry import MATERIAL
@@ -33,6 +34,8 @@ _MOST_AT_ONCE = 5
 _MOST_WEIGHED = 12
 # More answers than this have no one figure in common.
 _MOST_COMPARED = 4
+# Posts are rounded up, so even right inputs leave a gap to the budget.
+_TIED = 0.01
 
 Answers = Sequence[tuple[str, str]]
 
@@ -48,7 +51,21 @@ class Stakes:
 
 
 def all_questions(study: Study) -> list[Question]:
-    return [*study.questions, *(one.question for one in input_questions(study))]
+    """Guesses with which the plan gives the office's own revenue and cost stop nothing."""
+    asked = [*study.questions, *(one.question for one in input_questions(study))]
+    return [
+        replace(one, stops="nothing") if one.key.startswith(MONEY_GUESSES) and _ties(study) else one
+        for one in asked
+    ]
+
+
+def _ties(study: Study) -> bool:
+    lines = tie_out(plan) if (plan := standing_plan(study)) else []
+    return sum(abs(line.gap) < _TIED for line in lines if line.figure in MONEY) == 2
+
+
+def _is_readers(study: Study, question: Question) -> bool:
+    return any(one.key == question.key for one in study.project.questions)
 
 
 def open_questions(study: Study, work: Stops = "plan") -> list[Question]:
@@ -94,7 +111,7 @@ def with_answer(study: Study, question: Question, choice: str, books: Sequence[B
     A question of the reader's needs the cells. Unless `books` has them, the files are read.
     """
     check_choice(question, choice)
-    if question in study.project.questions:
+    if _is_readers(study, question):
         books = books or books_of(study.project.sources, study)
         books = [Book(b.source.with_answer(question.key, choice), b.sheets) for b in books]
         return read_books(books, tables_of(books), study)
@@ -131,7 +148,7 @@ def stakes_of(
         studies = {}
         for choice in question.choices:
             try:
-                cells = books() if question in study.project.questions else ()
+                cells = books() if _is_readers(study, question) else ()
                 studies[choice] = with_answer(study, question, choice, cells)
             except InputError:
                 continue

@@ -14,10 +14,10 @@ from core.data.statuses import Status
 from core.data.streams import Label
 from core.planning.basis.cohorts import Cohorts, held_years
 from core.planning.basis.fees import PAST, fees_of, listed_fees
-from core.planning.basis.inputs import given_terms, inputs_in_force
+from core.planning.basis.inputs import given_by_study_year, inputs_in_force
 from core.planning.basis.plan_basis import stated_lengths
 from core.planning.basis.resolved import resolve_inputs
-from core.planning.basis.retention import fixed_retention, given_rates
+from core.planning.basis.retention import fixed_retention
 from core.planning.basis.streams import rows_in, taken
 from core.planning.load import PlanCalculation, applicable, figures_given
 from core.planning.plan import Plan
@@ -230,7 +230,7 @@ def _cohorts(approval: Approval, streams: Scopes, inputs: PlanInputs) -> Cohorts
     years, known = stated_lengths(inputs, streams), len(approval.programmes)
     years[:known] = [programme.years for programme in approval.programmes]
     shape, stored = held_years(years).shape, len(approval.programmes[0].students)
-    rates = given_rates(inputs, streams, given_terms(inputs.terms, streams)["retention"])
+    rates = given_by_study_year(inputs, streams, "retention")
     rates = np.nan_to_num(rates[:, : shape[1]], nan=inputs.norms.retention)
     rates[:known, :stored] = _table(approval, "retention", known)
     students = np.pad(_table(approval, "students", shape[0]), ((0, 0), (0, shape[1] - stored)))

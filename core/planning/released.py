@@ -10,9 +10,9 @@ import numpy as np
 from core.data.arrays import Floats
 from core.data.scopes import Scopes
 from core.planning.basis.cohorts import Cohorts, held_years, students_at
-from core.planning.basis.inputs import given_terms
+from core.planning.basis.inputs import given_by_study_year, given_terms
 from core.planning.basis.lengths import lengths_of
-from core.planning.basis.retention import fixed_retention, given_rates
+from core.planning.basis.retention import fixed_retention
 from core.planning.basis.rolls import bare_roll, counts_in, with_counts
 from core.project.planning import Approval, Census
 
@@ -23,9 +23,10 @@ def released_cohorts(approval: Approval, streams: Scopes, past: Floats) -> Cohor
     """Every counted study year lengthened a programme, and all past years weighed alike."""
     inputs, terms = approval.inputs, given_terms(approval.inputs.terms, streams)
     counts = sorted((c for c in inputs.censuses if c.students), key=lambda c: c.study_year)
-    rows = inputs.but(cohorts=[cohort.but(students=None) for cohort in inputs.cohorts])
+    rows = inputs.but(cohorts=[one.but(students=None, retention=None) for one in inputs.cohorts])
     years = lengths_of(rows, streams, terms["years"], {c.programme: c.study_year for c in counts})
-    rates = given_rates(inputs, streams, terms["retention"])
+    rates = given_by_study_year(inputs.but(terms=()), streams, "retention")
+    rates = np.where(np.isnan(rates), terms["retention"][:, None], rates)
     estimates = _estimates(inputs.censuses)
     for scope, year in sorted(estimates, key=lambda key: streams.rank(key[0]))[::-1]:
         cells = streams.rows(scope), year - 1

@@ -78,6 +78,15 @@ def some_of(names: Sequence[str]) -> Message:
 
 
 def headline(plan: Plan, number: Number = plain) -> Message:
+    """The first year's figures, and the workbook's that they do not count."""
+    return joined([first_year(plan, number), *not_counted(plan)])
+
+
+def not_counted(plan: Plan) -> list[Message]:
+    return [one.message for one in plan.basis.study.project.questions if one.key == UNUSED]
+
+
+def first_year(plan: Plan, number: Number = plain) -> Message:
     first = {figure: float(plan.planned.total(figure)[0, 0]) for figure in plan.given}
     intake, currency = plan.figures["intake"].total, plan.resolved.inputs.norms.currency
     values: dict[str, Text] = {
@@ -104,7 +113,6 @@ def headline(plan: Plan, number: Number = plain) -> Message:
     if "margin" in first:
         title = sum_title(plan, "margin")
         sentences.append(say("{figure}: {change}.", figure=title, change=values["margin"]))
-    sentences += [one.message for one in plan.basis.study.project.questions if one.key == UNUSED]
     if plan.rests_on_nobody_leaving():
         return say(
             "{intake} If nobody leaves: {rest}", intake=sentences[0], rest=joined(sentences[1:])

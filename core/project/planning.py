@@ -168,7 +168,7 @@ class Budget(Choice):
 
 
 class BudgetTotal(Choice):
-    """A year's revenue or cost by the office's own budget. The plan is tied to it."""
+    """A year's revenue, cost or groups by the office's own sheets. The plan is tied to it."""
 
     figure: Figure
     period: int

@@ -14,7 +14,7 @@ from core.data.periods import Calendar
 from core.errors import InputError, Place
 from core.importing.files.limits import MOST_CELLS
 from core.importing.layout.labels import combined, firsts
-from core.importing.panel.joining import NO_STREAM, join, streams_of
+from core.importing.panel.joining import NO_STREAM, by_members, join, streams_of
 from core.importing.panel.records import Records, stack
 from core.importing.panel.repeats import ask, rule_of, settle
 from core.importing.panel.values import Values, VariableCells, read_values
@@ -55,7 +55,7 @@ def assemble(
         raise _no_figures(counts)
     streams, rows = streams_of(counts, earlier.streams if earlier else ())
     tables, reached = [replace(counts, dimensions=())], [rows]
-    for table in factors:
+    for table in (by_members(one, streams) for one in factors):
         entries, own = join(table, streams)
         tables.append(replace(table, dimensions=()).take(entries))
         reached.append(own)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from core.data.arrays import Ints
 from core.data.scopes import Scopes
 from core.data.streams import Label, LabelKind
-from core.importing.layout.labels import Labels, combined, firsts
+from core.importing.layout.labels import Labels, combined, constant, firsts
 from core.importing.panel.records import Dimension, Records
 from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.words import fold
@@ -77,6 +78,17 @@ def matching(factors: Records, streams: Scopes) -> dict[Dimension, Sequence[str]
             if len(dimension.labels.present) > 1:
                 return None
     return found
+
+
+def by_members(factors: Records, streams: Scopes) -> Records:
+    """As one variable, where a titled table has a column for each member that the streams have."""
+    table = factors.origins[0].table
+    known = {fold(member) for label in streams.labels if label.part for member in label.distinct}
+    if not table.name or any(fold(column.name) not in known for column in table.having("value")):
+        return factors
+    members = factors.variables.mapped(lambda name: name.removeprefix(table.name).strip())
+    dimensions = (*factors.dimensions, Dimension("", "breakdown", members))
+    return replace(factors, dimensions=dimensions, variables=constant(table.name, len(factors)))
 
 
 def join(factors: Records, streams: Scopes) -> tuple[Ints, Ints]:

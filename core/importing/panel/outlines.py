@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.arrays import Bools, Ints
+from core.data.streams import stream_name
 from core.importing.layout.labels import Labels, count_distinct, labels_of
 from core.importing.panel.records import PART_ROLES, Dimension
 from core.importing.panel.series import RowSeries
@@ -35,11 +36,16 @@ def with_headings(
         # A table with no outline may list the same programmes again.
         outlined = kept & np.isin(table, table[nearest.codes > 0])
         parts = [d.labels.codes[outlined] for d in dimensions if d.role in PART_ROLES]
-        if count_distinct(*parts, nearest.codes[outlined]) == count_distinct(*parts):
+        paths = labels_of([stream_name(headings) for headings in above])
+        if count_distinct(*parts, paths.codes[outlined]) == count_distinct(*parts):
             break
-        at = dimensions.index(programme)
-        dimensions[at : at + 1] = pair = _promoted(programme, nearest, kept)
-        programme = next(dimension for dimension in pair if dimension.role == "programme")
+        if count_distinct(*parts, nearest.codes[outlined]) == count_distinct(*parts):
+            # A faculty may stand between a form and its programmes.
+            dimensions.append(Dimension("", "faculty", nearest))
+        else:
+            at = dimensions.index(programme)
+            dimensions[at : at + 1] = pair = _promoted(programme, nearest, kept)
+            programme = next(dimension for dimension in pair if dimension.role == "programme")
         above = [headings[1:] for headings in above]
     if any(above) and all(dimension.role != "faculty" for dimension in dimensions):
         faculties = labels_of([headings[-1] if headings else "" for headings in above])

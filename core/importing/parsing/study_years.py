@@ -13,8 +13,8 @@ STUDY_YEAR, GROUP, COHORT = map(listed, ("plan_study_year", "group", "cohort"))
 _NUMBER = re.compile(r"(?<!\d)(\d\d?)(?!\d)(?:st|nd|rd|th|-?[ыои]?й|-?[eè]r?e|ème|er|[.ºo°])?|第")
 _BRACKETS, _JOINING = re.compile(r"[()（）]"), re.compile(r"\b(?:and|и)\b|[-,&、和 ]")
 _CHINESE_YEARS = re.compile(r"[一二三四五六\d、至到和-]+年[级級](?:及?以上)?|大[一二三四五至到大]+")
-# As in "Years 2, 3 and 4".
-_MOST_WORDS = 5
+# As in "from Year 2 to Year 3".
+_MOST_WORDS = 6
 _ROMAN = "i ii iii iv v vi vii viii"
 _YEAR_WORDS, _COUNTED = listed("plan_study_year", "year"), listed("students", "enrolled", "value")
 
@@ -51,23 +51,26 @@ def split_study_year(heading: str) -> tuple[int | None, str]:
     return None, heading
 
 
-def study_years_in(text: str) -> tuple[StudyYears, str]:
+def study_years_in(text: str, steps: bool = False) -> tuple[StudyYears, str]:
     """The study years that a norm's words begin or end with, and the other words."""
     own = _CHINESE_YEARS.sub(r" \g<0> ", _BRACKETS.sub(" ", text)).split()
     for size in range(min(len(own), _MOST_WORDS), 0, -1):
         for named, rest in ((own[:size], own[size:]), (own[-size:], own[:-size])):
-            if years := only_study_years(" ".join(named).strip(",:;，：")):
+            if years := only_study_years(" ".join(named).strip(",:;，："), steps):
                 return years, " ".join(rest).strip(" ,:;，：-–")
     return (), text
 
 
 @lru_cache(maxsize=1 << 12)
-def only_study_years(text: str) -> StudyYears:
-    """The study years that a text names, if it says nothing else: "Years 2-4"."""
+def only_study_years(text: str, steps: bool = False) -> StudyYears:
+    """The study years that a text names, if it says nothing else: "Years 2-4".
+
+    With `steps`, they are those that students go on from, so "Year 2 to 3" names one.
+    """
     onwards, first = listed("onwards").split(text)
     if listed("later_years").are(text) or (onwards and only_study_years(first)):
         return (None,)
-    if year := study_year_of(text):
+    if year := study_year_of(text) or (steps and step_from(text)):
         return (year,)
     text = fold(text).translate(CHINESE_DIGITS)
     numbers = [int(found[1]) for found in _NUMBER.finditer(text) if found[1]]

@@ -11,7 +11,6 @@ from core.data.scopes import ALL
 from core.importing.parsing.words import TOTAL
 from core.importing.plan_sheets.gathered import Gathered
 from core.project.plan_forms import NORMS, PROGRAMMES, ROW_FORMS, Field
-from core.project.planning import LONGEST_PROGRAMME
 from core.text import say
 
 # By scope and study year. None stands for every study year.
@@ -71,9 +70,7 @@ def _average(found: Gathered, field: Field, scope: str, given: Uneven, weights: 
 
 def _weights(found: Gathered, field: Field) -> Floats:
     """Streams by study years: the students, or for a rise in fees what they pay."""
-    students = np.column_stack([found.on_books(n + 1) for n in range(LONGEST_PROGRAMME)])
-    if not students.any():
-        students[:, 0] = found.intakes[:, -1]
+    students = found.by_study_year()
     if field.name != "indexation":
         return students
     fees = found.by_stream([*found.tables[PROGRAMMES.name].values()], "tuition")

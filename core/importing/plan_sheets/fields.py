@@ -32,7 +32,13 @@ ORIGIN_SHARE = Field("origin_share", say("Students"), "share")
 ITEMISED = ("charges", "scholarships", "overheads", "other_income", "student_cost", "on_costs")
 # The rates that may differ between study years. The plan takes the average of the first ones.
 AVERAGED = tuple(map(PROGRAMMES.field, ("discount", "charges", "grant", "student_cost")))
-BY_STUDY_YEAR = (*AVERAGED, *map(PROGRAMMES.field, ("tuition", "group_size")), *HOURS.figures)
+RETENTION = PROGRAMMES.field("retention")
+BY_STUDY_YEAR = (
+    *AVERAGED,
+    *map(PROGRAMMES.field, ("tuition", "group_size")),
+    RETENTION,
+    *HOURS.figures,
+)
 ON_COSTS, HOURS_PER_POST = NORMS.field("on_costs"), NORMS.field("hours_per_post")
 
 

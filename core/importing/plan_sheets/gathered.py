@@ -17,8 +17,10 @@ from core.importing.plan_sheets.naming import Names
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import CENSUSES, PROGRAMMES, STUDENTS, Field, Form
-from core.project.planning import BudgetTotal
+from core.project.planning import LONGEST_PROGRAMME, BudgetTotal
 from core.text import Message
+
+_USUAL_LENGTH = 4
 
 
 @dataclass
@@ -62,8 +64,6 @@ class Gathered:
     uneven: defaultdict[Field, dict[tuple[str, int | None], float]] = field(
         default_factory=lambda: defaultdict(dict)
     )
-    # By study year: the share that goes on from it, where a norm is for that step alone.
-    retentions: dict[int, float] = field(default_factory=dict)
     # By input, scope and year: the words that gave it last, and their figure.
     given_by: dict[tuple[str, str, int | None], tuple[str, Any]] = field(default_factory=dict)
     # By input, the years that head its figures where only one year's are read. None for no year.
@@ -120,6 +120,20 @@ class Gathered:
                 weights *= funded if funded.any() and self.parted else 1
                 students[free] = left * weights / weights.sum()
         return np.nan_to_num(students)
+
+    def by_study_year(self) -> Floats:
+        """Streams by study years: the students or, where none are counted, the intakes."""
+        students = np.column_stack([self.on_books(n + 1) for n in range(LONGEST_PROGRAMME)])
+        held = (
+            np.arange(LONGEST_PROGRAMME) < np.nan_to_num(self.lengths, nan=_USUAL_LENGTH)[:, None]
+        )
+        return students if students.any() else self.intakes[:, -1:] * held
+
+    @property
+    def lengths(self) -> Floats:
+        """Each stream's, as given. NaN where it is not."""
+        own = self.by_stream([*self.tables[PROGRAMMES.name].values()], "years")
+        return np.where(np.isnan(own), self.norms.get("years") or np.nan, own)
 
     def by_stream(self, rows: Sequence[Any], name: str) -> Floats:
         """The narrowest row's figure for each stream. NaN where none has one."""

@@ -44,6 +44,12 @@ Size = Literal[
 IGNORE = "ignore"
 # The start of the key of the one question about all guesses.
 GUESSES = "inputs "
+# The same, where each guess moves last year's revenue or cost, so that a budget can bear it out.
+MONEY_GUESSES = f"{GUESSES}of money "
+_NOT_IN_LAST_YEARS_MONEY = (
+    *("retention", "indexation", "pay-rise", "years", "cap", "intake-yield"),
+    *("group-size", "smallest-group", "in-post", "fixed-at-entry"),
+)
 # The first that fits holds. Each has a size of figure, and topics that must all be spoken of.
 _RULES: tuple[tuple[str, Size, str], ...] = (
     ("pay_rise", "rate", "growth pay"),
@@ -220,7 +226,8 @@ def confirm_together(inquiry: Inquiry, figures: Mapping[str, Message]) -> None:
     )
     choices = {"yes": say("Yes"), "each": say("No: ask about each")}
     # The key changes with the guesses, so that a new one is never confirmed unseen.
-    key = GUESSES + digest(without_years(" ".join(f"{q.key} {q.assumed}" for q in guessed)))
+    key = GUESSES if any(q.assumed in _NOT_IN_LAST_YEARS_MONEY for q in guessed) else MONEY_GUESSES
+    key += digest(without_years(" ".join(f"{q.key} {q.assumed}" for q in guessed)))
     if inquiry.ask(Question(asked, None, key, choices, "yes", "plan")) == "yes":
         inquiry.questions[:] = [one for one in inquiry.questions if one not in guessed]
 

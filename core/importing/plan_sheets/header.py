@@ -11,7 +11,7 @@ import numpy as np
 from core.data.arrays import Floats
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
+from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, kind_of
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_students
 from core.importing.parsing.numbers import read_number
@@ -229,7 +229,10 @@ def _places_by_title(sheet: Sheet, row: int, rows: Sequence[int], figures: Headi
     if len(totals) != 1:
         return figures
     others = {column: heading for column, heading in figures.items() if column not in free}
-    return _as(title.field, figures, totals) | others
+    whose = {column: words.PART.split(figures[column].text)[1] for column in free}
+    forms = {column: text for column, text in whose.items() if MEMBERS["form"].are(text)}
+    parts = {c: replace(figures[c], field=title.field, rest=text) for c, text in forms.items()}
+    return _as(title.field, figures, totals) | parts | others
 
 
 def _counts_all(heading: InputHeading) -> bool:

@@ -20,7 +20,7 @@ from core.importing.parsing.study_years import (
     study_years_in,
 )
 from core.importing.parsing.words import fold, listed
-from core.importing.plan_sheets.fields import BY_STUDY_YEAR
+from core.importing.plan_sheets.fields import BY_STUDY_YEAR, RETENTION
 from core.importing.plan_sheets.headings import read_heading, words_for
 from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES, STUDENTS
 from core.project.planning import LONGEST_PROGRAMME
@@ -56,7 +56,7 @@ def rates_by_study_year(texts: Texts, title: str) -> dict[int, tuple[StudyYears,
     """
     alike = defaultdict[str, dict[int, StudyYears]](dict)
     for column, text in texts.items():
-        study_years, rest = study_years_in(text)
+        study_years, rest = study_years_in(text, is_retention(text) or is_retention(title))
         if study_years or _is_rate(text):
             alike[rest][column] = study_years or (None,)
     if _is_rate(title) and not any(map(_is_rate, alike)):
@@ -64,9 +64,13 @@ def rates_by_study_year(texts: Texts, title: str) -> dict[int, tuple[StudyYears,
     return {
         column: (study_years, name)
         for name, own in alike.items()
-        if _is_rate(name) and len({*own.values()}) == len(own) > 1
+        if _is_rate(name) and len({*own.values()}) == len(own) > 1 - is_retention(name)
         for column, study_years in own.items()
     }
+
+
+def is_retention(text: str) -> bool:
+    return read_heading(text, PROGRAMMES.figures).field is RETENTION
 
 
 def _is_rate(text: str) -> bool:

@@ -19,7 +19,7 @@ from core.importing.plan_sheets.guessing import confirm_together
 from core.importing.plan_sheets.loose.lines import loose_lines
 from core.importing.plan_sheets.loose.reading import (
     apply_coefficients,
-    place_retentions,
+    carry_retentions,
     read_loose,
 )
 from core.importing.plan_sheets.mixing import merge_parts, parts_counted, with_parts
@@ -140,7 +140,7 @@ def _gather(
     )
     used = _read_sheets(found, study, sheets, tables)
     take_class_size(found)
-    place_retentions(found)
+    carry_retentions(found)
     apply_coefficients(found)
     fees_by_the_year(found)
     if parts:

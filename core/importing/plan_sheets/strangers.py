@@ -29,7 +29,7 @@ def settle_strangers(found: Gathered) -> None:
         name, rest = _parted(streams, scope)
         if programme := meant.get(name):
             _rename(found, scope, stream_name([programme, rest]), place)
-        elif name not in meant:
+        elif name and name not in meant:
             text = say(
                 "{name!q} has no intake history. If it is a misspelling, mend it.", name=scope
             )

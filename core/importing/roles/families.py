@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from core.importing.layout.drafts import Draft
@@ -54,6 +54,9 @@ def named(family: Family) -> list[Draft]:
         if meaning == "variable" and _unnamed(draft):
             found.append(draft.but(name=_own_name(draft, drafts)))
         elif meaning and draft.table.caption_is != "period":
+            if meaning == "programme" and draft.programmes and _lists_members(draft):
+                rows = (column.index for column in draft.table.having("programme"))
+                draft = replace(draft, table=draft.table.with_role("breakdown", *rows))
             found.append(
                 draft.but(name=common, caption=_caption(draft, drafts), caption_is=meaning)
             )
@@ -146,9 +149,14 @@ def _relation(old: Trial, new: Trial) -> Relation:
         return "sequel" if new.figures.keys() - old.figures.keys() else "copy"
     if not apart or words.COPY.within(captions[1]):
         return "copy"
-    if not first.programmes and not any(map(is_measure, captions)):
+    if _lists_members(first) and not any(map(is_measure, captions)):
         return "programme"
     return "breakdown" if 0 < rows < _SAME_ROWS else "variable"
+
+
+def _lists_members(draft: Draft) -> bool:
+    """Whether it names no programme, but at most forms or the like."""
+    return all(map(ANY_MEMBER.are, draft.programmes))
 
 
 def _is_member(caption: str) -> bool:

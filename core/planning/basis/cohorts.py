@@ -9,10 +9,10 @@ import numpy as np
 from core.data.arrays import Bools, Floats, Ints, known_mean
 from core.data.scopes import Scopes
 from core.planning.basis.courses import courses_of
-from core.planning.basis.inputs import given_terms
+from core.planning.basis.inputs import given_by_study_year, given_terms
 from core.planning.basis.lengths import last_study_years, lengths_of, with_like_lengths
 from core.planning.basis.progression import from_study_years, from_totals
-from core.planning.basis.retention import Retention, chance_spread, given_rates, spreads
+from core.planning.basis.retention import Retention, chance_spread, spreads
 from core.planning.basis.rolls import Counts, Roll, with_counts
 from core.planning.basis.rounding import whole_students, whole_together
 from core.project.planning import LONGEST_PROGRAMME, MOST_STUDENTS, PlanInputs
@@ -72,7 +72,7 @@ def cohorts_of(
     free = by_year & np.isfinite(years) & np.isnan(terms["years"]) & (not inputs.norms.years)
     years = with_like_lengths(years, free, courses_of(streams, inputs)[1], roll)
     roll = _within(roll, years, free)
-    given = given_rates(inputs, streams, terms["retention"])
+    given = given_by_study_year(inputs, streams, "retention")
     now = _estimated(roll, years, given, norm)
     if not now.retention.estimated.any():
         return now, roll

@@ -28,7 +28,7 @@ def budget_differences(
         return ()
     found, given = dict(last.inputs.differences), figures_given(last, fees)
     # The overheads may be a share of the revenue, which therefore comes first.
-    for total in sorted(totals, key=lambda one: one.figure == "cost"):
+    for total in (one for name in ("revenue", "cost") for one in totals if one.figure == name):
         if total.period == origin and total.figure in given and total.figure not in found:
             year = last_year_of(with_differences(last, tuple(found.items())), fees, origin)
             own = float(year.total(total.figure).sum())

@@ -12,6 +12,7 @@ from core.data.periods import Calendar
 from core.data.scopes import ALL, Scopes
 from core.project.plan_forms import NORMS, PROGRAMMES, ROW_FORMS, Form
 from core.project.planning import (
+    LONGEST_PROGRAMME,
     Budget,
     Census,
     Cohort,
@@ -75,6 +76,17 @@ def given_terms(terms: Sequence[ProgrammeInputs], streams: Scopes) -> dict[str, 
         np.maximum.at(latest, rows, np.where(np.isnan(own[source]), -1, source))
         values[:, column] = np.append(own, np.nan)[latest]
     return dict(zip(fields, values.T, strict=True))
+
+
+def given_by_study_year(inputs: PlanInputs, streams: Scopes, name: str) -> Floats:
+    """Streams by study years, with NaN for none. Of one scope's figures, a study year's wins."""
+    values = np.full((len(streams.names), LONGEST_PROGRAMME), np.nan)
+    rows = (row for table in (inputs.terms, inputs.cohorts) for row in table)
+    given = (row for row in rows if getattr(row, name) is not None)
+    for row in sorted(given, key=lambda one: streams.rank(one.programme)):
+        year = getattr(row, "study_year", 0)
+        values[streams.rows(row.programme), max(year - 1, 0) : year or None] = getattr(row, name)
+    return values
 
 
 def split_among(amounts: Iterable[tuple[str, float]], streams: Scopes, weights: Floats) -> Floats:

@@ -25,6 +25,10 @@ def lengths_of(
     """
     highest: dict[str, int] = {}
     cohorts = (row for row in inputs.cohorts if row.students is None or row.retention is not None)
+    # Every programme has a first year, so that year's rates say nothing of its length.
+    cohorts = (
+        row for row in cohorts if row.study_year > 1 or not (row.retention or row.group_size)
+    )
     rows: tuple[Cohort | Teaching, ...] = (*cohorts, *inputs.teaching)
     for row in rows:
         highest[row.programme] = max(highest.get(row.programme, 0), row.study_year or 0)

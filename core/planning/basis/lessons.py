@@ -129,6 +129,11 @@ def _by_ratio(
             staffs[row.programme].append((row, ratio))
     if usual and not staffs[ALL]:
         staffs[ALL] = [(Staff(programme=ALL), usual)]
+    for scope, own in staffs.items() if any(row.department for row, _ in staffs[ALL]) else ():
+        # A form of study has a ratio and no staff of its own: everyone's departments teach it.
+        alone = [row for row, _ in own] == [Staff(programme=scope, ratio=own[0][1])]
+        if alone and streams.is_breakdown(scope):
+            staffs[scope] = [(row, own[0][1]) for row, _ in staffs[ALL]]
     scopes, owner = list(staffs), np.zeros(len(streams.names), np.int64)
     for place, scope in enumerate(scopes):
         owner[streams.rows(scope)] = place

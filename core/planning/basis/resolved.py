@@ -14,7 +14,7 @@ from core.data.scopes import Scopes
 from core.planning.basis.cohorts import Cohorts
 from core.planning.basis.courses import courses_of
 from core.planning.basis.income import IncomeTerms, given_tuition, income_terms
-from core.planning.basis.inputs import given_terms, widest_first
+from core.planning.basis.inputs import given_by_study_year, given_terms, widest_first
 from core.planning.basis.lessons import Lessons, lessons_of
 from core.planning.basis.retention import Retention
 from core.project.planning import (
@@ -121,20 +121,11 @@ def resolve_inputs(
     lessons = lessons_of(inputs, streams, likes, course, cohorts.held, intake)
     standing = cohorts.students, cohorts.counted, cohorts.retention
     income = income_terms(inputs, streams, terms, intake, likes)
-    sizes = _group_sizes(inputs, streams, cohorts.students.shape[1])[likes]
+    sizes = given_by_study_year(inputs, streams, "group_size")[likes, : cohorts.students.shape[1]]
+    sizes = np.nan_to_num(sizes, nan=norms.group_size)
     return ResolvedInputs(
         inputs, streams, given, terms, courses, course, *standing, lessons, income, sizes
     )
-
-
-def _group_sizes(inputs: PlanInputs, streams: Scopes, years: int) -> Floats:
-    """The narrowest scope's holds, and of one scope's, that for the study year."""
-    sizes = np.full((len(streams.names), years), float(inputs.norms.group_size))
-    rows = (row for table in (inputs.terms, inputs.cohorts) for row in table if row.group_size)
-    for row in sorted(rows, key=lambda one: streams.rank(one.programme)):
-        year = getattr(row, "study_year", 0)
-        sizes[streams.rows(row.programme), max(year - 1, 0) : year or None] = row.group_size
-    return sizes
 
 
 def _paying(inputs: PlanInputs, streams: Scopes, given: Floats) -> Floats:

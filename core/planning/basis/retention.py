@@ -7,9 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
-from core.data.scopes import Scopes
-from core.planning.basis.inputs import widest_first
-from core.project.planning import LONGEST_PROGRAMME, PlanInputs
 
 # Until past misses show otherwise, a programme's returning students stray by this share beyond
 # chance, and all programmes' together by half of it. It is a cautious guess.
@@ -66,14 +63,6 @@ class Retention:
 def fixed_retention(rates: Floats) -> Retention:
     never = np.zeros(rates.shape, dtype=bool)
     return Retention(rates, never, never, np.zeros(rates.shape))
-
-
-def given_rates(inputs: PlanInputs, streams: Scopes, own: Floats) -> Floats:
-    """Streams by study years, with NaN for none. `own` is each stream's rate for all its years."""
-    given = np.repeat(own[:, None], LONGEST_PROGRAMME, axis=1)
-    for cohort in widest_first((c for c in inputs.cohorts if c.retention is not None), streams):
-        given[streams.rows(cohort.programme), cohort.study_year - 1] = cohort.retention
-    return given
 
 
 def chance_spread(rates: Floats, students: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.operations.questions import open_questions, with_answers
+from core.operations.questions import all_questions, open_questions, with_answers
 from core.planning.tie_out import bridge, standing_plan, tie_out
 from tests.core.planning.test_office_sheets import INTAKE, NAMES, by_programme
 from tests.core.planning.test_office_statements import HEAD, ROLL
@@ -334,3 +334,19 @@ def test_a_charge_that_is_exactly_what_the_budget_lacks_is_left_out(office):
     assert gaps(left) == gaps(kept) == []
     other = statement(income=[["Tuition", 6_100_000], INCOME[1]])
     assert gaps(office(**STAFFED, Fees=fees, Finance=other)) == []
+
+
+@pytest.mark.parametrize(
+    ("fees", "more", "asked"),
+    [
+        (6_000_000, [], False),
+        (6_300_000, [], True),
+        (6_000_000, [["Annual salary pool increase", 0.03]], True),
+    ],
+)
+def test_guesses_that_the_budget_bears_out_are_not_asked_about(priced_office, fees, more, asked):
+    sheets = STAFFED | {"Norms": [*STAFFED["Norms"], *more]}
+    study = priced_office(**sheets, Finance=statement(income=[["Tuition", fees], INCOME[1]]))
+    (guesses,) = (one for one in all_questions(study) if one.key.startswith("inputs"))
+    assert open_questions(study) == [guesses] * asked
+    assert len(open_questions(with_answers(study, [(guesses.key, "each")]))) > 1

@@ -1,12 +1,13 @@
 """Norms for teaching as offices word them: by level, beside a unit, or in credit hours."""
 
+import numpy as np
 import pytest
 
 from core.importing.files.workbooks import read_sheets
 from core.importing.plan_sheets.finding import are_norms
 from core.operations.questions import open_questions, with_answers
 from core.planning.notes import data_notes
-from core.planning.tie_out import standing_plan
+from core.planning.tie_out import standing_plan, tie_out
 from tests.core.planning.test_budget_totals import STAFFED
 from tests.core.planning.test_office_sheets import NAMES, by_programme
 from tests.offices import opened, write_xlsx
@@ -257,6 +258,7 @@ def test_a_load_whose_remark_gives_the_credit_hours_is_no_count_of_staff(office)
 def test_the_staff_in_post_are_all_who_teach(office, sheet, rows, in_post):
     study = office(**STAFFED, **{sheet: rows})
     assert standing_plan(study).resolved.lessons.in_post.sum() == in_post
+    assert sheet != "Штат ППС" or not open_questions(study)
 
 
 def test_a_fee_less_its_discount_is_no_rival_to_the_fee(office):
@@ -281,3 +283,40 @@ def test_a_table_of_programmes_beats_the_rates_by_year(office):
     costs = [["Programme", "Length", "Cost per student"], ["Law", 3, 900], ["History", 3, None]]
     terms = standing_plan(office(**ROLL, Past=yearly, Costs=costs)).resolved.terms
     assert terms["student_cost"].tolist() == [900, 600]
+
+
+STEPS = ("Year 1 to 2", "Year 2 to 3")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Retention"], *by_programme(**dict(zip(STEPS, (0.8, 0.9), strict=True)))],
+        [["Drop-out, %"], *by_programme(**{"Year 1": 20, "Year 2": 10})],
+        by_programme(**{"Отсев, 1 курс": 0.2, "Отсев, старшие курсы": 0.1}),
+        [["Retention"], [STEPS[0], 0.8], [STEPS[1], 0.9], [], ["Group size", 20]],
+        [["Study year", "Drop-out"], ["Year 1", 0.2], ["Year 2", 0.1], [], ["Group size", 20]],
+        [["保留率（大一升大二）", 0.8], ["保留率（二年级及以上）", 0.9]],
+    ],
+)
+def test_each_step_has_its_retention_and_the_last_goes_on(office, rows):
+    study = office(Lengths=by_programme(Length=4), Data=rows)
+    assert standing_plan(study).resolved.retention.rates[:, :3].tolist() == [[0.8, 0.9, 0.9]] * 2
+
+
+def test_the_first_year_s_retention_gives_no_length(office):
+    study = office(Data=by_programme(**{"Tuition": 9000, "First-year retention": 0.8}))
+    assert np.isnan(standing_plan(study).resolved.given["years"]).all()
+
+
+def test_rival_rates_are_no_products_of_one_another(office):
+    rates = {"Discount, standard": 0.1, "Discount, enhanced": 0.2, "Retention": 0.9, "Yield": 0.8}
+    (asked,) = open_questions(office(**ROLL, Fees=by_programme(Tuition=9000, **rates)))
+    assert asked.key == "Fees discount"
+
+
+def test_the_classes_that_the_office_counts_stand_beside_the_groups(office):
+    counts = {"Year 1": 100, "Year 2": 100, "Year 3": 100, "Total": 300, "Classes": 13}
+    plan = standing_plan(office(Students=by_programme(**counts), Norms=STAFFED["Norms"]))
+    assert [line.stated for line in tie_out(plan) if line.figure == "groups"] == [26]
+    assert not plan.resolved.inputs.differences

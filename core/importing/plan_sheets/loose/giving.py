@@ -58,7 +58,7 @@ def give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None
         if not len(found.names.streams.rows(entry.scope)):
             found.strangers[entry.scope] = entry.line.place
         if value is not None and _is_uneven(field, entry):
-            if field in HOURS.figures or field.name == "group_size":
+            if field in HOURS.figures or field.name in ("group_size", "retention"):
                 put(found, field, value, entry.scope, year, entry.place, entry.study_year)
             elif year in (None, found.year_to_read(own for own, _ in held)):
                 found.uneven[field][entry.scope, entry.study_year] = value
@@ -81,10 +81,11 @@ def _is_uneven(field: Field, entry: Entry) -> bool:
 def _share_of_students(found: Gathered, item: Item, entry: Entry) -> float:
     """The share that its study year has of its scope, or else that the item's others leave."""
     alike = [one for one in item.entries if (one.scope, one.year) == (entry.scope, entry.year)]
-    if not (years := {one.study_year for one in alike} - {None}):
+    if not (years := {one.study_year for one in alike if one.study_year}):
         return 1
-    shares = {n: found.students(entry.scope, n) / (found.students(entry.scope) or 1) for n in years}
-    return shares.get(entry.study_year, 1 - sum(shares.values()))
+    students = found.by_study_year()[found.names.streams.rows(entry.scope)].sum(axis=0)
+    shares = {n: float(students[n - 1] / (students.sum() or 1)) for n in years}
+    return shares.get(entry.study_year or 0, 1 - sum(shares.values()))
 
 
 def _weighed(found: Gathered, heading: InputHeading, field: Field, entry: Entry, value: Any) -> Any:
@@ -114,8 +115,8 @@ def _add(
         value = round(value * entry.share, 0 if field.kind == "whole" else 6)
     if value is not None and adds:
         value = sums[key] = sums[key] + value
-    if name == "retention" and not entry.scope and (step := retention_step(item)):
-        found.retentions[step] = built(NORMS, {name: value}, entry.place).retention
+    if name == "retention" and (step := retention_step(item)):
+        put(found, field, value, entry.scope, None, entry.place, step)
     elif field not in BUDGETS.figures:
         text, earlier = found.given_by.get(key, ("", value))
         if earlier != value and not adds:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from core.data.scopes import ALL
 from core.data.streams import stream_name
 from core.errors import Place
 from core.importing.parsing.numbers import read_number
@@ -124,7 +123,7 @@ class Item:
 def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
     items: dict[object, Item] = {}
     blocks = defaultdict[tuple[int, int], list[Line]](list)
-    counted, fee = (found.students(ALL), found.largest_fee) if lines else (0, 0)
+    fee = found.largest_fee if lines else 0
     for line in lines:
         blocks[line.block, line.column].append(line)
     for block in blocks.values():
@@ -140,7 +139,7 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
         staged = {
             line: study_years_of(line, dated.get(label, [label])[0], fee)
             for line, (_, label) in readings.items()
-            if counted and not (earned and label)
+            if not (earned and label)
         }
         # A line with the same words as one for a study year is for the other years.
         excepted = {fold(label) for years, label in staged.values() if years and label}

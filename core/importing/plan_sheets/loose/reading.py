@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+
+import numpy as np
 
 from core.data.scopes import ALL
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.averages import averages
+from core.importing.plan_sheets.fields import RETENTION
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import large_sum
 from core.importing.plan_sheets.header import SHEET_NAMES
@@ -29,7 +31,6 @@ from core.importing.plan_sheets.loose.sentences import read_sentences
 from core.importing.plan_sheets.loose.sides import budget_lines
 from core.project.plan_forms import (
     BUDGETS,
-    CENSUSES,
     PROGRAMMES,
     STAFF,
     STUDENTS,
@@ -130,16 +131,12 @@ def apply_coefficients(found: Gathered) -> None:
         found.give(STAFF, {"programme": scope, "ratio": ratio / (weight or 1)}, found.place)
 
 
-def place_retentions(found: Gathered) -> None:
-    """The last study year's retention stands for the later years, unless something gives them."""
-    steps = found.retentions
-    if not steps:
-        return
-    counts = [row for form in (STUDENTS, CENSUSES) for row in found.tables[form.name].values()]
-    scopes = dict.fromkeys(row.programme for row in counts if row.students and row.study_year > 2)
-    if not scopes and not found.norms.get("retention"):
-        found.norms["retention"] = steps.pop(max(steps))
-    if not found.gives(STUDENTS, "retention") and not found.gives(PROGRAMMES, "retention"):
-        for scope, (study_year, share) in product(scopes or [ALL], steps.items()):
-            values = {"programme": scope, "study_year": study_year, "retention": share}
-            found.give(STUDENTS, values, found.place)
+def carry_retentions(found: Gathered) -> None:
+    """A scope's last step stands for its later study years, unless something else gives them."""
+    streams, counted = found.names.streams, found.on_books(3) > 0
+    steps = (row for row in found.tables[STUDENTS.name].values() if row.retention is not None)
+    last = {row.programme: row for row in sorted(steps, key=lambda row: row.study_year)}
+    given = np.isfinite(found.by_stream([*found.tables[PROGRAMMES.name].values()], "retention"))
+    for scope, row in last.items() if not found.norms.get("retention") else ():
+        if not (counted | given)[streams.rows(scope)].any():
+            put(found, RETENTION, row.retention, scope, None, found.place)

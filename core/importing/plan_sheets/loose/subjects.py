@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from core.data.streams import stream_name
@@ -22,14 +23,13 @@ from core.importing.plan_sheets.headings import (
     amount_in,
     read_heading,
 )
-from core.importing.plan_sheets.keys import year_of
+from core.importing.plan_sheets.keys import is_retention, year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.project.plan_forms import BUDGETS
 
 _SET_OFF = re.compile(r"[(（,，:：]")
-# Retention is from a study year, and is read as that.
-_NOT_BY_YEAR = ("retention", "cap", "on_books", "years")
+_NOT_BY_YEAR = ("cap", "on_books", "years")
 _SIDES, _NOT_TEACHING = listed("plan_revenue", "plan_costs"), listed("plan_not_teaching")
 
 
@@ -91,16 +91,19 @@ def study_years_of(line: Line, label: str, fee: float) -> tuple[dict[int, StudyY
 
     It may head the column, or stand in the label or beside it. `fee` is the largest.
     """
-    if study_year := only_study_years("".join(line.labels)):
+    steps = any(map(is_retention, (label, *line.heads.values(), *line.sections[:2])))
+    named = partial(only_study_years, steps=steps)
+    if study_year := named("".join(line.labels)):
         return dict.fromkeys(line.heads, study_year), ""
-    beside = next(filter(None, map(only_study_years, line.labels)), None)
-    study_year, left = (beside, label) if beside else study_years_in(label)
+    beside = next(filter(None, map(named, line.labels)), None)
+    study_year, left = (beside, label) if beside else study_years_in(label, steps)
+    left = left or (next(filter(is_retention, line.sections), "") if steps else "")
     heading = read_heading(left, LOOSE_FIELDS)
     field = heading.field if heading.is_clear else likely_field(heading, line.cells, LOOSE_FIELDS)
     summed = any(amount_in(text, 1) >= large_sum(fee) for text in line.cells)
     if not field or field in BUDGETS.figures or field.name in _NOT_BY_YEAR or summed:
         return {}, label
-    years = {column: study_year or only_study_years(head) for column, head in line.heads.items()}
+    years = {column: study_year or named(head) for column, head in line.heads.items()}
     return {column: year for column, year in years.items() if year}, left if study_year else label
 
 

@@ -318,7 +318,8 @@ def _is_part(sheet: Sheet, header: Header, column: int) -> bool:
         beside = sorted(c for c in header.figures if (c - whole) * (column - whole) > 0)
         beside = beside if column > whole else beside[::-1]
         sums = np.cumsum([numbers_in(sheet, rows, c) for c in beside], axis=0)
-        adds = np.isclose(sums, numbers_in(sheet, rows, whole)).all(axis=1)
+        # Some rows may have no parts.
+        adds = (np.isclose(sums, numbers_in(sheet, rows, whole)) | (sums == 0)).all(axis=1)
         if adds[max(beside.index(column), 1) :].any():
             return True
     return False
@@ -330,6 +331,11 @@ def _is_harmless(sheet: Sheet, header: Header, column: int, planned: int) -> boo
     cells = [sheet.text(row, column) for row in rows]
     if heading.currency:
         return False
+    for other in (c for c, one in header.figures.items() if one.field is STAFF.figures[0]):
+        # The people who fill the posts are at least as many, and not many more.
+        posts, own = (numbers_in(sheet, rows, c) for c in (other, column))
+        if ((own >= posts) & (own <= 2 * posts)).all():
+            return True
     if (
         all(map(year_of, filter(None, cells)))
         or _OTHER.within(heading.text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ from core.importing.plan_sheets.header import numbers_in, title_over
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.tables.columns import counts_classes
 from core.project.plan_forms import CENSUSES, PLACES, PROGRAMMES, STUDENTS
+from core.project.planning import BudgetTotal
 from core.project.questions import Question
 from core.project.sources import Table
 from core.project.study import Study
@@ -162,9 +164,9 @@ def _read_places(found: Gathered, study: Study, own: _Leftover) -> bool:
 
 
 def _read_class_size(found: Gathered, own: _Leftover) -> bool:
-    """The fullest classes show the largest group."""
+    """The fullest classes show the largest group, and all of them are last year's groups."""
     years = {column: split_study_year(h.text)[0] for column, h in own.headings.items()}
-    sizes = []
+    sizes, counts = [], Counter[bool]()
     for column in (c for c, heading in own.headings.items() if counts_classes(heading)):
         beside = [
             own.figures[other]
@@ -173,8 +175,15 @@ def _read_class_size(found: Gathered, own: _Leftover) -> bool:
             if _STUDENTS.within(heading.text) or is_total(heading.text)
         ]
         classes = own.figures[column]
+        counts[years[column] is None] += int(classes.sum())
         if beside:
             sizes += (max(beside, key=sum)[classes > 0] / classes[classes > 0]).tolist()
+    reached = np.concatenate([found.names.streams.rows(scope) for scope in own.scopes])
+    whole = found.intakes[reached, -1].sum() == found.intakes[:, -1].sum()
+    if any(sizes) and whole and own.title.year in (None, found.planned - 1):
+        year, groups, sheet = found.planned - 1, counts[True] or counts[False], own.sheet.title
+        total = BudgetTotal(figure="groups", period=year, value=groups, sheets=sheet, written=True)
+        found.budget_totals.append(total)
     if not any(sizes) or found.norms.get("group_size"):
         return False
     size = int(np.ceil(np.quantile(sizes, 0.9, method="higher")))

@@ -156,10 +156,7 @@ def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) ->
 
 def fees_by_the_year(found: Gathered) -> None:
     """Divides each fee for a whole course by the course's length."""
-    streams, terms = found.names.streams, found.tables[PROGRAMMES.name].values()
-    lengths = np.full(len(streams.names), found.norms.get("years") or np.nan)
-    for row in sorted((one for one in terms if one.years), key=lambda r: streams.rank(r.programme)):
-        lengths[streams.rows(row.programme)] = row.years
+    streams, lengths = found.names.streams, found.lengths
     for (form, key), (heading, place) in found.course_fees.items():
         row = found.tables[form.name][key]
         years = getattr(row, "years", None) or lengths[streams.rows(row.programme)].max(initial=0)

@@ -31,6 +31,8 @@ from core.project.questions import Question
 from core.text import say
 
 LIMIT = words_for("limit")
+# A product may be typed in whole money.
+_ROUNDED = 1e-3
 
 
 @dataclass(frozen=True)
@@ -140,4 +142,6 @@ def _is_product(sheet: Sheet, header: Header, column: int) -> bool:
     own = others.pop(column)
     factors = (one if one.max(initial=0) > 1 else 1 - one for one in others.values() if one.any())
     products = (a * b for a, b in combinations(factors, 2))
-    return any(np.allclose(own[one > 0], one[one > 0], atol=0.5) and one.any() for one in products)
+    return any(
+        np.allclose(own[one > 0], one[one > 0], rtol=_ROUNDED) and one.any() for one in products
+    )
