@@ -42,7 +42,7 @@ _LARGE_AMOUNT = 1e8
 _HEADLINES: tuple[Figure, ...] = ("intake", "students", "groups", "posts", "revenue", "margin")
 _RANGE, _THOUSANDS = say("80% range"), say("in thousands")
 APPROVAL_BLOCK: tuple[Text, ...] = (
-    say("APPROVED"),
+    say("Approved by"),
     say("Head of the institution"),
     "_" * 26,
     say("Date: ____________"),
@@ -145,25 +145,33 @@ def _assumptions(report: Report) -> Iterator[Text]:
     if "posts" in plan.given and plan.resolved.lessons.in_hours:
         teaching.append(say("A post is {hours:,.0f} hours a year.", hours=norms.hours_per_post))
     yield joined(teaching)
-    if "revenue" in plan.given:
-        rise = with_marks(f"{100 * norms.indexation:g}")
-        yield (
-            say("Past the last year that is decided, fees rise by {rise}% a year.", rise=rise)
-            if norms.indexation
-            else say("Past the last year that is decided, fees stay as they are.")
-        )
-    if "cost" in plan.given:
-        rise = with_marks(f"{100 * norms.pay_rise:g}")
-        yield (
-            say("Pay rises by {rise}% a year. Other costs are not indexed.", rise=rise)
-            if norms.pay_rise and plan.planned.staff_cost.any()
-            else say("Pay and other costs are not indexed.")
+    if {"revenue", "cost"} & {*plan.given}:
+        rises = [*_rises(plan)]
+        yield joined(
+            [*rises, say("Nothing else is indexed.") if rises else say("Nothing is indexed.")]
         )
     if any(line.less_aid for line in tie_out(plan)):
         yield say(
             "The budget lists scholarships among its costs. Here they are taken off the revenue."
         )
     yield from not_counted(plan)
+
+
+def _rises(plan: Plan) -> Iterator[Message]:
+    norms, year = plan.resolved.inputs.norms, plan.planned
+
+    def per_cent(share: float) -> str:
+        return with_marks(f"{100 * share:g}")
+
+    if norms.indexation and year.gross_fees.any():
+        rise = per_cent(norms.indexation)
+        yield say("Past the last year that is decided, fees rise by {rise}% a year.", rise=rise)
+    if norms.grant_rise and year.grants.any():
+        yield say("Grants rise by {rise}% a year.", rise=per_cent(norms.grant_rise))
+    if norms.pay_rise and year.staff_cost.any():
+        yield say("Pay rises by {rise}% a year.", rise=per_cent(norms.pay_rise))
+    if norms.cost_rise and (year.student_cost.any() or year.budgets.overheads.any()):
+        yield say("Other costs rise by {rise}% a year.", rise=per_cent(norms.cost_rise))
 
 
 def _has_last_places(report: Report) -> bool:

@@ -56,19 +56,20 @@ def entrant_of(planned: PlanCalculation) -> Entrant:
     there = going_on.cumprod(axis=1) * (resolved.part_of_year > 0)
     relief, budgets = rates.relief[:, 0], planned.budgets
     others = budgets.other_income + budgets.revenue_difference
-    overheads = budgets.overheads + budgets.cost_difference
+    overheads = budgets.overheads * planned.level("overheads") + budgets.cost_difference
     kept = 1 - resolved.inputs.norms.overhead_share
     fee = terms["paying"] * rates.fees[:, PAST] * (1 - terms["discount"] * relief) * kept
     yearly = planned.grants[:, 0, 0] + others[:, 0] - budgets.scholarships[:, 0] * relief
     yearly = yearly * kept - overheads[:, 0]
-    rest = yearly / planned.full_years[:, 0, 0].clip(1) - terms["student_cost"] * rise
+    rest = yearly / planned.full_years[:, 0, 0].clip(1)
+    rest -= terms["student_cost"] * planned.level("student_cost")[0] * rise
     rest += terms["charges"] * kept
     net = (fee[:, None] * resolved.income.fee_scale + rest[:, None]) * resolved.part_of_year
     shape = resolved.course_years.shape
     marking, groups = (
         np.bincount(
             lessons.course * shape[1] + lessons.year,
-            hours * lessons.hourly_cost * planned.pay_levels[0] * rise,
+            hours * lessons.hourly_cost * planned.level("post_cost")[0] * rise,
             shape[0] * shape[1],
         ).reshape(shape)
         for hours in (lessons.per_student, lessons.per_group)

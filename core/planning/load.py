@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.data.arrays import Floats, summed_by
+from core.data.arrays import Floats, Ints, summed_by
 from core.planning.basis.fees import PAST
 from core.planning.basis.income import budgeted
 from core.planning.basis.resolved import Key, ResolvedInputs
 from core.planning.basis.rounding import whole_students
-from core.project.planning import DERIVED, Figure, Override
+from core.project.planning import DERIVED, RISES, Figure, Override
 
 # Few enough for their paths to stay in the processor's cache.
 _LESSONS_AT_ONCE = 200
@@ -242,7 +242,7 @@ class PlanCalculation:
             cohorts = self.students[rows] * income.granted[rows, None, None, None]
             cohorts = np.minimum(cohorts, income.grant_places[rows, None, None, None])
             granted[rows] = np.einsum("sytf,sy->stf", cohorts, resolved.part_of_year[rows])
-        return granted * resolved.terms["grant"][:, None, None]
+        return granted * np.outer(resolved.terms["grant"], self.level("grant"))[..., None]
 
     @cached_property
     def charges(self) -> Floats:
@@ -254,29 +254,39 @@ class PlanCalculation:
         fixed = (self.budgets.other_income + self.budgets.revenue_difference)[..., None]
         return self._overridden("revenue", fees + self.charges + self.grants + fixed)
 
-    @cached_property
-    def pay_levels(self) -> Floats:
-        """For each period, the cost of a post over the one that is given."""
-        years = self.ahead + np.arange(len(self.periods), dtype=np.float64)
-        return np.power(1 + self.resolved.inputs.norms.pay_rise, years)
+    def years_of_rise(self, name: str) -> Ints:
+        """For each period, how long ago an input of `RISES` was given.
+
+        That is in the year of the latest intake, unless a later year has a figure of its own.
+        """
+        inputs, origin = self.resolved.inputs, self.periods.start - self.ahead
+        dated = [one.period or origin for one in inputs.budgets if getattr(one, name, None)]
+        dated += [origin + 1 for one in inputs.last_rates if getattr(one, name, None) is not None]
+        return np.array([p - max([origin, *(d for d in dated if d <= p)]) for p in self.periods])
+
+    def level(self, name: str) -> Floats:
+        """For each period, an input of `RISES` over the one that is given."""
+        return (1.0 + getattr(self.resolved.inputs.norms, RISES[name])) ** self.years_of_rise(name)
 
     @cached_property
     def staff_cost(self) -> Floats:
         lessons = self.resolved.lessons
         if not lessons.hourly_cost.any():
             return np.zeros(self.intake.shape)
-        costs = np.outer(np.nan_to_num(lessons.post_cost), self.pay_levels)
+        costs = np.outer(np.nan_to_num(lessons.post_cost), self.level("post_cost"))
         return self._shared_out(self.posts * costs[..., None])
 
     @cached_property
     def student_cost(self) -> Floats:
-        return self.full_years * self.resolved.terms["student_cost"][:, None, None]
+        each = np.outer(self.resolved.terms["student_cost"], self.level("student_cost"))
+        return self.full_years * each[..., None]
 
     @cached_property
     def overheads(self) -> Floats:
         norms = self.resolved.inputs.norms
         on_costs = norms.overhead_rate * (self.staff_cost + self.student_cost)
-        return self.budgets.overheads[..., None] + on_costs + norms.overhead_share * self.revenue
+        budget = self.budgets.overheads * self.level("overheads")
+        return budget[..., None] + on_costs + norms.overhead_share * self.revenue
 
     @cached_property
     def cost(self) -> Floats:

@@ -21,6 +21,7 @@ from core.project.kinds import NO_INTAKE, FigureKind
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_updates import with_inputs
 from core.project.planning import (
+    RISES,
     BudgetTotal,
     Census,
     Cohort,
@@ -49,7 +50,7 @@ CAUSES = (
     say("Places"),
     say("The season's counts"),
     say("Fees"),
-    say("Pay rise"),
+    say("Rises in pay, grants and costs"),
     say("Scenario"),
     say("Overrides"),
 )
@@ -227,8 +228,12 @@ def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
     frozen = np.where(np.arange(fees.shape[1]) < PAST, fees, fees[:, PAST - 1 : PAST])
     rates = rates_under(Scenario(name=""), resolved, frozen, periods)
     same = np.repeat(basis.past[:, :1, None], len(periods), axis=1)
-    inputs = resolved.inputs.but(norms=resolved.inputs.norms.but(pay_rise=0))
-    unraised = replace(resolved, inputs=inputs) if resolved.inputs.norms.pay_rise else resolved
+    inputs = resolved.inputs.but(
+        norms=resolved.inputs.norms.but(**dict.fromkeys(RISES.values(), 0))
+    )
+    unraised = (
+        resolved if inputs.norms == resolved.inputs.norms else replace(resolved, inputs=inputs)
+    )
     level = PlanCalculation(unraised, rates, same, periods, resolved.students)
     foreseen = replace(basis, forecast=basis.before_season).demand
     demand = foreseen.copy()

@@ -63,7 +63,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
     if (staff := staff_gap(plan)) and abs(gap := staff.total.point[0]) > _GAP * staff.in_post.sum():
         values = {"period": period, "posts": number(abs(gap))}
         cost = float(np.nan_to_num(resolved.lessons.post_cost[staff.rows]) @ staff.gap.point[:, 0])
-        cost *= plan.planned.pay_levels[0]
+        cost *= plan.planned.level("post_cost")[0]
         told = (
             say("Posts to fill for {period}: {posts}.", **values)
             if gap > 0
@@ -123,8 +123,8 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
         )
     demand = demand_of(plan)
     limited = [plan.streams.names[row] for row in demand.rows]
-    unfilled = round(demand.empty.sum())
-    if unfilled > 1 and (demand.chance_of_filling < 0.5).any():
+    spare = (demand.places - own[demand.rows]).clip(0)
+    if (unfilled := round(spare.sum())) > 1 and (demand.chance_of_filling < 0.5).any():
         yield (
             unfilled * worth * _EMPTY_WEIGHT,
             say_count(
@@ -133,9 +133,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                 "{names}.",
                 unfilled,
                 period=period,
-                names=_worst(
-                    limited, demand.empty * (demand.chance_of_filling < 0.5), only_first=True
-                ),
+                names=_worst(limited, spare, only_first=True),
             ),
         )
     if away := int(demand.turned_away.sum()):

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from core.errors import InputError
 from core.project.base import Choice
 from core.project.planning import (
+    RISES,
     Budget,
     Census,
     Cohort,
@@ -283,6 +284,9 @@ NORMS = Form(
         ),
         _GRANT,
         Field(
+            "grant_rise", say("Rise in grants"), "share", say("How much the grant grows each year.")
+        ),
+        Field(
             "grant_beside_fee",
             say("Grant beside the fee"),
             "yes/no",
@@ -302,6 +306,12 @@ NORMS = Form(
             say("How much the cost of a post grows each year, from the first planned one."),
         ),
         _STUDENT_COST,
+        Field(
+            "cost_rise",
+            say("Rise in other costs"),
+            "share",
+            say("How much the cost per student and the budget for overheads grow each year."),
+        ),
         Field(
             "overhead_rate",
             say("Overhead rate on costs"),
@@ -337,5 +347,6 @@ NORMS = Form(
     ),
 )
 ROW_FORMS = (PROGRAMMES, STUDENTS, CENSUSES, HOURS, STAFF, FEES, BUDGETS, PLACES, LAST_RATES)
+GROWTH = ("indexation", *dict.fromkeys(RISES.values()))
 # Shares that are seldom large, so that a bare 1 is one per cent.
-SMALL_SHARES = ("discount", "indexation", "overhead_rate", "overhead_share", "on_costs", "pay_rise")
+SMALL_SHARES = ("discount", "overhead_rate", "overhead_share", "on_costs", *GROWTH)

@@ -27,7 +27,17 @@ Figure = Literal[
 ]
 Lever = Literal["intake", "tuition", "retention", "group-size", "places", "scholarships", "factor"]
 # These only follow from other figures, and cannot be overridden.
-DERIVED: tuple[Figure, ...] = ("graduates", "margin")
+DERIVED: tuple[Figure, ...] = (
+    "graduates",
+    "margin",
+)  # The inputs that grow from year to year, each with the norm that says how fast.
+RISES = {
+    "post_cost": "pay_rise",
+    "grant": "grant_rise",
+    "student_cost": "cost_rise",
+    "overheads": "cost_rise",
+}
+
 Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT)]
 Headcount = Annotated[int, Field(ge=0, le=MOST_STUDENTS)]
@@ -60,6 +70,9 @@ class Norms(Choice):
     on_costs: Share = 0.0
     # How much the cost of a post grows each year, from that of the latest intake.
     pay_rise: Share = 0.0
+    # Likewise the grant, and the cost per student with the budget for overheads.
+    grant_rise: Share = 0.0
+    cost_rise: Share = 0.0
     student_cost: Amount | None = None
     # On top of the cost of staff and of students.
     overhead_rate: Share = 0.0

@@ -26,7 +26,7 @@ _INTAKE, NEEDED_COLUMN, _LEFT, _WORKINGS = 1, 2, 3, 4
 _YEARLY: tuple[tuple[Account, ...], ...] = (
     ("grants", "other_income", "revenue_difference"),
     ("scholarship_budget",),
-    ("overhead_budget", "cost_difference"),
+    ("cost_difference",),
 )
 
 
@@ -73,9 +73,13 @@ def _write_entrants(book: OutputBook, cells: CellMap) -> None:
         income, scholarships, overheads = (
             added(cells.account(one, stream, stream, 0) for one in names) for names in _YEARLY
         )
+        overheads += (
+            f"-{cells.account('overhead_budget', stream, stream, 0)}{cells.risen('overheads', 0)}"
+        )
         yearly = f"(({income}-{times(scholarships, relief)})*{kept}-{overheads})"
         rest = f"{yearly}/MAX({cells.full_years(stream, 0)},1)"
-        rest += f"-{term_cell(stream, 'student_cost')}*{rise}+{term_cell(stream, 'charges')}*{kept}"
+        rest += f"-{term_cell(stream, 'student_cost')}{cells.risen('student_cost', 0)}*{rise}"
+        rest += f"+{term_cell(stream, 'charges')}*{kept}"
         fee = f"{cells.paid(stream, 0)}*(1-{times(term_cell(stream, 'discount'), relief)})*{kept}"
         there = [address(row, 2 + year) for year in range(cells.lengths[stream])]
         for year in range(len(there)):
@@ -96,8 +100,8 @@ def _cost_of(cells: CellMap, course: int, column: int, year: int) -> str:
     if "posts" not in cells.plan.given:
         return "0"
     hours = cells.lessons_of(course, column, year, costed=True)
-    rises = "*".join(f"(1+{norm_cell(name)})" for name in ("pay_rise", "overhead_rate"))
-    return f"{hours}/{cells.per_post()}*{rises}"
+    overheads = f"(1+{norm_cell('overhead_rate')})"
+    return f"{hours}/{cells.per_post()}*{overheads}{cells.risen('post_cost', 0)}"
 
 
 def _write_course(

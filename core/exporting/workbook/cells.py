@@ -14,7 +14,7 @@ from core.planning.plan import Plan
 from core.planning.scenarios import ratios
 from core.planning.statement import ITEMS, Item
 from core.project.plan_forms import NORMS, PROGRAMMES
-from core.project.planning import Figure
+from core.project.planning import RISES, Figure
 from core.text import Message, say
 
 # Each figure's sheet, and the column of its first period.
@@ -93,6 +93,7 @@ class CellMap:
         self.shared = [figure for figure in SHARED_OUT if figure in plan.given]
         self.labels = [label for label in plan.streams.labels if label.kind != "programme"]
         self.sized_by_year = self.resolved.group_sizes != self.resolved.terms["group_size"][:, None]
+        self._years_of_rise = {name: plan.planned.years_of_rise(name).tolist() for name in RISES}
         self._retention = ratios(plan.scenario, "retention", plan.streams, plan.periods)
         self._sizes = ratios(plan.scenario, "group-size", plan.streams, plan.periods)
 
@@ -155,6 +156,11 @@ class CellMap:
 
     def account(self, name: Account, first: int, last: int, step: int) -> str:
         return span(TOP + 1 + first, TOP + 1 + last, self.account_column(name, step), ACCOUNTS)
+
+    def risen(self, name: str, step: int) -> str:
+        """As a factor that follows an input of `RISES`."""
+        years = self._years_of_rise[name][step]
+        return f"*(1+{norm_cell(RISES[name])})^{years}" if years else ""
 
     def per_post(self) -> str:
         return norm_cell("hours_per_post") if self.resolved.inputs.norms.hours_per_post else "1"

@@ -113,12 +113,14 @@ def _account(cells: CellMap, name: Account, stream: int, step: int) -> str:
         given = f"({own('gross_fees')}*{term_cell(stream, 'discount')}+{own('scholarship_budget')})"
         return times(given, cells.plan.rates.relief[stream, step])
     if name == "grants":
-        return _grants(cells, stream, step)
+        return _grants(cells, stream, step) + cells.risen("grant", step)
     if name in ("charges", "student_cost"):
-        return f"{cells.full_years(stream, step)}*{term_cell(stream, name)}"
+        risen = cells.risen(name, step) if name == "student_cost" else ""
+        return f"{cells.full_years(stream, step)}*{term_cell(stream, name)}{risen}"
     if name == "overheads":
         direct = f"({own('staff_cost')}+{own('student_cost')})"
-        overheads = f"{own('overhead_budget')}+{norm_cell('overhead_rate')}*{direct}"
+        budget = own("overhead_budget") + cells.risen(name, step)
+        overheads = f"{budget}+{norm_cell('overhead_rate')}*{direct}"
         if "revenue" not in cells.plan.given:
             return overheads
         revenue = cells.by_stream("revenue", stream, stream, step)
@@ -127,7 +129,7 @@ def _account(cells: CellMap, name: Account, stream: int, step: int) -> str:
         return "0"
     column = cells.lesson_column("posts", step)
     whole = cells.lessons_of(int(resolved.course[stream]), column, costed=True)
-    return f"{whole}*(1+{norm_cell('pay_rise')})^{step + 1}{cells.share_of_course(stream, step)}"
+    return f"{whole}{cells.risen('post_cost', step)}{cells.share_of_course(stream, step)}"
 
 
 def _gross_fees(cells: CellMap, stream: int, step: int) -> str:

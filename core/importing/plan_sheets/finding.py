@@ -11,11 +11,13 @@ from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.fields import NORM_FIELDS
 from core.importing.plan_sheets.header import SHEET_NAMES, Header, header_of, title_over
-from core.importing.plan_sheets.headings import read_heading
+from core.importing.plan_sheets.headings import read_heading, words_for
 from core.importing.plan_sheets.keys import are_years
+from core.importing.plan_sheets.loose.sides import whole_side
 from core.project.plan_forms import (
     NORMS,
     PROGRAMMES,
+    STAFF,
 )
 from core.project.sources import Table
 
@@ -42,6 +44,8 @@ def inputs_in(
         header = header_of(sheet, table.body - 1, table.bottom, texts, by_entry)
         return (sheet, header) if header else None
     side = [sheet.text(row, table.left) for row in rows]
+    if _is_statement(side):
+        return sheet, None
     if across:
         columns = {
             i: [sheet.cell(row, i) if row in rows else None for row in range(rows[-1] + 1)]
@@ -66,15 +70,22 @@ def inputs_in(
             if any(sheet.rows[row][: table.right])
         },
     )
-    listed = _are_inputs(side) and not are_years(list(texts.values()))
+    listed = are_inputs(side) and not are_years(list(texts.values()))
     if table.having("variable") or listed or are_norms(own):
         return sheet, None
     header = header_of(sheet, table.body - 1, table.bottom, texts, by_entry)
     return (sheet, header) if header else None
 
 
-def _are_inputs(texts: Sequence[str]) -> bool:
-    headings = (read_heading(text, NORM_FIELDS) for text in texts)
+def _is_statement(labels: Sequence[str]) -> bool:
+    """Whether they are the lines of the university's own budget, for however many years."""
+    totals = {whole_side(label) for label in labels} - {""}
+    return len(totals) > 1 and any(words_for("tuition").within(label) for label in labels)
+
+
+def are_inputs(texts: Sequence[str]) -> bool:
+    """Whether several of them plainly name one."""
+    headings = (read_heading(text, (*NORM_FIELDS, *STAFF.figures)) for text in texts)
     return sum(bool(h.field and not h.rest and h.field.kind != "text") for h in headings) > 1
 
 

@@ -49,6 +49,8 @@ class Gathered:
     dated_rates: bool = False
     # Those in the tables of the history: the scope, the input, its figure and where that stands.
     yearly_rates: list[tuple[str, str, float, Place]] = field(default_factory=list)
+    # The staff of each grade that heads a column, with any rows of totals.
+    grades: Counter[str] = field(default_factory=Counter)
     # The fullest classes' size, and where they are counted.
     class_size: tuple[int, Place] | None = None
     # The largest of the price list.

@@ -47,14 +47,26 @@ GUESSES = "inputs "
 # The same, where each guess moves last year's revenue or cost, so that a budget can bear it out.
 MONEY_GUESSES = f"{GUESSES}of money "
 _NOT_IN_LAST_YEARS_MONEY = (
-    *("retention", "indexation", "pay-rise", "years", "cap", "intake-yield"),
+    *(
+        "retention",
+        "indexation",
+        "pay-rise",
+        "grant-rise",
+        "cost-rise",
+        "years",
+        "cap",
+        "intake-yield",
+    ),
     *("group-size", "smallest-group", "in-post", "fixed-at-entry"),
 )
 # The first that fits holds. Each has a size of figure, and topics that must all be spoken of.
 _RULES: tuple[tuple[str, Size, str], ...] = (
+    ("cost_rise", "rate", "growth running"),
     ("pay_rise", "rate", "growth pay"),
     ("pay_rise", "rate", "growth teacher"),
     ("indexation", "rate", "growth fee"),
+    ("grant_rise", "rate", "growth state"),
+    ("cost_rise", "rate", "growth cost"),
     ("discount", "rate", "discount"),
     ("retention", "loss", "leaving"),
     ("on_costs", "rate", "contributions"),
@@ -175,8 +187,6 @@ def may_be(heading: InputHeading, cells: Sequence[str]) -> bool:
     """Whether the figures are of a size that the heading's input can have."""
     if heading.field is None:
         return False
-    if heading.field.name == "indexation" and _TOPICS["cost"].within(heading.text):
-        return False
     sizes = {size for name, size, _ in _RULES if name == heading.field.name}
     sizes |= {"rate"} if heading.field.kind == "share" else set()
     return not sizes or not sizes.isdisjoint(_sizes(heading, cells))
@@ -195,10 +205,11 @@ def large_sum(fee: float) -> float:
     return MANY_FEES * max(fee, _LEAST_SUM)
 
 
-def confirm_together(inquiry: Inquiry, figures: Mapping[str, Message]) -> None:
+def confirm_together(inquiry: Inquiry, figures: Mapping[str, Message], budgeted: bool) -> None:
     """Makes one question of those that have a likely input, unless the user answers them singly.
 
-    `figures` has, for a heading with one figure, how that was read.
+    `figures` has, for a heading with one figure, how that was read. Where the office has a budget,
+    even one guess is put so, since the budget may bear it out.
     """
     guessed = [
         one
@@ -207,7 +218,7 @@ def confirm_together(inquiry: Inquiry, figures: Mapping[str, Message]) -> None:
         if set(dict(one.message.values)) == {"heading"}
     ]
     if (
-        len(guessed) < 2
+        len(guessed) < 2 - budgeted
         or any(one.answer for one in guessed)
         or {q.assumed for q in guessed} == {IGNORE}
     ):

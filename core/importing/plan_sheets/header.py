@@ -92,6 +92,8 @@ def header_of(
     if graded := {} if "department" in keys else _grades(texts, cells):
         keys |= graded
     idle = [keys["semester"]] if "semester" in keys else []
+    # Beside a department or a faculty, the grades' rows add up.
+    idle += [c for c in texts if mostly(cells[c], _GRADES.end) and c not in keys.values()]
     if _only_dates_it(keys, texts, cells):
         idle.append(keys.pop("period"))
     form = _form(texts, keys, across) or (CENSUSES if by_entry and "semester" not in keys else None)
@@ -150,10 +152,16 @@ def _only_dates_it(keys: Mapping[str, int], texts: Texts, cells: Cells) -> bool:
 def _with_staff_total(
     headings: Headings, cells: Cells, of_staff: bool, by_department: bool
 ) -> Headings:
-    """On a sheet of staff, or beside kinds of teachers, the one total is those in post."""
+    """On a sheet of staff, or beside kinds of teachers, the one total is those in post.
+
+    With no total, the grades together are.
+    """
     totals = [column for column, heading in headings.items() if _counts_all(heading)]
     salaries = [column for column, heading in headings.items() if _SALARY.within(heading.text)]
     named = any(heading.field for heading in headings.values())
+    grades = [c for c, h in headings.items() if _GRADES.end(h.text) and not _SALARY.within(h.text)]
+    if len(grades) > 1 and not (totals or named):
+        return headings | _as(_IN_POST, headings, grades)
     teachers = sum(_TEACHERS.within(heading.text) for heading in headings.values()) > 1
     if len(totals) != 1 or not (
         teachers or (of_staff and not named and (by_department or salaries))

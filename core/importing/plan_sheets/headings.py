@@ -57,6 +57,8 @@ _PARTICULAR = (
     "ratio",
     "on_costs",
     "pay_rise",
+    "grant_rise",
+    "cost_rise",
     "student_cost",
     "overhead_share",
 )

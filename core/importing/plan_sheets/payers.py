@@ -88,8 +88,8 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
     ):
         return
     asked = say(
-        "{names}: there are {places:,.0f} funded places for {year}, and {taken:,.0f} students took "
-        "such places in {last}. Were any to spare in {last}?",
+        "Were any funded places to spare in {last}? These took {taken:,.0f} students then, and "
+        "have {places:,.0f} places for {year}: {names}.",
         names=[row.programme for row in more],
         last=study.panel.calendar.label(year - 1),
         places=sum(row.places for row in more),

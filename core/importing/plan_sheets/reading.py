@@ -89,7 +89,7 @@ def with_plan_sheets(
     ask_if_filled(found, study)
     date_past_rates(found)
     note_unused(found)
-    confirm_together(inquiry, found.shown)
+    confirm_together(inquiry, found.shown, bool(found.budget_totals))
     rows: dict[str, Any] = {name: list(table.values()) for name, table in found.tables.items()}
     given = {name: value for name, value in found.norms.items() if value is not None}
     # A cover sheet may name the university, where the history's title does not.

@@ -23,7 +23,7 @@ from core.importing.plan_sheets.headings import (
 from core.importing.plan_sheets.keys import year_of
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import SMALL_SHARES, Field
+from core.project.plan_forms import GROWTH, SMALL_SHARES, Field
 from core.project.questions import Question, figure_in
 from core.text import Message, say, say_count
 
@@ -44,7 +44,6 @@ _SPANS: dict[str, Callable[[int], Message]] = {
 }
 # A longer sheet is a list of something.
 _MOST_ROWS = 60
-_RISES = ("indexation", "pay_rise")
 _RATES = {
     "scholarships": "discount",
     "overheads": "overhead_rate",
@@ -229,7 +228,7 @@ def _least_per_cent(
     doubtful = heading.percent and heading.inverse and largest >= _MANY_LEAVE
     if not small or (largest < 1 and not doubtful):
         return float("inf")
-    if largest == 1 and (heading.field.name in _RISES or (heading.percent and min(plain) == 1)):
+    if largest == 1 and (heading.field.name in GROWTH or (heading.percent and min(plain) == 1)):
         return 0
     asked = say(
         "Does {number:g} under {heading!q} mean {number:g}% or {share:.0%}?",
@@ -252,7 +251,7 @@ def _is_coefficient(
 ) -> bool:
     """Whether an indexation of 1.1 is a rise of a tenth."""
     assert heading.field is not None
-    likely = heading.field.name in (*_RISES, "on_costs") and all(1 < value < 1.5 for value in plain)
+    likely = heading.field.name in (*GROWTH, "on_costs") and all(1 < value < 1.5 for value in plain)
     if not plain or heading.percent or not likely:
         return False
     asked = say(

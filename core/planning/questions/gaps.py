@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -119,8 +120,12 @@ def _unbudgeted(plan: Plan, line: TieOut) -> InputQuestion | None:
     mended = planning.but(inputs=inputs.but(norms=without(inputs.norms), differences=(), **tables))
     return InputQuestion(
         plan_question(f"{_RATES[item]} last year".replace("_", " "), asked, choices, "no", None),
-        {"no": mended}.get,
+        {"no": mended, "yes": planning.but(inputs=_differing(inputs, line.figure, 0))}.get,
     )
+
+
+def _differing(inputs: PlanInputs, figure: Figure, by: float) -> PlanInputs:
+    return inputs.but(differences=[*(dict(inputs.differences) | {figure: by}).items()])
 
 
 def _discount_closing(plan: Plan, line: TieOut, period: int) -> float:
@@ -145,9 +150,7 @@ def _gap(plan: Plan, line: TieOut, period: int) -> InputQuestion:
     choices, inputs = {"plan": say("My figure counts something else: go on")}, planning.inputs
     mended: dict[str, PlanInputs] = {}
 
-    def differing(by: float) -> PlanInputs:
-        return inputs.but(differences=[*(dict(inputs.differences) | {line.figure: by}).items()])
-
+    differing = partial(_differing, inputs, line.figure)
     if line.figure in MONEY and period == plan.forecast.origin and inputs.norms.keep_to_budget:
         keep = {"mine": say("Keep to my figure: the difference counts in every year")}
         choices = keep | choices if line.kept else choices | keep

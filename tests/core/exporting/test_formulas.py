@@ -76,6 +76,8 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
         "retention": 0.8,
         "indexation": 0.03,
         "pay_rise": 0.02,
+        "grant_rise": 0.04,
+        "cost_rise": 0.05,
         "grant": 50,
         "post_cost": 29000,
     }
@@ -91,7 +93,7 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
     finance = finance_office(tmp_path)
     inputs = finance.project.planning.inputs
     dearer = Cohort(programme="Medicine / Home", study_year=3, tuition=12_000, group_size=4)
-    norms = inputs.norms.but(overhead_rate=0.1, overhead_share=0.2)
+    norms = inputs.norms.but(overhead_rate=0.1, overhead_share=0.2, grant_rise=0.03, cost_rise=0.06)
     terms = [row.but(charges=300) for row in inputs.terms]
     differences = [("revenue", -40_000), ("cost", 25_000)]
     inputs = inputs.but(norms=norms, terms=terms, cohorts=[dearer], differences=differences)
@@ -113,8 +115,17 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
         openpyxl.load_workbook(tmp_path / f"{name}.xlsx").save(tmp_path / f"bare {name}.xlsx")
     book = openpyxl.load_workbook(tmp_path / "plain.xlsx")
     book["Intake"][figure_cell("intake", 0, 0, here=True)] = MORE.value
-    titles = ("Largest group", "Retention", "Indexation", "Pay rise", "Grant", "Cost of a post")
-    cells = {row[0].value: row[1] for row in book["Assumptions"]["A5:B24"]}
+    titles = (
+        "Largest group",
+        "Retention",
+        "Indexation",
+        "Pay rise",
+        "Rise in grants",
+        "Rise in other costs",
+        "Grant",
+        "Cost of a post",
+    )
+    cells = {row[0].value: row[1] for row in book["Assumptions"]["A5:B26"]}
     for title, value in zip(titles, changed.values(), strict=True):
         cells[title].value = value
     # Last year's students were worked out with the retention, and stand there as values.

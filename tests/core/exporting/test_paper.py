@@ -45,7 +45,7 @@ def test_the_paper_has_its_parts_and_no_hint_for_the_apps_user(tmp_path):
     ]
     text = " ".join(one.text for one in paper.paragraphs)
     assert all(
-        part in text for part in ("Northern College", "2027–2031", "APPROVED", "Prepared by")
+        part in text for part in ("Northern College", "2027–2031", "Approved by", "Prepared by")
     )
     assert not re.search(r"cell [A-Z]|Enter |Lwa", text)
     assert [line[0] for line in lines(paper.tables[0])] == ["Year", *map(str, range(2026, 2032))]

@@ -287,7 +287,10 @@ def test_the_overhead_rate_is_on_the_cost_of_staff_and_of_students(priced_office
 def test_the_bridge_shows_the_pay_rise_apart(priced_office):
     study = priced_office(**STAFFED | {"Norms": [*STAFFED["Norms"], ["Pay rise", "4%"]]})
     (step,) = bridge(standing_plan(study), "cost")
-    assert (str(step.cause), step.change[0]) == ("Pay rise", pytest.approx(60_000))
+    assert (str(step.cause), step.change[0]) == (
+        "Rises in pay, grants and costs",
+        pytest.approx(60_000),
+    )
 
 
 def test_the_budgets_rounding_is_no_line_of_the_statement(priced_office):
@@ -350,3 +353,13 @@ def test_guesses_that_the_budget_bears_out_are_not_asked_about(priced_office, fe
     (guesses,) = (one for one in all_questions(study) if one.key.startswith("inputs"))
     assert open_questions(study) == [guesses] * asked
     assert len(open_questions(with_answers(study, [(guesses.key, "each")]))) > 1
+
+
+@pytest.mark.parametrize(
+    "lines", [[["Estates", 2_000_000]], [["Estates", 1_300_000], ["IT", 700_000]]]
+)
+@pytest.mark.parametrize("label", ["Overheads", "Administration and facilities (fixed)"])
+def test_overheads_among_the_norms_and_in_the_budget_count_once(priced_office, lines, label):
+    sheets = STAFFED | {"Norms": [*STAFFED["Norms"], [label, 2_000_000]]}
+    study = priced_office(**sheets, Finance=statement(spent=[SPENT[0], *lines]))
+    assert money(study)[1] == pytest.approx((3_500_000,) * 2)

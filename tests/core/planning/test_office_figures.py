@@ -404,7 +404,8 @@ def test_a_line_for_one_member_in_a_column_for_another_is_for_both(office):
 
 def test_an_index_of_costs_is_none_of_the_fees(priced_office):
     study = priced_office(Norms=[["Group size", 25], ["Индексация расходов", "5%"]])
-    assert study.project.planning.inputs.norms.indexation == 0
+    norms = study.project.planning.inputs.norms
+    assert (norms.indexation, norms.cost_rise) == (0, 0.05)
 
 
 @pytest.mark.parametrize(

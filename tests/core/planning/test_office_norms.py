@@ -320,3 +320,34 @@ def test_the_classes_that_the_office_counts_stand_beside_the_groups(office):
     plan = standing_plan(office(Students=by_programme(**counts), Norms=STAFFED["Norms"]))
     assert [line.stated for line in tie_out(plan) if line.figure == "groups"] == [26]
     assert not plan.resolved.inputs.differences
+
+
+PAY = {"Professor": 90_000, "Senior Lecturer": 60_000, "Lecturer": 40_000}
+GRADED = {"Arts": (2, 3, 5), "Sciences": (4, 6, 10)}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            ["Department", "Grade", "FTE in post", "Average salary"],
+            *(
+                [d, g, n, PAY[g]]
+                for d, own in GRADED.items()
+                for g, n in zip(PAY, own, strict=True)
+            ),
+        ],
+        [["Department", *PAY, "Average salary"], *([d, *own, 56_000] for d, own in GRADED.items())],
+        [
+            ["Department", *PAY, "Total"],
+            *([name, *own, sum(own)] for name, own in GRADED.items()),
+            [],
+            ["Grade", "Average salary"],
+            *PAY.items(),
+        ],
+    ],
+)
+def test_the_grades_of_a_department_add_up_at_their_average_pay(office, rows):
+    lessons = standing_plan(office(**ROLL, Norms=STAFFED["Norms"][:1], Staff=rows)).resolved.lessons
+    assert lessons.in_post.tolist() == [10, 20]
+    assert lessons.post_cost == pytest.approx([56_000] * 2)

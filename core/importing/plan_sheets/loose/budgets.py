@@ -61,6 +61,17 @@ def counted_lines(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, str]
     return {item: side for item, side in sides.items() if item not in capital}
 
 
+def repeats(amounts: Collection[Item], sides: Mapping[Item, str]) -> set[Item]:
+    """Those that a budget on another sheet has too: as one line, or as several in a row."""
+    summed = {item.line.sheet for item, side in sides.items() if side == "total"}
+    sums = set[float]()
+    for sheet in summed:
+        own = [i.money for i, side in sides.items() if i.line.sheet is sheet and side != "total"]
+        sums.update(total for first in range(len(own)) for total in accumulate(own[first:]))
+    apart = (item for item in amounts if item.line.sheet not in summed)
+    return {item for item in apart if any(isclose(item.money, total) for total in sums)}
+
+
 def _outdated(found: Gathered, lines: Collection[Item]) -> set[Item]:
     """An earlier year's lines, where a later budget or a sheet of norms has one of that name."""
 
@@ -329,7 +340,8 @@ def _cost_of_posts(found: Gathered) -> float:
 def _is_fees(found: Gathered, item: Item) -> bool:
     """A small income from a contract is not that from the students who have one."""
     label = item.heading.text
-    paid = _PAID.within(label) and _may_hold_fees(found, item)
+    theirs = found.names.named_in(label) or found.names.programmes_in(label)[0]
+    paid = _PAID.within(label) and bool(theirs or _may_hold_fees(found, item))
     return (_FEES.within(label) or paid) and not _NOT_TEACHING.within(label)
 
 

@@ -68,7 +68,7 @@ def give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None
         value = value and _weighed(found, heading, field, entry, value)
         alike = len({values[one] for own, one in held if own == year}) == 1
         if value and alike and field.kind != "text" and (year or 0) < found.planned:
-            found.shown[heading.text] = _shown(field, entry, value)
+            found.shown[heading.text] = _shown(field, entry, value, heading.inverse)
         _add(found, item, field, entry, year, value, sums)
 
 
@@ -147,8 +147,10 @@ def _held(found: Gathered, item: Item, field: Field) -> Iterator[tuple[int | Non
     yield from {(one.scope, one.study_year, year): (year, one) for year, one in dated}.values()
 
 
-def _shown(field: Field, entry: Entry, value: float) -> Message:
+def _shown(field: Field, entry: Entry, value: float, inverse: bool) -> Message:
     """As the question about the guesses gives it."""
+    if inverse:
+        return say("{share:g}% leave", share=round(100 * (1 - value), 4))
     if field.kind == "share":
         return say("{share:g}%", share=round(100 * value, 4))
     if 0 < entry.times < 1 and field in BUDGETS.figures:

@@ -84,6 +84,8 @@ class Item:
     entries: tuple[Entry, ...]
     # False where the rows are programmes or the like, and the words stand above them.
     labelled: bool
+    # The year of the latest intake.
+    now: int
 
     @property
     def line(self) -> Line:
@@ -95,14 +97,24 @@ class Item:
 
     @cached_property
     def amount(self) -> float:
-        """Its last figure that is not zero, as it is typed."""
-        amounts = (amount_in(text, self.in_money.scale) for text in self.cells[::-1])
-        return next(filter(None, amounts), 0)
+        """Its last figure that is not zero, as it is typed. Of several years, the nearest's."""
+        return next(iter(self._amounts.values()), 0)
 
     @property
     def money(self) -> float:
-        """The size of that figure in whole money. Costs are often typed as negative."""
-        return abs(self.amount) * self.in_money.scale
+        """The size of that figure in whole money, with those beside it for other faculties.
+
+        Costs are often typed as negative.
+        """
+        first = next(iter(self._amounts), self.entries[0])
+        beside = (one for one in self._amounts if (one.line, one.year) == (first.line, first.year))
+        cells = {one.cell: self._amounts[one] for one in beside}
+        return abs(sum(cells.values())) * self.in_money.scale
+
+    @cached_property
+    def _amounts(self) -> dict[Entry, float]:
+        entries = sorted(self.entries, key=lambda one: -abs((one.year or 0) - self.now))[::-1]
+        return {one: n for one in entries if (n := amount_in(one.text, self.in_money.scale))}
 
     @cached_property
     def year(self) -> int | None:
@@ -168,7 +180,7 @@ def _items(
     label_year: int | None,
 ) -> Iterator[tuple[object, Item]]:
     """The line's items, each after a key that is the same for the same item in other lines."""
-    names, (counting, times) = found.names, _weight(line, found.names) if label else (None, 0)
+    names, (counting, times) = found.names, _weight(line, found) if label else (None, 0)
     columns = [
         c for c, head in line.heads.items() if c != counting and (label or not is_total(head))
     ]
@@ -227,11 +239,13 @@ def _items(
         place = line.place if label else line.sheet.place(line.block, column)
         alone = label and not (own_years or label_year or listed_for)
         key = line.row if alone else line.block, line.column, fold(subject)
-        yield key, Item(heading, place, tuple(entries), bool(label))
+        yield key, Item(heading, place, tuple(entries), bool(label), found.planned - 1)
 
 
-def _weight(line: Line, names: Names) -> tuple[int | None, float]:
+def _weight(line: Line, found: Gathered) -> tuple[int | None, float]:
     """The column that says how many get an award, or what share have a grade, and its figure."""
+    if len(line.heads) == 1 and (staff := found.grades[fold("".join(line.labels))]):
+        return None, staff / found.grades.total()
     if len(line.heads) == 2 and _GRADES.end("".join(line.labels)):
         for column, head in line.heads.items():
             if (share := read_number(line.text(column))) and "%" in head + line.text(column):
@@ -240,7 +254,7 @@ def _weight(line: Line, names: Names) -> tuple[int | None, float]:
         plain = [
             (column, figure.value)
             for column, head in line.heads.items()
-            if not (_has_unit(read_heading(head, ())) or year_in(head) or names.scope(head))
+            if not (_has_unit(read_heading(head, ())) or year_in(head) or found.names.scope(head))
             if (figure := read_number(line.text(column)))
         ]
         # Beside an amount it is a count, and beside a rate a share.

@@ -47,7 +47,8 @@ Taken = set[tuple[Field | None, str]]
 
 def _described(item: Item) -> InputHeading:
     """Its heading, for a rate or an amount as its cells show, without words for a study year."""
-    texts = [*item.cells, *item.line.remarks, *item.line.labels[1:], *item.line.heads.values()]
+    heads = item.line.heads.values() if item.labelled else ()
+    texts = [*item.cells, *item.line.remarks, *item.line.labels[1:], *heads]
     heading = as_rate_or_amount(item.heading, texts, LOOSE_FIELDS)
     if heading.field is _DISCOUNT and TOTAL.are(heading.rest):
         return replace(heading, rest="")
@@ -79,8 +80,8 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
         return heading.field
     first = item.entries[0]
     for_some = item.amount <= 100 if first.study_year else 0 < first.times < 1
-    if for_some and not words_for("grades").end(heading.text):
-        return _DISCOUNT
+    if for_some:
+        return STAFF.field("post_cost") if words_for("grades").end(heading.text) else _DISCOUNT
     around = (
         " ".join([item.heading.text, *more]) for more in (item.line.sections[:1], item.line.remarks)
     )

@@ -15,7 +15,12 @@ from core.importing.plan_sheets.fields import RETENTION
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import large_sum
 from core.importing.plan_sheets.header import SHEET_NAMES
-from core.importing.plan_sheets.loose.budgets import budget_inputs, budget_totals, counted_lines
+from core.importing.plan_sheets.loose.budgets import (
+    budget_inputs,
+    budget_totals,
+    counted_lines,
+    repeats,
+)
 from core.importing.plan_sheets.loose.credits import credit_load, take_credit_load
 from core.importing.plan_sheets.loose.giving import Sums, give, give_budgets, put
 from core.importing.plan_sheets.loose.items import Item, items_of
@@ -64,6 +69,9 @@ def read_loose(
                 items[item] = field
             elif planning and item.labelled:
                 found.unused.append(item.heading.text)
+    twice = repeats([*budget, *(i for i in items if items[i] in BUDGETS.figures)], budget)
+    items = {item: field for item, field in items.items() if item not in twice}
+    budget = {item: side for item, side in budget.items() if item not in twice}
     taken = {(items[i], entry.scope) for i in items if is_clear(found, i) for entry in i.entries}
     sums: Sums = defaultdict(float)
     load = credit_load(items)

@@ -30,6 +30,7 @@ from core.project.plan_forms import BUDGETS
 
 _SET_OFF = re.compile(r"[(（,，:：]")
 _NOT_BY_YEAR = ("cap", "on_books", "years")
+_GRADES = listed("plan_grades")
 _SIDES, _NOT_TEACHING = listed("plan_revenue", "plan_costs"), listed("plan_not_teaching")
 
 
@@ -91,6 +92,9 @@ def study_years_of(line: Line, label: str, fee: float) -> tuple[dict[int, StudyY
 
     It may head the column, or stand in the label or beside it. `fee` is the largest.
     """
+    if _GRADES.end(label):
+        # A senior lecturer is in no study year.
+        return {}, label
     steps = any(map(is_retention, (label, *line.heads.values(), *line.sections[:2])))
     named = partial(only_study_years, steps=steps)
     if study_year := named("".join(line.labels)):

@@ -16,8 +16,8 @@ from core.importing.plan_sheets.header import Header
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.tables.rows import InputRow
 from core.project.meaning.inquiry import SIZEABLE
-from core.project.plan_forms import CENSUSES, FEES, LAST_RATES, PROGRAMMES, STAFF, STUDENTS
-from core.project.planning import LONGEST_PROGRAMME
+from core.project.plan_forms import CENSUSES, FEES, LAST_RATES, NORMS, PROGRAMMES, STAFF, STUDENTS
+from core.project.planning import LONGEST_PROGRAMME, RISES
 from core.project.study import Study
 
 
@@ -82,26 +82,30 @@ def by_study_year(lines: Sequence[InputRow], origin: int) -> list[InputRow]:
 
 
 def date_past_rates(found: Gathered) -> None:
-    """Fees and pay that are headed with a past year rise from that year on."""
+    """Fees and rates that are headed with one year rise from that year on."""
 
-    def past_year(name: str) -> int | None:
+    def only_year(name: str) -> int | None:
         years = found.years_of[name]
-        past = {year for year in years if year and 0 < found.planned - year < LONGEST_PROGRAMME}
-        return max(past) if past and past == years else None
+        near = {year for year in years if year and 0 <= found.planned - year < LONGEST_PROGRAMME}
+        return max(near) if near and near == years else None
 
     terms, staff = found.tables[PROGRAMMES.name], found.tables[STAFF.name]
     indexed = found.norms.get("indexation") and not found.gives(STUDENTS, "tuition")
-    if indexed and (year := past_year("tuition")):
+    if indexed and (year := only_year("tuition")) and year < found.planned:
         for key, row in terms.items():
             if row.tuition is not None:
                 fee = {"programme": row.programme, "period": year, "tuition": row.tuition}
                 found.give(FEES, fee, found.place)
                 terms[key] = row.but(tuition=None)
-    if (rise := found.norms.get("pay_rise")) and (year := past_year("post_cost")):
-        # The plan takes the cost of a post for last year's.
-        times = (1 + rise) ** (found.planned - 1 - year)
-        found.norms["post_cost"] = (found.norms.get("post_cost") or 0) * times or None
-        staff |= {k: r.but(post_cost=r.post_cost * times) for k, r in staff.items() if r.post_cost}
+    twice = {name for row in found.tables[LAST_RATES.name].values() for name, own in row if own}
+    for name in (one.name for one in NORMS.fields if one.name in RISES.keys() - twice):
+        if (rise := found.norms.get(RISES[name])) and (year := only_year(name)):
+            # The plan takes such a rate for last year's.
+            times = (1 + rise) ** (found.planned - 1 - year)
+            found.norms[name] = (found.norms.get(name) or 0) * times or None
+            for table in (terms, staff):
+                rated = {key: row for key, row in table.items() if getattr(row, name, None)}
+                table |= {k: r.but(**{name: getattr(r, name) * times}) for k, r in rated.items()}
 
 
 def keep_last_rates(found: Gathered, last: Gathered) -> None:
@@ -116,9 +120,6 @@ def keep_last_rates(found: Gathered, last: Gathered) -> None:
             if (value := own.get(name)) is not None and not own.get("department")
         }
 
-    if found.norms.get("pay_rise") and last.norms.get("post_cost"):
-        # The rise is on last year's pay. The planned year's has it already.
-        found.norms["post_cost"] = last.norms["post_cost"]
     planned = rates(found)
     for (scope, name), value in rates(last).items():
         if planned.get((scope, name), value) != value:

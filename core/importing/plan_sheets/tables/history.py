@@ -13,7 +13,8 @@ from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import COHORT, split_study_year, study_year_of
-from core.importing.plan_sheets.fields import AVERAGED, fields_of
+from core.importing.plan_sheets.fields import AVERAGED, HOURS_PER_POST, fields_of
+from core.importing.plan_sheets.finding import are_inputs
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import EACH, is_elsewhere, likely_field
 from core.importing.plan_sheets.header import Header
@@ -30,7 +31,7 @@ from core.importing.plan_sheets.tables.titles import (
     unit_of,
 )
 from core.importing.plan_sheets.units import times_a_year
-from core.project.plan_forms import BUDGETS, FEES, NORMS, PROGRAMMES, STUDENTS
+from core.project.plan_forms import BUDGETS, FEES, NORMS, PROGRAMMES, STAFF, STUDENTS
 from core.project.sources import LABEL_ROLES, Table
 from core.project.study import Study
 from core.text import say
@@ -43,13 +44,16 @@ _DISCOUNT, _CHARGES, _GRANT, _ = AVERAGED
 
 
 def is_brief(study: Study, sheet: Sheet, table: Table) -> bool:
-    """Whether it was taken for factors, and has too few years to be a history, as a budget has."""
+    """Whether it was taken for factors, and holds norms, or has too few years to be a history."""
     if table.role != "factors" or table.confirmed:
         return False
-    return all(
-        one.shared and len(study.panel.periods_with(one.name)) <= FEW_YEARS
-        for one in _variables_in(study, sheet, table)
-    )
+    variables = [*_variables_in(study, sheet, table)]
+    brief = all(len(study.panel.periods_with(one.name)) <= FEW_YEARS for one in variables)
+    shared = all(one.shared for one in variables)
+    names = [one.name for one in variables]
+    # Fees, rates and budgets are read from the history itself, and the norms for staff are not.
+    staffed = any(read_heading(name, (*STAFF.figures, HOURS_PER_POST)).is_clear for name in names)
+    return shared and (brief or (staffed and are_inputs(names)))
 
 
 def _price_list(study: Study) -> str:

@@ -13,8 +13,8 @@ from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.fields import AVERAGED, COEFFICIENTS, HOURS_PER_POST, ORIGIN_SHARE
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered, built
-from core.importing.plan_sheets.header import Header, title_over
-from core.importing.plan_sheets.headings import question_key, read_heading
+from core.importing.plan_sheets.header import Header, numbers_in, title_over
+from core.importing.plan_sheets.headings import question_key, read_heading, words_for
 from core.importing.plan_sheets.tables.columns import across_columns, inputs_of
 from core.importing.plan_sheets.tables.dating import by_study_year, dated, from_first_year
 from core.importing.plan_sheets.tables.labels import names_programmes, own_part
@@ -23,7 +23,8 @@ from core.importing.plan_sheets.tables.rows import InputRow, lines_of
 from core.importing.plan_sheets.units import times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import FEES, HOURS, PROGRAMMES, STUDENTS
+from core.project.plan_forms import FEES, HOURS, PROGRAMMES, STAFF, STUDENTS
+from core.project.planning import Staff
 from core.project.sources import Table
 from core.project.study import Study
 from core.text import say
@@ -44,6 +45,12 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
     inputs = inputs_of(found, sheet, header)
     inputs = [one for one in inputs if _holds(found, sheet, header, one)]
     found.headings += (one.heading for one in inputs)
+    for column in (
+        table.columns if any(one.heading.field is STAFF.figures[0] for one in inputs) else ()
+    ):
+        if words_for("grades").end(column.name):
+            rows = sheet.between(table.body, table.bottom)
+            found.grades[fold(column.name)] += numbers_in(sheet, rows, column.index).sum()
     if any(
         one.year and one.heading.field in FEES.figures and COHORT.within(one.heading.text)
         for one in inputs
@@ -91,6 +98,7 @@ def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> b
 
 
 def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None:
+    listed = set[tuple[object, ...]]()
     for line in _one_breakdown(found.inquiry, sheet, lines):
         form, values, place = line.form, dict(line.values), sheet.place(line.row, line.column)
         scope = values["programme"]
@@ -111,7 +119,15 @@ def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None
             values[key] = found.spellings.setdefault(spelling, values[key])
         row, table = built(form, values, place), found.tables[form.name]
         given = {f.name for f in form.figures} & values.keys()
-        if earlier := table.get(form.key(row)):
+        if (
+            (earlier := table.get(form.key(row)))
+            and form is STAFF
+            and earlier.in_post
+            and row.in_post
+            and form.key(row) in listed
+        ):
+            row = _together(earlier, row)
+        elif earlier:
             # Offices list hours subject by subject, and students group by group.
             adds = {name for name in given if form is HOURS or (name in _COUNTS and line.finer)}
             changed = {name for name in given - adds if getattr(earlier, name) is not None}
@@ -121,8 +137,17 @@ def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None
             sums = {name: (getattr(earlier, name) or 0) + getattr(row, name) for name in adds}
             row = earlier.but(**{name: getattr(row, name) for name in given} | sums)
         table[form.key(row)] = row
+        listed |= {form.key(row)} if form is STAFF else set()
         if line.course_fee:
             found.course_fees[form, form.key(row)] = line.course_fee, place
+
+
+def _together(one: Staff, other: Staff) -> Staff:
+    """Two grades of one department, at their average pay."""
+    posts = [row.in_post or 0 for row in (one, other)]
+    pay = [row.post_cost or 0 for row in (one, other)]
+    average = float(np.average(pay, weights=posts)) if all(pay) else max(pay) or None
+    return one.but(in_post=sum(posts), post_cost=average)
 
 
 def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) -> Iterator[InputRow]:
