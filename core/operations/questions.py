@@ -34,8 +34,6 @@ _MOST_AT_ONCE = 5
 _MOST_WEIGHED = 12
 # More answers than this have no one figure in common.
 _MOST_COMPARED = 4
-# Posts are rounded up, so even right inputs leave a gap to the budget.
-_TIED = 0.01
 
 Answers = Sequence[tuple[str, str]]
 
@@ -61,7 +59,8 @@ def all_questions(study: Study) -> list[Question]:
 
 def _ties(study: Study) -> bool:
     lines = tie_out(plan) if (plan := standing_plan(study)) else []
-    return sum(abs(line.gap) < _TIED for line in lines if line.figure in MONEY) == 2
+    money = sum(line.ties for line in lines if line.figure in MONEY) == 2
+    return money and not any(line.notable for line in lines)
 
 
 def _is_readers(study: Study, question: Question) -> bool:
@@ -125,7 +124,9 @@ def with_answer(study: Study, question: Question, choice: str, books: Sequence[B
             return study
         # Where the mended inputs raise the same question, its assumed answer is the one just given.
         again = (one.question for one in input_questions(study) if one.question.key == question.key)
-        return next((answered(study, one, one.assumed) for one in again), study)
+        return next(
+            (answered(study, one, one.assumed or next(iter(one.choices))) for one in again), study
+        )
     return answered(study, question, choice)
 
 
@@ -178,7 +179,9 @@ def _stakes(plans: Mapping[str, Plan | None]) -> Stakes | None:
         periods = [plan.forecast.calendar.label(plan.forecast.origin), *plan.labels]
         for figure in plan.given:
             own = plan.figures[figure]
-            totals = [own.last.sum(), *own.planned.sum(axis=0)]
+            # The difference to the budget would hide what an answer does to last year.
+            added = dict(plan.resolved.inputs.differences).get(figure, 0)
+            totals = [own.last.sum() - added, *own.planned.sum(axis=0)]
             for step in {0, 1, len(totals) - 1}:
                 figures.setdefault((figure, step), {})[choice] = totals[step], periods[step]
 

@@ -40,7 +40,8 @@ _STATED_BY: Mapping[Figure, FigureKind] = {
     "posts": "staff",
     "revenue": "income",
 }
-_NOTABLE = 0.05
+# Posts are rounded up, so even right inputs leave a small gap.
+_TIED, _NOTABLE = 0.01, 0.05
 TYPED = say("Typed by you")
 ROLL = say("Students by study year")
 # The steps of a bridge, in the order in which they are taken.
@@ -68,6 +69,10 @@ class TieOut:
     difference: float = 0
     # The stated figure is the budget's, with its scholarships taken off.
     less_aid: bool = False
+
+    @property
+    def ties(self) -> bool:
+        return abs(self.gap) < _TIED
 
     @property
     def notable(self) -> bool:

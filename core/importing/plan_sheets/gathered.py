@@ -151,6 +151,12 @@ class Gathered:
         key, table = tuple(values.get(one.name) for one in form.keys), self.tables[form.name]
         table[key] = built(form, dict(table.get(key, ())) | dict(values), place)
 
+    def count_groups(self, groups: float, sheet: str) -> None:
+        """Keeps last year's groups, as the office counts them, for the tie-out."""
+        year = self.planned - 1
+        total = BudgetTotal(figure="groups", period=year, value=groups, sheets=sheet, written=True)
+        self.budget_totals.append(total)
+
     def gives(self, form: Form, name: str) -> bool:
         """Whether any row of the form has this figure."""
         return any(getattr(row, name, None) for row in self.tables[form.name].values())

@@ -57,7 +57,7 @@ _NOT_IN_LAST_YEARS_MONEY = (
         "cap",
         "intake-yield",
     ),
-    *("group-size", "smallest-group", "in-post", "fixed-at-entry"),
+    *("group-size", "smallest-group", "fixed-at-entry"),
 )
 # The first that fits holds. Each has a size of figure, and topics that must all be spoken of.
 _RULES: tuple[tuple[str, Size, str], ...] = (

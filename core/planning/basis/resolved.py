@@ -73,6 +73,19 @@ class ResolvedInputs:
             rows[course].append(row)
         return rows
 
+    @property
+    def unused_norms(self) -> set[str]:
+        """Of the norms that always have a value, those that no stream takes."""
+        going_on, sizes = (
+            self.part_of_year[:, 1:] > 0,
+            given_by_study_year(self.inputs, self.streams, "group_size"),
+        )
+        taken = {
+            "group_size": np.isnan(sizes[:, : self.students.shape[1]][self.part_of_year > 0]).any(),
+            "retention": not going_on.any() or self.retention.usual[:, :-1][going_on].any(),
+        }
+        return {name for name in taken if not taken[name]}
+
     def least_in_course(self, values: Floats) -> Floats:
         least = np.full((len(self.courses), *values.shape[1:]), np.inf)
         np.minimum.at(least, self.course, values)

@@ -11,6 +11,7 @@ from core.data.arrays import Floats
 from core.planning.basis.fees import PAST
 from core.planning.plan import Plan
 from core.planning.questions.asking import InputQuestion, plan_question
+from core.planning.tie_out import tie_out
 from core.planning.wording import EVERYONE
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import CENSUSES, FEES, PROGRAMMES, STUDENTS, Form
@@ -26,6 +27,7 @@ _FEE_LEAP = 1.8
 _LEAST_FEE = 50
 # Among fewer figures, none is usual.
 _LEAST_COMPARED = 3
+_MOVES = {"tuition": "revenue", "student_cost": "cost", "group_size": "groups"}
 _RIGHT = say("It is right")
 
 
@@ -70,7 +72,11 @@ def _out_of_line(plan: Plan) -> Iterator[InputQuestion]:
     """Caps and students are held against the intake that they go with."""
     inputs, past = plan.basis.study.project.planning.inputs, plan.basis.past
     checked = [(PROGRAMMES, name) for name in ("tuition", "cap", "group_size", "student_cost")]
-    for form, name in [*checked, (FEES, "tuition"), (STUDENTS, "students"), (CENSUSES, "students")]:
+    tied = {line.figure for line in tie_out(plan) if line.ties}
+    # The office's own total bears out an input, however unusual.
+    proved = {name for name, figure in _MOVES.items() if figure in tied}
+    checked = [one for one in (*checked, (FEES, "tuition")) if one[1] not in proved]
+    for form, name in [*checked, (STUDENTS, "students"), (CENSUSES, "students")]:
         rows = [row for row in getattr(inputs, form.name) if getattr(row, name)]
         rows = [r for r in rows if form is not CENSUSES or r.period == plan.forecast.origin]
         if len(rows) < _LEAST_COMPARED:
@@ -127,7 +133,8 @@ def _slip(plan: Plan, form: Form, name: str, row: Any, usual: float) -> InputQue
         value=value,
         usual=usual,
     )
-    choices = {"slip": say("It is a slip for {value:,.10g}", value=mended), "real": _RIGHT}
+    # Some programmes do cost ten times the others, so neither answer is chosen for the user.
+    choices = {"real": _RIGHT, "slip": say("It is a slip for {value:,.10g}", value=mended)}
 
     def mend(choice: str) -> Planning | None:
         if choice == "real":
@@ -137,7 +144,7 @@ def _slip(plan: Plan, form: Form, name: str, row: Any, usual: float) -> InputQue
         return planning.but(inputs=planning.inputs.but(**{form.name: rows}))
 
     right = say("The right figure")
-    return InputQuestion(plan_question(f"{subject} {name}", asked, choices, "real", right), mend)
+    return InputQuestion(plan_question(f"{subject} {name}", asked, choices, "", right), mend)
 
 
 def _fee_units(plan: Plan) -> Iterator[InputQuestion]:

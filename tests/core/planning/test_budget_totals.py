@@ -363,3 +363,21 @@ def test_overheads_among_the_norms_and_in_the_budget_count_once(priced_office, l
     sheets = STAFFED | {"Norms": [*STAFFED["Norms"], [label, 2_000_000]]}
     study = priced_office(**sheets, Finance=statement(spent=[SPENT[0], *lines]))
     assert money(study)[1] == pytest.approx((3_500_000,) * 2)
+
+
+@pytest.mark.parametrize(("fees", "asked"), [(39_000_000, []), (12_000_000, ["D tuition"])])
+def test_an_unusual_fee_is_no_slip_where_the_budget_has_it(office, fees, asked):
+    names = dict.fromkeys("ABC", 10_000) | {"D": 100_000}
+    study = office(
+        Intake=[["Programme", *INTAKE[0][1:]], *([name, *INTAKE[1][1:]] for name in names)],
+        Fees=[["Programme", "Length", "Tuition"], *([n, 3, fee] for n, fee in names.items())],
+        Finance=statement(income=[["Tuition", fees]]),
+    )
+    slips = [one for one in open_questions(study) if one.key.endswith("tuition")]
+    assert [(one.key, one.assumed) for one in slips] == [(key, "") for key in asked]
+
+
+def test_a_line_that_counts_the_groups_stands_beside_the_plan_s(priced_office):
+    study = priced_office(**STAFFED | {"Norms": [*STAFFED["Norms"], ["Учебных групп", 110]]})
+    assert [x.stated for x in tie_out(standing_plan(study)) if x.figure == "groups"] == [110]
+    assert not study.project.planning.inputs.teaching

@@ -137,3 +137,9 @@ def test_a_fee_for_a_form_that_a_programme_lacks_is_no_misspelling(office):
     ]
     notes = [str(one.message) for one in office(Intake=down()[:-1], Fees=fees).questions]
     assert not any("misspelling" in note for note in notes)
+
+
+def test_a_fee_is_for_the_form_that_its_heading_names_among_other_words(office):
+    fees = [["Programme", "Length", "Part-time fee (SAAS)"], *([name, 1, 500] for name in NAMES)]
+    terms = office(Intake=down(), Fees=fees).project.planning.inputs.terms
+    assert {row.programme for row in terms if row.tuition} == {f"{n} / Part-time" for n in NAMES}

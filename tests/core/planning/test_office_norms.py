@@ -351,3 +351,11 @@ def test_the_grades_of_a_department_add_up_at_their_average_pay(office, rows):
     lessons = standing_plan(office(**ROLL, Norms=STAFFED["Norms"][:1], Staff=rows)).resolved.lessons
     assert lessons.in_post.tolist() == [10, 20]
     assert lessons.post_cost == pytest.approx([56_000] * 2)
+
+
+def test_a_norm_is_unused_where_every_programme_has_its_own(office):
+    def unused(**columns):
+        return standing_plan(office(Data=by_programme(Length=3, **columns))).resolved.unused_norms
+
+    assert unused(Tuition=900) == set()
+    assert unused(**{"Retention": 0.9, "Group size": 30}) == {"retention", "group_size"}

@@ -18,7 +18,7 @@ from core.planning.basis.admission import enrolled_variable, takes_yield
 from core.planning.basis.courses import is_taught_apart
 from core.planning.basis.fees import PAST, price_list
 from core.planning.basis.plan_basis import stated_lengths
-from core.planning.tie_out import with_typed
+from core.planning.tie_out import standing_plan, with_typed
 from core.planning.wording import EVERYONE
 from core.project.plan_forms import (
     BUDGETS,
@@ -143,6 +143,8 @@ class InputsTab(Tab):
             say("Each of these has groups of its own: {names}.", names=one.distinct[:4])
             for one in labels
         ]
+        idle = plan.resolved.unused_norms if (plan := standing_plan(self.session.study)) else set()
+        replaced = say("Not used: the programmes have figures of their own.")
         self.norms.show_columns(
             [
                 TableColumn(say("Norm"), [*(field.title for field in fields), *titles]),
@@ -150,10 +152,13 @@ class InputsTab(Tab):
                     say("Value"),
                     [*(_shown(f, getattr(norms, f.name)) for f in fields), *apart],
                     editable=True,
+                    mark=lambda at: (
+                        Mark("muted") if at < len(fields) and fields[at].name in idle else None
+                    ),
                 ),
                 TableColumn(
                     say("Meaning"),
-                    [*(field.tip for field in fields), *tips],
+                    [*(replaced if f.name in idle else f.tip for f in fields), *tips],
                     mark=lambda _: Mark("muted"),
                 ),
             ]

@@ -34,6 +34,7 @@ from core.importing.plan_sheets.loose.meanings import (
 )
 from core.importing.plan_sheets.loose.sentences import read_sentences
 from core.importing.plan_sheets.loose.sides import budget_lines
+from core.importing.plan_sheets.tables.columns import counts_classes
 from core.project.plan_forms import (
     BUDGETS,
     PROGRAMMES,
@@ -41,6 +42,9 @@ from core.project.plan_forms import (
     STUDENTS,
     Field,
 )
+
+# The students of an average group lie between these.
+_GROUP = (5, 100)
 
 
 def read_loose(
@@ -69,6 +73,9 @@ def read_loose(
                 items[item] = field
             elif planning and item.labelled:
                 found.unused.append(item.heading.text)
+    for item in [one for one in items if _counts_groups(found, one)]:
+        found.count_groups(item.amount, item.line.sheet.title)
+        del items[item]
     twice = repeats([*budget, *(i for i in items if items[i] in BUDGETS.figures)], budget)
     items = {item: field for item, field in items.items() if item not in twice}
     budget = {item: side for item, side in budget.items() if item not in twice}
@@ -103,6 +110,14 @@ def read_loose(
                 put(found, CHARGES, row.charges + common, row.programme, None, found.place)
     counted = (item for item, side in budget.items() if side != "total")
     return [entry.line for item in (*items, *counted) for entry in item.entries]
+
+
+def _counts_groups(found: Gathered, item: Item) -> bool:
+    """Whether it is last year's number of groups, each of a likely size."""
+    one = len(item.entries) == 1 and not item.entries[0].scope and item.year in (None, item.now)
+    if not (one and counts_classes(item.heading)):
+        return False
+    return _GROUP[0] * item.amount <= found.students(ALL) <= _GROUP[1] * item.amount
 
 
 def _is_lump(found: Gathered, item: Item, field: Field | None) -> bool:

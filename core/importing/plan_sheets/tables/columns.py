@@ -197,6 +197,11 @@ def _meaning(
     if heading.field:
         if only or (heading.field.name == "tuition" and pays(heading.rest)):
             heading = replace(heading, rest="")
+        elif heading.field in FEES.figures and heading.rest:
+            only = names.named_in(heading.text)
+            # Beside other fees it is plainly its students' own.
+            others = sum(one.field in FEES.figures for one in header.figures.values()) > 1
+            heading = replace(heading, rest="") if only and others else heading
     elif _is_part(sheet, header, column):
         return nothing
     elif (

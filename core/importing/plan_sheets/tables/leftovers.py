@@ -21,7 +21,6 @@ from core.importing.plan_sheets.header import numbers_in, title_over
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
 from core.importing.plan_sheets.tables.columns import counts_classes
 from core.project.plan_forms import CENSUSES, PLACES, PROGRAMMES, STUDENTS
-from core.project.planning import BudgetTotal
 from core.project.questions import Question
 from core.project.sources import Table
 from core.project.study import Study
@@ -181,9 +180,7 @@ def _read_class_size(found: Gathered, own: _Leftover) -> bool:
     reached = np.concatenate([found.names.streams.rows(scope) for scope in own.scopes])
     whole = found.intakes[reached, -1].sum() == found.intakes[:, -1].sum()
     if any(sizes) and whole and own.title.year in (None, found.planned - 1):
-        year, groups, sheet = found.planned - 1, counts[True] or counts[False], own.sheet.title
-        total = BudgetTotal(figure="groups", period=year, value=groups, sheets=sheet, written=True)
-        found.budget_totals.append(total)
+        found.count_groups(counts[True] or counts[False], own.sheet.title)
     if not any(sizes) or found.norms.get("group_size"):
         return False
     size = int(np.ceil(np.quantile(sizes, 0.9, method="higher")))
