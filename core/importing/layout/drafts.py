@@ -34,6 +34,7 @@ from core.project.sources import Column, Table
 # It stands for figures that nothing names, until `words.called` has found their language.
 UNNAMED = "Intake"
 _BY_PROGRAMME = re.compile(r"\b(?:by|per|nach|je|pro|по|par|por) (.+)")
+_LEVEL = words.listed("level")
 _LONGEST_TITLE = 200
 _MONEY = words.listed("currency", "amount")
 # A table of regional factors has a few rows. One of students by country has many.
@@ -117,7 +118,8 @@ def _corner(sheet: Sheet, frame: Frame, stacked: bool, titled: bool) -> list[str
     texts = (words.tidy(sheet.text(row, frame.left)) for row in rows)
     texts = (words.PIVOT.split(text)[1] if words.PIVOT.begin(text) else text for text in texts)
     labels = (words.PROGRAMME, words.CODE, words.SERIAL, words.VALUE, words.SIGN_OFF)
-    own = [t for t in texts if t and not is_calendar_period(t)]
+    # Russian has one word for a level of study and for a rate.
+    own = [t for t in texts if t and not is_calendar_period(t) and not _LEVEL.are(t)]
     own = [t for t in own if ANY_MEMBER.are(t) or not words.names_labels(t)]
     own = [t for t in own if not any(kind.within(t) for kind in labels)]
     whose = [ANY_MEMBER, *[words.SUBJECT] * (not titled)] * stacked

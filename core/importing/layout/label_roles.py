@@ -13,7 +13,7 @@ from core.importing.layout.keys import SECTIONS, KeyRows, LabelColumn, find_key
 from core.importing.layout.labels import count_distinct, decides
 from core.importing.options import Roles
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import count_again, differ_in_measure
+from core.importing.parsing.breakdowns import ANY_MEMBER, count_again, differ_in_measure
 from core.importing.parsing.measures import is_measure, mostly_measures
 from core.importing.parsing.numbers import rough_numbers
 from core.importing.parsing.stages import is_answer
@@ -115,7 +115,8 @@ def _other_role(
     """None for a factor."""
     if one.doubtful:
         steady = follows and rows.period_count > 2 and rows.lasting([one]) and len(one.members) > 1
-        counts = _is_factor(one) or words.PART.within(one.name)
+        # Funded places may fill to the same number in every year.
+        counts = _is_factor(one) or words.PART.within(one.name) or ANY_MEMBER.within(one.name)
         return "attribute" if steady and not counts else None
     faculty = one.kind == "faculty" and not is_starter(one.name)
     if faculty and not one.coded and len(one.members) > 1 - follows:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from itertools import product
 
+from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.words import Words, entries, fold, listed
 from core.project.planning import LONGEST_PROGRAMME
 
@@ -48,6 +50,12 @@ def split_study_year(heading: str) -> tuple[int | None, str]:
         for named, rest in ((first, last), (last, first)):
             if year := study_year_of(named):
                 return year, rest
+    # Under three rows of headings, it stands between a form and a funding.
+    for at, size in product(range(1, len(own) - 1), (2, 1)):
+        before, after = " ".join(own[:at]), " ".join(own[at + size :])
+        year = study_year_of(" ".join(own[at : at + size]))
+        if year and ANY_MEMBER.are(before) and ANY_MEMBER.are(after):
+            return year, f"{before} {after}"
     return None, heading
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from core.errors import Place
 from core.importing.files.sheets import Sheet
+from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.fields import NORM_FIELDS
@@ -85,7 +86,11 @@ def _is_statement(labels: Sequence[str]) -> bool:
 
 def are_inputs(texts: Sequence[str]) -> bool:
     """Whether several of them plainly name one."""
-    headings = (read_heading(text, (*NORM_FIELDS, *STAFF.figures)) for text in texts)
+    headings = (
+        read_heading(text, (*NORM_FIELDS, *STAFF.figures))
+        for text in texts
+        if not ANY_MEMBER.are(text)
+    )
     return sum(bool(h.field and not h.rest and h.field.kind != "text") for h in headings) > 1
 
 
@@ -98,7 +103,7 @@ def are_norms(sheet: Sheet) -> bool:
         first, *others = (sheet.text(row, column) for column in sheet.filled(row))
         if sum(bool(read_number(text)) for text in others) > 1:
             return False
-        heading = read_heading(first, NORM_FIELDS)
+        heading = read_heading("" if ANY_MEMBER.are(first) else first, NORM_FIELDS)
         known |= (
             {heading.field}
             if heading.field and heading.is_clear and heading.field.kind != "text"

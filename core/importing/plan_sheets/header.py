@@ -23,6 +23,7 @@ from core.importing.plan_sheets.keys import (
     HINTS,
     Cells,
     Texts,
+    hours_by_title,
     keys_across,
     keys_down,
     mostly,
@@ -86,7 +87,9 @@ def header_of(
     below = sheet.between(row + 1, stop)[:_SAMPLE]
     cells = {c: [text for one in below if (text := sheet.text(one, c))] for c in texts}
     rates = rates_by_study_year(texts, title := title_over(sheet, row))
+    rates = rates or hours_by_title(texts, cells, title)
     texts = {**texts, **{column: name for column, (_, name) in rates.items()}}
+    texts = {column: text for column, text in texts.items() if text or column not in rates}
     across, members = keys_across(texts, cells)
     keys = keys_down({c: text for c, text in texts.items() if c not in across}, cells)
     if graded := {} if "department" in keys else _grades(texts, cells):
@@ -103,7 +106,7 @@ def header_of(
     fields = fields_of(form, keys.keys() & wanted)
     headings = {column: read_heading(text, fields) for column, text in texts.items()}
     # A title's other words are about the whole sheet.
-    headings |= {c: replace(headings[c], rest="") for c in rates if texts[c] == title}
+    headings |= {c: replace(headings[c], rest="") for c in rates if texts.get(c) == title}
     of_staff = _STAFF.end(sheet.name)
     headings = _with_staff_total(headings, cells, of_staff, "department" in keys)
     staffed = bool(graded) or (of_staff and "department" in keys)

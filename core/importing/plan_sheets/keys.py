@@ -20,13 +20,14 @@ from core.importing.parsing.study_years import (
     study_years_in,
 )
 from core.importing.parsing.words import fold, listed
-from core.importing.plan_sheets.fields import BY_STUDY_YEAR, RETENTION
+from core.importing.plan_sheets.fields import BY_STUDY_YEAR, LOOSE_FIELDS, RETENTION
 from core.importing.plan_sheets.headings import read_heading, words_for
 from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES, STUDENTS
 from core.project.planning import LONGEST_PROGRAMME
 
 HINTS, STUDENT_WORDS = listed("plan_hint"), words_for("students")
 HOURS_WORDS = listed("about_hours", "plan_hours_per_group", "plan_hours_per_student")
+_NO_HOURS = listed("plan_other", "code", "plan_classes", "plan_weeks")
 _STUDY_YEARS = {str(year + 1) for year in range(LONGEST_PROGRAMME)}
 
 # By column: its heading, and some of its cells.
@@ -71,6 +72,35 @@ def rates_by_study_year(texts: Texts, title: str) -> dict[int, tuple[StudyYears,
 
 def is_retention(text: str) -> bool:
     return read_heading(text, PROGRAMMES.figures).field is RETENTION
+
+
+def hours_by_title(texts: Texts, cells: Cells, title: str) -> dict[int, tuple[StudyYears, str]]:
+    """Under a title of hours, the columns that are their parts: terms, or kinds of lesson.
+
+    Each comes with the study year that its semester is in, and the title. One that another
+    repeats has neither.
+    """
+    if read_heading(title, HOURS.figures).field is None:
+        return {}
+    keys = keys_down(texts, cells).values()
+    counts = {
+        c: text for c, text in texts.items() if c not in keys and mostly(cells[c], read_number)
+    }
+    parts = {
+        c: text
+        for c, text in counts.items()
+        if not (_NO_HOURS.within(text) or words.SERIAL.are(text))
+    }
+    if any(
+        read_heading(text, LOOSE_FIELDS).field or study_years_in(text)[0] for text in parts.values()
+    ):
+        return {}
+    idle: dict[int, tuple[StudyYears, str]] = dict.fromkeys(parts, ((), ""))
+    terms = {c: study_year_of(words.TERM.split(text)[1], bare=True) for c, text in parts.items()}
+    if len(numbered := {c: term for c, term in terms.items() if term}) > 2:
+        return idle | {column: (((term + 1) // 2,), title) for column, term in numbered.items()}
+    totals = [column for column, text in parts.items() if words.is_total(text)]
+    return idle | dict.fromkeys(totals[-1:] or parts, ((None,), title))
 
 
 def _is_rate(text: str) -> bool:

@@ -16,7 +16,7 @@ from core.data.arrays import Floats
 from core.data.scopes import Scopes
 from core.data.streams import PARTING, Label, LabelKind, stream_name
 from core.importing.files.sheets import Sheet
-from core.importing.parsing.breakdowns import MEMBERS
+from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.words import fold, is_total
 from core.importing.plan_sheets.fields import ORIGIN_SHARE
 from core.importing.plan_sheets.finding import inputs_in
@@ -53,6 +53,7 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
         cells = (dict.fromkeys(sheet.text(row, column) for row in rows) for column in header.labels)
         columns = [[text for text in own if text and not is_total(text)] for own in cells]
         # A programme such as Public Health names no funding.
+        texts += [text for own in columns for text in own if ANY_MEMBER.are(text)]
         columns = [own for own in columns if not any(map(names.is_programme, own))]
         texts += [text for own in columns for text in own]
         for kind in (one for one in _KINDS if not any(streams.members(one))):

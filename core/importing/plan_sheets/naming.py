@@ -103,6 +103,11 @@ class Names:
             return []
         return sorted(name for name in self._programmes if _mentions(name, text))
 
+    def at_level(self, name: str, others: Iterable[str]) -> str | None:
+        """The programme with this name, and in its own name a level that the `others` give."""
+        alike = [one for text in others for one in self.of_level(text) if fold(name) in fold(one)]
+        return min(alike, key=len, default=None)
+
     def programmes_in(self, label: str) -> tuple[list[str], str]:
         """The programmes that a label names, singly or by faculty or level, and its other words."""
         named = []

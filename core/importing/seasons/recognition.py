@@ -126,8 +126,7 @@ def _is_reading(heading: str) -> bool:
 
 
 def _names_dates(heading: str) -> bool:
-    other = words.TO_DATE.within(heading) or kind_of_member(heading) == "form"
-    return words.DATE.within(heading) and not other
+    return words.DATE.within(heading) and not words.TO_DATE.within(heading)
 
 
 def _names_days(heading: str) -> bool:

@@ -143,3 +143,59 @@ def test_a_fee_is_for_the_form_that_its_heading_names_among_other_words(office):
     fees = [["Programme", "Length", "Part-time fee (SAAS)"], *([name, 1, 500] for name in NAMES)]
     terms = office(Intake=down(), Fees=fees).project.planning.inputs.terms
     assert {row.programme for row in terms if row.tuition} == {f"{n} / Part-time" for n in NAMES}
+
+
+FUNDINGS, STUDY_YEARS = ("State-funded", "Fee-paying"), ("Year 1", "Year 2")
+KINDS = [*product(FORMS, FUNDINGS)]
+
+
+def counted(form, funding, year="Year 1"):
+    return 40 + 10 * KINDS.index((form, funding)) - 5 * STUDY_YEARS.index(year)
+
+
+CELLS = [(form, year, funding) for form in FORMS for year in STUDY_YEARS for funding in FUNDINGS]
+ROLLS = {
+    "three rows of headings": [
+        *(["Programme" * (not row), *own] for row, own in enumerate(zip(*CELLS, strict=True))),
+        *([name, *(counted(form, paid, year) for form, year, paid in CELLS)] for name in NAMES),
+    ],
+    "a column for each funding": [
+        ["Programme", "Mode", "Study year", *FUNDINGS],
+        *(
+            [*one, y, *(counted(one[1], u, y) for u in FUNDINGS)]
+            for one in STREAMS
+            for y in STUDY_YEARS
+        ),
+    ],
+    "an outline": [
+        ["Programme", *STUDY_YEARS],
+        *(
+            row
+            for name, form in STREAMS
+            for row in (
+                *[[name]] * (form == FORMS[0]),
+                [form],
+                *([paid, *(counted(form, paid, y) for y in STUDY_YEARS)] for paid in FUNDINGS),
+            )
+        ),
+    ],
+}
+
+
+@pytest.mark.parametrize("shape", ROLLS)
+def test_a_roll_by_form_and_funding(office, shape):
+    # These counts are the same in every year, as filled places are.
+    intake = [["Year", "Programme", *(form for form, _ in KINDS)], [None, None, *FUNDINGS * 2]]
+    intake += [[year, name, *(counted(*one) for one in KINDS)] for year in YEARS for name in NAMES]
+    students = standing_plan(office(Intake=intake, Roll=ROLLS[shape])).resolved.students
+    expected = [[counted(*one, year) for year in STUDY_YEARS] for one in KINDS]
+    assert sorted(students.tolist()) == sorted(expected * len(NAMES))
+
+
+def test_the_heading_of_the_levels_does_not_name_the_figures(office):
+    rows = [
+        [level, name, *[50] * len(YEARS)]
+        for level in ("бакалавриат", "магистратура")
+        for name in NAMES
+    ]
+    assert office(Intake=[["Уровень", "Направление", *YEARS], *rows]).panel.names == ("Intake",)

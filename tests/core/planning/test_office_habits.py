@@ -3,6 +3,7 @@
 import pytest
 
 from core import api
+from core.errors import InputError
 from tests.offices import write_xlsx
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -38,7 +39,9 @@ def test_a_british_office_with_applications_a_budget_and_a_list_of_bursaries(tmp
             *(["Tuition fees", 6700, 6900], ["Academic staff costs", 2100, 2200]),
         ],
     }
-    found = totals(tmp_path, sheets)
+    with pytest.raises(InputError, match="Scholarships: “Access” = 100,000; “Merit”"):
+        totals(tmp_path, sheets)
+    found = totals(tmp_path, sheets, no_questions=True)
     assert (found["intake"], found["staff_gap"]) == (200, 30 - 33.5)
     assert found["gross_fees"] == 480 * 9000 + 120 * 20_000
     assert found["revenue"] == pytest.approx(6_700_000 - 130_000)

@@ -359,3 +359,24 @@ def test_a_norm_is_unused_where_every_programme_has_its_own(office):
 
     assert unused(Tuition=900) == set()
     assert unused(**{"Retention": 0.9, "Group size": 30}) == {"retention", "group_size"}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            ["Programme", "Study year", "Lectures", "Seminars"],
+            *([n, y, 200, 100 * y] for n in NAMES for y in (1, 2, 3)),
+        ],
+        [
+            ["Programme", "Study year", "Autumn", "Spring", "Total", "Credits"],
+            *([n, y, 200, 100 * y, 200 + 100 * y, 60] for n in NAMES for y in (1, 2, 3)),
+        ],
+        by_programme(
+            **{f"Semester {n}": 200 if n % 2 else 50 * n for n in range(1, 7)}, Total=1200
+        ),
+    ],
+)
+def test_under_a_title_of_hours_the_columns_are_their_parts(office, rows):
+    study = office(**ROLL, Data=[["Hours per group"], *rows])
+    assert standing_plan(study).resolved.lessons.per_group.tolist() == [300, 400, 500] * 2

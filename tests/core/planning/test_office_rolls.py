@@ -451,3 +451,17 @@ def test_a_roll_may_be_an_outline_in_one_column(office, forms_first, years_down)
             rows += [[other, 260], *years] if years_down else [[other, *counts]]
     students = standing_plan(office(Intake=intake, Roll=rows)).resolved.students
     assert students.tolist() == [counts] * 4
+
+
+@pytest.mark.parametrize("first", ["{}", "{} (Bachelor)"])
+@pytest.mark.parametrize("sections", [False, True])
+def test_a_level_beside_a_name_finds_the_programme_that_has_it_in_its_name(office, first, sections):
+    names = [shape.format(name) for shape in (first, "{} (Master)") for name in NAMES]
+    intake = [["Programme", *range(2019, 2027)], *([name, *[100] * 8] for name in names)]
+    rows = [[*["Level"] * (not sections), "Programme", "Year 1", "Year 2", "Year 3"]]
+    for level, counts in (("Bachelor", [100, 90, 70]), ("Master", [100, 80])):
+        rows += [[level]] * sections + [[*[level] * (not sections), n, *counts] for n in NAMES]
+    fees = [["Item", "Master"], ["Tuition", 500], ["Group size", 10]]
+    plan = standing_plan(office(Intake=intake, Roll=rows, Norms=fees))
+    assert plan.resolved.students.tolist() == [[100, 90, 70]] * 2 + [[100, 80, 0]] * 2
+    assert plan.last_year.revenue.ravel().tolist() == [0, 0, 90_000, 90_000]

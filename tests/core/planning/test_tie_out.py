@@ -141,7 +141,7 @@ def test_a_slip_has_a_right_answer(tmp_path, sheet, row, column, typed, answer):
     study = study_of(tmp_path, sheets)
     question = open_questions(study)[0]
     assert question.key == answer
-    likely = with_answers(study, [(answer, next(iter(question.choices)))])
+    likely = with_answers(study, [(answer, "slip" if typed else "usual")])
     assert totals(likely) == pytest.approx(clean, rel=0.04)
     exact = with_answers(study, [(answer, str(right))])
     assert (totals(exact).tolist(), open_questions(exact)) == (clean.tolist(), [])

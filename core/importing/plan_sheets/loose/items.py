@@ -197,7 +197,7 @@ def _items(
         head = line.heads[column]
         member, year = names.scope(head) or names.named_in(head) or "", label_year or years[column]
         head = dated[head][0] if head in dated and not label else head
-        category = names.categories.get(fold(head)) if label and not member else None
+        category = [*filter(None, names.scopes(head))] if label and not member else None
         own = category or scopes
         sizes = [found.intakes[names.streams.rows(scope), -1].sum() + 1e-9 for scope in own]
         # A heading with words of its own does not take its meaning from a title.

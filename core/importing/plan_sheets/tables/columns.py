@@ -250,7 +250,11 @@ def _as_students(
     header: Header, heading: InputHeading, only: str | None, names: Names
 ) -> tuple[InputHeading, str | None]:
     """In a count of students, a member heads its students. So does the only other column."""
-    if heading.field and heading.field.name not in ("students", "paying"):
+    if (
+        heading.field
+        and heading.field.name not in ("students", "paying")
+        and not ANY_MEMBER.are(heading.text)
+    ):
         return heading, only
     named = ANY_MEMBER.split(heading.text)[0]
     member = names.qualifier(named) or (names.qualifier(heading.text) if named else None)

@@ -85,7 +85,11 @@ def names_programmes(sheet: Sheet, header: Header, names: Names) -> bool:
     labels = ([text for text in own if text and not words.is_total(text)] for own in columns)
     # A budget has a line or two that mention some of the students.
     known = (any(map(names.is_programme, set(own))) or mostly(own, names.scope) for own in labels)
-    return not header.labels or any(known)
+    if not header.labels or any(known):
+        return True
+    texts = {tidy(sheet.code(row, column)) for row in rows for column in header.labels} - {""}
+    levels = [text for text in texts if names.of_level(text)]
+    return any(names.at_level(text, levels) for text in texts.difference(levels))
 
 
 def without_sums(sheet: Sheet, header: Header, rows: Sequence[int], names: Names) -> list[int]:
@@ -190,7 +194,8 @@ def scopes_of_rows(
         if order and not any(above.values()) and any(names.streams.names):
             place = sheet.place(row, min(header.labels))
             raise UnreadableError(Problem(say("Programme is missing."), place))
-        found = names.scope(name) if name else ""
+        levels = (*sections[row], *(cells[column][row] for column in header.labels))
+        found = (names.at_level(name, levels) or names.scope(name)) if name else ""
         # A code may be that of one level of a programme.
         coded = (names.codes.get(fold(cells[c][row]), "") for c in header.labels)
         found = next((own for own in coded if own.startswith(f"{found}{PARTING}")), found)
@@ -231,7 +236,9 @@ def _sections(
     sections, above, own = {}, dict[str, str](), set(rows)
 
     def member(text: str) -> str | None:
-        return names.qualifier(text) or names.named_in(text)
+        return (
+            names.qualifier(text) or names.named_in(text) or (names.of_level(text) and text) or None
+        )
 
     # A sheet that is called "Budget" is not for the funded students.
     members = of_sheet = [*filter(None, [member(sheet.name) if pays(sheet.name) is None else None])]

@@ -101,7 +101,10 @@ def _chosen(
         heading = asked_field(found.inquiry, heading, place, header.fields, likely)
         return [(column, heading)] if heading.field else []
     graded = field.name == "in_post" and all(map(words_for("grades").end, texts))
-    if graded or (field.name in ITEMISED and not any(heading.rest for _, heading in own)):
+    if graded or (
+        (field.name in ITEMISED or len({*texts}) == 1)
+        and not any(heading.rest for _, heading in own)
+    ):
         return own
     choices = {str(n): say("Use {heading!q}", heading=text) for n, text in enumerate(texts, 1)}
     if field.name in ("cap", "students") or field.name.startswith("hours"):
