@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 
 from core.errors import InputError
 from core.importing.understood import summary
-from core.operations.questions import Stakes, all_questions, open_questions, settle, stakes_of
+from core.operations.questions import Stakes, open_questions, settle, stakes_of
 from core.planning.plan import TITLES
+from core.planning.questions.gathering import all_questions
 from core.planning.tie_out import standing_plan, tie_out
 from core.project.questions import Question, figure_in
 from core.project.study import Study

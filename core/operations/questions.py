@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -12,14 +12,13 @@ from core import pipeline
 from core.errors import InputError
 from core.importing.choices import with_kind
 from core.importing.options import GUESS
-from core.importing.plan_sheets.guessing import MONEY_GUESSES
 from core.importing.reader import Book, read_books, tables_of
 from core.importing.review import books_of
 from core.importing.telling import read_to_total
-from core.planning.plan import MONEY, TITLES, Plan, make_plan
-from core.planning.questions.gathering import input_questions
+from core.planning.plan import TITLES, Plan, make_plan
+from core.planning.questions.gathering import all_questions, input_questions
 from core.planning.questions.missing import ALL_STUDENTS, ENTRANTS
-from core.planning.tie_out import standing_plan, tie_out
+from core.planning.tie_out import standing_plan
 from core.progress import SILENT, Progress
 from core.project.meaning.answering import answered, check_choice
 from core.project.meaning.inquiry import MATERIAL
@@ -46,21 +45,6 @@ class Stakes:
     outcomes: Mapping[str, Message]
     # How far the answers lie apart, as a share of that figure.
     spread: float
-
-
-def all_questions(study: Study) -> list[Question]:
-    """Guesses with which the plan gives the office's own revenue and cost stop nothing."""
-    asked = [*study.questions, *(one.question for one in input_questions(study))]
-    return [
-        replace(one, stops="nothing") if one.key.startswith(MONEY_GUESSES) and _ties(study) else one
-        for one in asked
-    ]
-
-
-def _ties(study: Study) -> bool:
-    lines = tie_out(plan) if (plan := standing_plan(study)) else []
-    money = sum(line.ties for line in lines if line.figure in MONEY) == 2
-    return money and not any(line.notable for line in lines)
 
 
 def _is_readers(study: Study, question: Question) -> bool:

@@ -16,7 +16,7 @@ from core.planning.basis.plan_basis import counts_all_students
 from core.planning.basis.resolved import Key
 from core.planning.effects import baseline_values
 from core.planning.plan import Plan
-from core.planning.questions.gathering import input_questions
+from core.planning.questions.gathering import all_questions
 from core.planning.wording import row_name, some_of
 from core.season.flow import feeding_day, unplanned
 from core.text import Message, say
@@ -28,9 +28,9 @@ _SAME_FEES = 0.02
 def data_notes(plan: Plan) -> list[Message]:
     """The reader's notes, and how doubtful figures were taken."""
     study = plan.basis.study
-    asked = [*study.questions, *(one.question for one in input_questions(study))]
+    asked = all_questions(study)
     # Guesses that the user has confirmed are inputs like any other.
-    asked = [one for one in asked if not (one.key.startswith(GUESSES) and one.answer)]
+    asked = [one for one in asked if one.holds_up("plan") or not one.key.startswith(GUESSES)]
     return list(dict.fromkeys(question.note for question in asked))
 
 

@@ -35,6 +35,8 @@ LEVERS: Mapping[Lever, Message] = {
 # These stand before an amount, and any other currency after it.
 _LEADING_CURRENCIES = ("$", "£", "¥", "₹")
 # As many names as one line can hold.
+# A range that reaches so many times further down than up looks like a best case.
+_LOPSIDED = 4
 _MOST_NAMED = 3
 # The least effect that is worth a sentence.
 _LEAST_TOLD = 0.005
@@ -96,7 +98,7 @@ def first_year(plan: Plan, number: Number = plain) -> Message:
     values |= {"low": number(intake.lo80[0]), "high": number(intake.hi80[0])}
     values |= {"period": plan.labels[0], "scenario": plan.scenario.name}
     later_years = plan.resolved.students.shape[1] > 1
-    sentences = [
+    sentences: list[Message] = [
         say("{period} under {scenario!q}: an intake of {intake} ({low} to {high}).", **values)
         if plan.scenario.name
         else say("{period}: an intake of {intake} ({low} to {high}).", **values),
@@ -104,6 +106,9 @@ def first_year(plan: Plan, number: Number = plain) -> Message:
         if later_years
         else say("First-year groups: {groups}.", **values),
     ]
+    below, above = intake.point[0] - intake.lo80[0], intake.hi80[0] - intake.point[0]
+    if below > _LOPSIDED * above and np.isfinite(plan.levers.places[:, 0]).any():
+        sentences[0] = joined([sentences[0], say("The places leave little room for more.")])
     if "posts" in first:
         sentences.append(say("Posts: {posts}.", **values))
     if "revenue" in first and later_years:

@@ -150,6 +150,9 @@ def _orphans(series: RowSeries, sums: Sequence[Sum]) -> Bools:
         if one.parts and min(one.parts) > one.row:
             own = [one.row + 1, *(row for row in one.parts if marked[one.row + 1])]
             marked[own] = False
-    # Straight under a total, they are the programmes themselves, unless they come under others too.
-    orphans, names = marked & ~np.roll(series.stated, 1), series.key(series.parts)
+    # Straight under a total that closes no rows above, they are the programmes themselves, unless
+    # they come under others too.
+    heading = series.stated.copy()
+    heading[[one.row for one in sums if one.parts and max(one.parts) < one.row]] = False
+    orphans, names = marked & ~np.roll(heading, 1), series.key(series.parts)
     return marked & np.isin(names, names[orphans])

@@ -14,7 +14,7 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, kind_of
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_students
-from core.importing.parsing.numbers import read_number
+from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.study_years import GROUP, StudyYears, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.fields import fields_of
@@ -85,7 +85,7 @@ def header_of(
 ) -> Header | None:
     """None unless the table under these headings holds planning inputs."""
     below = sheet.between(row + 1, stop)[:_SAMPLE]
-    cells = {c: [text for one in below if (text := sheet.text(one, c))] for c in texts}
+    cells = {c: [t for one in below if not is_missing(t := sheet.text(one, c))] for c in texts}
     rates = rates_by_study_year(texts, title := title_over(sheet, row))
     rates = rates or hours_by_title(texts, cells, title)
     texts = {**texts, **{column: name for column, (_, name) in rates.items()}}

@@ -50,7 +50,7 @@ _RATES = {
     "overhead_rate": "overhead_rate",
 }
 _HOURS, _LOAD = words.listed("about_hours"), words.listed("about_load")
-_NEGATION = words.listed("negation", "no")
+_NEGATION = words.listed("negation", "no", "plan_unlimited")
 _REVENUE, _STUDENT = words_for("revenue"), words.listed("students")
 
 

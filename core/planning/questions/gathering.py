@@ -1,16 +1,19 @@
-"""All of a study's questions about its planning inputs."""
+"""A study's questions about its planning inputs, and those with all its others."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
 
+from core.importing.plan_sheets.guessing import MONEY_GUESSES
+from core.planning.plan import MONEY
 from core.planning.questions.asking import InputQuestion
 from core.planning.questions.gaps import gaps, losses
 from core.planning.questions.missing import missing_inputs
 from core.planning.questions.slips import slips
-from core.planning.tie_out import standing_plan
+from core.planning.tie_out import standing_plan, tie_out
 from core.project.meaning.inquiry import Inquiry
+from core.project.questions import Question
 from core.project.study import Study
 
 
@@ -28,3 +31,18 @@ def input_questions(study: Study) -> tuple[InputQuestion, ...]:
         replace(one, question=replace(one.question, answer=inquiry.answer_to(one.question)))
         for one in found
     )
+
+
+def all_questions(study: Study) -> list[Question]:
+    """Guesses with which the plan gives the office's own revenue and cost stop nothing."""
+    asked = [*study.questions, *(one.question for one in input_questions(study))]
+    return [
+        replace(one, stops="nothing") if one.key.startswith(MONEY_GUESSES) and _ties(study) else one
+        for one in asked
+    ]
+
+
+def _ties(study: Study) -> bool:
+    lines = tie_out(plan) if (plan := standing_plan(study)) else []
+    money = sum(line.ties for line in lines if line.figure in MONEY) == 2
+    return money and not any(line.notable for line in lines)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from core.operations.questions import all_questions, open_questions, with_answers
+from core.operations.questions import open_questions, with_answers
+from core.planning.questions.gathering import all_questions
 from core.planning.tie_out import bridge, standing_plan, tie_out
 from tests.core.planning.test_office_sheets import INTAKE, NAMES, by_programme
 from tests.core.planning.test_office_statements import HEAD, ROLL
@@ -381,3 +382,11 @@ def test_a_line_that_counts_the_groups_stands_beside_the_plan_s(priced_office):
     study = priced_office(**STAFFED | {"Norms": [*STAFFED["Norms"], ["Учебных групп", 110]]})
     assert [x.stated for x in tie_out(standing_plan(study)) if x.figure == "groups"] == [110]
     assert not study.project.planning.inputs.teaching
+
+
+@pytest.mark.parametrize(
+    "label", ["Доходы от обучения (за вычетом скидок)", "Tuition after discounts"]
+)
+def test_fees_net_of_discounts_are_no_discounts(priced_office, label):
+    study = priced_office(**STAFFED, Finance=statement(income=[[label, 6_000_000]]))
+    assert money(study)[0] == pytest.approx((6_000_000,) * 2)

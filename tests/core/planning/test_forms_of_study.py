@@ -199,3 +199,11 @@ def test_the_heading_of_the_levels_does_not_name_the_figures(office):
         for name in NAMES
     ]
     assert office(Intake=[["Уровень", "Направление", *YEARS], *rows]).panel.names == ("Intake",)
+
+
+def test_a_row_of_which_under_the_closing_total_is_not_counted(office):
+    total = ["Total", None, *(sum(intake(*one, year) for one in STREAMS) for year in YEARS)]
+    part = ["of which full-time", None, *summed("", NAMES, FORMS[0])[1:]]
+    study = office(Intake=[*down(), total, part])
+    assert len(study.panel.streams) == len(STREAMS)
+    assert not any(one.choices for one in study.questions)

@@ -2,9 +2,11 @@
 
 import pytest
 
-from core import api
+from core import api, pipeline
 from core.errors import InputError
-from tests.offices import write_xlsx
+from core.planning.plan import make_plan
+from core.planning.wording import headline
+from tests.offices import opened, write_xlsx
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -215,3 +217,18 @@ def test_a_norms_unit_in_its_label(tmp_path, heading, typed):
         "Assumptions": [["Item", "Value"], ["Tuition", 1000], [heading, typed]],
     }
     assert totals(tmp_path, sheets)["margin"] == 10_000
+
+
+def test_a_plan_at_the_top_of_its_range_says_why(tmp_path):
+    rows = (
+        [name, y, 80 + y * y * len(name) % 37, None] for name in ("Law", "History") for y in YEARS
+    )
+    rows = [["Programme", "Year", "Enrolled", "Places"], *rows]
+
+    def told(places):
+        coming = [[name, 2027, None, places] for name in ("Law", "History")]
+        study = opened(write_xlsx(tmp_path / "a.xlsx", [*rows, *coming])).study
+        return str(headline(make_plan(study, pipeline.forecast(study)[-1], ())))
+
+    assert "little room" in told(85)
+    assert "little room" not in told(300)

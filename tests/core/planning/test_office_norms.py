@@ -380,3 +380,23 @@ def test_a_norm_is_unused_where_every_programme_has_its_own(office):
 def test_under_a_title_of_hours_the_columns_are_their_parts(office, rows):
     study = office(**ROLL, Data=[["Hours per group"], *rows])
     assert standing_plan(study).resolved.lessons.per_group.tolist() == [300, 400, 500] * 2
+
+
+def test_dashes_and_words_leave_a_column_of_figures_one(office):
+    names = ["Law", "History", "Biology"]
+    intake = [["Programme", *range(2019, 2027)], *([name, *[100] * 8] for name in names)]
+    rows = zip(names, ("—", "—", 700), ("Open admission", "No limit", 90), strict=True)
+    study = office(Intake=intake, Data=[["Fees"], ["Programme", "Per year, £", "Cap"], *rows])
+    terms = study.project.planning.inputs.terms
+    assert [(row.programme, row.tuition, row.cap) for row in terms] == [("Biology", 700, 90)]
+
+
+def test_a_small_yearly_fee_beside_one_for_each_credit_is_a_charge(office):
+    fees = {
+        "Tuition per credit hour ($)": 158,
+        "Credit hours per year": 22,
+        "Program fee per year ($)": 400,
+    }
+    study = office(**ROLL, Fees=by_programme(**fees))
+    assert last_year(study, "revenue") == [600 * (158 * 22 + 400)]
+    assert not any("Not counted" in str(one.message) for one in study.questions)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from core.importing.checks.changes import Changes, Kind
 from core.importing.checks.lookalikes import Lookalike, lookalikes
-from core.operations.questions import all_questions
+from core.planning.questions.gathering import all_questions
 from core.project.meaning.slips import odd_cells
 from core.project.questions import Question
 from core.text import Message, joined, say, say_count

@@ -46,6 +46,15 @@ _CAP, _CHARGES, _GRANT, _ON_BOOKS = (
 )
 # Rows of totals and subtotals may count each first-year three times, and no more.
 _TOO_MANY = 4
+_ROUGHLY_A_YEAR = {
+    "year": 1,
+    "semester": 2,
+    "term": 3,
+    "month": 10,
+    "week": 30,
+    "credit": 30,
+    "course": 0.25,
+}
 _OTHER, _LAST_YEAR = listed("plan_other"), listed("plan_past", "plan_present")
 
 
@@ -175,7 +184,9 @@ def _meaning(
     if not heading.is_clear and (weight := likely_field(heading, texts, COEFFICIENTS)):
         heading = replace(heading, field=weight, rest="")
     if not (heading.is_clear or only) and is_elsewhere(heading, texts, header.fields):
-        found.unused += [heading.text] * may_move_money(heading, texts)
+        priced = any(one.span == "credit" for one in header.figures.values())
+        used = priced and words_for("credits").within(heading.text)
+        found.unused += [heading.text] * (may_move_money(heading, texts) and not used)
         return nothing
     guess = likely_field(heading, texts, header.fields)
     if (
@@ -187,12 +198,7 @@ def _meaning(
     ):
         # "Compulsory materials fee" is no tuition.
         heading = replace(heading, field=None)
-    elif (
-        heading.field in FEES.figures
-        and heading.rest
-        and not only
-        and _is_small(sheet, header, column)
-    ):
+    elif heading.field in FEES.figures and not only and _is_small(sheet, header, column):
         heading = replace(heading, field=None)
     if heading.field:
         if only or (heading.field.name == "tuition" and pays(heading.rest)):
@@ -277,8 +283,11 @@ def _is_small(sheet: Sheet, header: Header, column: int) -> bool:
     """Whether its fees are a small part of those in the column of tuition."""
     rows = sheet.between(header.row + 1, header.stop)
     fees = [c for c, one in header.figures.items() if one.is_clear and one.field in FEES.figures]
-    own, *tuition = (numbers_in(sheet, rows, c).sum() for c in (column, *fees))
-    return bool(own < SMALL_FEE * max(tuition, default=0))
+    own, *tuition = (
+        numbers_in(sheet, rows, c).sum() * _ROUGHLY_A_YEAR[header.figures[c].span]
+        for c in (column, *fees)
+    )
+    return bool(0 < own < SMALL_FEE * max(tuition, default=0))
 
 
 def counts_classes(heading: InputHeading) -> bool:
