@@ -45,7 +45,7 @@ class SeasonSubtotals:
     def sums(self, values: Floats) -> Floats:
         """Each one's sum of the streams' figures. NaN where none of its streams has one."""
         rows, starts = self._summed
-        known = np.add.reduceat(np.isfinite(values)[rows] * 1, starts) > 0
+        known = np.logical_or.reduceat(np.isfinite(values)[rows], starts)
         return np.where(known, np.add.reduceat(np.nan_to_num(values)[rows], starts), np.nan)
 
     def whole_sums(self, values: Floats) -> Floats:

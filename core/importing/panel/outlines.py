@@ -49,7 +49,9 @@ def with_headings(
         above = [headings[1:] for headings in above]
     if any(above) and all(dimension.role != "faculty" for dimension in dimensions):
         faculties = labels_of([headings[-1] if headings else "" for headings in above])
-        dimensions.append(Dimension("", "faculty", faculties))
+        # Several sums that are each "Total for the level" name nothing.
+        if count_distinct(faculties.codes[kept]) > 1:
+            dimensions.append(Dimension("", "faculty", faculties))
     return dimensions
 
 

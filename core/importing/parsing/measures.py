@@ -47,13 +47,15 @@ _WORDS: tuple[tuple[Measure, words.Words], ...] = (
 # In the order in which an applicant passes them.
 STAGES: tuple[Measure, ...] = ("applicants", "admits", "accepted", "enrolled", "new")
 _NOT_ADDED: tuple[Measure, ...] = ("rate", "fee", "money")
-_ENROLLED = listed("enrolled")
+_ENROLLED, _FEE, _FUNDING = map(listed, ("enrolled", "fee", "funding"))
 
 
 @lru_cache(maxsize=1 << 14)
 def measure_of(name: str) -> Measure:
-    # "Fee-paying students" are people and no fee.
+    # "Fee-paying students" are people and no fee, as are "Entrants by fee status".
     name = words.PAYING.split(name)[1]
+    if _FEE.within(_FUNDING.split(name)[0]):
+        name = _FUNDING.split(name)[1]
     if words.CHANGE.begin(name) or words.CHANGE.end(name):
         return "rate"
     found = [measure for measure, kind in _WORDS if kind.within(name)]

@@ -14,7 +14,7 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, kind_of
 from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_students
-from core.importing.parsing.numbers import is_missing, read_number
+from core.importing.parsing.numbers import is_missing, read_number, rough_numbers
 from core.importing.parsing.study_years import GROUP, StudyYears, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.fields import fields_of
@@ -95,6 +95,8 @@ def header_of(
     if graded := {} if "department" in keys else _grades(texts, cells):
         keys |= graded
     idle = [keys["semester"]] if "semester" in keys else []
+    if "department" in keys:
+        idle += [c for c, text in texts.items() if words.SERIAL.are(text) or words.REMARK.are(text)]
     # Beside a department or a faculty, the grades' rows add up.
     idle += [c for c in texts if mostly(cells[c], _GRADES.end) and c not in keys.values()]
     if _only_dates_it(keys, texts, cells):
@@ -267,8 +269,7 @@ def title_over(sheet: Sheet, row: int) -> str:
 
 def numbers_in(sheet: Sheet, rows: Sequence[int], column: int) -> Floats:
     """A column's figures, with 0 for any other cell."""
-    cells = (read_number(sheet.text(row, column)) for row in rows)
-    return np.array([one.value if one else 0.0 for one in cells])
+    return np.nan_to_num(rough_numbers([sheet.cell(row, column) for row in rows]))
 
 
 def is_label(heading: str) -> bool:

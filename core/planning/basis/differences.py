@@ -17,7 +17,7 @@ SMALL_DIFFERENCE = 0.15
 # A total that is this many times the plan's, or this small a part, is of something else.
 _OTHER_THING = 2
 # A smaller share comes of a budget in thousands, and is not worth a line of the statement.
-_ROUNDING = 1e-5
+_ROUNDING = 1e-4
 
 
 def budget_differences(

@@ -5,7 +5,7 @@ import pytest
 from core import api
 from core.errors import InputError
 from core.importing.opening import open_study
-from tests.offices import PROGRAMMES, YEARS, applicants, intake, write_xlsx
+from tests.offices import PROGRAMMES, YEARS, applicants, intake, long_rows, opened, write_xlsx
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -73,3 +73,10 @@ def test_a_scale_in_words_is_ordered_by_its_meaning(tmp_path, scale):
     path = write_xlsx(tmp_path / "a.xlsx", {"Data": [["Year", "Intake", "Rivalry"], *rows]})
     factor = open_study(path).study.project.recipe.factor("Rivalry")
     assert (factor.kind, factor.order) == ("ordered", scale)
+
+
+def test_words_are_a_factor_whatever_their_heading(tmp_path):
+    head, *rows = long_rows()
+    rows = [[*head, "Pass mark"], *([*row, ("low", "high")[row[1] % 2]] for row in rows)]
+    study = opened(write_xlsx(tmp_path / "a.xlsx", rows)).study
+    assert study.project.recipe.factor("Pass mark").holds == "factor"

@@ -207,3 +207,13 @@ def test_a_row_of_which_under_the_closing_total_is_not_counted(office):
     study = office(Intake=[*down(), total, part])
     assert len(study.panel.streams) == len(STREAMS)
     assert not any(one.choices for one in study.questions)
+
+
+def test_sums_that_have_the_same_words_make_no_faculty(office):
+    rows = [["Programme", *YEARS]]
+    for names in FACULTIES.values():
+        rows += [
+            *(summed(n, [n], FORMS[0]) for n in names),
+            summed("Total for level", names, FORMS[0]),
+        ]
+    assert not any(office(Intake=rows).panel.faculties)

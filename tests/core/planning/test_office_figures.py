@@ -428,3 +428,13 @@ def test_a_norm_in_a_sentence_is_a_guess_that_gives_way_to_a_cell(
     cells = [["Group size", 20], RATIO, ["On-costs", "20%"], ["Grant", 20]]
     norms = priced_office(Norms=[*cells, *lines]).project.planning.inputs.norms
     assert getattr(norms, norm) in (20, 0.2)
+
+
+@pytest.mark.parametrize(("share", "retention", "on_costs"), [(0.07, 0.93, 0), (0.302, 1, 0.302)])
+def test_a_word_for_leavers_and_on_costs_goes_by_its_fraction(
+    priced_office, share, retention, on_costs
+):
+    norms = priced_office(
+        Norms=[["Group size", 25], ["Ежегодные отчисления", share]]
+    ).project.planning.inputs.norms
+    assert (norms.retention, norms.on_costs) == (retention, on_costs)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
@@ -23,6 +23,7 @@ from core.project.sources import Table
 MOST_LOOSE = 300
 _MOST_COLUMNS = 60
 _WITH_UNIT = re.compile(r"(\d[\d .,]*?) ?((?:[^\W\d]|[%£€$₽¥])[^\d]{0,30})")
+_RUSSIAN = re.compile("[а-я]")
 _DIGITS = re.compile(r"\d[\d ,.-]*")
 _RATE_IN_WORDS = re.compile(r"\D{1,30}(\d+[.,]?\d* ?%)\D{0,30}")
 
@@ -85,6 +86,7 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         for cell, text in texts.items()
         if cell[0] not in figured and (found := _RATE_IN_WORDS.fullmatch(text))
     }
+    bare |= _with_thousands(sheet, texts)
     bare |= _titles_with_units(sheet) | dict.fromkeys(_codes(sheet, sorted(rows)))
     sheet = replace(sheet, rows=sheet.grid.changed(bare, []), original=sheet) if bare else sheet
     lines: list[Line] = []
@@ -94,6 +96,19 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         if len(free) <= _MOST_COLUMNS and not _is_header(sheet, row, free):
             lines += [_continued(_line(sheet, row, *p), lines) for p in _parted(sheet, row, free)]
     return lines if len(lines) <= MOST_LOOSE else []
+
+
+def _with_thousands(
+    sheet: Sheet, texts: Mapping[tuple[int, int], str]
+) -> dict[tuple[int, int], Cell]:
+    """The cells typed as 2,350, unless the sheet has decimal commas, or is in Russian."""
+    commas = {
+        cell: one for cell, text in texts.items() if (one := read_number(text)) and one.mark == ","
+    }
+    labels = (sheet.text(row, sheet.filled(row)[0]) for row, _ in commas)
+    if not all(one.doubtful for one in commas.values()) or any(map(_RUSSIAN.search, labels)):
+        return {}
+    return {cell: texts[cell].replace(",", "") for cell in commas}
 
 
 def _titles_with_units(sheet: Sheet) -> dict[tuple[int, int], Cell]:

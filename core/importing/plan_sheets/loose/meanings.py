@@ -21,7 +21,13 @@ from core.importing.plan_sheets.guessing import (
     may_be,
     may_move_money,
 )
-from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
+from core.importing.plan_sheets.headings import (
+    InputHeading,
+    question_key,
+    read_heading,
+    words_for,
+    year_in,
+)
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.items import Item
 from core.importing.plan_sheets.units import as_rate_or_amount
@@ -158,7 +164,8 @@ def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) ->
 def _with_titles(item: Item, heading: InputHeading) -> InputHeading:
     """An amount takes the unit that it lacks from the titles, and a fee its span too."""
     line, unit = item.line, item.in_money
-    yearly = any(map(YEAR.within, (heading.text, *line.heads.values())))
+    # In "Fees for the academic year 2026/27", the year is no span.
+    yearly = any(YEAR.within(t) and not year_in(t) for t in (heading.text, *line.heads.values()))
     if heading.field in (_TUITION, CHARGES) and not yearly:
         titles = (read_heading(text, ()) for text in (*line.sections, *line.titles))
         spans = (one.span for one in (heading, *titles) if one.span != "year")

@@ -77,6 +77,8 @@ def lines_of(
         for row in every
         if any(sheet.text(row, column) for column in numeric)
         and not any(is_sum_label(own[row]) for own in cells.values())
+        # "Total" may stand among the rows' numbers.
+        and (header.labels or not is_sum_label(sheet.text(row, sheet.filled(row)[0])))
     ]
     if (shared := header.keys.get("study_year", -1)) in header.labels:
         # A programme's own row is the total of its study years below.
