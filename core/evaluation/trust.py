@@ -23,14 +23,14 @@ def verdict(backtest: Backtest, forecast: Forecast) -> Message:
     share = abs(score.relative - 1)
     if share < _TIE:
         compared = say(
-            "Tried from {span} in the past, this forecast was no better and no worse "
+            "In trials on the last {span}, this forecast was no better and no worse "
             "than repeating last {period}'s figure.",
             span=span,
             period=period,
         )
     elif score.relative < 1:
         compared = say(
-            "Tried from {span} in the past, this forecast missed by {share:.0%} less "
+            "In trials on the last {span}, this forecast had {share:.0%} smaller errors "
             "than repeating last {period}'s figure.",
             span=span,
             share=share,
@@ -38,7 +38,7 @@ def verdict(backtest: Backtest, forecast: Forecast) -> Message:
         )
     elif math.isfinite(score.relative):
         compared = say(
-            "Tried from {span} in the past, this forecast missed by {share:.0%} more "
+            "In trials on the last {span}, this forecast had {share:.0%} larger errors "
             "than repeating last {period}'s figure.",
             span=span,
             share=share,
@@ -46,7 +46,7 @@ def verdict(backtest: Backtest, forecast: Forecast) -> Message:
         )
     else:
         compared = say(
-            "Tried from {span} in the past, this forecast did worse than repeating "
+            "In trials on the last {span}, this forecast did worse than repeating "
             "last {period}'s figure.",
             span=span,
             period=period,
