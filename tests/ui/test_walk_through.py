@@ -55,7 +55,7 @@ def test_from_the_example_to_an_exported_plan_and_back(window, finish, save_to, 
 
     acting = {f.factor: f.lag for f in session.results.main.lags.factors if f.verdict == "acts"}
     assert acting == {str(factor): lag for factor, (lag, _) in PLANTED.items()}
-    assert "less than repeating last year" in window.go_to(ModelsPage).answer.text()
+    assert "smaller errors than repeating last year" in window.go_to(ModelsPage).answer.text()
     total = cells(window.go_to(ForecastPage).table)[0][2]
     assert "follows the season's counts" in window.go_to(ForecastPage).overtaken.text()
     outlook = f"{window.go_to(SeasonPage).outlook.band.point[0]:,.0f}"

@@ -18,25 +18,29 @@ from core.importing.parsing.numbers import is_missing, read_number, rough_number
 from core.importing.parsing.study_years import GROUP, StudyYears, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.fields import fields_of
-from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.importing.plan_sheets.headings import (
+    Headings,
+    InputHeading,
+    read_heading,
+    with_field,
+)
 from core.importing.plan_sheets.keys import (
     HINTS,
     Cells,
     Texts,
-    hours_by_title,
     keys_across,
     keys_down,
     mostly,
-    rates_by_study_year,
     year_of,
 )
 from core.importing.plan_sheets.prices import heads_fees
+from core.importing.plan_sheets.rates import rate_parts
+from core.importing.plan_sheets.staff import grades_key, idle_columns, staff_headings
 from core.project.plan_forms import (
     CENSUSES,
     FEES,
     HOURS,
     PROGRAMMES,
-    STAFF,
     STUDENTS,
     Field,
     Form,
@@ -47,13 +51,7 @@ _SAMPLE = 30
 # Beside other figures, a column of these looks like lengths in any language.
 _USUAL_LENGTHS = set("23456")
 SHEET_NAMES = listed("plan_sheet")
-_SALARY, _GRADES = words_for("salary"), words_for("grades")
-_HEADS = listed("value", "staff", "plan_students")
-_STAFF, _TEACHERS = listed("staff", "plan_teachers"), listed("about_teacher")
 _STUDENTS_ALL = listed("total", "all_years", "value")
-_IN_POST, _, _POST_COST = STAFF.figures
-
-Headings = dict[int, InputHeading]
 
 
 @dataclass(frozen=True)
@@ -86,19 +84,18 @@ def header_of(
     """None unless the table under these headings holds planning inputs."""
     below = sheet.between(row + 1, stop)[:_SAMPLE]
     cells = {c: [t for one in below if not is_missing(t := sheet.text(one, c))] for c in texts}
-    rates = rates_by_study_year(texts, title := title_over(sheet, row))
-    rates = rates or hours_by_title(texts, cells, title)
-    texts = {**texts, **{column: name for column, (_, name) in rates.items()}}
-    texts = {column: text for column, text in texts.items() if text or column not in rates}
+    rates = rate_parts(texts, cells, title := title_over(sheet, row))
+    texts = {
+        c: rates[c].name if c in rates else texts[c]
+        for c in texts
+        if c not in rates or rates[c].study_years
+    }
     across, members = keys_across(texts, cells)
     keys = keys_down({c: text for c, text in texts.items() if c not in across}, cells)
-    if graded := {} if "department" in keys else _grades(texts, cells):
+    if graded := {} if "department" in keys else grades_key(texts, cells):
         keys |= graded
     idle = [keys["semester"]] if "semester" in keys else []
-    if "department" in keys:
-        idle += [c for c, text in texts.items() if words.SERIAL.are(text) or words.REMARK.are(text)]
-    # Beside a department or a faculty, the grades' rows add up.
-    idle += [c for c in texts if mostly(cells[c], _GRADES.end) and c not in keys.values()]
+    idle += idle_columns(texts, cells, keys.get("department"))
     if _only_dates_it(keys, texts, cells):
         idle.append(keys.pop("period"))
     form = _form(texts, keys, across) or (CENSUSES if by_entry and "semester" not in keys else None)
@@ -109,11 +106,8 @@ def header_of(
     headings = {column: read_heading(text, fields) for column, text in texts.items()}
     # A title's other words are about the whole sheet.
     headings |= {c: replace(headings[c], rest="") for c in rates if texts.get(c) == title}
-    of_staff = _STAFF.end(sheet.name)
-    headings = _with_staff_total(headings, cells, of_staff, "department" in keys)
-    staffed = bool(graded) or (of_staff and "department" in keys)
-    if staffed := staffed or any(one.field in STAFF.figures for one in headings.values()):
-        headings = _with_posts_and_pay(headings, bool(graded))
+    of_staff = staff_headings(headings, cells, sheet.name, "department" in keys, bool(graded))
+    headings, staffed = of_staff or headings, of_staff is not None
     keys = {name: c for name, c in keys.items() if name in wanted + ["department"] * staffed}
     others = {c: h for c, h in headings.items() if c not in (*across, *keys.values(), *idle)}
     figures = {c: heading for c, heading in others.items() if _heads_figures(heading, cells[c])}
@@ -124,17 +118,10 @@ def header_of(
         labels = {column: texts[column]} if names > 1 else {}
     if form is PROGRAMMES:
         figures = _places_by_title(sheet, row, below, _fees_by_title(sheet, row, figures))
-    study_years = {column: years for column, (years, _) in rates.items()}
+    study_years = {column: part.study_years for column, part in rates.items()}
     header = Header(form, row, stop, figures, labels, keys, across, members, study_years)
     labelled = labels or (staffed and keys)
     return header if labelled and _holds_inputs(header, cells, sheet.name) else None
-
-
-def _grades(texts: Texts, cells: Cells) -> dict[str, int]:
-    """A column of grades, as a key. They share the students as departments do."""
-    grades = [column for column in texts if mostly(cells[column], _GRADES.end)]
-    distinct = len(grades) == 1 and len(set(cells[grades[0]])) == len(cells[grades[0]]) > 1
-    return {"department": grades[0]} if distinct and any(map(_counts_staff, texts.values())) else {}
 
 
 def _only_dates_it(keys: Mapping[str, int], texts: Texts, cells: Cells) -> bool:
@@ -152,43 +139,6 @@ def _only_dates_it(keys: Mapping[str, int], texts: Texts, cells: Cells) -> bool:
     headings = (read_heading(text, PROGRAMMES.figures) for text in texts.values())
     steady = any(h.field and (h.year or h.field.name not in ("tuition", "cap")) for h in headings)
     return len(keys) == len({year_of(text) or text for text in years}) == 1 and steady
-
-
-def _with_staff_total(
-    headings: Headings, cells: Cells, of_staff: bool, by_department: bool
-) -> Headings:
-    """On a sheet of staff, or beside kinds of teachers, the one total is those in post.
-
-    With no total, the grades together are.
-    """
-    totals = [column for column, heading in headings.items() if _counts_all(heading)]
-    salaries = [column for column, heading in headings.items() if _SALARY.within(heading.text)]
-    named = any(heading.field for heading in headings.values())
-    grades = [c for c, h in headings.items() if _GRADES.end(h.text) and not _SALARY.within(h.text)]
-    if len(grades) > 1 and not (totals or named):
-        return headings | _as(_IN_POST, headings, grades)
-    teachers = sum(_TEACHERS.within(heading.text) for heading in headings.values()) > 1
-    if len(totals) != 1 or not (
-        teachers or (of_staff and not named and (by_department or salaries))
-    ):
-        return headings
-    kept = {c: h for c, h in headings.items() if c in salaries or not mostly(cells[c], read_number)}
-    return dict(sorted((kept | _as(_IN_POST, headings, totals)).items()))
-
-
-def _with_posts_and_pay(headings: Headings, graded: bool) -> Headings:
-    """Only in a table of staff is a salary a post's, and not what graduates earn."""
-    paid = [c for c, h in headings.items() if _SALARY.within(h.text) and not h.field]
-    posts = [c for c, h in headings.items() if words.EQUIVALENTS.are(h.text)]
-    posts = posts or [c for c, h in headings.items() if graded and _HEADS.are(h.text)]
-    counted = any(heading.field is _IN_POST for heading in headings.values())
-    return (
-        headings | _as(_POST_COST, headings, paid) | _as(_IN_POST, headings, posts * (not counted))
-    )
-
-
-def _as(field: Field, headings: Headings, columns: Sequence[int]) -> Headings:
-    return {column: replace(headings[column], field=field, rest="") for column in columns}
 
 
 def _heads_figures(heading: InputHeading, cells: Sequence[str]) -> bool:
@@ -245,20 +195,7 @@ def _places_by_title(sheet: Sheet, row: int, rows: Sequence[int], figures: Headi
     whose = {column: words.PART.split(figures[column].text)[1] for column in free}
     forms = {column: text for column, text in whose.items() if MEMBERS["form"].are(text)}
     parts = {c: replace(figures[c], field=title.field, rest=text) for c, text in forms.items()}
-    return _as(title.field, figures, totals) | parts | others
-
-
-def _counts_all(heading: InputHeading) -> bool:
-    """Whether it is a total of something other than money or students."""
-    students = counts_students(words.EQUIVALENTS.split(heading.text)[1])
-    other = heading.currency or heading.scale != 1 or students
-    paid = _SALARY.within(heading.text) or HINTS.within(heading.text)
-    return words.TOTAL.within(heading.text) and not (other or paid)
-
-
-def _counts_staff(text: str) -> bool:
-    named = _HEADS.are(text) or words.EQUIVALENTS.are(text)
-    return named or read_heading(text, STAFF.figures).field is STAFF.figures[0]
+    return with_field(title.field, figures, totals) | parts | others
 
 
 def title_over(sheet: Sheet, row: int) -> str:

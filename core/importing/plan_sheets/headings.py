@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from core.errors import Place
@@ -100,6 +100,15 @@ class InputHeading:
         """Whether it gives the share of the students who have one origin, as "% overseas" does."""
         counts = self.field is None or self.field.name in ("students", "on_books")
         return self.percent and counts and MEMBERS["origin"].are(self.rest)
+
+
+# By column.
+Headings = dict[int, InputHeading]
+
+
+def with_field(field: Field, headings: Headings, columns: Sequence[int]) -> Headings:
+    """These columns' headings, as plainly of that input."""
+    return {column: replace(headings[column], field=field, rest="") for column in columns}
 
 
 def words_for(name: str) -> Words:

@@ -9,25 +9,21 @@ from itertools import pairwise
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
-from core.importing.parsing.measures import counts_students, is_measure
+from core.importing.parsing.measures import is_measure
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.study_years import (
     COHORT,
     GROUP,
-    StudyYears,
     split_study_year,
     study_year_of,
-    study_years_in,
 )
 from core.importing.parsing.words import fold, listed
-from core.importing.plan_sheets.fields import BY_STUDY_YEAR, LOOSE_FIELDS, RETENTION
 from core.importing.plan_sheets.headings import read_heading, words_for
-from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES, STUDENTS
+from core.project.plan_forms import CENSUSES, HOURS, PROGRAMMES
 from core.project.planning import LONGEST_PROGRAMME
 
 HINTS, STUDENT_WORDS = listed("plan_hint"), words_for("students")
 HOURS_WORDS = listed("about_hours", "plan_hours_per_group", "plan_hours_per_student")
-_NO_HOURS = listed("plan_other", "code", "plan_classes", "plan_weeks")
 _STUDY_YEARS = {str(year + 1) for year in range(LONGEST_PROGRAMME)}
 
 # By column: its heading, and some of its cells.
@@ -48,65 +44,6 @@ def are_years(texts: Sequence[str]) -> bool:
 
 def mostly(cells: Sequence[str], test: Callable[[str], object]) -> bool:
     return 2 * sum(bool(test(text)) for text in cells) > len(cells)
-
-
-def rates_by_study_year(texts: Texts, title: str) -> dict[int, tuple[StudyYears, str]]:
-    """The columns that give one rate for several study years: those years, and the rate's name.
-
-    It may be named in their headings, or only by the title.
-    """
-    alike = defaultdict[str, dict[int, StudyYears]](dict)
-    for column, text in texts.items():
-        study_years, rest = study_years_in(text, is_retention(text) or is_retention(title))
-        if study_years or _is_rate(text):
-            alike[rest][column] = study_years or (None,)
-    if _is_rate(title) and not any(map(_is_rate, alike)):
-        alike[title] = {c: years for rest, own in [*alike.items()] for c, years in own.items()}
-    return {
-        column: (study_years, name)
-        for name, own in alike.items()
-        if _is_rate(name) and len({*own.values()}) == len(own) > 1 - is_retention(name)
-        for column, study_years in own.items()
-    }
-
-
-def is_retention(text: str) -> bool:
-    return read_heading(text, PROGRAMMES.figures).field is RETENTION
-
-
-def hours_by_title(texts: Texts, cells: Cells, title: str) -> dict[int, tuple[StudyYears, str]]:
-    """Under a title of hours, the columns that are their parts: terms, or kinds of lesson.
-
-    Each comes with the study year that its semester is in, and the title. One that another
-    repeats has neither.
-    """
-    if read_heading(title, HOURS.figures).field is None:
-        return {}
-    keys = keys_down(texts, cells).values()
-    counts = {
-        c: text for c, text in texts.items() if c not in keys and mostly(cells[c], read_number)
-    }
-    parts = {
-        c: text
-        for c, text in counts.items()
-        if not (_NO_HOURS.within(text) or words.SERIAL.are(text))
-    }
-    if any(
-        read_heading(text, LOOSE_FIELDS).field or study_years_in(text)[0] for text in parts.values()
-    ):
-        return {}
-    idle: dict[int, tuple[StudyYears, str]] = dict.fromkeys(parts, ((), ""))
-    terms = {c: study_year_of(words.TERM.split(text)[1], bare=True) for c, text in parts.items()}
-    if len(numbered := {c: term for c, term in terms.items() if term}) > 2:
-        return idle | {column: (((term + 1) // 2,), title) for column, term in numbered.items()}
-    totals = [column for column, text in parts.items() if words.is_total(text)]
-    return idle | dict.fromkeys(totals[-1:] or parts, ((None,), title))
-
-
-def _is_rate(text: str) -> bool:
-    heading = read_heading(text, (*PROGRAMMES.figures, *HOURS.figures, *STUDENTS.figures))
-    counts = counts_students(heading.rest) or STUDENT_WORDS.within(heading.rest)
-    return heading.field in BY_STUDY_YEAR and not counts
 
 
 def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], dict[int, str]]:

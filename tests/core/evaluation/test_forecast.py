@@ -42,7 +42,9 @@ def test_a_known_factor_cuts_the_error_and_the_same_factor_unshifted_does_not(ra
         assert scores[model, ""] < 0.35 < 0.6 < min(without)
         assert without[0] != without[1]
     assert scores["last-value", ""] == 1
-    assert "smaller errors than repeating last year's figure" in str(verdict(ran.backtest, ran.forecast))
+    assert "smaller errors than repeating last year's figure" in str(
+        verdict(ran.backtest, ran.forecast)
+    )
 
 
 def test_weights_go_to_the_members_that_earned_them(ran):

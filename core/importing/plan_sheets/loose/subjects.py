@@ -23,9 +23,10 @@ from core.importing.plan_sheets.headings import (
     amount_in,
     read_heading,
 )
-from core.importing.plan_sheets.keys import is_retention, year_of
+from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
+from core.importing.plan_sheets.rates import is_retention
 from core.project.plan_forms import BUDGETS
 
 _SET_OFF = re.compile(r"[(（,，:：]")

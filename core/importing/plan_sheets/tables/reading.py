@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,7 +26,6 @@ from core.importing.plan_sheets.units import times_a_year
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import FEES, HOURS, PROGRAMMES, STAFF, STUDENTS
-from core.project.planning import Staff
 from core.project.sources import Table
 from core.project.study import Study
 from core.text import say
@@ -45,12 +46,10 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
     inputs = inputs_of(found, sheet, header)
     inputs = [one for one in inputs if _holds(found, sheet, header, one)]
     found.headings += (one.heading for one in inputs)
-    for column in (
-        table.columns if any(one.heading.field is STAFF.figures[0] for one in inputs) else ()
-    ):
-        if words_for("grades").end(column.name):
-            rows = sheet.between(table.body, table.bottom)
-            found.grades[fold(column.name)] += numbers_in(sheet, rows, column.index).sum()
+    if any(one.heading.field is STAFF.field("in_post") for one in inputs):
+        rows = sheet.between(table.body, table.bottom)
+        for grade in (c for c in table.columns if words_for("grades").end(c.name)):
+            found.grades[fold(grade.name)] += numbers_in(sheet, rows, grade.index).sum()
     if any(
         one.year and one.heading.field in FEES.figures and COHORT.within(one.heading.text)
         for one in inputs
@@ -98,8 +97,7 @@ def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> b
 
 
 def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None:
-    listed = set[tuple[object, ...]]()
-    for line in _one_breakdown(found.inquiry, sheet, lines):
+    for line in _one_breakdown(found.inquiry, sheet, _grades_together(lines)):
         form, values, place = line.form, dict(line.values), sheet.place(line.row, line.column)
         scope = values["programme"]
         for name in (one.name for one in (*COEFFICIENTS, ORIGIN_SHARE) if one.name in values):
@@ -119,15 +117,7 @@ def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None
             values[key] = found.spellings.setdefault(spelling, values[key])
         row, table = built(form, values, place), found.tables[form.name]
         given = {f.name for f in form.figures} & values.keys()
-        if (
-            (earlier := table.get(form.key(row)))
-            and form is STAFF
-            and earlier.in_post
-            and row.in_post
-            and form.key(row) in listed
-        ):
-            row = _together(earlier, row)
-        elif earlier:
+        if earlier := table.get(form.key(row)):
             # Offices list hours subject by subject, and students group by group.
             adds = {name for name in given if form is HOURS or (name in _COUNTS and line.finer)}
             changed = {name for name in given - adds if getattr(earlier, name) is not None}
@@ -137,17 +127,25 @@ def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None
             sums = {name: (getattr(earlier, name) or 0) + getattr(row, name) for name in adds}
             row = earlier.but(**{name: getattr(row, name) for name in given} | sums)
         table[form.key(row)] = row
-        listed |= {form.key(row)} if form is STAFF else set()
         if line.course_fee:
             found.course_fees[form, form.key(row)] = line.course_fee, place
 
 
-def _together(one: Staff, other: Staff) -> Staff:
-    """Two grades of one department, at their average pay."""
-    posts = [row.in_post or 0 for row in (one, other)]
-    pay = [row.post_cost or 0 for row in (one, other)]
-    average = float(np.average(pay, weights=posts)) if all(pay) else max(pay) or None
-    return one.but(in_post=sum(posts), post_cost=average)
+def _grades_together(lines: Sequence[InputRow]) -> list[InputRow]:
+    """The lines, with those of one department's staff added up, at their average pay."""
+    alike = defaultdict[object, list[InputRow]](list)
+    for at, line in enumerate(lines):
+        counts = line.form is STAFF and line.values.get("in_post")
+        alike[(line.values["programme"], line.values["department"]) if counts else at].append(line)
+
+    def together(own: Sequence[InputRow]) -> InputRow:
+        values = {**own[0].values, "in_post": sum(line.values["in_post"] for line in own)}
+        paid = [(v["post_cost"], v["in_post"]) for v in (x.values for x in own) if "post_cost" in v]
+        if paid:
+            values["post_cost"] = sum(pay * n for pay, n in paid) / sum(n for _, n in paid)
+        return replace(own[0], values=values)
+
+    return [together(own) if len(own) > 1 else own[0] for own in alike.values()]
 
 
 def _one_breakdown(inquiry: Inquiry, sheet: Sheet, lines: Sequence[InputRow]) -> Iterator[InputRow]:
