@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.offices import PROGRAMMES, YEARS, expected, intake, opened, read, write_csv
+from tests.offices import (
+    BOTH,
+    PROGRAMMES,
+    YEARS,
+    applicants,
+    expected,
+    intake,
+    opened,
+    read,
+    values_of,
+    wide_rows,
+    write_csv,
+    write_xlsx,
+)
 
 
 def test_form_over_funding_gives_two_breakdowns(tmp_path):
@@ -101,3 +114,30 @@ def test_a_steady_programme_is_the_sum_of_its_parts_as_its_neighbours_are(tmp_pa
     last = {stream: n for (stream, year, _), n in found.items() if year == str(YEARS[-1])}
     assert sum(last.values()) == sum(counts[-1] for counts in wholes.values())
     assert last["Harp / International"] == 2
+
+
+def test_a_sheet_for_each_year_may_have_the_programmes_across(tmp_path):
+    measures = {"Enrolled": intake, "Applicants": applicants}
+    sheets = {
+        str(year): [
+            ["Indicator", *PROGRAMMES],
+            *([name, *(of(p, year) for p in PROGRAMMES)] for name, of in measures.items()),
+        ]
+        for year in YEARS
+    }
+    study = opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study
+    assert values_of(study.figures) == BOTH
+    assert {table.programme_row for table in study.project.sources[0].tables} == {0}
+
+
+def test_a_narrow_list_under_a_table_of_years_is_no_part_of_it(tmp_path):
+    rows = [
+        *wide_rows(),
+        [],
+        ["Site", "Town", "Rooms"],
+        ["North", "Leeds", 31],
+        ["South", "York", 47],
+    ]
+    study = opened(write_xlsx(tmp_path / "a.xlsx", {"Enrolled": rows})).study
+    assert [table.top for table in study.project.sources[0].tables] == [0, 6]
+    assert values_of(study.figures) == expected()

@@ -134,3 +134,12 @@ def test_each_study_year_keeps_its_own_retention(priced_office, steps):
 def test_a_figure_that_an_answer_replaces_is_named(priced_office):
     study = priced_office(Norms=[["Group size", 25], ["Retention", 0.8], ["Usual survival", 0.9]])
     assert left_out(with_answers(study, [("Norms Usual survival", "retention")])) == "“Retention”."
+
+
+def test_a_roll_with_two_figures_in_each_cell_is_named(priced_office):
+    rows = [
+        ["Programme", "Year 1", "Year 2"],
+        ["Law", "60 / 40", "55 / 38"],
+        ["History", "70 / 30", "64 / 27"],
+    ]
+    assert "Roll" in left_out(priced_office(Roll=rows))

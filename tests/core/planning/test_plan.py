@@ -192,3 +192,8 @@ def test_totals_add_up(forecast, inputs):
             )
             >= 0
         ).all()
+
+
+def test_a_figure_that_only_follows_from_others_takes_no_override():
+    change = Override(figure="graduates", name="Law", period=2027, value=5, reason="Guess")
+    assert not plan_of(small_study(Planning(inputs=inputs_for(), overrides=[change]))).overrides
