@@ -51,7 +51,7 @@ CAUSES = (
     say("Places"),
     say("The season's counts"),
     say("Fees"),
-    say("Rises in pay, grants and costs"),
+    say("Pay, costs and other rates"),
     say("Scenario"),
     say("Overrides"),
 )
@@ -233,12 +233,10 @@ def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
     frozen = np.where(np.arange(fees.shape[1]) < PAST, fees, fees[:, PAST - 1 : PAST])
     rates = rates_under(Scenario(name=""), resolved, frozen, periods)
     same = np.repeat(basis.past[:, :1, None], len(periods), axis=1)
-    inputs = resolved.inputs.but(
-        norms=resolved.inputs.norms.but(**dict.fromkeys(RISES.values(), 0))
-    )
-    unraised = (
-        resolved if inputs.norms == resolved.inputs.norms else replace(resolved, inputs=inputs)
-    )
+    last_rates = plan.last_year.resolved
+    norms = last_rates.inputs.norms.but(**dict.fromkeys(RISES.values(), 0))
+    unraised = replace(last_rates, inputs=last_rates.inputs.but(norms=norms))
+    unraised = resolved if unraised.inputs == resolved.inputs else unraised
     level = PlanCalculation(unraised, rates, same, periods, resolved.students)
     foreseen = replace(basis, forecast=basis.before_season).demand
     demand = foreseen.copy()

@@ -16,6 +16,7 @@ from tests.offices import (
     write_csv,
     write_xlsx,
 )
+from tests.seasons import export
 
 
 def test_form_over_funding_gives_two_breakdowns(tmp_path):
@@ -141,3 +142,10 @@ def test_a_narrow_list_under_a_table_of_years_is_no_part_of_it(tmp_path):
     study = opened(write_xlsx(tmp_path / "a.xlsx", {"Enrolled": rows})).study
     assert [table.top for table in study.project.sources[0].tables] == [0, 6]
     assert values_of(study.figures) == expected()
+
+
+def test_the_day_of_submitting_is_that_of_the_application(tmp_path):
+    head, *rows = export()
+    head[head.index("Applied")] = "Submitted"
+    panel = opened(write_xlsx(tmp_path / "a.xlsx", [head, *rows])).study.panel
+    assert len(panel.applications.stages) == 3

@@ -289,7 +289,7 @@ def test_the_bridge_shows_the_pay_rise_apart(priced_office):
     study = priced_office(**STAFFED | {"Norms": [*STAFFED["Norms"], ["Pay rise", "4%"]]})
     (step,) = bridge(standing_plan(study), "cost")
     assert (str(step.cause), step.change[0]) == (
-        "Rises in pay, grants and costs",
+        "Pay, costs and other rates",
         pytest.approx(60_000),
     )
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.planning.tie_out import standing_plan
+from core.planning.tie_out import bridge, standing_plan
 from tests.core.planning.test_budget_totals import SPENT, STAFFED, money, statement
 from tests.core.planning.test_office_sheets import NAMES
 
@@ -84,3 +84,28 @@ def test_a_year_that_has_its_own_figure_does_not_rise(priced_office):
     study = priced_office(Students=STAFFED["Students"], Norms=[*norms, [], ["Inflation", 0.1]])
     cost = standing_plan(study).planned.cost.sum(axis=0).ravel()
     assert cost == pytest.approx([1_600_000 * 1.1**step for step in range(3)], rel=0.005)
+
+
+@pytest.mark.parametrize("years", [["2026/27", "2027/28"], ["2027/28"]])
+def test_the_norms_give_a_line_of_the_budget_its_next_figure(priced_office, years):
+    rows = [[name, value, value] for name, value in NORMS] + [
+        ["Fixed overhead", 2_000_000, 2_150_000]
+    ]
+    norms = [["Item", *years], *([row[0], *row[-len(years) :]] for row in rows)]
+    study = priced_office(
+        Students=STAFFED["Students"], Norms=norms, Finance=[["Item", "2026/27"], *LINES]
+    )
+    plan = standing_plan(study)
+    assert money(study) == TIED
+    assert plan.planned.overheads.sum(axis=0).ravel() == pytest.approx([2_150_000] * 3)
+
+
+def test_the_bridge_shows_the_change_of_a_rate_apart(priced_office):
+    norms = [
+        ["Item", "2026/27", "2027/28"],
+        ["Cost per student", 1000, 1500],
+        ["Discount", 0.1, 0.1],
+    ]
+    plan = standing_plan(priced_office(Students=STAFFED["Students"], Norms=norms))
+    steps = [(str(step.cause), step.change[0]) for step in bridge(plan, "cost")]
+    assert steps == [("Pay, costs and other rates", 300_000)]

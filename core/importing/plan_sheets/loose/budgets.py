@@ -61,17 +61,6 @@ def counted_lines(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, str]
     return {item: side for item, side in sides.items() if item not in capital}
 
 
-def repeats(amounts: Collection[Item], sides: Mapping[Item, str]) -> set[Item]:
-    """Those that a budget on another sheet has too: as one line, or as several in a row."""
-    summed = {item.line.sheet for item, side in sides.items() if side == "total"}
-    sums = set[float]()
-    for sheet in summed:
-        own = [i.money for i, side in sides.items() if i.line.sheet is sheet and side != "total"]
-        sums.update(total for first in range(len(own)) for total in accumulate(own[first:]))
-    apart = (item for item in amounts if item.line.sheet not in summed)
-    return {item for item in apart if any(isclose(item.money, total) for total in sums)}
-
-
 def _outdated(found: Gathered, lines: Collection[Item]) -> set[Item]:
     """An earlier year's lines, where a later budget or a sheet of norms has one of that name."""
 
@@ -231,19 +220,19 @@ def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> Iterator[Budget
     sums, spent_on_aid = defaultdict[tuple[Figure, int], float](float), Counter[int]()
     for item, side in lines.items():
         aid = is_aid(item.heading.text, side)
-        for year, amount in _by_year(found, item).items():
+        for year, amount in by_year(found, item).items():
             sums["revenue" if aid or item in income else "cost", year] += (
                 -abs(amount) if aid else amount
             )
             spent_on_aid[year] += round(abs(amount)) * (aid and side == "costs")
     # In a year still to be filled in, the largest lines are often those that are left blank.
     largest = max(lines, key=lambda item: item.money, default=None)
-    years = {year for year, amount in _by_year(found, largest).items() if amount} if largest else ()
+    years = {year for year, amount in by_year(found, largest).items() if amount} if largest else ()
     sheets = ", ".join(dict.fromkeys(item.line.sheet.title for item in lines))
     summing = {item: _side(item) or _only_side(item, lines) for item in sides if item not in lines}
     for (figure, year), amount in sums.items():
         totals = {
-            abs(_by_year(found, item).get(year, 0)) - spent_on_aid[year]: side
+            abs(by_year(found, item).get(year, 0)) - spent_on_aid[year]: side
             for item, side in summing.items()
             if fees or side
         }
@@ -254,7 +243,7 @@ def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> Iterator[Budget
             yield total.but(written=among(value, [*totals]), less_aid=bool(spent_on_aid[year]))
 
 
-def _by_year(found: Gathered, item: Item) -> dict[int, float]:
+def by_year(found: Gathered, item: Item) -> dict[int, float]:
     """Its amounts in whole money. One with no year is last year's."""
     amounts = defaultdict[int, float](float)
     for entry in {entry.cell: entry for entry in item.entries}.values():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 
 from core.errors import Place
 from core.importing.files.sheets import Cell, Sheet
@@ -22,6 +22,8 @@ from core.project.sources import Table
 # More rows than this, outside any table that is used, are a list of something else.
 MOST_LOOSE = 300
 _MOST_COLUMNS = 60
+# A list of applicants has no figures, so each of its rows looks like a header.
+_MOST_TITLES = 10
 _WITH_UNIT = re.compile(r"(\d[\d .,]*?) ?((?:[^\W\d]|[%£€$₽¥])[^\d]{0,30})")
 _RUSSIAN = re.compile("[а-я]")
 _DIGITS = re.compile(r"\d[\d ,.-]*")
@@ -114,7 +116,8 @@ def _with_thousands(
 def _titles_with_units(sheet: Sheet) -> dict[tuple[int, int], Cell]:
     """The cells that join a line above the first header with a unit at its far end."""
     joined: dict[tuple[int, int], Cell] = {}
-    for row in takewhile(lambda at: _is_header(sheet, at + 1, sheet.filled(at + 1)), sheet.rows):
+    top = islice(sheet.rows, _MOST_TITLES)
+    for row in takewhile(lambda at: _is_header(sheet, at + 1, sheet.filled(at + 1)), top):
         texts = {(row, column): sheet.text(row, column) for column in sheet.filled(row)}
         unit = read_heading([*texts.values()][-1], ())
         if len(texts) == 2 and unit.scale != 1 and not (unit.rest or unit.year):

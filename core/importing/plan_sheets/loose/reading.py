@@ -19,7 +19,6 @@ from core.importing.plan_sheets.loose.budgets import (
     budget_inputs,
     budget_totals,
     counted_lines,
-    repeats,
 )
 from core.importing.plan_sheets.loose.credits import credit_load, take_credit_load
 from core.importing.plan_sheets.loose.giving import Sums, give, give_budgets, put
@@ -32,6 +31,7 @@ from core.importing.plan_sheets.loose.meanings import (
     is_clear,
     likely_input,
 )
+from core.importing.plan_sheets.loose.repeats import repeats, revise
 from core.importing.plan_sheets.loose.sentences import read_sentences
 from core.importing.plan_sheets.loose.sides import budget_lines
 from core.importing.plan_sheets.tables.columns import counts_classes
@@ -76,7 +76,7 @@ def read_loose(
     for item in [one for one in items if _counts_groups(found, one)]:
         found.count_groups(item.amount, item.line.sheet.title)
         del items[item]
-    twice = repeats([*budget, *(i for i in items if items[i] in BUDGETS.figures)], budget)
+    twice = repeats(found, [*budget, *(i for i in items if items[i] in BUDGETS.figures)], budget)
     items = {item: field for item, field in items.items() if item not in twice}
     budget = {item: side for item, side in budget.items() if item not in twice}
     taken = {(items[i], entry.scope) for i in items if is_clear(found, i) for entry in i.entries}
@@ -101,6 +101,7 @@ def read_loose(
         whole = {entry.cell: replace(entry, scope=ALL) for entry in item.entries}
         parted = len({entry.scope for entry in item.entries}) > 1
         give(found, item if parted else replace(item, entries=tuple(whole.values())), heading, sums)
+    revise(found, twice, budget, sums)
     found.budget_totals += budget_totals(found, budget)
     give_budgets(found, sums)
     # What everyone is charged comes on top of what a programme charges.
