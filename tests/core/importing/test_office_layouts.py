@@ -149,3 +149,10 @@ def test_the_day_of_submitting_is_that_of_the_application(tmp_path):
     head[head.index("Applied")] = "Submitted"
     panel = opened(write_xlsx(tmp_path / "a.xlsx", [head, *rows])).study.panel
     assert len(panel.applications.stages) == 3
+
+
+def test_the_period_may_be_named_where_the_years_run_across(tmp_path):
+    assert (
+        read(write_xlsx(tmp_path / "a.xlsx", {"Enrolled": wide_rows()}), period="Year")
+        == expected()
+    )

@@ -390,3 +390,8 @@ def test_a_line_that_counts_the_groups_stands_beside_the_plan_s(priced_office):
 def test_fees_net_of_discounts_are_no_discounts(priced_office, label):
     study = priced_office(**STAFFED, Finance=statement(income=[[label, 6_000_000]]))
     assert money(study)[0] == pytest.approx((6_000_000,) * 2)
+
+
+def test_a_cost_that_happens_to_equal_an_income_is_no_repeat(priced_office):
+    sheets = STAFFED | {"Norms": [*STAFFED["Norms"], ["Overheads", 900_000]]}
+    assert money(priced_office(**sheets, Finance=statement()))[1][0] == pytest.approx(4_400_000)

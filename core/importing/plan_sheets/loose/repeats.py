@@ -26,14 +26,13 @@ def repeats(
     """
     summed = {item.line.sheet for item, side in sides.items() if side == "total"}
     lines = [item for item, side in sides.items() if item.line.sheet in summed and side != "total"]
-    money = [line.money for line in lines]
-    runs = [total for first in range(len(money)) for total in accumulate(money[first:])]
     repeated: dict[Item, float] = {}
     for item in (one for one in amounts if one.line.sheet not in summed):
+        money = [line.money for line in lines if _input(line, sides) == _input(item, sides)]
+        runs = (total for first in range(len(money)) for total in accumulate(money[first:]))
         same = [total for total in runs if isclose(item.money, total)]
         if not same and found.planned - 1 not in by_year(found, item):
-            alike = (line.money for line in lines if _input(line, sides) == _input(item, sides))
-            same = [one for one in alike if isclose(item.money, one, rel_tol=_A_YEAR_ON)]
+            same = [one for one in money if isclose(item.money, one, rel_tol=_A_YEAR_ON)]
         repeated |= {item: min(same, key=lambda one: abs(one - item.money))} if same else {}
     return repeated
 
