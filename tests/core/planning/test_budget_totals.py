@@ -395,3 +395,10 @@ def test_fees_net_of_discounts_are_no_discounts(priced_office, label):
 def test_a_cost_that_happens_to_equal_an_income_is_no_repeat(priced_office):
     sheets = STAFFED | {"Norms": [*STAFFED["Norms"], ["Overheads", 900_000]]}
     assert money(priced_office(**sheets, Finance=statement()))[1][0] == pytest.approx(4_400_000)
+
+
+@pytest.mark.parametrize("fees", [6_000_000, 6_000_123])
+def test_a_surplus_is_no_line_where_the_income_has_no_total(priced_office, fees):
+    rows = [HEAD, ["Tuition fee income", fees], *statement()[-3:], ["Surplus", fees - 3_500_000]]
+    study = priced_office(**STAFFED, Finance=rows)
+    assert money(study) == [pytest.approx((6_000_000, fees)), pytest.approx((3_500_000,) * 2)]

@@ -465,3 +465,8 @@ def test_a_level_beside_a_name_finds_the_programme_that_has_it_in_its_name(offic
     plan = standing_plan(office(Intake=intake, Roll=rows, Norms=fees))
     assert plan.resolved.students.tolist() == [[100, 90, 70]] * 2 + [[100, 80, 0]] * 2
     assert plan.last_year.revenue.ravel().tolist() == [0, 0, 90_000, 90_000]
+
+
+def test_study_years_may_be_headed_in_two_languages(office):
+    study = office(Roll=roll(*(f"Blwyddyn {n} / Year {n}" for n in (1, 2, 3))))
+    assert standing_plan(study).resolved.students.tolist() == [[100, 90, 70]] * 2

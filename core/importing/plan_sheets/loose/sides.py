@@ -126,6 +126,10 @@ def _may_total(
     net = sum(amounts) - sum(aid) - sum(map(abs, aid))
     if not item.amount or not among(item.amount, [sum(amounts), net]):
         return False
+    spent = any(whole_side(one.item.heading.text) == "costs" for one in lines)
+    if spent and side_of(item.heading.text) == "income":
+        # Income is the costs and the surplus, and they are no parts of it.
+        return False
     if TOTAL.within(item.heading.text) or (len(lines) > 1 and whole_side(item.heading.text)):
         return True
     exact = any(isclose(item.amount, one) for one in (sum(amounts), net))
