@@ -34,9 +34,9 @@ LEVERS: Mapping[Lever, Message] = {
 }
 # These stand before an amount, and any other currency after it.
 _LEADING_CURRENCIES = ("$", "£", "¥", "₹")
-# As many names as one line can hold.
 # A range that reaches so many times further down than up looks like a best case.
 _LOPSIDED = 4
+# As many names as one line can hold.
 _MOST_NAMED = 3
 # The least effect that is worth a sentence.
 _LEAST_TOLD = 0.005

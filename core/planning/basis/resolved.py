@@ -76,13 +76,11 @@ class ResolvedInputs:
     @property
     def unused_norms(self) -> set[str]:
         """Of the norms that always have a value, those that no stream takes."""
-        going_on, sizes = (
-            self.part_of_year[:, 1:] > 0,
-            given_by_study_year(self.inputs, self.streams, "group_size"),
-        )
+        held = self.part_of_year > 0
+        sizes = given_by_study_year(self.inputs, self.streams, "group_size")
         taken = {
-            "group_size": np.isnan(sizes[:, : self.students.shape[1]][self.part_of_year > 0]).any(),
-            "retention": not going_on.any() or self.retention.usual[:, :-1][going_on].any(),
+            "group_size": np.isnan(sizes[:, : held.shape[1]][held]).any(),
+            "retention": not held[:, 1:].any() or self.retention.usual[:, :-1][held[:, 1:]].any(),
         }
         return {name for name in taken if not taken[name]}
 

@@ -95,12 +95,10 @@ def losses(plan: Plan) -> Iterator[InputQuestion]:
 def _unbudgeted(plan: Plan, line: TieOut) -> InputQuestion | None:
     """Where the whole gap is one rate's, as when another body collects the dormitory's fees."""
     planning, over = plan.basis.study.project.planning, line.worked_out - line.stated
-    for item in (
-        one for one in _RATES if one in PARTS.get(line.figure, ()) and line.gap > MATERIAL
-    ):
-        if abs(getattr(plan.last_year, item).sum() - over) < _EXACT * line.stated:
-            break
-    else:
+    items = (one for one in _RATES if one in PARTS.get(line.figure, ()))
+    misses = {one: abs(getattr(plan.last_year, one).sum() - over) for one in items}
+    item = next((one for one in misses if misses[one] < _EXACT * line.stated), None)
+    if item is None or line.gap <= MATERIAL:
         return None
     asked = say(
         "{figure}: your {stated:,.0f} ({source}) is the plan's arithmetic without {item!q}, "

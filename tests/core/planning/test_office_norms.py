@@ -400,3 +400,12 @@ def test_a_small_yearly_fee_beside_one_for_each_credit_is_a_charge(office):
     study = office(**ROLL, Fees=by_programme(**fees))
     assert last_year(study, "revenue") == [600 * (158 * 22 + 400)]
     assert not any("Not counted" in str(one.message) for one in study.questions)
+
+
+def test_a_year_s_fee_that_few_programmes_have_yet_is_no_charge(office):
+    names = [*"ABCDEF"]
+    intake = [["Programme", *range(2019, 2027)], *([name, *[100] * 8] for name in names)]
+    fees = [["Programme", "Length", "Tuition 2026", "Tuition 2027"], *([n, 1, 900] for n in names)]
+    fees[1].append(950)
+    amounts = standing_plan(office(Intake=intake, Fees=fees)).planned.revenue[:, 0, 0]
+    assert amounts.tolist() == [95_000, *[90_000] * 5]

@@ -283,11 +283,13 @@ def _is_small(sheet: Sheet, header: Header, column: int) -> bool:
     """Whether its fees are a small part of those in the column of tuition."""
     rows = sheet.between(header.row + 1, header.stop)
     fees = [c for c, one in header.figures.items() if one.is_clear and one.field in FEES.figures]
-    own, *tuition = (
-        numbers_in(sheet, rows, c).sum() * _ROUGHLY_A_YEAR[header.figures[c].span]
-        for c in (column, *fees)
-    )
-    return bool(0 < own < SMALL_FEE * max(tuition, default=0))
+
+    def usual(at: int) -> float:
+        figures, times = numbers_in(sheet, rows, at), _ROUGHLY_A_YEAR[header.figures[at].span]
+        return float(times * figures.sum() / max(np.count_nonzero(figures), 1))
+
+    own, *tuition = map(usual, (column, *fees))
+    return 0 < own < SMALL_FEE * max(tuition, default=0)
 
 
 def counts_classes(heading: InputHeading) -> bool:
