@@ -161,10 +161,11 @@ def _rises(plan: Plan) -> Iterator[Message]:
     norms, year = plan.resolved.inputs.norms, plan.planned
 
     def per_cent(share: float) -> str:
-        return with_marks(f"{100 * share:g}")
+        return with_marks(f"{round(100 * share, 2):g}")
 
-    if norms.indexation and year.gross_fees.any():
-        rise = per_cent(norms.indexation)
+    rises = plan.resolved.terms["indexation"][year.gross_fees.any(axis=(1, 2))]
+    if rises.any():
+        rise = "–".join(dict.fromkeys(map(per_cent, (rises.min(), rises.max()))))
         yield say("Past the last year that is decided, fees rise by {rise}% a year.", rise=rise)
     if norms.grant_rise and year.grants.any():
         yield say("Grants rise by {rise}% a year.", rise=per_cent(norms.grant_rise))

@@ -284,7 +284,7 @@ def _worked_out(approval: Approval, streams: Scopes, inputs: PlanInputs) -> Plan
     listed = np.full((count, PAST + len(periods)), np.nan)
     if approval.programmes[0].fees:
         listed[:known] = _table(approval, "fees", known)
-    fees = fees_of(listed, inputs, streams, resolved.given["tuition"], periods).amounts
+    fees = fees_of(listed, inputs, streams, resolved.given, periods).amounts
     rates = rates_under(approval.scenario, resolved, fees, periods)
     overrides = applicable(approval.overrides, resolved, figures_given(resolved, fees), periods)
     intake = _table(approval, "planned", count)[..., None]

@@ -111,6 +111,12 @@ _TUITION = Field(
     "money",
     say("For one student and one year, where no price list has the planned years."),
 )
+_INDEXATION = Field(
+    "indexation",
+    say("Indexation"),
+    "share",
+    say("How much fees grow each year, past the last that is given."),
+)
 _DISCOUNT = Field("discount", say("Discount"), "share", say("The average discount on tuition."))
 _CHARGES = Field(
     "charges",
@@ -149,6 +155,7 @@ PROGRAMMES = Form(
             say("Where applicants are forecast: the share that enrols."),
         ),
         _TUITION,
+        _INDEXATION,
         Field(
             "paying",
             say("Paying"),
@@ -270,12 +277,7 @@ NORMS = Form(
         _RATIO,
         Field("post_step", say("Post step"), "amount", say("Posts are rounded up to this.")),
         _LENGTH,
-        Field(
-            "indexation",
-            say("Indexation"),
-            "share",
-            say("How much fees grow each year, past the last that is given."),
-        ),
+        _INDEXATION,
         Field(
             "fixed_at_entry",
             say("Fees fixed at entry"),

@@ -99,6 +99,7 @@ class ProgrammeInputs(Choice):
     smallest_group: Headcount | None = None
     intake_yield: Share | None = None
     tuition: Amount | None = None
+    indexation: Share | None = None
     paying: Share | None = None
     discount: Share | None = None
     # What every student pays beside tuition.

@@ -108,7 +108,7 @@ def _fees(book: OutputBook, cells: CellMap) -> None:
             column, amount = cells.fee_column(step), fees.amounts[stream, PAST + step]
             fee = address(row, column)
             if fees.indexed[stream, PAST + step]:
-                indexed = f"={address(row, column - 1)}*(1+{norm_cell('indexation')})"
+                indexed = f"={address(row, column - 1)}*(1+{term_cell(stream, 'indexation')})"
                 sheet.cell(row, column, Formula(indexed, amount), "whole")
             else:
                 sheet.cell(row, column, amount, "whole", "input")

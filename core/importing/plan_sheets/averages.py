@@ -28,10 +28,9 @@ def is_for_everyone(field: Field) -> bool:
 
 def averages(found: Gathered) -> Iterator[tuple[Field, str, float]]:
     """Each uneven input with a scope, and its average over that scope's students."""
-    told = set[Field]()
+    told, weights = set[Field](), found.by_study_year() if found.uneven else np.zeros(0)
     for field, given in found.uneven.items():
         scopes = [ALL] if is_for_everyone(field) else dict.fromkeys(scope for scope, _ in given)
-        weights = _weights(found, field)
         for scope in scopes:
             own = {key: v for key, v in given.items() if key[0] == scope or is_for_everyone(field)}
             value = _average(found, field, scope, own, weights)
@@ -46,7 +45,7 @@ def averages(found: Gathered) -> Iterator[tuple[Field, str, float]]:
 
 
 def _average(found: Gathered, field: Field, scope: str, given: Uneven, weights: Floats) -> float:
-    """Those with no figure take the usual one, or else the others'. Their fees do not rise."""
+    """Those with no figure take the usual one, or else the others'."""
     streams = found.names.streams
     text, usual = found.given_by.get((field.name, scope, None), ("", None))
     if usual is not None and TOTAL.within(text):
@@ -55,9 +54,7 @@ def _average(found: Gathered, field: Field, scope: str, given: Uneven, weights: 
     terms = found.tables[PROGRAMMES.name].get((scope,))
     others = (usual, getattr(terms, field.name, None), found.norms.get(field.name))
     usual = next((one for one in others if one is not None), None)
-    if usual is None:
-        usual = 0 if field.name == "indexation" and not any(year for _, year in given) else np.nan
-    values = np.full(weights.shape, float(usual))
+    values = np.full(weights.shape, np.nan if usual is None else float(usual))
     for own, year in sorted(given, key=lambda key: (streams.rank(key[0]), key[1] or 0)):
         values[streams.rows(own), year - 1 if year else slice(None)] = given[own, year]
     values, weights = (one[streams.rows(scope)] for one in (values, weights))
@@ -66,14 +63,3 @@ def _average(found: Gathered, field: Field, scope: str, given: Uneven, weights: 
         return next(iter(given.values()))
     mean = float(np.average(values[known] ** power, weights=weights[known] + 1e-12) ** power)
     return round(mean) if field.kind == "whole" else float(f"{mean:.13g}")
-
-
-def _weights(found: Gathered, field: Field) -> Floats:
-    """Streams by study years: the students, or for a rise in fees what they pay."""
-    students = found.by_study_year()
-    if field.name != "indexation":
-        return students
-    fees = found.by_stream([*found.tables[PROGRAMMES.name].values()], "tuition")
-    return (
-        students * (np.nan_to_num(fees, nan=found.largest_fee or 1) * ~found.names.funded)[:, None]
-    )

@@ -272,7 +272,7 @@ def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:
         return {"heads"}
     figures = [abs(amount) for text in cells if (amount := amount_in(text, heading.scale))]
     if not figures:
-        return set()
+        return {"rate"} if "0" in cells or "0%" in cells else set()
     value = median(figures) * heading.scale * (_FEW_CREDITS if heading.span == "credit" else 1)
     plain = not (heading.currency or heading.percent)
     if heading.span == "week":

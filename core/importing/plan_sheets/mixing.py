@@ -5,7 +5,7 @@ The planning sheets are then read as if each stream had those parts, and the par
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -25,6 +25,7 @@ from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.naming import Names, senses_of
 from core.importing.plan_sheets.prices import pays
 from core.project.plan_forms import FEES, PLACES, PROGRAMMES, ROW_FORMS, STUDENTS
+from core.project.planning import Cohort
 from core.project.sources import Table
 from core.text import say
 
@@ -34,7 +35,7 @@ _MOST_PARTS = 4
 _ORIGINS = ("Home", "International"), ("In-state", "Out-of-state")
 # These add up over the parts. The others are each student's.
 _COUNTS = ("students", "on_books", "cap", "places", "grant_places", "scholarships")
-_AVERAGED = ("tuition", "charges", "grant", "student_cost", "discount")
+_AVERAGED = ("tuition", "charges", "grant", "student_cost", "discount", "indexation")
 
 
 def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Label | None:
@@ -96,10 +97,10 @@ def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
     shares = np.where(shares.any(axis=1, keepdims=True), shares, shares.sum(axis=0) + 1e-9)
     shares /= shares.sum(axis=1, keepdims=True)
     paying = np.array([pays(member) is not False for member in parts.members])
-    # A fee is that of those who pay, a grant that of the others, and a discount is off the fees.
+    # A fee is that of those who pay, a grant that of the others, and two rates are of the fees.
     whose = {
         "tuition": paying,
-        "discount": paying * _fees(found).reshape(shares.shape),
+        **dict.fromkeys(("discount", "indexation"), paying * _fees(found).reshape(shares.shape)),
         "grant": ~paying if not paying.all() else paying,
     }
     terms = found.tables[PROGRAMMES.name]
@@ -164,3 +165,30 @@ def _given_shares(found: Gathered, given: Mapping[str, float]) -> Floats:
         shares[streams.rows(_whole(scope, streams.labels[-1]))] = max(1 - given[scope], 0)
         shares[streams.rows(scope)] = given[scope]
     return shares
+
+
+def part_study_years(found: Gathered) -> None:
+    """Where a roll has one column for its paying students, spreads them over its study years.
+
+    The first-years keep their intake's mix, and the later years theirs as far as that count allows.
+    """
+    streams, roll = found.names.streams, found.tables[STUDENTS.name]
+    counts = defaultdict[str, list[Cohort]](list)
+    for row in sorted(roll.values(), key=lambda one: one.study_year):
+        counts[row.programme] += [row] * bool(row.students)
+    for key, terms in [*found.tables[PROGRAMMES.name].items()]:
+        whole = terms.programme.rpartition(PARTING)[0]
+        if not (terms.on_books and whole and counts[whole][1:]) or counts[terms.programme]:
+            continue
+        own, everyone = (
+            found.intakes[streams.rows(s)].sum(axis=0)[::-1] for s in (terms.programme, whole)
+        )
+        ages = [min(row.study_year, len(own)) - 1 for row in counts[whole]]
+        students = np.array([row.students for row in counts[whole]], dtype=float)
+        part = students * own[ages] / everyone[ages].clip(1)
+        part[1:] *= max(terms.on_books - part[0], 0) / (part[1:].sum() or 1)
+        spread = np.diff(np.minimum(part, students).cumsum().round(), prepend=0).tolist()
+        for row, count in zip(counts[whole], spread, strict=True):
+            values = {"programme": terms.programme, "study_year": row.study_year, "students": count}
+            found.give(STUDENTS, values, found.place)
+        found.tables[PROGRAMMES.name][key] = terms.but(on_books=None)

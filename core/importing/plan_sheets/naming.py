@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
@@ -111,9 +111,9 @@ class Names:
     def programmes_in(self, label: str) -> tuple[list[str], str]:
         """The programmes that a label names, singly or by faculty or level, and its other words."""
         named = []
-        for name in self._longest_first:
+        for name, scope in self._longest_first.items():
             if name.casefold() in label.casefold():
-                named.append(self.scope(name) or name)
+                named.append(scope)
                 label = re.sub(rf"(?i)(?:{_AND})?{re.escape(name)}", " ", label)
         level, left = MEMBERS["level"].split(label)
         return (named, label) if named else (self.of_level(level), left)
@@ -126,10 +126,16 @@ class Names:
         return frozenset(self.streams.members("programme")) - {""}
 
     @cached_property
-    def _longest_first(self) -> list[str]:
-        """The programmes and the faculties."""
+    def _longest_first(self) -> dict[str, str]:
+        """The programmes' and faculties' scopes. "Nursing" will do for the one "Nursing (BSN)"."""
         names = self._programmes | set(self.streams.members("faculty")) - {""}
-        return sorted(names, key=lambda name: (-len(name), name))
+        bare = {name: _BRACKETED.sub("", name).strip() or name for name in names}
+        counts = Counter(bare.values())
+        spelled = {bare[one]: one for one in names if counts[bare[one]] == 1} | {
+            n: n for n in names
+        }
+        ordered = sorted(spelled, key=lambda name: (-len(name), name))
+        return {name: self.scope(spelled[name]) or spelled[name] for name in ordered}
 
     def qualifier(self, text: str) -> str | None:
         """The member that it names, or several: "Evening, paying" is a form and a funding."""

@@ -22,7 +22,12 @@ from core.importing.plan_sheets.loose.reading import (
     carry_retentions,
     read_loose,
 )
-from core.importing.plan_sheets.mixing import merge_parts, parts_counted, with_parts
+from core.importing.plan_sheets.mixing import (
+    merge_parts,
+    part_study_years,
+    parts_counted,
+    with_parts,
+)
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_if_filled, ask_who_pays
 from core.importing.plan_sheets.strangers import settle_strangers
@@ -145,6 +150,8 @@ def _gather(
     fees_by_the_year(found)
     if parts:
         merge_parts(found, streams, parts)
+    else:
+        part_study_years(found)
     return found, used
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,23 +79,24 @@ def listed_fees(study: Study, names: tuple[str, ...], periods: range) -> Floats:
 
 
 def fees_of(
-    listed: Floats, inputs: PlanInputs, streams: Scopes, tuition: Floats, periods: range
+    listed: Floats, inputs: PlanInputs, streams: Scopes, terms: Mapping[str, Floats], periods: range
 ) -> Fees:
     """Each stream's fee in each period.
 
-    `tuition` has no year. It is the first planned year's fee, where that year has no other.
+    The tuition of the `terms` has no year. It is the first planned year's, if that has no other.
     """
     typed = np.full(listed.shape, np.nan)
     for fee in widest_first(inputs.fees, streams):
         if fee.tuition is not None and -PAST <= fee.period - periods.start < len(periods):
             typed[streams.rows(fee.programme), fee.period - periods.start + PAST] = fee.tuition
     given = np.where(np.isfinite(listed), listed, typed)
-    given[:, PAST] = np.where(np.isfinite(given[:, PAST]), given[:, PAST], tuition)
+    given[:, PAST] = np.where(np.isfinite(given[:, PAST]), given[:, PAST], terms["tuition"])
     known, columns = np.isfinite(given), np.arange(given.shape[1])
     latest = last_known(known)
     # A gap between the fees of years that have been keeps the fee before it.
     gap = (columns < PAST) & (latest < latest[:, PAST - 1 : PAST])
     years = np.where((latest < 0) | gap, 0, columns - latest)
-    amounts = carry_forward(given) * (1 + inputs.norms.indexation) ** years
+    rises = np.nan_to_num(terms["indexation"], nan=inputs.norms.indexation)
+    amounts = carry_forward(given) * (1 + rises[:, None]) ** years
     amounts = carry_forward(amounts[:, ::-1])[:, ::-1]
     return Fees(np.nan_to_num(amounts), years > 0, known.sum(axis=1) > 0)

@@ -192,7 +192,7 @@ def plan_basis(study: Study, forecast: Forecast, openings: Sequence[Opening] = (
     models = tuple(streams.names[row] for row in likes)
     listed = listed_fees(study, models, periods)
     own_yields = taken(yields, rows_in(everyone.names, models), usual_yield)
-    fees = fees_of(listed, inputs, streams, resolved.given["tuition"], periods).of(likes)
+    fees = fees_of(listed, inputs, streams, resolved.given, periods).of(likes)
     differences = budget_differences(last, fees.amounts, planning.budget_totals, forecast.origin)
     return PlanBasis(
         study=study,

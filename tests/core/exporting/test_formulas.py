@@ -94,7 +94,7 @@ def test_libreoffice_works_out_the_same_figures(tmp_path):
     inputs = finance.project.planning.inputs
     dearer = Cohort(programme="Medicine / Home", study_year=3, tuition=12_000, group_size=4)
     norms = inputs.norms.but(overhead_rate=0.1, overhead_share=0.2, grant_rise=0.03, cost_rise=0.06)
-    terms = [row.but(charges=300) for row in inputs.terms]
+    terms = [row.but(charges=300, indexation=0.07) for row in inputs.terms]
     differences = [("revenue", -40_000), ("cost", 25_000)]
     inputs = inputs.but(norms=norms, terms=terms, cohorts=[dearer], differences=differences)
     spent = Override(

@@ -398,7 +398,8 @@ def test_a_cost_that_happens_to_equal_an_income_is_no_repeat(priced_office):
 
 
 @pytest.mark.parametrize("fees", [6_000_000, 6_000_123])
-def test_a_surplus_is_no_line_where_the_income_has_no_total(priced_office, fees):
-    rows = [HEAD, ["Tuition fee income", fees], *statement()[-3:], ["Surplus", fees - 3_500_000]]
+@pytest.mark.parametrize("label", ["Surplus", "Contribution"])
+def test_a_surplus_is_no_line_where_the_income_has_no_total(priced_office, fees, label):
+    rows = [HEAD, ["Tuition fee income", fees], *statement()[-3:], [label, fees - 3_500_000]]
     study = priced_office(**STAFFED, Finance=rows)
     assert money(study) == [pytest.approx((6_000_000, fees)), pytest.approx((3_500_000,) * 2)]

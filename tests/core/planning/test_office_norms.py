@@ -140,11 +140,11 @@ def test_pay_by_programme_counts_where_the_hours_name_no_department(office, usua
     assert last_year(study, "cost") == [pytest.approx(12 * 60_000 + 12 * 40_000)]
 
 
-def test_a_rise_in_some_fees_is_weighed_by_what_each_pays(office):
+def test_each_fee_rises_by_its_own_indexation(office):
     fees = [["Programme", "Tuition"], [NAMES[0], 9000], [NAMES[1], 3000]]
     rises = [[f"Fee increase, {NAMES[0]}", "4%"], [f"Fee increase, {NAMES[1]}", "0%"]]
     study = office(**ROLL, Fees=fees, Norms=rises)
-    assert study.project.planning.inputs.norms.indexation == pytest.approx(0.03)
+    assert standing_plan(study).basis.fees.amounts[:, -1] == pytest.approx([9000 * 1.04**2, 3000])
 
 
 def test_an_amount_for_a_student_is_no_total_of_the_two_above_it(office):
@@ -409,3 +409,16 @@ def test_a_year_s_fee_that_few_programmes_have_yet_is_no_charge(office):
     fees[1].append(950)
     amounts = standing_plan(office(Intake=intake, Fees=fees)).planned.revenue[:, 0, 0]
     assert amounts.tolist() == [95_000, *[90_000] * 5]
+
+
+def test_a_cap_that_names_a_programme_without_its_degree_is_its_own(office):
+    intake = [["St. Brendan University"], ["Programme", *range(2019, 2027)]]
+    intake += [[name, *[100] * 8] for name in ("Nursing (BSN)", "History (BA)")]
+    rises = [["Nursing fee uplift next year", 0]]
+    study = office(
+        Intake=intake, Norms=[["Group size", 20], ["Nursing first-year cap", 70], *rises]
+    )
+    inputs = study.project.planning.inputs
+    assert [(row.programme, row.cap) for row in inputs.terms if row.cap] == [("Nursing (BSN)", 70)]
+    assert inputs.norms.institution == "St. Brendan University"
+    assert all(one.assumed for one in open_questions(study))

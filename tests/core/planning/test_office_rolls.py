@@ -470,3 +470,12 @@ def test_a_level_beside_a_name_finds_the_programme_that_has_it_in_its_name(offic
 def test_study_years_may_be_headed_in_two_languages(office):
     study = office(Roll=roll(*(f"Blwyddyn {n} / Year {n}" for n in (1, 2, 3))))
     assert standing_plan(study).resolved.students.tolist() == [[100, 90, 70]] * 2
+
+
+def test_one_column_of_paying_students_is_spread_over_the_study_years(office):
+    intake = [["Programme", "Funding", *range(2019, 2027)]]
+    intake += [[name, paid, *[50] * 8] for name in NAMES for paid in ("State-funded", "Fee-paying")]
+    rows = [["Programme", "Year 1", "Year 2", "Year 3", "Total", "of which fee-paying"]]
+    rows += [[name, 100, 90, 70, 260, 114] for name in NAMES]
+    students = standing_plan(office(Intake=intake, Roll=rows)).resolved.students
+    assert students.tolist() == [[50, 54, 42], [50, 36, 28]] * 2

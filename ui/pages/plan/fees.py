@@ -10,7 +10,7 @@ import numpy as np
 from core.errors import InputError
 from core.planning.basis.fees import PAST, Fees, fees_of, listed_fees, price_list, price_scale
 from core.planning.basis.income import given_tuition
-from core.planning.basis.inputs import inputs_in_force
+from core.planning.basis.inputs import given_terms, inputs_in_force
 from core.planning.plan import sums
 from core.project.corrections import with_corrections
 from core.project.planning import LARGEST_AMOUNT, Fee
@@ -31,8 +31,9 @@ def coming_fees(study: Study) -> tuple[range, Fees]:
     first = max(counted, default=panel.periods[-1]) + 1
     periods = range(first, first + min(recipe.horizon, MOST_PERIODS))
     inputs = inputs_in_force(study.project.planning.inputs, streams, panel.calendar)
-    listed, tuition = listed_fees(study, streams.names, periods), given_tuition(inputs, streams)
-    return periods, fees_of(listed, inputs, streams, tuition, periods)
+    terms = given_terms(inputs.terms, streams) | {"tuition": given_tuition(inputs, streams)}
+    listed = listed_fees(study, streams.names, periods)
+    return periods, fees_of(listed, inputs, streams, terms, periods)
 
 
 class FeeTable(FoldingTable):

@@ -101,7 +101,7 @@ def _sides(band: Mapping[Item, Field | None], fee: float) -> tuple[dict[Item, st
         sides[one.item] = "total" if one.parts else side or own_side(one.item)
 
     led, since, totals = "", list[Item](), list[float]()
-    for top in tops:
+    for at, top in enumerate(tops):
         item, label = top.item, top.item.heading.text
         mark(top, "")
         unproved = TOTAL.within(label) and (is_total(label) or side_of(label))
@@ -110,11 +110,19 @@ def _sides(band: Mapping[Item, Field | None], fee: float) -> tuple[dict[Item, st
             led = side_of(label) if not since or led else ""
             sides |= {one: sides[one] or side_of(label) for one in since if not led}
             sides[item], since = "total", []
-        elif PART.begin(label) or among(item.amount, [a - b for a, b in permutations(totals, 2)]):
+        elif PART.begin(label) or among(item.amount, _results(totals, tops[:at])):
             sides[item] = "total"
         since += [one for one in top.lines if sides[one] != "total"]
         totals += [item.amount] * (sides[item] == "total")
     return sides, summed
+
+
+def _results(totals: Sequence[float], above: Sequence[Sum]) -> list[float]:
+    """What one side leaves of the other. Beside one total, the lines in none are the other side."""
+    lines = sum(one.item.amount for one in above if not one.parts)
+    return [
+        a - b for a, b in permutations([*totals, lines] if len(totals) == 1 else totals, 2) if b
+    ]
 
 
 def _may_total(

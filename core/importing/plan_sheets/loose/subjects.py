@@ -85,7 +85,9 @@ def _for_programmes(label: str, cells: Sequence[str], names: Names) -> tuple[lis
     # A "programme fee" may be a charge beside tuition.
     clear = heading.field and not (heading.rest or (word and heading.field.name == "tuition"))
     guessed = not (heading.field or word) and _SET_OFF.search(label) and names_input(left, cells)
-    return (named, left) if named and (clear or guessed) else None
+    # Whatever else it says, a limit that names a programme is not the whole university's.
+    limit = heading.field and heading.field.name == "cap"
+    return (named, left) if named and (clear or guessed or limit) else None
 
 
 def study_years_of(line: Line, label: str, fee: float) -> tuple[dict[int, StudyYears], str]:

@@ -90,7 +90,8 @@ def date_past_rates(found: Gathered) -> None:
         return max(near) if near and near == years else None
 
     terms, staff = found.tables[PROGRAMMES.name], found.tables[STAFF.name]
-    indexed = found.norms.get("indexation") and not found.gives(STUDENTS, "tuition")
+    rising = found.norms.get("indexation") or found.gives(PROGRAMMES, "indexation")
+    indexed = rising and not found.gives(STUDENTS, "tuition")
     if indexed and (year := only_year("tuition")) and year < found.planned:
         for key, row in terms.items():
             if row.tuition is not None:
