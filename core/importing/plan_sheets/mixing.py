@@ -18,7 +18,7 @@ from core.data.streams import PARTING, Label, LabelKind, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.words import fold, is_total
-from core.importing.plan_sheets.fields import ORIGIN_SHARE
+from core.importing.plan_sheets.fields import AVERAGED, ORIGIN_SHARE
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading
@@ -35,7 +35,7 @@ _MOST_PARTS = 4
 _ORIGINS = ("Home", "International"), ("In-state", "Out-of-state")
 # These add up over the parts. The others are each student's.
 _COUNTS = ("students", "on_books", "cap", "places", "grant_places", "scholarships")
-_AVERAGED = ("tuition", "charges", "grant", "student_cost", "discount", "indexation")
+_AVERAGED = ("tuition", "indexation", *(field.name for field in AVERAGED))
 
 
 def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Label | None:
@@ -53,8 +53,8 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
         texts = [*(header.members.values() if counts else ()), *(h.text for h in named)]
         cells = (dict.fromkeys(sheet.text(row, column) for row in rows) for column in header.labels)
         columns = [[text for text in own if text and not is_total(text)] for own in cells]
-        # A programme such as Public Health names no funding.
         texts += [text for own in columns for text in own if ANY_MEMBER.are(text)]
+        # A programme such as Public Health names no funding.
         columns = [own for own in columns if not any(map(names.is_programme, own))]
         texts += [text for own in columns for text in own]
         for kind in (one for one in _KINDS if not any(streams.members(one))):

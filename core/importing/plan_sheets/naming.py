@@ -38,6 +38,8 @@ class Names:
         )
         # By a category that a planning sheet gives its programmes, such as a fee band: those.
         self.categories = defaultdict[str, list[str]](list)
+        # Every row of a table may name its level.
+        self._of_level: dict[str, list[str]] = {}
         self._folded = [{fold(member): member for member in one.distinct} for one in self._labels]
 
     def label_of(self, heading: str, cells: Iterable[str]) -> Label | None:
@@ -101,7 +103,9 @@ class Names:
         """The programmes whose own names have this level in them, if no breakdown has it."""
         if not MEMBERS["level"].are(text) or self.scope(text) is not None:
             return []
-        return sorted(name for name in self._programmes if _mentions(name, text))
+        if text not in self._of_level:
+            self._of_level[text] = sorted(one for one in self._programmes if _mentions(one, text))
+        return [*self._of_level[text]]
 
     def at_level(self, name: str, others: Iterable[str]) -> str | None:
         """The programme with this name, and in its own name a level that the `others` give."""

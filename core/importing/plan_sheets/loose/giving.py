@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from core.data.arrays import Floats
 from core.errors import Place
 from core.importing.plan_sheets.averages import is_for_everyone
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
@@ -49,6 +50,8 @@ def give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None
         found.unused.append(heading.text)
         return
     held = [*_held(found, item, field)]
+    staged = field.name in ITEMISED and any(entry.study_year for entry in item.entries)
+    students = found.by_study_year() if staged else None
     for year, entry in held:
         value = values[entry]
         if value and field.kind == "money":
@@ -63,8 +66,9 @@ def give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None
             elif year in (None, found.year_to_read(own for own, _ in held)):
                 found.uneven[field][entry.scope, entry.study_year] = value
             continue
-        if value and field.name in ITEMISED:
-            value *= _share_of_students(found, item, entry)
+        if value and students is not None:
+            by_year = students[found.names.streams.rows(entry.scope)].sum(axis=0)
+            value *= _share_of_students(by_year, item, entry)
         value = value and _weighed(found, heading, field, entry, value)
         alike = len({values[one] for own, one in held if own == year}) == 1
         if value and alike and field.kind != "text" and (year or 0) < found.planned:
@@ -78,12 +82,10 @@ def _is_uneven(field: Field, entry: Entry) -> bool:
     return bool(by_year or (entry.scope and is_for_everyone(field)))
 
 
-def _share_of_students(found: Gathered, item: Item, entry: Entry) -> float:
+def _share_of_students(students: Floats, item: Item, entry: Entry) -> float:
     """The share that its study year has of its scope, or else that the item's others leave."""
     alike = [one for one in item.entries if (one.scope, one.year) == (entry.scope, entry.year)]
-    if not (years := {one.study_year for one in alike if one.study_year}):
-        return 1
-    students = found.by_study_year()[found.names.streams.rows(entry.scope)].sum(axis=0)
+    years = {one.study_year for one in alike if one.study_year}
     shares = {n: float(students[n - 1] / (students.sum() or 1)) for n in years}
     return shares.get(entry.study_year or 0, 1 - sum(shares.values()))
 
