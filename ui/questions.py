@@ -22,6 +22,7 @@ from core.operations.questions import Stakes, open_questions, settle, stakes_of
 from core.planning.plan import TITLES
 from core.planning.questions.gathering import all_questions
 from core.planning.tie_out import standing_plan, tie_out
+from core.planning.wording import in_currency
 from core.project.questions import Question, figure_in
 from core.project.study import Study
 from core.text import Text, say
@@ -146,7 +147,8 @@ class CheckScreen(QDialog):
         self.setLayout(layout)
         self.accepted.connect(then)
         self._show()
-        self.resize(min(820, parent.window().width()), min(620, parent.window().height()))
+        height = min(self.sizeHint().height() + self._scroll.widget().sizeHint().height(), 620)
+        self.resize(min(820, parent.window().width()), min(height, parent.window().height()))
 
     def done(self, result: int) -> None:
         self._closed = True
@@ -180,14 +182,14 @@ class CheckScreen(QDialog):
 
     def _show_figures(self, study: Study) -> None:
         plan, cards = standing_plan(study), []
-        self.headlines = {}
+        self.headlines, currency = {}, study.project.planning.inputs.norms.currency
         for line in tie_out(plan) if plan else ():
             own, yours = np.round([line.worked_out, line.stated], 2 * (line.figure == "posts"))
             self.headlines[line.figure] = shown = label(number(own), "answer", False)
             stated = say("yours: {figure}", figure=number(yours)) if line.source else ""
             if line.less_aid:
                 stated = say("yours, less scholarships:\n{figure}", figure=number(yours))
-            title = label(TITLES[line.figure], "hint", False)
+            title = label(in_currency(TITLES[line.figure], line.figure, currency), "hint", False)
             beside = label(stated, "problem" if line.notable else "hint", False)
             cards.append((column(title, shown, beside, None), 1))
         while old := self._figures.takeAt(0):

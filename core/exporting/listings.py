@@ -135,8 +135,11 @@ def staffing(plan: Plan, step: int) -> Listing:
         return [np.append(own[:, step], whole[step]) for own, whole in pairs]
 
     planned, low, high = edges(posts.band, posts.total)
+    # Without departments, each programme's or faculty's staff has a row.
+    scopes = all(len(plan.streams.rows(key.name)) for key in posts.keys)
+    whose = say("Staff for") if scopes else say("Department")
     table: list[tuple[Text, Style, Sequence[Value] | Floats]] = [
-        (say("Department"), "text", [*(key.name or EVERYONE for key in posts.keys), TOTAL]),
+        (whose, "text", [*(key.name or EVERYONE for key in posts.keys), TOTAL]),
         (last_heading(plan), "decimal", np.append(posts.last, posts.last.sum())),
         (say("{period} plan", period=plan.labels[step]), "decimal", planned),
     ]

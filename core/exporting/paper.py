@@ -193,9 +193,9 @@ def _places(report: Report) -> Iterator[Message]:
     else:
         yield say("There are {places:,.0f} places in {period}.", **values)
     if intake[np.isnan(places)].any():
-        placed, whole = intake[np.isfinite(places)].sum(), intake.sum()
+        free, whole = intake[np.isnan(places)].sum(), intake.sum()
         yield say(
-            "They are for {part:,.0f} of the {whole:,.0f} entrants.", part=placed, whole=whole
+            "They do not limit {part:,.0f} of the {whole:,.0f} entrants.", part=free, whole=whole
         )
 
 
@@ -312,7 +312,7 @@ def _staff(plan: Plan) -> Section:
     rows = rows[:1] if len(rows) == 2 else rows
     cut = say("The first {shown} of {all:,}.", shown=_MOST_ROWS, all=len(table.rows) - 1)
     return Section(
-        say("Posts by department"),
+        table.title,
         table=Listing("", table.columns, rows, [len(rows) - 1]),
         footnote=cut if len(table.rows) - 1 > _MOST_ROWS else "",
     )

@@ -23,6 +23,8 @@ _HIGH = 0.9
 _GAP = 0.02
 # An empty place, or an application beyond the places, is worth this share of a student at most.
 _EMPTY_WEIGHT = 0.1
+# A line that names the worst leaves out those under this share of the first.
+_MINOR = 0.1
 
 
 def watch_list(plan: Plan, number: Number = plain) -> list[Message]:
@@ -43,15 +45,14 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
     if "margin" in plan.given:
         loss = -by_course(plan.planned.margin[:, 0, 0]).clip(max=0)
         if loss.any():
-            yield (
-                loss.sum(),
-                say(
-                    "Costs are above revenue in {period} for {names}, by {amount} in all.",
-                    period=period,
-                    names=_worst(resolved.courses, loss),
-                    amount=money(loss.sum(), currency, number),
-                ),
+            told = say(
+                "Costs are above revenue in {period} for {names}, by {amount} in all.",
+                period=period,
+                names=_worst(resolved.courses, loss),
+                amount=money(loss.sum(), currency, number),
             )
+            shared = say("That is after a share of the overheads.")
+            yield loss.sum(), joined([told, shared if plan.planned.overheads.any() else ""])
         if (margin := plan.figures["margin"].total).point[0] >= 0 > margin.lo80[0]:
             yield (
                 margin.point[0] - margin.lo80[0],
@@ -150,5 +151,6 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
 
 
 def _worst(names: Sequence[str], costs: Floats, only_first: bool = False) -> Message:
-    ranked = [names[row] for row in np.argsort(-costs, kind="stable") if costs[row] > 0]
+    least = _MINOR * costs.max(initial=0) * only_first
+    ranked = [names[row] for row in np.argsort(-costs, kind="stable") if costs[row] > least]
     return some_of(ranked[:3] if only_first else ranked)

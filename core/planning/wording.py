@@ -58,11 +58,14 @@ def money(value: float, currency: str, number: Number = plain, sign: bool = Fals
     return say("{sign}{amount} {currency}", **values) if currency else f"{mark}{values['amount']}"
 
 
+def in_currency(title: Message, figure: Figure, currency: str) -> Message:
+    """The title, with the currency if the figure is money."""
+    priced = figure in MONEY and currency
+    return say("{figure}, {currency}", figure=title, currency=currency) if priced else title
+
+
 def title_of(plan: Plan, figure: Figure) -> Message:
-    currency = plan.resolved.inputs.norms.currency
-    title = sum_title(plan, figure)
-    if figure in MONEY and currency:
-        title = say("{figure}, {currency}", figure=title, currency=currency)
+    title = in_currency(sum_title(plan, figure), figure, plan.resolved.inputs.norms.currency)
     return plan.with_assumption(title, figure)
 
 

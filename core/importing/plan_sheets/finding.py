@@ -9,17 +9,14 @@ from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.numbers import read_number
+from core.importing.parsing.study_years import study_year_of
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.fields import NORM_FIELDS
 from core.importing.plan_sheets.header import SHEET_NAMES, Header, header_of, title_over
 from core.importing.plan_sheets.headings import read_heading, words_for
 from core.importing.plan_sheets.keys import are_years
 from core.importing.plan_sheets.loose.sides import whole_side
-from core.project.plan_forms import (
-    NORMS,
-    PROGRAMMES,
-    STAFF,
-)
+from core.project.plan_forms import NORMS, PROGRAMMES, STAFF, STUDENTS
 from core.project.sources import Table
 
 MOST_NORMS = 40
@@ -29,6 +26,16 @@ MOST_NORMS = 40
 class _Turned(Sheet):
     def place(self, row: int, column: int) -> Place:
         return Place(self.title, int(column), int(row))
+
+
+def turned(sheet: Sheet, table: Table) -> Sheet:
+    """The table's columns as rows. The sheet's name holds the title, which has no row."""
+    rows = range(table.top, table.bottom)
+    columns = {
+        one.index: [*[None] * table.top, *sheet.column(one.index, rows)] for one in table.columns
+    }
+    filled = {index: cells for index, cells in columns.items() if any(cells)}
+    return _Turned(title_over(sheet, table.top), filled, alias=sheet.title)
 
 
 def inputs_in(
@@ -41,28 +48,23 @@ def inputs_in(
     """
     rows = sheet.between(table.top, table.bottom)
     texts = {c.index: c.name for c in table.columns if c.role != "ignore"}
+    if study_year_of(sheet.name) and not any(map(study_year_of, texts.values())):
+        # The sheet's name stands for a column of study years.
+        named = {(row, table.right): sheet.name for row in rows if len(sheet.filled(row)) > 1}
+        sheet = replace(sheet, rows=sheet.grid.changed(named))
+        texts[table.right] = str(STUDENTS.keys[1].title)
     if len(rows) > MOST_NORMS:
         header = header_of(sheet, table.body - 1, table.bottom, texts, by_entry)
         return (sheet, header) if header else None
     side = [sheet.text(row, table.left) for row in rows]
-    if _is_statement(side):
+    if _is_statement(side) or has_lines_across(table):
         return sheet, None
     if across:
-        columns = {
-            i: [sheet.cell(row, i) if row in rows else None for row in range(rows[-1] + 1)]
-            for i in texts
-        }
-        turned = _Turned(
-            # Its name is the only place for the title, which has no row to stand in.
-            title_over(sheet, table.top),
-            {i: c for i, c in columns.items() if any(c)},
-            alias=sheet.title,
-        )
-        side[0] = str(PROGRAMMES.keys[0].title)
+        sheet, side[0] = turned(sheet, table), str(PROGRAMMES.keys[0].title)
         header = header_of(
-            turned, table.left, table.right, dict(zip(rows, side, strict=True)), by_entry
+            sheet, table.left, table.right, dict(zip(rows, side, strict=True)), by_entry
         )
-        return (turned, header) if header else None
+        return (sheet, header) if header else None
     own = replace(
         sheet,
         rows={
@@ -76,6 +78,12 @@ def inputs_in(
         return sheet, None
     header = header_of(sheet, table.body - 1, table.bottom, texts, by_entry)
     return (sheet, header) if header else None
+
+
+def has_lines_across(table: Table) -> bool:
+    """Whether it is a budget with a column for each line, and a row for each year."""
+    names = [column.name for column in table.columns]
+    return _is_statement(names) and not any(map(words_for("students").within, names))
 
 
 def _is_statement(labels: Sequence[str]) -> bool:

@@ -143,6 +143,12 @@ def asked_field(
         "{heading!q} looks like a planning input, but it is not clear which. What does it hold?",
         heading=heading.text,
     )
+    if likely:
+        asked = say(
+            "{heading!q} is taken for {field!q}. Is that what it holds?",
+            heading=heading.text,
+            field=likely.title,
+        )
     if fields == BUDGETS.figures:
         worked_out = {"counted": say("The plan works it out already")}
         ignore = worked_out | ignore if counted else ignore | worked_out
@@ -215,7 +221,7 @@ def confirm_together(inquiry: Inquiry, figures: Mapping[str, Message], budgeted:
         one
         for one in inquiry.questions
         if one.assumed and IGNORE in one.choices
-        if set(dict(one.message.values)) == {"heading"}
+        if dict(one.message.values).keys() - {"field"} == {"heading"}
     ]
     if (
         len(guessed) < 2 - budgeted

@@ -96,6 +96,11 @@ class InputHeading:
         return self.field.name in _PARTICULAR and not some
 
     @property
+    def names_input(self) -> bool:
+        """Whether it names its input, for everyone or for some students: "In-state tuition"."""
+        return self.is_clear or (self.field is not None and ANY_MEMBER.are(self.rest))
+
+    @property
     def is_origin_share(self) -> bool:
         """Whether it gives the share of the students who have one origin, as "% overseas" does."""
         counts = self.field is None or self.field.name in ("students", "on_books")

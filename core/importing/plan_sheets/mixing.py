@@ -97,10 +97,11 @@ def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
     shares = np.where(shares.any(axis=1, keepdims=True), shares, shares.sum(axis=0) + 1e-9)
     shares /= shares.sum(axis=1, keepdims=True)
     paying = np.array([pays(member) is not False for member in parts.members])
+    fees = _fees(found).reshape(shares.shape)
     # A fee is that of those who pay, a grant that of the others, and two rates are of the fees.
     whose = {
         "tuition": paying,
-        **dict.fromkeys(("discount", "indexation"), paying * _fees(found).reshape(shares.shape)),
+        **dict.fromkeys(("discount", "indexation"), paying * fees.clip(1)),
         "grant": ~paying if not paying.all() else paying,
     }
     terms = found.tables[PROGRAMMES.name]
@@ -127,8 +128,9 @@ def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
         for name, *period in sorted(priced) if form in (PROGRAMMES, FEES) else ():
             rows = [row for row in table.values() if list(form.key(row)[1:]) == period]
             values = found.by_stream(rows, name).reshape(shares.shape)
-            weights = shares * whose.get(name, True) + 1e-12 * whose.get(name, True)
-            means = (np.nan_to_num(values) * weights).sum(axis=1) / weights.sum(axis=1)
+            usual = fees if name == "tuition" else found.norms.get(name) or 0
+            weights = (shares + 1e-12) * whose.get(name, True)
+            means = np.average(np.where(np.isnan(values), usual, values), axis=1, weights=weights)
             for row in np.flatnonzero(np.isfinite(values).any(axis=1)).tolist():
                 keys = zip((f.name for f in form.keys), (streams.names[row], *period), strict=True)
                 merged.append((form, dict(keys) | {name: round(means[row], 6)}))
@@ -151,10 +153,10 @@ def _whole(scope: str, parts: Label) -> str:
 
 
 def _fees(found: Gathered) -> Floats:
-    """Each part's latest fee. 1 where it has none."""
+    """Each part's latest fee. 0 where it has none."""
     by_year = sorted(found.tables[FEES.name].values(), key=lambda row: row.period)
     rows = [*by_year, *found.tables[PROGRAMMES.name].values()]
-    return np.nan_to_num(found.by_stream(rows, "tuition"), nan=1).clip(1)
+    return np.nan_to_num(found.by_stream(rows, "tuition"))
 
 
 def _given_shares(found: Gathered, given: Mapping[str, float]) -> Floats:

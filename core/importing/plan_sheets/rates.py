@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
+import numpy as np
+
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_students
-from core.importing.parsing.numbers import read_number
-from core.importing.parsing.study_years import StudyYears, study_year_of, study_years_in
+from core.importing.parsing.numbers import read_number, rough_numbers
+from core.importing.parsing.study_years import StudyYears, step_from, study_year_of, study_years_in
 from core.importing.plan_sheets.fields import BY_STUDY_YEAR, LOOSE_FIELDS, RETENTION
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.keys import STUDENT_WORDS, Cells, Texts, keys_down, mostly
@@ -26,7 +28,16 @@ class RatePart(NamedTuple):
 
 
 def rate_parts(texts: Texts, cells: Cells, title: str) -> dict[int, RatePart]:
+    if _are_steps(texts, cells):
+        title = str(RETENTION.title)
     return _by_study_year(texts, title) or _parts_of_hours(texts, cells, title)
+
+
+def _are_steps(texts: Texts, cells: Cells) -> bool:
+    """Whether several columns such as "Year 1 to 2" hold shares that are too high for drop-out."""
+    steps = [c for c, text in texts.items() if step_from(text) and not study_year_of(text)]
+    shares = rough_numbers([text for column in steps for text in cells[column]])
+    return len(steps) > 1 and bool(np.all((shares > 0.5) & (shares <= 1)))
 
 
 def is_retention(text: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import starmap
 from math import isclose
 from typing import Any
 
@@ -14,6 +15,7 @@ from core.data.streams import PARTING, stream_name
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.currencies import Currencies
+from core.importing.plan_sheets.finding import has_lines_across, turned
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import confirm_together
 from core.importing.plan_sheets.loose.lines import loose_lines
@@ -43,6 +45,7 @@ from core.importing.plan_sheets.tables.labels import own_part
 from core.importing.plan_sheets.tables.leftovers import read_leftovers, take_class_size
 from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
 from core.importing.plan_sheets.tables.titles import institution_in
+from core.importing.plan_sheets.transfers import TRANSFER, count_transfers_from_entry
 from core.importing.plan_sheets.units import note_spans
 from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry
@@ -152,6 +155,7 @@ def _gather(
         merge_parts(found, streams, parts)
     else:
         part_study_years(found)
+    count_transfers_from_entry(found)
     return found, used
 
 
@@ -180,7 +184,12 @@ def _read_sheets(
             taken[sheet].append(table)
             used.add((sheet, table))
     take_yearly_rates(found)
-    loose = {sheet: loose_lines(sheet, taken[sheet]) for sheet in sheets}
+    across = [one for one in tables if _is_open(*one) and has_lines_across(one[1])]
+    for sheet, table in across:
+        taken[sheet].append(table)
+        used.add((sheet, table))
+    upright = [*sheets, *starmap(turned, across)]
+    loose = {sheet: loose_lines(sheet, taken[sheet]) for sheet in upright}
     lines = read_loose(found, loose, {sheet for sheet, _ in used})
     for sheet in sheets:
         rows = [line.row for line in lines if line.sheet.title == sheet.title]
@@ -215,7 +224,7 @@ def _with_entrants_known(found: Gathered, study: Study) -> Study:
 def _with_shared_groups(planning: Planning, streams: Scopes) -> Planning:
     """Where the office counts its students without some breakdown, that parts no groups either.
 
-    A form or a campus does all the same.
+    A form or a campus does all the same. Transfers join the groups that there are.
     """
     inputs = planning.inputs
     named = {
@@ -224,7 +233,8 @@ def _with_shared_groups(planning: Planning, streams: Scopes) -> Planning:
     shared = {
         label.key: False
         for label in streams.labels
-        if named and label.part and label.kind == "other" and named.isdisjoint(label.distinct)
+        if label.part and label.kind == "other"
+        if (named and named.isdisjoint(label.distinct)) or any(map(TRANSFER.within, label.distinct))
     }
     return planning.but(inputs=inputs.but(apart=[*(shared | dict(inputs.apart)).items()]))
 

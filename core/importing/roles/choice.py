@@ -88,10 +88,13 @@ def _without(sheet: Sheet, tables: Sequence[Table]) -> Sheet:
 
 
 def _planned_if_called_so(draft: Draft, drafts: Sequence[Draft]) -> Draft:
-    """ "Science targets" is no history, unless the workbook has no other."""
+    """ "Science targets" or "Planned intake" is no history, unless the workbook has no other."""
 
     def called_so(one: Draft) -> bool:
-        return any(words.PLANNED.end(split_period(text)[1] or text) for text in one.captions[:2])
+        texts = (split_period(text)[1] or text for text in one.captions[:2])
+        return any(
+            words.PLANNED.end(t) or (words.PLANNED.begin(t) and counts_students(t)) for t in texts
+        )
 
     others = any(other.table.has_periods and not called_so(other) for other in drafts)
     actual = any(map(words.ACTUAL.within, draft.captions))

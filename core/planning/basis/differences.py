@@ -26,14 +26,17 @@ def budget_differences(
     """What brings last year's revenue and cost to the budget's. One that is fixed stays."""
     if not last.inputs.norms.keep_to_budget:
         return ()
-    found, given = dict(last.inputs.differences), figures_given(last, fees)
+    found, given, same_body = dict(last.inputs.differences), figures_given(last, fees), False
     # The overheads may be a share of the revenue, which therefore comes first.
     for total in (one for name in ("revenue", "cost") for one in totals if one.figure == name):
         if total.period == origin and total.figure in given and total.figure not in found:
             year = last_year_of(with_differences(last, tuple(found.items())), fees, origin)
             own = float(year.total(total.figure).sum())
-            alike = total.written and 1 / _OTHER_THING < own / total.value < _OTHER_THING
             gap = abs(own / total.value - 1)
+            # Where its revenue is the plan's, a budget's costs are the same university's too.
+            alike = total.written and 1 / _OTHER_THING < own / total.value < _OTHER_THING
+            alike = alike or (total.written and same_body and own < total.value)
+            same_body = gap <= SMALL_DIFFERENCE
             if gap > _ROUNDING and (alike or gap <= SMALL_DIFFERENCE):
                 found[total.figure] = round(total.value - own)
     return tuple(found.items())

@@ -92,6 +92,35 @@ def losses(plan: Plan) -> Iterator[InputQuestion]:
         yield InputQuestion(plan_question("loss", asked, choices, "real", None), lambda _: None)
 
 
+def retention_gaps(plan: Plan) -> Iterator[InputQuestion]:
+    """Where the past intakes, at the retention that is given, do not come to the counted students.
+
+    The plan would then drift from the count with no change of intake.
+    """
+    resolved, basis, planning = plan.resolved, plan.basis, plan.basis.study.project.planning
+    years, rates = resolved.students.shape[1], resolved.retention.rates
+    stayed = basis.past[:, 1:years] * rates[:, :-1].cumprod(axis=1)
+    judged = (resolved.counted & ~basis.estimated[:, :years] & (resolved.part_of_year > 0))[:, 1:]
+    own, counted = stayed[judged].sum(), resolved.students[:, 1:][judged].sum()
+    given = ~resolved.retention.estimated[:, :-1][judged]
+    if not given.any() or abs(own - counted) <= _TOLERANCES["students"] * resolved.students.sum():
+        return
+    asked = say(
+        "At the retention that is given, past intakes would leave {own:,.0f} students beyond the "
+        "first study year. You count {counted:,.0f}. Which should the plan go by?",
+        own=own,
+        counted=counted,
+    )
+    choices = {"given": say("The retention that is given"), "counts": say("My counts of students")}
+    inputs = planning.inputs
+    terms, cohorts = ([r.but(retention=None) for r in t] for t in (inputs.terms, inputs.cohorts))
+    bare = inputs.but(norms=inputs.norms.but(retention=1), terms=terms, cohorts=cohorts)
+    yield InputQuestion(
+        plan_question("retention", asked, choices, "", None),
+        {"counts": planning.but(inputs=bare)}.get,
+    )
+
+
 def _unbudgeted(plan: Plan, line: TieOut) -> InputQuestion | None:
     """Where the whole gap is one rate's, as when another body collects the dormitory's fees."""
     planning, over = plan.basis.study.project.planning, line.worked_out - line.stated

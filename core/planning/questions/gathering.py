@@ -8,7 +8,7 @@ from functools import lru_cache
 from core.importing.plan_sheets.guessing import MONEY_GUESSES
 from core.planning.plan import MONEY
 from core.planning.questions.asking import InputQuestion
-from core.planning.questions.gaps import gaps, losses
+from core.planning.questions.gaps import gaps, losses, retention_gaps
 from core.planning.questions.missing import missing_inputs
 from core.planning.questions.slips import slips
 from core.planning.tie_out import standing_plan, tie_out
@@ -26,7 +26,7 @@ def input_questions(study: Study) -> tuple[InputQuestion, ...]:
     # A gap that another question may explain is not asked about twice.
     inquiry = Inquiry(study.project.decisions)
     if all(inquiry.answer_to(one.question) for one in found):
-        found += [*gaps(plan)] or losses(plan)
+        found += [*gaps(plan)] or [*retention_gaps(plan), *losses(plan)]
     return tuple(
         replace(one, question=replace(one.question, answer=inquiry.answer_to(one.question)))
         for one in found

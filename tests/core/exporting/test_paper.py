@@ -41,7 +41,7 @@ def test_the_paper_has_its_parts_and_no_hint_for_the_apps_user(tmp_path):
     paper = docx.Document(tmp_path / "Доклад.docx")
     assert [one.text for one in paper.paragraphs if one.style.name == "Heading 1"] == [
         *("Decision asked for", "Assumptions", "Main risks", "From last year"),
-        *("Intake by programme", "Income statement", "Posts by department"),
+        *("Intake by programme", "Income statement", "Staffing"),
     ]
     text = " ".join(one.text for one in paper.paragraphs)
     assert all(
@@ -175,7 +175,7 @@ def test_the_paper_says_which_places_it_has_and_whom_they_are_for(tmp_path, comi
     plan = api.plan(book, out=tmp_path / "a.docx").query("figure == 'intake' and period == 2027")
     law = plan.set_index("name").loc["Law", "plan"].max()
     text = " ".join(one.text for one in docx.Document(tmp_path / "a.docx").paragraphs)
-    assert f"{told} They are for {law:.0f} of the {law + 50:.0f} entrants." in text
+    assert f"{told} They do not limit 50 of the {law + 50:.0f} entrants." in text
     assert "The largest group is 12 to 30 students" in text
 
 

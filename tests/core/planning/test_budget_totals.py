@@ -403,3 +403,19 @@ def test_a_surplus_is_no_line_where_the_income_has_no_total(priced_office, fees,
     rows = [HEAD, ["Tuition fee income", fees], *statement()[-3:], [label, fees - 3_500_000]]
     study = priced_office(**STAFFED, Finance=rows)
     assert money(study) == [pytest.approx((6_000_000, fees)), pytest.approx((3_500_000,) * 2)]
+
+
+@pytest.mark.parametrize("years", [[2026], [2024, 2025, 2026], range(2018, 2027)])
+def test_a_budget_may_have_its_years_down_the_side(priced_office, years):
+    names, amounts = zip(*statement()[1:], strict=True)
+    rows = ([year, *(amount - 1000 * (2026 - year) for amount in amounts)] for year in years)
+    study = priced_office(**STAFFED, Finance=[["Year", *names], *rows])
+    assert money(study) == [pytest.approx((6_900_000,) * 2), pytest.approx((3_500_000,) * 2)]
+
+
+@pytest.mark.parametrize(("income", "cost"), [(6_100_000, 5_800_000), (10_000_000, 1_500_000)])
+def test_a_bare_total_of_costs_is_kept_to_if_the_revenue_ties(priced_office, income, cost):
+    totals = [HEAD, ["Total income", income], ["Total expenditure", 5_800_000]]
+    study = priced_office(**STAFFED, Finance=totals)
+    assert money(study) == [(6_000_000, income), (1_500_000, 5_800_000)]
+    assert standing_plan(study).last_year.total("cost").sum() == pytest.approx(cost)

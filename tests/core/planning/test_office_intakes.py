@@ -306,3 +306,12 @@ def test_a_sentence_that_gives_way_to_a_table_is_named(office):
     staff = [*by_programme(**{"Students per post": 19}), [], ["The student-staff ratio is 18:1."]]
     notes = [str(one.message) for one in office(Staff=staff).questions]
     assert "Not counted in the plan: “The student-staff ratio is 18:1”." in notes
+
+
+@pytest.mark.parametrize(
+    ("name", "planned"), [("Planned intake", 200), ("Target intake", 200), ("План приёма", 160)]
+)
+def test_a_plan_that_was_always_met_does_not_carry_the_history_on(office, name, planned):
+    rows = [["Programme", *range(2021, 2028)], *([one, *[100] * 6, 80] for one in NAMES)]
+    plan = standing_plan(office(**{name: rows}))
+    assert (plan.labels[0], plan.planned.total("intake")[0, 0]) == ("2027", planned)

@@ -1,4 +1,4 @@
-"""Norms for teaching as offices word them: by level, beside a unit, or in credit hours."""
+"""Norms as offices word them: by level, by study year, or beside a unit."""
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from core.operations.questions import open_questions, with_answers
 from core.planning.notes import data_notes
 from core.planning.tie_out import standing_plan, tie_out
 from tests.core.planning.test_budget_totals import STAFFED
-from tests.core.planning.test_office_sheets import NAMES, by_programme
+from tests.core.planning.test_office_sheets import INTAKE, NAMES, by_programme
 from tests.offices import opened, write_xlsx
 
 ROLL = {"Students": STAFFED["Students"]}
@@ -50,20 +50,6 @@ def test_a_norm_for_a_level_is_for_the_programmes_named_so(tmp_path, names, size
     study = opened(write_xlsx(tmp_path / "a.xlsx", {"Intake": intake, "Norms": norms})).study
     assert last_year(study, "groups", "revenue") == [2 + 6 + 6, 180 * 5000 - 80_000]
     assert open_questions(study) == []
-
-
-@pytest.mark.parametrize(
-    ("rows", "posts"),
-    [
-        ([["Faculty teaching load (credit hours per year)", 24], ["Credits per year", 32]], 32),
-        ([["Teaching load, credits per semester", 12]], 30),
-        ([["Faculty teaching load (credit hours per year)", 24], ["Students per post", 10]], 60),
-        ([["Teaching load (student credit hours)", 600]], 0),
-    ],
-)
-def test_a_load_in_credit_hours_gives_the_posts_where_nothing_else_does(office, rows, posts):
-    study = office(**ROLL, Assumptions=[["Section size", 25], ["Cost of a post", 70_000], *rows])
-    assert last_year(study, "posts") == [posts]
 
 
 @pytest.mark.parametrize(
@@ -122,31 +108,6 @@ def test_a_study_year_may_stand_over_a_norm_beside_it_or_in_its_name(office, row
     assert last_year(study, "hours") == [8 * 1500]
 
 
-@pytest.mark.parametrize("in_table", [False, True])
-def test_hours_per_post_by_programme_give_the_posts_of_all(office, in_table):
-    own = dict(zip(NAMES, (800, 400), strict=True))
-    table = [["Programme", "Hours per post"], *map(list, own.items())]
-    listed = [[f"Hours per post, {name}", hours] for name, hours in own.items()]
-    sheets = {"Norms": TAUGHT, "Staff": table} if in_table else {"Norms": TAUGHT + listed}
-    study = office(**ROLL, **sheets)
-    assert last_year(study, "posts") == [12 + 24]
-    assert any("takes its average" in str(one.message) for one in study.questions)
-
-
-@pytest.mark.parametrize("usual", [[], [["Cost of a post", 40_000]]])
-def test_pay_by_programme_counts_where_the_hours_name_no_department(office, usual):
-    pay = [["Programme", "Cost of a post"], [NAMES[0], 60_000], *[[NAMES[1], 40_000]] * (not usual)]
-    study = office(**ROLL, Norms=[*TAUGHT, ["Hours per post", 800], *usual], Pay=pay)
-    assert last_year(study, "cost") == [pytest.approx(12 * 60_000 + 12 * 40_000)]
-
-
-def test_each_fee_rises_by_its_own_indexation(office):
-    fees = [["Programme", "Tuition"], [NAMES[0], 9000], [NAMES[1], 3000]]
-    rises = [[f"Fee increase, {NAMES[0]}", "4%"], [f"Fee increase, {NAMES[1]}", "0%"]]
-    study = office(**ROLL, Fees=fees, Norms=rises)
-    assert standing_plan(study).basis.fees.amounts[:, -1] == pytest.approx([9000 * 1.04**2, 3000])
-
-
 def test_an_amount_for_a_student_is_no_total_of_the_two_above_it(office):
     norms = [["Mandatory fees", 300], ["Grant per student", 400], ["Cost per student", 700]]
     assert last_year(office(**ROLL, Norms=norms), "cost") == [600 * 700]
@@ -162,19 +123,6 @@ def test_a_second_group_size_is_for_the_programmes_beside_it_or_for_those_chosen
         assert last_year(answered, "groups") == [groups]
     study = office(**ROLL, Norms=[norms[0], [*norms[1], NAMES[0]]])
     assert (last_year(study, "groups"), open_questions(study)) == ([12 + 30], [])
-
-
-@pytest.mark.parametrize(
-    ("ratio", "in_post", "asked"),
-    [(20, [], True), (24.5, [], False), (20, [["Staff in post", 24]], False)],
-)
-def test_it_is_asked_whether_hours_or_the_ratio_set_the_posts(office, ratio, in_post, asked):
-    norms = [*TAUGHT, ["Hours per post", 800], ["Students per post", ratio]]
-    staff = [["Department", "Staff in post"], *(["All departments", n] for _, n in in_post)]
-    study = office(**ROLL, Norms=norms, **({"Staff": staff} if in_post else {}))
-    assert ("posts by" in [one.key for one in open_questions(study)]) is asked
-    for answer, posts in {"hours": 24, "ratio": 30}.items() if asked else ():
-        assert last_year(with_answers(study, [("posts by", answer)]), "posts") == [posts]
 
 
 def test_confirmed_guesses_are_no_note_of_the_plan(office):
@@ -221,51 +169,6 @@ def test_a_budgets_years_are_no_study_years(priced_office):
     ]
     study = priced_office(**ROLL, Budget=budget)
     assert last_year(study, "revenue", "cost") == pytest.approx([6_900_000, 2_000_000])
-
-
-@pytest.mark.parametrize(
-    ("part", "revenue"), [("Program fee", 11_000), ("Mandatory fees", 11_000), ("Room", 10_000)]
-)
-def test_a_part_of_the_total_fee_is_counted_once(office, part, revenue):
-    fees = by_programme(**{"Tuition": 10_000, part: 1000, "Total tuition & fees": 11_000})
-    assert last_year(office(**ROLL, Fees=fees), "revenue") == [600 * revenue]
-
-
-def test_a_load_whose_remark_gives_the_credit_hours_is_no_count_of_staff(office):
-    study = office(
-        **ROLL,
-        Norms=[
-            ["Section size", 25],
-            ["Faculty teaching load", 24, "credit hours per year"],
-            ["Cost of a post", 70_000],
-        ],
-    )
-    assert (last_year(study, "posts"), study.project.planning.inputs.staff) == ([30], ())
-
-
-@pytest.mark.parametrize(
-    ("sheet", "rows", "in_post"),
-    [
-        ("Faculty", by_programme(**{"Tenured FTE": 11, "Adjunct FTE": 4.5, "Total FTE": 15.5}), 31),
-        ("People", by_programme(**{"Academic FTE": 11, "Support FTE": 4, "Total FTE": 15}), 22),
-        (
-            "Штат ППС",
-            [["Кафедра", "Ставок", "Физ. лиц"], ["Права", 9.5, 12], ["Наук", 20, 24]],
-            29.5,
-        ),
-    ],
-)
-def test_the_staff_in_post_are_all_who_teach(office, sheet, rows, in_post):
-    study = office(**STAFFED, **{sheet: rows})
-    assert standing_plan(study).resolved.lessons.in_post.sum() == in_post
-    assert sheet != "Штат ППС" or not open_questions(study)
-
-
-def test_a_fee_less_its_discount_is_no_rival_to_the_fee(office):
-    fees = by_programme(**{"Tuition": 10_001, "Discount": 0.35, "Net tuition per student": 6501})
-    study = office(**ROLL, Fees=fees)
-    assert not open_questions(study)
-    assert last_year(study, "revenue") == [pytest.approx(600 * 10_001 * 0.65)]
 
 
 def test_a_programme_s_own_group_size_beats_everyone_s_for_a_study_year(office):
@@ -322,93 +225,12 @@ def test_the_classes_that_the_office_counts_stand_beside_the_groups(office):
     assert not plan.resolved.inputs.differences
 
 
-PAY = {"Professor": 90_000, "Senior Lecturer": 60_000, "Lecturer": 40_000}
-GRADED = {"Arts": (2, 3, 5), "Sciences": (4, 6, 10)}
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        [
-            ["Department", "Grade", "FTE in post", "Average salary"],
-            *(
-                [d, g, n, PAY[g]]
-                for d, own in GRADED.items()
-                for g, n in zip(PAY, own, strict=True)
-            ),
-        ],
-        [["Department", *PAY, "Average salary"], *([d, *own, 56_000] for d, own in GRADED.items())],
-        [
-            ["Department", *PAY, "Total"],
-            *([name, *own, sum(own)] for name, own in GRADED.items()),
-            [],
-            ["Grade", "Average salary"],
-            *PAY.items(),
-        ],
-    ],
-)
-def test_the_grades_of_a_department_add_up_at_their_average_pay(office, rows):
-    lessons = standing_plan(office(**ROLL, Norms=STAFFED["Norms"][:1], Staff=rows)).resolved.lessons
-    assert lessons.in_post.tolist() == [10, 20]
-    assert lessons.post_cost == pytest.approx([56_000] * 2)
-
-
 def test_a_norm_is_unused_where_every_programme_has_its_own(office):
     def unused(**columns):
         return standing_plan(office(Data=by_programme(Length=3, **columns))).resolved.unused_norms
 
     assert unused(Tuition=900) == set()
     assert unused(**{"Retention": 0.9, "Group size": 30}) == {"retention", "group_size"}
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        [
-            ["Programme", "Study year", "Lectures", "Seminars"],
-            *([n, y, 200, 100 * y] for n in NAMES for y in (1, 2, 3)),
-        ],
-        [
-            ["Programme", "Study year", "Autumn", "Spring", "Total", "Credits"],
-            *([n, y, 200, 100 * y, 200 + 100 * y, 60] for n in NAMES for y in (1, 2, 3)),
-        ],
-        by_programme(
-            **{f"Semester {n}": 200 if n % 2 else 50 * n for n in range(1, 7)}, Total=1200
-        ),
-    ],
-)
-def test_under_a_title_of_hours_the_columns_are_their_parts(office, rows):
-    study = office(**ROLL, Data=[["Hours per group"], *rows])
-    assert standing_plan(study).resolved.lessons.per_group.tolist() == [300, 400, 500] * 2
-
-
-def test_dashes_and_words_leave_a_column_of_figures_one(office):
-    names = ["Law", "History", "Biology"]
-    intake = [["Programme", *range(2019, 2027)], *([name, *[100] * 8] for name in names)]
-    rows = zip(names, ("—", "—", 700), ("Open admission", "No limit", 90), strict=True)
-    study = office(Intake=intake, Data=[["Fees"], ["Programme", "Per year, £", "Cap"], *rows])
-    terms = study.project.planning.inputs.terms
-    assert [(row.programme, row.tuition, row.cap) for row in terms] == [("Biology", 700, 90)]
-
-
-def test_a_small_yearly_fee_beside_one_for_each_credit_is_a_charge(office):
-    fees = {
-        "Tuition per credit hour ($)": 158,
-        "Credit hours per year": 22,
-        "Program fee per year ($)": 400,
-    }
-    study = office(**ROLL, Fees=by_programme(**fees))
-    assert last_year(study, "revenue") == [600 * (158 * 22 + 400)]
-    assert not any("Not counted" in str(one.message) for one in study.questions)
-
-
-def test_a_year_s_fee_that_few_programmes_have_yet_is_no_charge(office):
-    names = [*"ABCDEF"]
-    intake = [["Programme", *range(2019, 2027)], *([name, *[100] * 8] for name in names)]
-    fees = [["Programme", "Length", "Tuition 2026", "Tuition 2027"], *([n, 1, 900] for n in names)]
-    fees[1].append(950)
-    amounts = standing_plan(office(Intake=intake, Fees=fees)).planned.revenue[:, 0, 0]
-    assert amounts.tolist() == [95_000, *[90_000] * 5]
 
 
 def test_a_cap_that_names_a_programme_without_its_degree_is_its_own(office):
@@ -422,3 +244,16 @@ def test_a_cap_that_names_a_programme_without_its_degree_is_its_own(office):
     assert [(row.programme, row.cap) for row in inputs.terms if row.cap] == [("Nursing (BSN)", 70)]
     assert inputs.norms.institution == "St. Brendan University"
     assert all(one.assumed for one in open_questions(study))
+
+
+@pytest.mark.parametrize(("shares", "students"), [((0.8, 0.9), 504), ((0.2, 0.1), 600)])
+def test_high_shares_under_steps_are_retention_with_no_title(office, shares, students):
+    steps = by_programme(**dict(zip(["Y1 to Y2", "Y2 to Y3"], shares, strict=True)))
+    study = office(Norms=[["Length", 3], ["Group size", 20]], Sheet3=steps)
+    assert last_year(study, "students") == [students]
+
+
+@pytest.mark.parametrize("name", ["ФГБОУ ВО «Заволжский университет»", "Верхнеуральский ГТУ"])
+def test_the_institution_is_the_first_sentence_of_the_title(office, name):
+    study = office(Intake=[[f"{name}. Зачислено на 1 курс, чел."], [], *INTAKE])
+    assert study.project.planning.inputs.norms.institution == name

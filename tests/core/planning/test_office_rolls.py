@@ -479,3 +479,9 @@ def test_one_column_of_paying_students_is_spread_over_the_study_years(office):
     rows += [[name, 100, 90, 70, 260, 114] for name in NAMES]
     students = standing_plan(office(Intake=intake, Roll=rows)).resolved.students
     assert students.tolist() == [[50, 54, 42], [50, 36, 28]] * 2
+
+
+@pytest.mark.parametrize("name", ["Year {}", "{} курс", "{}年级"])
+def test_each_study_year_may_have_a_sheet(office, name):
+    sheets = {name.format(n): by_programme(Students=count) for n, count in enumerate(COUNTS, 1)}
+    assert students(office(**sheets)) == 2 * sum(COUNTS)

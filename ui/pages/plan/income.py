@@ -8,7 +8,7 @@ from core.exporting.listings import staffing
 from core.exporting.report import last_heading
 from core.planning.plan import Plan
 from core.planning.statement import amounts, statement_lines
-from core.text import say
+from core.text import Text, say
 from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab, scope_choices
 from ui.widgets.controls import Picker, column, row
@@ -23,7 +23,7 @@ class IncomeTab(Tab):
     def __init__(self, plans: Plans) -> None:
         super().__init__(plans)
         self.view = Picker(say("Table"), lambda _: self.draw())
-        self.view.offer([(say("Income statement"), True), (say("Posts by department"), False)])
+        self.view.offer([(say("Income statement"), True), (say("Staffing"), False)])
         self.view.setMinimumContentsLength(22)
         self.scope = Picker(say("For"), lambda _: self.draw())
         self.scope.setMinimumContentsLength(28)
@@ -68,7 +68,9 @@ class IncomeTab(Tab):
             )
 
         names = [*(line.title for line in lines), say("80% from"), say("80% to")]
-        years = zip([last_heading(plan), *plan.labels], table.T, strict=True)
+        headings: list[Text] = [last_heading(plan)]
+        headings += (say("{period} plan", period=period) for period in plan.labels)
+        years = zip(headings, table.T, strict=True)
         return [
             TableColumn(plan.resolved.inputs.norms.currency or say("Figure"), names, mark=mark),
             *(TableColumn(year, values, 0, mark=mark) for year, values in years),

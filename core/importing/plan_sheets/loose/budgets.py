@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain
+from itertools import accumulate, chain, product
 from math import isclose
 
 import numpy as np
@@ -43,7 +43,7 @@ _CAPITAL, _BALANCE = listed("plan_capital"), listed("plan_balance")
 _CHARGES = listed("plan_charges", "about_compulsory")
 _OTHER = listed("plan_other_income", "plan_besides")
 _SCHOLARSHIPS, _OVERHEADS, _OTHER_INCOME = BUDGETS.figures
-_SIDES = {"revenue": "income", "cost": "costs"}
+_SIDES: dict[Figure, str] = {"revenue": "income", "cost": "costs"}
 
 
 def counted_lines(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, str]:
@@ -241,6 +241,15 @@ def budget_totals(found: Gathered, sides: Mapping[Item, str]) -> Iterator[Budget
         if whole[figure] and year in years and 0 < value <= LARGEST_AMOUNT and (fees or named):
             total = BudgetTotal(figure=figure, period=year, value=value, sheets=sheets)
             yield total.but(written=among(value, [*totals]), less_aid=bool(spent_on_aid[year]))
+    for (item, side), figure in product(summing.items(), _SIDES):
+        # A total with no lines under it is the whole of its side.
+        bare = side == _SIDES[figure] and all(own != figure for own, _ in sums)
+        for year, amount in by_year(found, item).items() if bare else ():
+            if 0 < (value := abs(amount)) <= LARGEST_AMOUNT:
+                title = item.line.sheet.title
+                yield BudgetTotal(
+                    figure=figure, period=year, value=value, sheets=title, written=True
+                )
 
 
 def by_year(found: Gathered, item: Item) -> dict[int, float]:

@@ -199,7 +199,9 @@ def _meaning(
         # "Compulsory materials fee" is no tuition.
         heading = replace(heading, field=None)
     elif heading.field in FEES.figures and not only and _is_small(sheet, header, column):
-        heading = replace(heading, field=None)
+        # A small fee is a charge, unless it is some students' whole tuition.
+        whose = names.named_in(heading.text) or ANY_MEMBER.are(heading.rest)
+        heading = heading if whose else replace(heading, field=None)
     if heading.field:
         if only or (heading.field.name == "tuition" and pays(heading.rest)):
             heading = replace(heading, rest="")
@@ -219,7 +221,7 @@ def _meaning(
         likely = next(
             filter(None, (likely_field(one, texts, header.fields) for one in tries)), None
         )
-        taken = any(one.is_clear and one.field is likely for one in header.figures.values())
+        taken = any(one.names_input and one.field is likely for one in header.figures.values())
         if taken and likely is STAFF.figures[0] and words_for("grades").within(heading.text):
             # They are among the staff that another column counts.
             return nothing
@@ -282,7 +284,7 @@ def is_category(heading: InputHeading) -> bool:
 def _is_small(sheet: Sheet, header: Header, column: int) -> bool:
     """Whether its fees are a small part of those in the column of tuition."""
     rows = sheet.between(header.row + 1, header.stop)
-    fees = [c for c, one in header.figures.items() if one.is_clear and one.field in FEES.figures]
+    fees = [c for c, one in header.figures.items() if one.names_input and one.field in FEES.figures]
 
     def usual(at: int) -> float:
         figures, times = numbers_in(sheet, rows, at), _ROUGHLY_A_YEAR[header.figures[at].span]
