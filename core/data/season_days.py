@@ -40,7 +40,10 @@ def _years_by_date(days: Ints, counts: Floats) -> Ints:
     """Each reading's season, which begins after a pause or a restart and is named by its end."""
     distinct, at = np.unique(days, return_inverse=True)
     means = np.bincount(at, np.nan_to_num(counts)) / np.bincount(at)
-    paused, starts = np.diff(distinct) > _LONGEST_PAUSE, [distinct[0]]
+    gaps, rises, starts = np.diff(distinct), np.diff(means) >= 0, [distinct[0]]
+    # A count to date that goes on rising after a summer's pause is still the same season's.
+    to_date = rises.sum() > _RISING * len(rises)
+    paused = gaps > np.where(rises & to_date, _HALF_YEAR, _LONGEST_PAUSE)
     for before in np.flatnonzero(paused | (means[1:] < _RESTART * means[:-1])):
         day = distinct[before + 1]
         # The first season's log may begin late, if counts follow that show another has begun.

@@ -137,6 +137,13 @@ def split_period(text: str) -> tuple[str, str]:
     return spans[0][0], tidy(rest).strip(" _,.:-–()")
 
 
+def month_named(text: str) -> int:
+    """From 1. It is 0 for any other text."""
+    if numbered := re.fullmatch(r"(1[0-2]|[1-9])月份?", text):
+        return int(numbered[1])
+    return next((month for month, names in enumerate(_MONTHS, 1) if names.are(text)), 0)
+
+
 def republic_year(number: str) -> str:
     """A bare year of Taiwan's calendar, spelled so that it can be taken for nothing else."""
     return f"民國{number}年"
@@ -198,7 +205,7 @@ def _dated(text: str) -> Stamp | None:
     pieces = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
     names = [piece for piece in pieces if not piece.isdecimal()]
     numbers = [int(piece) for piece in pieces if piece.isdecimal()]
-    month = next((n for n, m in enumerate(_MONTHS, 1) if len(names) == 1 and m.are(names[0])), 0)
+    month = month_named(names[0]) if len(names) == 1 else 0
     if month and len(numbers) == 1:
         return _begins("month", _century(numbers[0]), month)
     if month and len(numbers) == 2:

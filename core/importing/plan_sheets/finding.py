@@ -16,7 +16,7 @@ from core.importing.plan_sheets.header import SHEET_NAMES, Header, header_of, ti
 from core.importing.plan_sheets.headings import read_heading, words_for
 from core.importing.plan_sheets.keys import are_years
 from core.importing.plan_sheets.loose.sides import whole_side
-from core.project.plan_forms import NORMS, PROGRAMMES, STAFF, STUDENTS
+from core.project.plan_forms import CENSUSES, NORMS, PROGRAMMES, STAFF, STUDENTS
 from core.project.sources import Table
 
 MOST_NORMS = 40
@@ -48,11 +48,14 @@ def inputs_in(
     """
     rows = sheet.between(table.top, table.bottom)
     texts = {c.index: c.name for c in table.columns if c.role != "ignore"}
-    if study_year_of(sheet.name) and not any(map(study_year_of, texts.values())):
-        # The sheet's name stands for a column of study years.
+    if study_year_of(sheet.name):
+        # The sheet's name stands for a column of study years. With years too, it is the intake's.
         named = {(row, table.right): sheet.name for row in rows if len(sheet.filled(row)) > 1}
-        sheet = replace(sheet, rows=sheet.grid.changed(named))
-        texts[table.right] = str(STUDENTS.keys[1].title)
+        wider = replace(sheet, rows=sheet.grid.changed(named))
+        keyed = texts | {table.right: str(STUDENTS.keys[1].title)}
+        header = header_of(wider, table.body - 1, table.bottom, keyed)
+        if header and header.form is not CENSUSES and not header.across:
+            return wider, header
     if len(rows) > MOST_NORMS:
         header = header_of(sheet, table.body - 1, table.bottom, texts, by_entry)
         return (sheet, header) if header else None

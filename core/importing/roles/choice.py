@@ -47,6 +47,7 @@ def find_tables(
     drafts = draft_tables([_without(sheet, norms) for sheet in sheets], given)
     free = [draft for draft in drafts if draft.sheet.name not in chosen]
     inputs = input_tables(free, has_history=bool(earlier or chosen))
+    inputs = {d: table for d, table in inputs.items() if not season_table(source, d, given)}
     drafts = [draft for draft in drafts if draft not in inputs]
     drafts = as_history(drafts, given, earlier.streams if earlier else ())
     drafts = [with_groups_summed(_planned_if_called_so(draft, drafts)) for draft in drafts]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from calendar import monthrange
 from collections.abc import Callable
 from datetime import date
 
@@ -15,7 +16,7 @@ from core.importing.layout.labels import Labels
 from core.importing.panel.assembly import period_problem
 from core.importing.parsing import words
 from core.importing.parsing.calendars import PeriodError
-from core.importing.parsing.dates import read_period, split_period
+from core.importing.parsing.dates import month_named, read_period, split_period
 from core.importing.parsing.days import days_of, read_day
 from core.importing.problems import Problem, UnreadableError
 from core.project.sources import Source
@@ -48,13 +49,18 @@ def shared_dates(
 
 
 def full_date(text: str) -> str:
-    """A day and month with a leap year, unless it has its own. Any other text stays."""
+    """A day and month with a leap year, unless it has its own. Any other text stays.
+
+    A month alone stands for its last day.
+    """
+    if month := month_named(text):
+        return date(2000, month, monthrange(2001, month)[1]).isoformat()
     spellings = (text, f"{text.rstrip('.')}.2000", f"{text}/2000", f"{text} 2000", f"2000年{text}")
     return next(filter(read_day, spellings), text)
 
 
 def is_day_of_year(heading: str) -> bool:
-    """Whether it is a day and a month with no year, such as "31 Jan"."""
+    """Whether it is a day or a month with no year, such as "31 Jan" or "May"."""
     numbered = heading.isdecimal() or words.NUMBERED_WEEK.within(heading)
     return not numbered and full_date(heading) != heading
 

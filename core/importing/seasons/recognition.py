@@ -21,6 +21,7 @@ from core.importing.panel.records import Origin
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import kind_of_member
 from core.importing.parsing.dates import read_period, split_period
+from core.importing.parsing.days import read_day
 from core.importing.parsing.measures import counts_students, is_rate_or_price
 from core.importing.seasons.dating import is_day_of_year
 from core.importing.seasons.tables import readings_of
@@ -33,6 +34,7 @@ _STAGES = words.listed("applicants", "admits", "enrolled")
 def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
     """The table as counts within seasons, if it is that."""
     names = [*(column.name for column in draft.table.columns), *draft.captions, draft.sheet.name]
+    names += (m for c in draft.table.having("variable") for m in draft.body.labels(c.index).present)
     said = given.seasonal or any(map(words.TO_DATE.within, names))
     if draft.table.role != "counts" or (given.period and not given.seasonal):
         return None
@@ -59,7 +61,13 @@ def season_table(source: Source, draft: Draft, given: Roles) -> Table | None:
 def _laid_out(draft: Draft, given: Roles) -> Table | None:
     table, body = draft.table, draft.body
     values = table.having("value")
-    if table.period_row is not None:
+    if values and all(is_day_of_year(column.period) for column in values):
+        # "01 Jun" was taken for a month of 2001.
+        table = describe(draft.sheet, replace(draft.frame, period_row=None), given)
+    elif table.sections == "period":
+        if not all(map(read_day, body.sections.present)):
+            return None
+    elif table.period_row is not None:
         stamps = [read_period(column.period) for column in values]
         if not all(stamp and stamp.kind == "date" for stamp in stamps):
             if not (beside := _side_by_side(draft)):
@@ -79,19 +87,22 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
         when = when or [
             h for h in headings if _numbers_days(h.name) and h not in forms * (len(forms) > 1)
         ]
+        when = when or [h for h in headings if _are_readings(body.sample.labels(h.index).present)]
         if not when:
             return None
         others = [h for h in headings if h not in when and not _numbers_days(h.name)]
         years = [h for h in others if given.season and words.same_name(h.name, given.season)]
         years = years or find_period_columns(body, others)
         period, date = (years[0].name, when[0].name) if years else (when[0].name, "")
-        table = describe(draft.sheet, draft.frame, replace(given, period=period), date=date)
+        given = replace(given, period=period)
+        table = describe(draft.sheet, draft.frame, given, table.programme_row, date)
         spare = (c.index for c in table.having("value") if _numbers_days(c.name))
         table = table.with_role("ignore", *spare)
     years_in = (split_period(text)[0] for text in (*draft.captions, draft.sheet.name))
     # A sheet for each season names it, where the table only numbers its weeks.
     undated = any(_numbers_days(column.name) for column in table.having("period"))
-    caption = table.caption or (next(filter(None, years_in), "") if undated else "")
+    caption = table.caption or next(filter(None, years_in), "") * (undated or not table.has_periods)
+    table = table if table.has_periods else table.but(caption_is="period")
     return table.but(role="season", name=_stage_named(draft), caption=caption)
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.applications import Applications, in_funnel_order, tabulated
-from core.data.arrays import Floats, Ints
-from core.data.season_days import seasons_of, strays
+from core.data.arrays import Bools, Floats, Ints
+from core.data.season_days import new_years, seasons_of, strays
 from core.errors import InputError
 from core.importing.files.limits import check_cells
 from core.importing.layout.labels import Labels, combined, constant, firsts, spelled
@@ -20,17 +20,22 @@ from core.importing.panel.totals import rows_of
 from core.importing.panel.values import VariableCells, read_values
 from core.importing.parsing import words
 from core.importing.parsing.days import read_day
-from core.importing.parsing.measures import is_rate_or_price, measure_of
-from core.importing.parsing.stages import is_leaving, kind_of_stage
+from core.importing.parsing.stages import kind_of_stage
 from core.importing.problems import Problem, UnreadableError
 from core.importing.seasons.dating import (
     dates_of,
-    full_date,
     is_day_of_year,
     number_in,
     numbered_days,
     shared_dates,
     years_of,
+)
+from core.importing.seasons.stages import (
+    LAST_YEAR,
+    only_stages,
+    repeated,
+    says_new,
+    with_members_apart,
 )
 from core.project.meaning.logs.readings import counts_to_date
 from core.text import say
@@ -50,10 +55,13 @@ class Readings:
     def seasons(self) -> Ints:
         return seasons_of(self.years, self.days, self.records.numbers, self.dated)
 
+    def take(self, chosen: Bools) -> Readings:
+        years = None if self.years is None else self.years[chosen]
+        return Readings(self.records.take(chosen), years, self.days[chosen], self.dated)
+
 
 def readings_of(origin: Origin) -> Readings:
-    records, table = melt(origin), origin.table
-    records = _without_leavers(records.take(~records.variables.where(_is_no_stage)))
+    records, table = only_stages(melt(origin)), origin.table
     if not len(records):
         raise InputError(say("The table has a header but no rows of figures."))
     seasons: Labels | None = records.periods
@@ -79,7 +87,7 @@ def readings_of(origin: Origin) -> Readings:
         raise UnreadableError(Problem(say("This count has no date or week. Add it."), place))
     years = None if seasons is None else years_of(seasons, records.period_place)
     side_by_side = own and table.period_row is not None
-    shared = bool((across or side_by_side) and read_day(full_date(when[0])))
+    shared = is_day_of_year(when[0]) or bool(side_by_side and read_day(when[0]))
     dated = years is None or shared or number_in(when[0]) is None
     if shared and years is not None:
         days = shared_dates(when, years, origin.source, records.place)
@@ -88,8 +96,26 @@ def readings_of(origin: Origin) -> Readings:
     else:
         years, days = numbered_days(when, heading, years, records.numbers)
     labels = tuple(one for one in records.dimensions if one.role != "date")
-    records, real = replace(records, dimensions=labels, variables=stages).take(days > 0), days > 0
-    return Readings(records, None if years is None else years[real], days[real], dated)
+    records = replace(records, dimensions=labels, variables=stages)
+    readings = _with_last_year(Readings(records, years, days, dated).take(days > 0))
+    readings = readings.take(~repeated(readings.records))
+    return replace(readings, records=with_members_apart(readings.records))
+
+
+def _with_last_year(readings: Readings) -> Readings:
+    """A column of last year's counts is the past season, if it alone shows how that one ended."""
+    records, days, seasons = readings.records, readings.days, readings.seasons
+    past, read = records.variables.where(LAST_YEAR.within), np.isfinite(records.numbers)
+    if past.all() or not past.any():
+        return readings
+    ahead = days[past & read].max(initial=0) > days[~past & read].max(initial=0)
+    if np.ptp(seasons) or not ahead:
+        return readings.take(~past)
+    # Each is of the stage in the nearest column to its left.
+    own = np.maximum.accumulate(np.where(past, 0, np.arange(len(past))))
+    earlier = np.where(past, new_years(seasons) - new_years(seasons - 1), 0)
+    records = replace(records, variables=records.variables.take(own))
+    return Readings(records, seasons - past, days - earlier, readings.dated)
 
 
 def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
@@ -129,33 +155,8 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
         raise InputError(say("The table has a header but no rows of figures."))
     log = Applications(streams.names, streams.labels, stages, seasons, dated, kinds)
     place = origin.sheet.place(origin.table.body, origin.table.left)
-    found = counts_to_date(log, list(map(_says_new, stages)), origin.inquiry, place)
+    found = counts_to_date(log, list(map(says_new, stages)), origin.inquiry, place)
     return found, _finals(found, records, stage, rows, years)
-
-
-def _is_no_stage(name: str) -> bool:
-    aim = measure_of(name) == "places" or words.PLANNED.within(name)
-    part = words.PART.begin(name) and not kind_of_stage(name)
-    return aim or part or is_rate_or_price(name) or is_leaving(name)
-
-
-def _without_leavers(records: Records) -> Records:
-    """Rows of cancelled applications are no stream, and a status that only parts them is none."""
-    for one in records.having("breakdown"):
-        if (left := one.labels.where(is_leaving)).any() and not left.all():
-            text = say("The rows of {names} were left out.", names=one.labels.take(left).present)
-            records.origins[0].inquiry.note(text, records.place(int(left.argmax())))
-            parting = len(one.labels.take(~left).present) > 1
-            kept = tuple(other for other in records.dimensions if other is not one or parting)
-            return replace(records, dimensions=kept).take(~left)
-    return records
-
-
-def _says_new(heading: str) -> bool | None:
-    """None where the heading speaks neither of a count to date nor of one week or day."""
-    if words.TO_DATE.within(heading):
-        return False
-    return words.WEEK.within(heading) or words.DAY.within(heading) or None
 
 
 def _numbers(records: Records) -> Floats:

@@ -52,7 +52,7 @@ def forecast(job: Job) -> Fit:
     inputs = [one for factor in job.factors for one in _inputs(job, factor, past)]
     with repeatable():
         answer = trained_network()(_tables(_last(levels, past + 1), latest, snapshot.count, inputs))
-    quantiles = answer.quantiles[0].double().numpy()
+    quantiles = answer.quantiles[0].numpy().astype(float)
     moved, effects = _effects(job, answer, inputs, past)
     ahead = np.arange(history.horizon)
     within, beyond = ahead.clip(max=HORIZON - 1), (ahead - HORIZON + 1).clip(0)
@@ -132,7 +132,7 @@ def _effects(
     """All that the factors add, streams by horizon, and the part of each likely lag."""
     horizon, origin = job.history.horizon, LAGS - 1 + past
     ahead = np.arange(max(horizon, HORIZON))
-    response = answer.response[0].double().numpy()[:, ahead.clip(max=HORIZON - 1)]
+    response = answer.response[0].numpy().astype(float)[:, ahead.clip(max=HORIZON - 1)]
     moved, reading = np.zeros(response.shape), answer.reading
     if reading is None:
         return moved, []
@@ -140,12 +140,14 @@ def _effects(
     belief = reading.beliefs[-1]
     for place, one in enumerate(inputs):
         further = np.nan_to_num(one.steps[:, origin + HORIZON :]) * float(reading.scale[0, place])
-        steps = np.hstack([reading.steps[0, place].double().numpy(), further])
+        steps = np.hstack([reading.steps[0, place].numpy().astype(float), further])
         levels, first = steps.cumsum(axis=1), origin - np.arange(LAGS)[:, None]
         by_lag = levels[:, first + ahead] - levels[:, first - 1]
         by_lag *= belief.weights[0, place].numpy()[:, None] * response[:, None]
         moved += by_lag.sum(axis=1)
-        for lag in np.flatnonzero(belief.chances[0, place, :-1].exp() > _FAINTEST_LAG).tolist():
+        for lag in np.flatnonzero(
+            np.exp(belief.chances[0, place, :-1].numpy()) > _FAINTEST_LAG
+        ).tolist():
             key = (one.factor, one.first_lag + lag)
             parts[key] = parts.get(key, 0.0) + by_lag[:, lag, :horizon]
     return moved, [Effect(factor, lag, change) for (factor, lag), change in parts.items()]

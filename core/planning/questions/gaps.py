@@ -25,6 +25,8 @@ _TOLERANCES: dict[Figure, float] = {
     "intake": 0.15,
     "students": 0.1,
     "groups": 0.2,
+    # The staff in post may well differ from those needed.
+    "posts": 2,
     "revenue": SMALL_DIFFERENCE,
     "cost": SMALL_DIFFERENCE,
 }
@@ -37,16 +39,16 @@ _RESTS_ON: dict[Figure, Message] = {
     "intake": say("It rests on the rows and sheets that are counted."),
     "students": say("It rests on the programmes' length and the retention."),
     "groups": say("It rests on the largest group size."),
+    "posts": say("It rests on the students, and the ratio or the hours."),
     "revenue": say("It rests on the fees, who pays them, and the discounts."),
     "cost": say("It rests on the posts, their cost, and the lines of the budget that are counted."),
 }
 
 
 def gaps(plan: Plan) -> Iterator[InputQuestion]:
-    """Posts are only shown: the staff in post may well differ from those needed."""
     lengths = np.isfinite(plan.resolved.given["years"]).any()
     for line, period in _compared(plan):
-        tolerance = _TOLERANCES.get(line.figure, np.inf)
+        tolerance = _TOLERANCES[line.figure]
         if period == plan.forecast.origin and (question := _unbudgeted(plan, line)):
             yield question
             continue

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.operations.questions import open_questions
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_office_sheets import (
     BY_ORIGIN,
@@ -315,3 +316,16 @@ def test_a_plan_that_was_always_met_does_not_carry_the_history_on(office, name, 
     rows = [["Programme", *range(2021, 2028)], *([one, *[100] * 6, 80] for one in NAMES)]
     plan = standing_plan(office(**{name: rows}))
     assert (plan.labels[0], plan.planned.total("intake")[0, 0]) == ("2027", planned)
+
+
+@pytest.mark.parametrize(
+    ("between", "asked"), [({"из них целевая квота": 60}, []), ({}, ["КЦП особая квота limit"])]
+)
+def test_a_small_quota_among_the_places_does_not_cut_the_intake(office, between, asked):
+    intake = [["Направление", "Основа", *range(2019, 2027)]]
+    intake += [[name, kind, *[90] * 8] for name in NAMES for kind in ("бюджет", "договор")]
+    columns = {"КЦП, всего": 90, **between, "особая квота": 9}
+    places = [["Направление", *columns], *([name, *columns.values()] for name in NAMES)]
+    study = office(Intake=intake, **{"КЦП 2027": places})
+    assert standing_plan(study).planned.total("intake")[0, 0] == 360
+    assert [one.key for one in open_questions(study) if one.key.endswith("limit")] == asked

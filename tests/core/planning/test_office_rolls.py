@@ -485,3 +485,9 @@ def test_one_column_of_paying_students_is_spread_over_the_study_years(office):
 def test_each_study_year_may_have_a_sheet(office, name):
     sheets = {name.format(n): by_programme(Students=count) for n, count in enumerate(COUNTS, 1)}
     assert students(office(**sheets)) == 2 * sum(COUNTS)
+
+
+def test_the_intake_may_stand_on_a_sheet_named_for_the_first_year(tmp_path):
+    sheets = {"First-Years": INTAKE, "Prices": [["Item", 2025, 2026, 2027], ["Rooms", 7, 8, 9]]}
+    study = opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study
+    assert standing_plan(study).last_year.intake.sum() == 200

@@ -133,3 +133,15 @@ def test_the_grades_of_a_department_add_up_at_their_average_pay(office, rows):
 def test_under_a_title_of_hours_the_columns_are_their_parts(office, rows):
     study = office(**ROLL, Data=[["Hours per group"], *rows])
     assert standing_plan(study).resolved.lessons.per_group.tolist() == [300, 400, 500] * 2
+
+
+@pytest.mark.parametrize(("in_post", "asked"), [(4, ["posts last year"]), (6, [])])
+def test_posts_that_are_three_times_the_staff_are_asked_about(office, in_post, asked):
+    staff = by_programme(**{"Length": 3, "Staff in post": in_post, "Students per post": 20})
+    assert [one.key for one in open_questions(office(**ROLL, Staff=staff))] == asked
+
+
+def test_a_chinese_weight_of_students_counts_in_the_ratio(office):
+    weights = [["专业", "学制", "折合系数"], [NAMES[0], 3, 1], [NAMES[1], 3, 2]]
+    study = office(**ROLL, 专业=weights, 参数=[["生师比", 20], ["标准班额", 25]])
+    assert last_year(study, "posts") == [15 + 30]

@@ -178,7 +178,7 @@ def _meaning(
         heading, only = _places_heading(heading, only, title, names)
     elif heading.field and heading.field.name in ("grant", "grant_places"):
         only = only or names.named_in(heading.text) or names.named_in(title.text)
-    if PART.within(INCLUDING.split(heading.text)[1]) and not only:
+    if _is_of_which(header, column) and not only:
         # It lies inside another column, and is no stream's own.
         return nothing
     if not heading.is_clear and (weight := likely_field(heading, texts, COEFFICIENTS)):
@@ -232,6 +232,14 @@ def _meaning(
         place, only = sheet.place(header.row, column), names.named_in(heading.text)
         heading = asked_field(found.inquiry, heading, place, header.fields, likely)
     return _with_title(heading, title), only
+
+
+def _is_of_which(header: Header, column: int) -> bool:
+    """Whether it is headed so, or is one more of the same input after a column that is."""
+    own = header.figures[column]
+    alike = (one for at, one in header.figures.items() if at < column and one.field is own.field)
+    headings = [own, *(alike if own.field and not own.is_clear else ())]
+    return any(PART.within(INCLUDING.split(one.text)[1]) for one in headings)
 
 
 def _heads_kind_of_place(

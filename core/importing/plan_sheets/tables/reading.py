@@ -71,15 +71,21 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
 
 
 def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> bool:
-    """False for undated places that the intake has always passed, unless they are said to hold."""
+    """False for places that the intake has always passed, unless they are said to hold.
+
+    A year's places may be a cut, so they are doubted only if guessed and under half of it.
+    """
     heading = one.heading
-    if not heading.field or heading.field.name != "cap" or one.year or LIMIT.within(heading.text):
+    if not heading.field or heading.field.name != "cap" or LIMIT.within(heading.text):
+        return True
+    guessed = (dict(asked.message.values).get("heading") for asked in found.inquiry.questions)
+    if one.year and heading.text not in guessed:
         return True
     lines = list(lines_of(Currencies(Inquiry()), sheet, header, [one], found.names))
     scopes = [found.names.streams.rows(line.values["programme"]) for line in lines]
     least = np.array([found.intakes[rows].sum(axis=0).min() for rows in scopes])
-    places = np.array([line.values["cap"] for line in lines])
-    if least[least > places].sum() <= least.sum() / 2:
+    places = np.array([line.values["places" if one.year else "cap"] for line in lines])
+    if least[least > places * (2 if one.year else 1)].sum() <= least.sum() / 2:
         return True
     asked = say(
         "{heading!q} adds up to {places:,.0f}, and the intake has been above that in each of the "
