@@ -68,16 +68,8 @@ def inputs_in(
             sheet, table.left, table.right, dict(zip(rows, side, strict=True)), by_entry
         )
         return (sheet, header) if header else None
-    own = replace(
-        sheet,
-        rows={
-            row: sheet.rows[row][: table.right]
-            for row in rows
-            if any(sheet.rows[row][: table.right])
-        },
-    )
     listed = are_inputs(side) and not are_years(list(texts.values()))
-    if table.having("variable") or listed or are_norms(own):
+    if table.having("variable") or listed:
         return sheet, None
     header = header_of(sheet, table.body - 1, table.bottom, texts, by_entry)
     return (sheet, header) if header else None

@@ -10,6 +10,7 @@ from typing import Literal
 
 from core.errors import Place
 from core.importing.parsing.words import PLANNED, listed
+from core.importing.plan_sheets.fields import RETENTION
 from core.importing.plan_sheets.headings import (
     INCLUDING,
     ONE_TO,
@@ -47,17 +48,8 @@ GUESSES = "inputs "
 # The same, where each guess moves last year's revenue or cost, so that a budget can bear it out.
 MONEY_GUESSES = f"{GUESSES}of money "
 _NOT_IN_LAST_YEARS_MONEY = (
-    *(
-        "retention",
-        "indexation",
-        "pay-rise",
-        "grant-rise",
-        "cost-rise",
-        "years",
-        "cap",
-        "intake-yield",
-    ),
-    *("group-size", "smallest-group", "fixed-at-entry"),
+    *("retention", "indexation", "pay-rise", "grant-rise", "cost-rise", "years", "cap"),
+    *("intake-yield", "group-size", "smallest-group", "fixed-at-entry"),
 )
 # The first that fits holds. Each has a size of figure, and topics that must all be spoken of.
 _RULES: tuple[tuple[str, Size, str], ...] = (
@@ -157,12 +149,8 @@ def asked_field(
     assumed = next(iter(choices)) if likely or counted or not heading.field else ""
     question = Question(asked, place, question_key(place, heading.text), choices, assumed, "plan")
     field = named.get(inquiry.ask(question))
-    leaving = _TOPICS["leaving"].within(heading.text) and not _TOPICS["staying"].within(
-        heading.text
-    )
-    return replace(
-        heading, field=field, rest="", inverse=bool(field and field.name == "retention" and leaving)
-    )
+    leaving = field is RETENTION and _TOPICS["leaving"].within(heading.text)
+    return replace(heading, field=field, rest="", inverse=leaving)
 
 
 def likely_field(
@@ -278,17 +266,16 @@ def _sizes(heading: InputHeading, cells: Sequence[str]) -> set[Size]:
         return {"heads"}
     figures = [abs(amount) for text in cells if (amount := amount_in(text, heading.scale))]
     if not figures:
-        return {"rate"} if "0" in cells or "0%" in cells else set()
+        return {"rate", "share"} if "0" in cells or "0%" in cells else set()
     value = median(figures) * heading.scale * (_FEW_CREDITS if heading.span == "credit" else 1)
     plain = not (heading.currency or heading.percent)
     if heading.span == "week":
         return {"hours"}
     fits: dict[Size, bool] = {
         "rate": value <= (100 if heading.percent or value % 1 else _LARGEST_BARE)
-        and not heading.currency
-        and heading.scale == 1,
+        and not heading.currency,
         "loss": not heading.currency and value * (100 if value < 1 else 1) < _MOST_LEAVING,
-        "share": (value < 1 or heading.percent) and not heading.currency and heading.scale == 1,
+        "share": (value < 1 or heading.percent) and not heading.currency,
         "staff": plain and 2 <= value < _LEAST_SALARY,
         "salary": not heading.percent and value >= _LEAST_SALARY / 12 ** (heading.span == "month"),
         "years": plain and 1 <= value <= LONGEST_PROGRAMME,

@@ -82,10 +82,6 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
     across |= {c: {"study_year": max(entered.values()) + 1 - year} for c, year in entered.items()}
     members = {c: member for c in entered if (member := ANY_MEMBER.split(texts[c])[0])}
     groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}
-    if len(alike) == 1 and not across:
-        groups |= {
-            rest: own for rest, own in alike.items() if len(own) > 1 and HOURS_WORDS.within(rest)
-        }
     for rest, own in groups.items():
         across |= {column: {"study_year": study_year} for column, study_year in own.items()}
         if ANY_MEMBER.within(rest) or (len(groups) > 1 and not STUDENT_WORDS.are(rest)):
@@ -100,8 +96,7 @@ def _counts_students(rest: str, study_years: Sequence[int]) -> bool:
     """
     if rest.startswith("#"):
         other = words.mentions_period(rest) or is_measure(rest) or GROUP.are(rest[1:])
-        counting = len(study_years) > 2 and study_years == [*range(1, len(study_years) + 1)]
-        return counting and not (other or _is_input(rest[1:]))
+        return study_years[:3] == [1, 2, 3] and not other
     if ANY_MEMBER.are(words.PART.split(rest)[1]) or STUDENT_WORDS.are(rest):
         return True
     heading = read_heading(rest, (*PROGRAMMES.figures, *HOURS.figures))
@@ -122,18 +117,18 @@ def keys_down(texts: Texts, cells: Cells) -> dict[str, int]:
 
 def _key_of(text: str, cells: Sequence[str]) -> str:
     titled = {k.name for k in (*CENSUSES.keys, *HOURS.keys) if fold(text) == fold(str(k.title))}
-    of_period = words.mentions_period(text) or words.names_period(text) or "period" in titled
+    of_period = words.mentions_period(text) or words.names_period(text)
     dated = (of_period and mostly(cells, is_calendar_period)) or are_years(cells)
-    length, term = words_for("years").are(text), words.TERM.within(text)
+    term = words.TERM.within(text)
     if dated and not (_is_input(text) or words.CODE.within(text)):
         return "period"
     if "study_year" in titled or words_for("study_year").are(text):
-        return "" if length else "study_year"
+        return "study_year"
     counting = not term and {"1", "2"} <= set(cells) <= _STUDY_YEARS
     counting = counting and (of_period or (_count_up(cells) and not GROUP.within(text)))
     if (counting or _are_study_years(cells)) and not _is_input(text):
         return "study_year"
-    if words.names_period(text) and not (length or HINTS.within(text)):
+    if words.names_period(text) and not words_for("years").are(text):
         if mostly(cells, _STUDY_YEARS.__contains__) and (term or words.YEAR.are(text)):
             return "study_year" if words.YEAR.are(text) else "semester"
         # "Class of 2029" names some students, and not the year in which they were counted.
@@ -156,5 +151,4 @@ def _are_study_years(texts: Sequence[str]) -> bool:
 
 
 def _is_input(text: str) -> bool:
-    heading = read_heading(text, PROGRAMMES.figures)
-    return heading.field is not None and not words.names_period(text)
+    return read_heading(text, PROGRAMMES.figures).field is not None

@@ -67,8 +67,6 @@ class Names:
         elif found is None and label.kind != "programme":
             senses = [known for known in _SYNONYMS if known.are(text)]
             alike = [m for m in members.values() if any(known.within(m) for known in senses)]
-            bare = not ANY_MEMBER.split(text)[1]
-            alike = alike or [m for m in members.values() if bare and _core(m) == _core(text)]
             # A member may be named after its sheet, with a word added.
             alike = alike or [m for m in members.values() if len(text) > 2 and m.startswith(text)]
             found = alike[0] if len(alike) == 1 else None
@@ -135,9 +133,8 @@ class Names:
         names = self._programmes | set(self.streams.members("faculty")) - {""}
         bare = {name: _BRACKETED.sub("", name).strip() or name for name in names}
         counts = Counter(bare.values())
-        spelled = {bare[one]: one for one in names if counts[bare[one]] == 1} | {
-            n: n for n in names
-        }
+        spelled = {bare[one]: one for one in names if counts[bare[one]] == 1}
+        spelled |= {name: name for name in names}
         ordered = sorted(spelled, key=lambda name: (-len(name), name))
         return {name: self.scope(spelled[name]) or spelled[name] for name in ordered}
 

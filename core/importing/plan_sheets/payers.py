@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from core.data.streams import PARTING
+from core.importing.parsing.breakdowns import MEMBERS
 from core.importing.parsing.words import listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
@@ -33,7 +34,7 @@ def ask_who_pays(found: Gathered, study: Study) -> None:
             asked = say("Do the students under {name!q} pay tuition?", name=member)
             choices = {"yes": say("They pay"), "no": say("Their places are funded")}
             paying, scope = pays(member), streams.key(label, member)
-            if paying is None and _has_own_fee(found, scope):
+            if paying is None and (MEMBERS["origin"].are(member) or _has_own_fee(found, scope)):
                 paying = True
             if paying is None:
                 choice = found.inquiry.choose(f"{member} pays", asked, place, choices, "plan")
@@ -53,7 +54,7 @@ def ask_about_grant_places(found: Gathered) -> None:
     """Where the intake has no funded streams, only the office knows whether they pay as well."""
     place = found.place
     streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
-    grants = [one.text for one in found.headings if one.field and one.field.name == "grant"]
+    grants = [one.text for one in found.headings if one.field is PROGRAMMES.field("grant")]
     if grants and all(map(_FOR_ALL.within, grants)):
         found.norms.setdefault("grant_beside_fee", True)
     if any(row.grant and PARTING not in key and pays(key) for (key,), row in terms.items()):

@@ -13,7 +13,14 @@ from core.importing.parsing.numbers import read_number, rough_numbers
 from core.importing.parsing.study_years import StudyYears, step_from, study_year_of, study_years_in
 from core.importing.plan_sheets.fields import BY_STUDY_YEAR, LOOSE_FIELDS, RETENTION
 from core.importing.plan_sheets.headings import read_heading
-from core.importing.plan_sheets.keys import STUDENT_WORDS, Cells, Texts, keys_down, mostly
+from core.importing.plan_sheets.keys import (
+    HOURS_WORDS,
+    STUDENT_WORDS,
+    Cells,
+    Texts,
+    keys_down,
+    mostly,
+)
 from core.project.plan_forms import HOURS, PROGRAMMES, STUDENTS
 
 _NO_HOURS = words.listed("plan_other", "code", "plan_classes", "plan_weeks")
@@ -87,4 +94,5 @@ def _parts_of_hours(texts: Texts, cells: Cells, title: str) -> dict[int, RatePar
 def _is_rate(text: str) -> bool:
     heading = read_heading(text, (*PROGRAMMES.figures, *HOURS.figures, *STUDENTS.figures))
     counts = counts_students(heading.rest) or STUDENT_WORDS.within(heading.rest)
-    return heading.field in BY_STUDY_YEAR and not counts
+    hours = HOURS_WORDS.within(words.PART.split(text)[1])
+    return (heading.field in BY_STUDY_YEAR or hours) and not counts

@@ -23,7 +23,7 @@ from core.importing.plan_sheets.headings import (
 from core.importing.plan_sheets.keys import year_of
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import GROWTH, SMALL_SHARES, Field
+from core.project.plan_forms import FEES, GROWTH, PROGRAMMES, SMALL_SHARES, Field
 from core.project.questions import Question, figure_in
 from core.text import Message, say, say_count
 
@@ -101,7 +101,7 @@ def times_a_year(inquiry: Inquiry, heading: InputHeading, place: Place) -> float
         return 1 / int(inquiry.choose(key, asked, place, years, "plan"))
     if heading.span in ("year", "semester"):
         return 1 if heading.span == "year" else 2
-    if heading.span == "month" and (heading.field is None or heading.field.name != "tuition"):
+    if heading.span == "month" and heading.field not in FEES.figures:
         return int(paid[1]) if (paid := _MONTHS_PAID.search(heading.text)) else 12
     if heading.span == "week":
         asked, weeks = say("Some hours are for a week. How many teaching weeks has a year?"), _WEEKS
@@ -150,7 +150,8 @@ def figures(
             value / 100 if value and is_bare and value >= least else value
             for value, is_bare in zip(values, bare, strict=True)
         ]
-        return [round(1 - v, 9) if heading.inverse and v is not None else v for v in values]
+        # Whatever its words, a share over a half is of those who stay.
+        return [max(round(1 - v, 9), v) if heading.inverse and v is not None else v for v in values]
     if field.name == "ratio":
         return [1 / value if value and value < 1 else value for value in values]
     scale = heading.scale
@@ -167,7 +168,7 @@ def figures(
 def is_amount(heading: InputHeading, values: Sequence[Any]) -> bool:
     """Whether a discount is given in money, and not as a share of the fee."""
     large = any(value and value > 100 for value in values)
-    discount = heading.field is not None and heading.field.name == "discount"
+    discount = heading.field is PROGRAMMES.field("discount")
     return discount and not heading.percent and (bool(heading.currency) or large)
 
 

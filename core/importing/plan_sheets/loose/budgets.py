@@ -11,7 +11,7 @@ from math import isclose
 import numpy as np
 
 from core.data.scopes import ALL
-from core.importing.parsing.words import fold, is_total, listed
+from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import asked_field
 from core.importing.plan_sheets.headings import InputHeading, amount_in, read_heading
@@ -78,9 +78,10 @@ def _side(total: Item) -> str:
 
 
 def _only_side(total: Item, lines: Mapping[Item, str]) -> str:
-    """A bare "Total" is of the costs, or of the income, where its sheet has nothing else."""
-    own = {side for item, side in lines.items() if item.line.sheet is total.line.sheet}
-    return own.pop() if len(own) == 1 and is_total(total.heading.text) else ""
+    """The side of a sheet that has only costs or only income, if this adds up all its lines."""
+    own = {item: side for item, side in lines.items() if item.line.sheet is total.line.sheet}
+    whole = len({*own.values()}) == 1 and among(total.money, [sum(item.money for item in own)])
+    return next(iter(own.values())) if whole else ""
 
 
 def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, InputHeading]:
@@ -116,7 +117,7 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
             likely, doubtful = _OTHER_INCOME, not told_apart and _may_hold_fees(found, item)
         else:
             likely, doubtful = _OVERHEADS, not posts and _may_hold_posts(found, item)
-        if heading.field is not likely or heading.rest or doubtful:
+        if heading.field is not likely or heading.rest:
             guess, heading = None if doubtful else likely, replace(heading, field=likely)
             heading = asked_field(found.inquiry, heading, item.place, BUDGETS.figures, guess)
         headings[_part_of(item, left) if left < 1 else item] = heading
@@ -145,7 +146,7 @@ def _lines_of_grants(found: Gathered, sides: Mapping[Item, str]) -> list[Item]:
     That is the one of their size, or else those with our words for a grant or the office's own.
     """
     income = [item for item in _income(sides) if _has_grants(found) and not _is_fees(found, item)]
-    rates = [fold(one.text) for one in found.headings if one.field and one.field.name == "grant"]
+    rates = [fold(one.text) for one in found.headings if one.field is PROGRAMMES.field("grant")]
     named = [
         item
         for item in income
@@ -178,7 +179,7 @@ def _teachers_on_costs(
     Where its words only hint at that, it is the norms' rate of their pay, or of that and more pay.
     """
     rate = found.norms.get("on_costs") or 0
-    if not (rate and teachers) or any(map(_is_on_costs, teachers)):
+    if not (rate and teachers) or any(_ON_COSTS.within(one.heading.text) for one in teachers):
         return {}
     pay = [i for i in lines if PAY.within(i.heading.text) and not _is_on_costs(i)]
     own = rate * sum(teachers.values())
@@ -294,7 +295,6 @@ def _may_hold_fees(found: Gathered, item: Item) -> bool:
 def _may_hold_posts(found: Gathered, item: Item) -> bool:
     """Whether it is pay that may include the teachers', which the plan works out."""
     others = any(map(_OTHER_STAFF.within, (item.heading.text, *item.line.sections[:1])))
-    others = others or any(map(_OTHER.within, item.line.sections[:1]))
     large = item.money > _LEAST_PAYROLL * _cost_of_posts(found)
     return _prices_posts(found) and PAY.within(item.heading.text) and large and not others
 
@@ -350,6 +350,7 @@ def _is_worked_out(found: Gathered, item: Item, side: str) -> bool:
         return found.gives(PROGRAMMES, "discount") or _by_programme(found)
     if not is_income(label, side):
         return False
-    if _CHARGES.within(label) and found.gives(PROGRAMMES, "charges"):
+    charged = _CHARGES.within(label) or item.heading.field is PROGRAMMES.field("charges")
+    if charged and found.gives(PROGRAMMES, "charges"):
         return True
     return _is_fees(found, item) and bool(found.largest_fee)

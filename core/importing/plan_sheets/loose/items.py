@@ -252,10 +252,9 @@ def _weight(line: Line, found: Gathered) -> tuple[int | None, float]:
                 return column, share.value / (100 if share.value > 1 else 1)
     if len(line.heads) == 2 and any(map(names_aid, (*line.sections[:1], *line.titles))):
         plain = [
-            (column, figure.value)
+            (column, amount_in(line.text(column), 1))
             for column, head in line.heads.items()
             if not (_has_unit(read_heading(head, ())) or year_in(head) or found.names.scope(head))
-            if (figure := read_number(line.text(column)))
         ]
         # Beside an amount it is a count, and beside a rate a share.
         if len(plain) == 1 or (plain and plain[-1][1] < 1):

@@ -172,8 +172,10 @@ def _is_value(sheet: Sheet, row: int, column: int) -> bool:
 def _is_header(sheet: Sheet, row: int, columns: Sequence[int]) -> bool:
     """Whether it has no figures but years in a row."""
     years = [year_of(sheet.text(row, c)) for c in columns if _is_value(sheet, row, c)]
-    known = sorted(filter(None, years))
-    return not years or (len(known) == len(years) > 1 and known[-1] - known[0] < len(known))
+    if not all(years) or not years:
+        return not years
+    known = {*filter(None, [*years, *(year_in(sheet.text(row, c)) for c in columns[1:])])}
+    return 0 < max(known) - min(known) < len(known)
 
 
 def _parted(
@@ -181,15 +183,14 @@ def _parted(
 ) -> Iterator[tuple[list[int], list[int], list[int]]]:
     """The columns of each line's labels, figures and remarks."""
     filled = [c for c in columns if not is_missing(sheet.text(row, c)) or _is_value(sheet, row, c)]
-    runs = [(key, list(run)) for key, run in groupby(filled, lambda c: _is_value(sheet, row, c))]
-    if len(runs) == 1 and runs[0][0]:
-        yield [], runs[0][1], []
+    runs = [list(run) for _, run in groupby(filled, lambda c: _is_value(sheet, row, c))]
+    first = runs.pop(0) if _is_value(sheet, row, filled[0]) else []
+    if not runs:
+        yield [], first, []
     # What comes before the first words is the line's number, or its year.
-    years = [c for c in runs[0][1] if year_of(sheet.text(row, c))] if runs and runs[0][0] else []
-    runs = runs[1:] if runs and runs[0][0] else runs
+    years = [column for column in first if year_of(sheet.text(row, column))]
     for at in range(0, len(runs) - 1, 2):
-        labels, figures = runs[at][1], runs[at + 1][1]
-        after = runs[at + 2][1] if at + 2 < len(runs) else []
+        labels, figures, after = (*runs[at : at + 3], [])[:3]
         # After a line's figures, only the last words label the next.
         yield (
             labels[-1:] if at else [*years, *labels],
@@ -221,7 +222,7 @@ def _line(sheet: Sheet, row: int, labels: list[int], figures: list[int], after: 
     def leads(at: int) -> bool:
         """Whether it is a total that gives its unit to the lines under it."""
         label = sheet.text(at, max(labels or band))
-        return TOTAL.end(label) and read_heading(label, ()).scale != 1
+        return TOTAL.within(label) and read_heading(label, ()).scale != 1
 
     def titles_band(at: int) -> bool:
         return _is_lone(sheet, at) or (own(at) == [band[0]] and at == block[0])

@@ -149,8 +149,9 @@ def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) ->
         and (likely, first.scope) in taken
     )
     if not (is_clear(found, item) or (heading.is_clear and heading.rest and not rival)):
-        if not likely and (year_of(cell) or is_elsewhere(heading, item.cells, _NUMBERS)):
-            found.unused += [heading.text] * may_move_money(heading, item.cells)
+        nought = read_number(cell) and not item.amount
+        if not likely and (nought or year_of(cell) or is_elsewhere(heading, item.cells, _NUMBERS)):
+            found.unused += [heading.text] * (may_move_money(heading, item.cells) and not nought)
             return replace(heading, field=None)
         fields = _SWITCHES if is_answer(cell) and not read_number(cell) else _NUMBERS
         heading = asked_field(found.inquiry, heading, item.place, fields, None if rival else likely)

@@ -143,16 +143,13 @@ def apply_coefficients(found: Gathered) -> None:
     grant, *others = {one or found.norms.get("grant") or 0 for one in own} or [0]
     for scope, weight in weights.items() if grant and not others else ():
         found.give(PROGRAMMES, {"programme": scope, "grant": grant * weight}, found.place)
-    ratio = found.norms.get("ratio") or 0
-    if months := found.coefficients.get("pay_months", {}).get(ALL):
-        monthly = any(
-            one.span == "month" and one.field is STAFF.figures[2] for one in found.headings
-        )
-        found.norms["post_cost"] = (found.norms.get("post_cost") or 0) * (
-            months / 12 if monthly else 1
-        ) or None
-    for scope, weight in found.coefficients.get("student_weight", {}).items() if ratio else ():
-        found.give(STAFF, {"programme": scope, "ratio": ratio / (weight or 1)}, found.place)
+    ratio, months = found.norms.get("ratio"), found.coefficients.get("pay_months", {}).get(ALL)
+    monthly = any(one.span == "month" and one.field is STAFF.figures[2] for one in found.headings)
+    if months and monthly and found.norms.get("post_cost"):
+        found.norms["post_cost"] *= months / 12
+    for scope, weight in found.coefficients.get("student_weight", {}).items():
+        if ratio and weight:
+            found.give(STAFF, {"programme": scope, "ratio": ratio / weight}, found.place)
 
 
 def carry_retentions(found: Gathered) -> None:

@@ -39,16 +39,14 @@ def read_sentences(found: Gathered, sheet: Sheet) -> None:
             heading = replace(heading, text=clause, field=field)
             heading = asked_field(found.inquiry, heading, place, [field], field)
             alone = Sheet(sheet.name, {0: typed}, alias=sheet.alias)
-            for value in (
-                figures(found.inquiry, alone, heading, place, [(0, 0)]) if heading.field else ()
-            ):
-                found.norms[field.name] = value
+            if heading.field:
+                (found.norms[field.name],) = figures(found.inquiry, alone, heading, place, [(0, 0)])
                 found.headings.append(heading)
 
 
 def _clauses(sheet: Sheet) -> Iterator[tuple[int, int, str]]:
     """Those with a figure, of the cells that are alone in their rows."""
-    for row in sheet.rows if len(sheet.rows) <= _MOST_ROWS and not sheet.hidden else ():
+    for row in sheet.rows if len(sheet.rows) <= _MOST_ROWS else ():
         text = sheet.text(row, column := sheet.filled(row)[-1])
         for clause in _CLAUSES.split(text) if len(sheet.filled(row)) == 1 else ():
             if _FIGURE.search(clause):

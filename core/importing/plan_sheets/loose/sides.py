@@ -28,7 +28,7 @@ _DISCOUNTS, _COSTS = listed("plan_scholarships", "plan_discount"), listed("plan_
 _TEACHERS, PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
 _PAID = listed("plan_salary", "plan_on_costs", "about_pay", "about_including")
 _REVENUE, GRANT = listed("plan_revenue"), listed("plan_grant")
-_INCOME, _OTHER_NAMED = listed("plan_revenue", "about_income"), listed("plan_other_income")
+_INCOME = listed("plan_revenue", "about_income")
 _FEES, _SCHOLARSHIPS = listed("plan_tuition"), BUDGETS.figures[0]
 _NUMBERING = re.compile(r"^(?:[\d ]+|[IVX一二三四五六]+ )")
 
@@ -143,7 +143,8 @@ def _may_total(
     exact = any(isclose(item.amount, one) for one in (sum(amounts), net))
     telling = len(f"{abs(item.amount):.15g}".replace(".", "").strip("0")) >= _TELLING_DIGITS
     reduced = bool(aid) and item.amount == net
-    alone = len(lines) == 1 or (_names_input(band, item) and item.money < large)
+    norm = _names_input(band, item) and band[item] not in BUDGETS.figures
+    alone = len(lines) == 1 or (norm and item.money < large)
     return exact and not alone and (telling or reduced or len(lines) >= _FEWEST_UNNAMED)
 
 
@@ -175,7 +176,7 @@ def side_of(label: str) -> str:
     if label.endswith((".", "。")) and not read_heading(label, ()).currency:
         # A sentence is a note, and no title.
         return ""
-    income, costs = _REVENUE.within(label) or _OTHER_NAMED.within(label), _COSTS.within(label)
+    income, costs = _REVENUE.within(label), _COSTS.within(label)
     if income != costs:
         return "income" if income else "costs"
     return "aid" if names_aid(label) and not income else ""

@@ -27,7 +27,7 @@ from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.rates import is_retention
-from core.project.plan_forms import BUDGETS
+from core.project.plan_forms import BUDGETS, FEES
 
 _SET_OFF = re.compile(r"[(（,，:：]")
 _NOT_BY_YEAR = ("cap", "on_books", "years")
@@ -83,7 +83,8 @@ def _for_programmes(label: str, cells: Sequence[str], names: Names) -> tuple[lis
     word, left = PROGRAMME.split(left)
     heading = read_heading(left, LOOSE_FIELDS)
     # A "programme fee" may be a charge beside tuition.
-    clear = heading.field and not (heading.rest or (word and heading.field.name == "tuition"))
+    left = f"{word} {left}" if heading.field in FEES.figures else left
+    clear = heading.field and not heading.rest
     guessed = not (heading.field or word) and _SET_OFF.search(label) and names_input(left, cells)
     # Whatever else it says, a limit that names a programme is not the whole university's.
     limit = heading.field and heading.field.name == "cap"

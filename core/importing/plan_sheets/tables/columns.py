@@ -13,7 +13,7 @@ from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.measures import counts_students, measure_of
-from core.importing.parsing.study_years import StudyYears, split_study_year
+from core.importing.parsing.study_years import StudyYears
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, ORIGIN_SHARE
 from core.importing.plan_sheets.gathered import Gathered
@@ -32,12 +32,11 @@ from core.importing.plan_sheets.headings import (
     twins,
     words_for,
 )
-from core.importing.plan_sheets.keys import HINTS, HOURS_WORDS, STUDENT_WORDS, year_of
+from core.importing.plan_sheets.keys import HINTS, year_of
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
 from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn, among_rivals
 from core.importing.plan_sheets.units import as_rate_or_amount
-from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import CENSUSES, FEES, HOURS, PROGRAMMES, STAFF, STUDENTS, Field
 
 _ALL_YEARS = listed("all_years")
@@ -60,9 +59,8 @@ _OTHER, _LAST_YEAR = listed("plan_other"), listed("plan_past", "plan_present")
 
 def across_columns(found: Gathered, sheet: Sheet, header: Header) -> Iterator[InputColumn]:
     """Each study year's columns: its parts where the intake has them too, and else its whole."""
-    if not header.across or not (heading := _across_heading(found.inquiry, sheet, header)).field:
-        return
-    if heading.field is STUDENTS.figures[0] and _are_too_many(found, sheet, header):
+    heading = replace(read_heading("", ()), field=STUDENTS.figures[0])
+    if _are_too_many(found, sheet, header):
         found.unused.append(sheet.title)
         return
     names, alike = found.names, defaultdict[object, list[int]](list)
@@ -78,9 +76,7 @@ def across_columns(found: Gathered, sheet: Sheet, header: Header) -> Iterator[In
             # What an "of which" column leaves goes to the other streams.
             yield from (InputColumn((c,), heading, only) for c, only in parts.items() if only)
         else:
-            yield InputColumn(
-                tuple(parts if heading.field is STUDENTS.figures[0] else columns[:1]), heading
-            )
+            yield InputColumn(tuple(parts), heading)
 
 
 def _are_too_many(found: Gathered, sheet: Sheet, header: Header) -> bool:
@@ -91,22 +87,6 @@ def _are_too_many(found: Gathered, sheet: Sheet, header: Header) -> bool:
         return False
     figures = numbers_in(sheet, sheet.between(header.row + 1, header.stop), first[0])
     return bool(figures.sum() > _TOO_MANY * found.intakes.sum(axis=0).max() > 0)
-
-
-def _across_heading(inquiry: Inquiry, sheet: Sheet, header: Header) -> InputHeading:
-    """What stands under "Year 1" and "Year 2": students, unless the words are of hours."""
-    title, first = title_over(sheet, header.row), min(header.across)
-    for text in (split_study_year(sheet.text(header.row, first))[1], title):
-        hours = read_heading(text, HOURS.figures)
-        named = hours.field or (HOURS_WORDS.within(text) and not STUDENT_WORDS.within(text))
-        if named and header.form is STUDENTS:
-            place, likely = sheet.place(header.row, first), hours.field or HOURS.figures[0]
-            return (
-                hours
-                if hours.is_clear
-                else asked_field(inquiry, hours, place, HOURS.figures, likely)
-            )
-    return replace(read_heading("", ()), field=STUDENTS.figures[0])
 
 
 def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn]:
@@ -218,9 +198,9 @@ def _meaning(
         or not _is_harmless(sheet, header, column, found.planned)
     ):
         tries = heading, replace(heading, scale=title.scale, currency=title.currency)
-        likely = next(
-            filter(None, (likely_field(one, texts, header.fields) for one in tries)), None
-        )
+        # Of the rates by study year, only hours are known by a mere hint.
+        hours = HOURS.figures[0] if column in header.study_years else None
+        likely = next(filter(None, (likely_field(h, texts, header.fields) for h in tries)), hours)
         taken = any(one.names_input and one.field is likely for one in header.figures.values())
         if taken and likely is STAFF.figures[0] and words_for("grades").within(heading.text):
             # They are among the staff that another column counts.

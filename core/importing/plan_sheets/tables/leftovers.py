@@ -181,7 +181,7 @@ def _read_class_size(found: Gathered, own: _Leftover) -> bool:
     whole = found.intakes[reached, -1].sum() == found.intakes[:, -1].sum()
     if any(sizes) and whole and own.title.year in (None, found.planned - 1):
         found.count_groups(counts[True] or counts[False], own.sheet.title)
-    if not any(sizes) or found.norms.get("group_size"):
+    if not any(sizes):
         return False
     size = int(np.ceil(np.quantile(sizes, 0.9, method="higher")))
     found.class_size = found.class_size or (size, own.place(own.table.left))

@@ -76,7 +76,7 @@ def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> b
     A year's places may be a cut, so they are doubted only if guessed and under half of it.
     """
     heading = one.heading
-    if not heading.field or heading.field.name != "cap" or LIMIT.within(heading.text):
+    if heading.field is not PROGRAMMES.field("cap") or LIMIT.within(heading.text):
         return True
     guessed = (dict(asked.message.values).get("heading") for asked in found.inquiry.questions)
     if one.year and heading.text not in guessed:

@@ -57,9 +57,9 @@ def among_rivals(
     own: Sequence[tuple[int, InputHeading]],
 ) -> list[InputColumn]:
     """Columns for the same input are its study years, members or years. Otherwise one is chosen."""
-    whose = [found.names.named_in(heading.text) for _, heading in own]
-    if len(set(whose) - {None}) == len(own) > 1 and not only:
-        return [InputColumn((c,), h, scope or "") for (c, h), scope in zip(own, whose, strict=True)]
+    whose = [found.names.named_in(heading.text) or "" for _, heading in own]
+    if len(set(whose) - {""}) == len(own) > 1:
+        return [InputColumn((c,), h, scope) for (c, h), scope in zip(own, whose, strict=True)]
     years = {heading.year for _, heading in own}
     if len(years) == len(own) > 1 and None not in years and len({h.rest for _, h in own}) == 1:
         if field.name in ("tuition", "cap") or field in BUDGETS.figures or header.form is CENSUSES:

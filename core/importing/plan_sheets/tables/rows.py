@@ -15,7 +15,7 @@ from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import study_year_of
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.fields import AVERAGED, ON_COSTS
+from core.importing.plan_sheets.fields import AVERAGED, BY_STUDY_YEAR, ON_COSTS
 from core.importing.plan_sheets.header import Header, numbers_in
 from core.importing.plan_sheets.headings import InputHeading, question_key, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
@@ -32,7 +32,6 @@ from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import (
     BUDGETS,
-    CENSUSES,
     FEES,
     HOURS,
     PLACES,
@@ -111,10 +110,9 @@ def lines_of(
         form = FEES if one.year and name == "tuition" else header.form if keyed else PROGRAMMES
         form, name = (PLACES, "places") if one.year and name == "cap" else (form, name)
         name = "on_books" if name == "students" and form is PROGRAMMES else name
-        form = STUDENTS if name == "retention" and form is CENSUSES else form
         form = next((own for own in (STAFF, BUDGETS, HOURS) if field in own.figures), form)
         form = STAFF if field is ON_COSTS else form
-        if one.study_year:
+        if one.study_year and field in BY_STUDY_YEAR:
             form, extra = form if form is HOURS else STUDENTS, {"study_year": one.study_year}
         for row, parts in zip(rows, zip(*read, strict=True), strict=True):
             if known := [value for value in parts if value is not None]:
@@ -174,7 +172,7 @@ def _yearly(
     heading, place = one.heading, sheet.place(header.row, one.columns[0])
     credits = [c for c, h in header.figures.items() if _CREDITS.within(h.text)]
     by_row = heading.span == "credit" and credits
-    if by_row or (heading.span == "course" and heading.field and heading.field.name == "tuition"):
+    if by_row or (heading.span == "course" and heading.field in FEES.figures):
         heading = replace(heading, span="year")
     values = figures(inquiry, sheet, heading, place, [(row, column) for row in rows])
     if not by_row:
