@@ -137,6 +137,12 @@ def split_period(text: str) -> tuple[str, str]:
     return spans[0][0], tidy(rest).strip(" _,.:-–()")
 
 
+def is_part_of_year(text: str) -> bool:
+    """Whether it names a term, a quarter or a month, and no year."""
+    stamp = read_period(f"{text.rstrip('.')} 2000") if any(map(str.isalpha, text)) else None
+    return bool(month_named(text)) or bool(stamp and stamp.kind in ("term", "quarter", "month"))
+
+
 def month_named(text: str) -> int:
     """From 1. It is 0 for any other text."""
     if numbered := re.fullmatch(r"(1[0-2]|[1-9])月份?", text):

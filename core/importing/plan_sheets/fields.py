@@ -39,6 +39,7 @@ BY_STUDY_YEAR = (
     RETENTION,
     *HOURS.figures,
 )
+POST_COST = STAFF.field("post_cost")
 ON_COSTS, HOURS_PER_POST = NORMS.field("on_costs"), NORMS.field("hours_per_post")
 
 

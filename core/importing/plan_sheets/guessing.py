@@ -10,7 +10,7 @@ from typing import Literal
 
 from core.errors import Place
 from core.importing.parsing.words import PLANNED, listed
-from core.importing.plan_sheets.fields import RETENTION
+from core.importing.plan_sheets.fields import ITEMISED, POST_COST, RETENTION
 from core.importing.plan_sheets.headings import (
     INCLUDING,
     ONE_TO,
@@ -88,6 +88,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
     ("grant", "money", "state"),
     ("post_cost", "salary", "teacher pay"),
     ("post_cost", "salary", "pay average"),
+    ("post_cost", "salary", "bonus average"),
     ("student_cost", "money", "cost student"),
     ("other_income", "sum", "income"),
     ("post_cost", "salary", "teacher"),
@@ -100,6 +101,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
 _TOPICS = {topic: listed(f"about_{topic}") for _, _, own in _RULES for topic in own.split()}
 # Things that a plan has no figure for, such as a dormitory's fee, and the staff who do not teach.
 _ELSEWHERE, _OTHER = listed("about_elsewhere"), listed("plan_other")
+_BONUS = listed("about_bonus")
 EACH, _WHOLE = listed("about_each"), listed("about_whole")
 # The bounds of a class or a ratio, and the least fee for a year.
 _LEAST_HEADS, _MOST_HEADS, _LEAST_MONEY = 4, 200, 50
@@ -175,6 +177,11 @@ def likely_field(
         return named.get("other_income") if "sum" in sizes and "income" in topics else None
     fitting = (name for name, size, own in _RULES if size in sizes and topics >= set(own.split()))
     return named.get(next(fitting, ""))
+
+
+def adds_up(field: Field, heading: InputHeading) -> bool:
+    """Whether its figure is one item of the input's sum, as a bonus is of the pay."""
+    return field.name in ITEMISED or (field is POST_COST and _BONUS.within(heading.text))
 
 
 def may_be(heading: InputHeading, cells: Sequence[str]) -> bool:

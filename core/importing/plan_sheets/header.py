@@ -13,7 +13,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, kind_of
 from core.importing.parsing.dates import split_period
-from core.importing.parsing.measures import counts_students
+from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.numbers import is_missing, read_number, rough_numbers
 from core.importing.parsing.study_years import GROUP, StudyYears, study_year_of
 from core.importing.parsing.words import fold, listed
@@ -190,7 +190,10 @@ def _places_by_title(sheet: Sheet, row: int, rows: Sequence[int], figures: Headi
     lone = len(wholes) == 1 and not counts_students(figures[wholes[0]].text)
     totals = sums or [c for c in wholes if lone or words.TOTAL.end(figures[c].text)]
     if len(totals) != 1:
-        return figures
+        # With no total, each is for some students, or for one way in.
+        ways = [c for c in wholes if not (totals or figures[c].year or is_measure(figures[c].text))]
+        own = {c: replace(figures[c], field=title.field, rest=figures[c].text) for c in ways}
+        return figures | own if len(own) == len(free) else figures
     others = {column: heading for column, heading in figures.items() if column not in free}
     whose = {column: words.PART.split(figures[column].text)[1] for column in free}
     forms = {column: text for column, text in whose.items() if MEMBERS["form"].are(text)}

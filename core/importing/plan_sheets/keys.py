@@ -24,6 +24,7 @@ from core.project.planning import LONGEST_PROGRAMME
 
 HINTS, STUDENT_WORDS = listed("plan_hint"), words_for("students")
 HOURS_WORDS = listed("about_hours", "plan_hours_per_group", "plan_hours_per_student")
+_FINAL_YEAR, _EXTRA_YEAR = listed("final_year"), listed("final_year", "extra_year")
 _STUDY_YEARS = {str(year + 1) for year in range(LONGEST_PROGRAMME)}
 
 # By column: its heading, and some of its cells.
@@ -86,7 +87,21 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
         across |= {column: {"study_year": study_year} for column, study_year in own.items()}
         if ANY_MEMBER.within(rest) or (len(groups) > 1 and not STUDENT_WORDS.are(rest)):
             members |= dict.fromkeys(own, rest)
-    return across, members
+    # Heads are counted where both they and their full-time equivalents are given.
+    across = {c: k for c, k in across.items() if not words.EQUIVALENTS.within(texts[c])} or across
+    return across | _unnumbered_years(texts, across), members
+
+
+def _unnumbered_years(
+    texts: Texts, across: Mapping[int, Mapping[str, int]]
+) -> dict[int, dict[str, int]]:
+    """A final year follows the numbered ones. Those on placement and the like count in the last."""
+    numbered = [keys["study_year"] for keys in across.values() if [*keys] == ["study_year"]]
+    columns = [
+        c for c, text in texts.items() if numbered and c not in across and _EXTRA_YEAR.are(text)
+    ]
+    last = max(numbered, default=0) + any(_FINAL_YEAR.are(texts[column]) for column in columns)
+    return {column: {"study_year": last} for column in columns}
 
 
 def _counts_students(rest: str, study_years: Sequence[int]) -> bool:

@@ -55,4 +55,5 @@ def check(study, wanted):
     exact = {
         name: value if name == "unused" else pytest.approx(value) for name, value in wanted.items()
     }
-    assert {name: outcome(study, name) for name in wanted} == exact
+    found = {name: outcome(study, name) for name in wanted}
+    assert found == exact, found

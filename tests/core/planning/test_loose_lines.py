@@ -565,6 +565,30 @@ CASES = {
         BY_ORIGIN | norms(),
         {"revenue": 6_000_000, "asked": 0},
     ),
+    "a salary and an allowance": (
+        ROLL
+        | {
+            "Norms": [
+                NORMS[1],
+                ["Average base salary", 40_000],
+                ["Average allowances", 10_000],
+                NORMS[0],
+            ]
+        },
+        {"staff_cost": 1_500_000},
+    ),
+    "a monthly salary and its bonus": (
+        ROLL
+        | {
+            "Norms": [
+                NORMS[1],
+                ["Оклад ППС, руб. в месяц", 40_000],
+                ["Стимулирующие выплаты ППС, руб. в месяц", 10_000],
+                NORMS[0],
+            ]
+        },
+        {"staff_cost": 30 * 600_000},
+    ),
 }
 
 

@@ -319,12 +319,17 @@ def test_a_plan_that_was_always_met_does_not_carry_the_history_on(office, name, 
 
 
 @pytest.mark.parametrize(
-    ("between", "asked"), [({"из них целевая квота": 60}, []), ({}, ["КЦП особая квота limit"])]
+    ("others", "asked"),
+    [
+        ({"КЦП": 90}, []),
+        ({"основные места": 81, "Всего КЦП": 90}, []),
+        ({"Бюджетные места": 90}, ["КЦП особая квота limit"]),
+    ],
 )
-def test_a_small_quota_among_the_places_does_not_cut_the_intake(office, between, asked):
+def test_a_small_quota_among_the_places_does_not_cut_the_intake(office, others, asked):
     intake = [["Направление", "Основа", *range(2019, 2027)]]
     intake += [[name, kind, *[90] * 8] for name in NAMES for kind in ("бюджет", "договор")]
-    columns = {"КЦП, всего": 90, **between, "особая квота": 9}
+    columns = {**others, "особая квота": 9}
     places = [["Направление", *columns], *([name, *columns.values()] for name in NAMES)]
     study = office(Intake=intake, **{"КЦП 2027": places})
     assert standing_plan(study).planned.total("intake")[0, 0] == 360

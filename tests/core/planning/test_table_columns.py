@@ -432,6 +432,26 @@ CASES = {
         },
         {"your posts": 30, "staff_cost": 1_500_000},
     ),
+    "a placement and a final year": (
+        {"Roll": each(["Year 1", "Year 2", "Placement year", "Final year"], 100, 90, 10, 80)},
+        {"students": 560, "graduates": 180, "asked": 0},
+    ),
+    "a foundation year": (
+        {"Roll": each(["Foundation", *YEARS], 20, 100, 90, 80)},
+        {"students": 580, "your intake": 200},
+    ),
+    "heads beside full-time equivalents": (
+        {"Roll": each([f"{y} {h}" for y in YEARS for h in ("headcount", "FTE")], *[100, 93.5] * 3)},
+        {"students": 600},
+    ),
+    "a total beside the continuing students": (
+        {"Sheet2": each(["New", "Continuing", "Total"], 100, 170, 270)},
+        {"students": 540, "asked": 0},
+    ),
+    "ways in with no total under a title of places": (
+        {"Plan": each(["Exams", "Portfolio"], 60, 30, title=["Places for 2027"])},
+        {"next intake": 180},
+    ),
 }
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from core.data.arrays import Floats
 from core.errors import Place
 from core.importing.plan_sheets.averages import is_for_everyone
-from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED
+from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, POST_COST
 from core.importing.plan_sheets.gathered import Gathered, built
-from core.importing.plan_sheets.guessing import EACH, large_sum
+from core.importing.plan_sheets.guessing import EACH, adds_up, large_sum
 from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.loose.items import Entry, Item
 from core.importing.plan_sheets.loose.meanings import retention_step
@@ -112,11 +112,14 @@ def _add(
 ) -> None:
     """Adds it to its sum, or else puts it in the place of an earlier figure, which is named."""
     name, key = field.name, (field.name, entry.scope, year)
-    adds = name in ITEMISED or entry.times
+    adds = adds_up(field, item.heading) or entry.times
     if value and name in _SHARED:
         value = round(value * entry.share, 0 if field.kind == "whole" else 6)
     if value is not None and adds:
         value = sums[key] = sums[key] + value
+    elif value and field is POST_COST:
+        # A bonus may follow.
+        sums[key] = value
     if name == "retention" and (step := retention_step(item)):
         put(found, field, value, entry.scope, None, entry.place, step)
     elif field not in BUDGETS.figures:

@@ -9,7 +9,7 @@ from itertools import groupby, islice, takewhile
 
 from core.errors import Place
 from core.importing.files.sheets import Cell, Sheet
-from core.importing.parsing.dates import split_period
+from core.importing.parsing.dates import is_part_of_year, split_period
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import split_study_year, study_year_of
@@ -79,6 +79,7 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         if (found := _WITH_UNIT.fullmatch(text))
         if not split_period(text)[0] or _is_amount(found, texts.get((cell[0] - 1, cell[1]), ""))
         if not read_number(text) and not split_study_year(text)[0] and not study_year_of(text)
+        if not is_part_of_year(text)
     }
     figured = {row for (row, _), text in texts.items() if read_number(text)} | {
         row for row, _ in bare
@@ -158,15 +159,18 @@ def _is_value(sheet: Sheet, row: int, column: int) -> bool:
     text = sheet.text(row, column)
     if read_number(text):
         # "Places 2027" is a label.
-        return not (_is_unit(text) or (text[0].isalpha() and split_period(text)[0]))
+        worded = text[0].isalpha() and (split_period(text)[0] or is_part_of_year(text))
+        return not (_is_unit(text) or worded)
     if ONE_TO.fullmatch(text):
         return True
     first, *others = sheet.filled(row)
     label = read_heading(sheet.text(row, first), NORM_FIELDS)
     if others[:1] != [column] or read_heading(text, NORM_FIELDS).is_clear:
         return False
-    worded = label.field and (label.field.kind in ("text", "yes/no") or label.field.name == "years")
-    return is_answer(text) or bool(worded and not label.rest)
+    in_words = label.field and (
+        label.field.kind in ("text", "yes/no") or label.field.name == "years"
+    )
+    return is_answer(text) or bool(in_words and not label.rest)
 
 
 def _is_header(sheet: Sheet, row: int, columns: Sequence[int]) -> bool:

@@ -9,11 +9,12 @@ from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import step_from
 from core.importing.parsing.words import TOTAL, YEAR
-from core.importing.plan_sheets.fields import ITEMISED, LOOSE_FIELDS
+from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     IGNORE,
     SMALL_FEE,
+    adds_up,
     asked_field,
     is_elsewhere,
     is_for_a_student,
@@ -144,7 +145,7 @@ def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) ->
         return replace(heading, field=None)
     rival = (
         likely
-        and likely.name not in ITEMISED
+        and not adds_up(likely, heading)
         and not (first.times or first.study_year)
         and (likely, first.scope) in taken
     )

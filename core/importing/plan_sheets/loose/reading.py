@@ -34,6 +34,7 @@ from core.importing.plan_sheets.loose.meanings import (
 from core.importing.plan_sheets.loose.repeats import repeats, revise
 from core.importing.plan_sheets.loose.sentences import read_sentences
 from core.importing.plan_sheets.loose.sides import budget_lines
+from core.importing.plan_sheets.loose.yearly import one_column_a_year
 from core.importing.plan_sheets.tables.columns import counts_classes
 from core.project.plan_forms import (
     BUDGETS,
@@ -57,6 +58,7 @@ def read_loose(
     planning_sheets = []
     for sheet, lines in sheets.items():
         unread = [line for line in lines if line.place not in noted]
+        unread = one_column_a_year(unread, found.names, found.planned)
         own = {item: likely_input(found, item) for item in items_of(unread, found)}
         sides = budget_lines(own, found.largest_fee)
         planning = sheet in with_inputs or _is_planning(own)

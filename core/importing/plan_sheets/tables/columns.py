@@ -72,7 +72,7 @@ def across_columns(found: Gathered, sheet: Sheet, header: Header) -> Iterator[In
         if len(parts) > 1 and all(parts.values()):
             yield from (InputColumn((c,), heading, only or "") for c, only in parts.items())
         elif wholes := [column for column in columns if column not in parts]:
-            yield from (InputColumn((column,), heading) for column in wholes)
+            yield InputColumn(tuple(wholes), heading)
             # What an "of which" column leaves goes to the other streams.
             yield from (InputColumn((c,), heading, only) for c, only in parts.items() if only)
         else:
@@ -158,7 +158,8 @@ def _meaning(
         heading, only = _places_heading(heading, only, title, names)
     elif heading.field and heading.field.name in ("grant", "grant_places"):
         only = only or names.named_in(heading.text) or names.named_in(title.text)
-    if _is_of_which(header, column) and not only:
+    of_which = PART.within(INCLUDING.split(heading.text)[1])
+    if (of_which or _is_among_places(sheet, header, column)) and not only:
         # It lies inside another column, and is no stream's own.
         return nothing
     if not heading.is_clear and (weight := likely_field(heading, texts, COEFFICIENTS)):
@@ -214,12 +215,17 @@ def _meaning(
     return _with_title(heading, title), only
 
 
-def _is_of_which(header: Header, column: int) -> bool:
-    """Whether it is headed so, or is one more of the same input after a column that is."""
-    own = header.figures[column]
-    alike = (one for at, one in header.figures.items() if at < column and one.field is own.field)
-    headings = [own, *(alike if own.field and not own.is_clear else ())]
-    return any(PART.within(INCLUDING.split(one.text)[1]) for one in headings)
+def _is_among_places(sheet: Sheet, header: Header, column: int) -> bool:
+    """Whether it is a kind of places beside their total, or beside twice as many plain ones."""
+    rows, own = sheet.between(header.row + 1, header.stop), header.figures[column]
+    if own.field is not _CAP or not TOTAL.split(own.rest)[1]:
+        return False
+    return any(
+        TOTAL.within(one.text)
+        or all(numbers_in(sheet, rows, c) >= 2 * numbers_in(sheet, rows, column))
+        for c, one in header.figures.items()
+        if one.field is _CAP and not TOTAL.split(one.rest)[1]
+    )
 
 
 def _heads_kind_of_place(

@@ -30,6 +30,7 @@ from core.text import Message, say
 _ALL_STUDENTS, _PLACES = (1.5, 8.0), (0.7, 1.5)
 # A longer table lists people or modules.
 _MOST_ROWS = 2000
+_RETURNING = listed("returning")
 _STUDENTS, _OTHER = listed("students", "all_years", "plan_students"), words_for("other")
 
 
@@ -124,9 +125,9 @@ def _read_students(found: Gathered, study: Study, own: _Leftover) -> bool:
     if measure_of(own.title.text) in ("applicants", "graduates"):
         return False
     everyone = measure_of(text) == "enrolled" and WHOLE.within(text)
-    said = (
-        _STUDENTS.within(text) or everyone or (is_total(text) and _STUDENTS.within(own.title.text))
-    )
+    around = [own.title.text, *(heading.text for heading in own.headings.values())]
+    of_students = _STUDENTS.within(around[0]) or any(map(_RETURNING.within, around))
+    said = _STUDENTS.within(text) or everyone or (is_total(text) and of_students)
     if not said and not _agreed(found, own, column, say("Students in all"), "students"):
         return False
     parts = {c: only for c, h in own.headings.items() if (only := found.names.qualifier(h.text))}
