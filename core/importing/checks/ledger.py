@@ -191,7 +191,7 @@ def _beside(target: _Target, origin: Origin) -> tuple[Origin, Trial, LedgerEntry
         for (name, stream, period), figure in trial.figures.items()
         if name in sums and stream in rows and period in panel.periods
     ]
-    extract = len(equal) > len(trial.figures) / (2 * len(trial.sums) or 1)
+    extract = 2 * len(trial.sums) * len(equal) > len(trial.figures)
     extract = extract and np.mean(equal) >= _SAME_FIGURES
     # Figures that are withheld take a little from one sum or the other.
     withheld = trial.records is not None and np.isnan(trial.records.numbers).any()

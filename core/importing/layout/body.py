@@ -88,7 +88,7 @@ class Body:
         for area in self.sheet.merged:
             if area.left == column and area.bottom > area.top + 1:
                 first, last = self.rows.searchsorted((area.top, area.bottom))
-                if first < last and self.rows[first] == area.top:
+                if first < last:
                     carried[first:last] = codes[first]
         return Labels(labels.members, carried)
 

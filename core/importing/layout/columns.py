@@ -62,7 +62,10 @@ def describe(
     roles = listed or (_across(contents) if across else dict.fromkeys(down, "period"))
     if not listed:
         if programme_row is not None:
-            roles |= {h: "value" for h in headings if h not in roles and contents[h] == "numbers"}
+            figures = [h for h in headings if h not in roles and contents[h] == "numbers"]
+            # Under a programme, "No." is its count. Beside the programmes, it numbers the rows.
+            own = [h for h in figures if (h.name and h.programme) or not _aside(body, h, contents)]
+            roles |= dict.fromkeys(own, "value")
         periods = body.sections.codes if dated else np.zeros_like(body.rows)
         if down:
             periods = join_periods(body, [(h.index, h.name) for h in down]).codes
@@ -115,7 +118,7 @@ def _about_variables(
         heading
         for named in _having(roles, "variable")[:1]
         for heading in _having(roles, "value")
-        if contents[heading] == "text" and len(_having(roles, "value")) > 1
+        if contents[heading] == "text"
         if decides(body.labels(named.index).codes, body.labels(heading.index).codes)
     ]
 
@@ -190,14 +193,12 @@ def _across(contents: Contents) -> dict[Heading, Role]:
 
 def _aside(body: Body, heading: Heading, contents: Contents) -> Role | None:
     """The role of a column that neither labels the rows nor holds figures."""
-    content, name = contents[heading], heading.name
+    content, name = contents[heading], heading.name or heading.programme
     members = body.sample.labels(heading.index).present if content != "numbers" else []
     marks = [m for m in members if not words.ACTUAL.are(m) and not words.is_derived(m)]
     if marks and all(map(words.PLANNED.are, marks)):
         return "plan mark"
     if words.REMARK.are(name) or (content == "empty" and not name):
-        return "ignore"
-    if not name and content == "text" and _trails_the_figures(body, heading, contents):
         return "ignore"
     if content == "dates":
         return None if words.CODE.within(name) or words.PROGRAMME.within(name) else "ignore"
@@ -214,12 +215,6 @@ def _aside(body: Body, heading: Heading, contents: Contents) -> Role | None:
     numbers = [int(text) for text in texts if text.isdecimal() and text == str(int(text))]
     runs = len(numbers) > len(texts) / 2 and min(numbers) <= 1 and max(numbers) <= len(texts)
     return "ignore" if runs and (unnamed or len(set(numbers)) == len(body)) else None
-
-
-def _trails_the_figures(body: Body, heading: Heading, contents: Contents) -> bool:
-    """Such a column with no heading, and words in few rows, holds remarks."""
-    last = all(h.index < heading.index for h, content in contents.items() if content == "numbers")
-    return last and 2 * sum(map(bool, body.cells(heading.index))) < len(body)
 
 
 def _leads_the_labels(heading: Heading, contents: Contents) -> bool:

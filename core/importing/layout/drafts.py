@@ -229,11 +229,10 @@ def _programme_row(sheet: Sheet, frame: Frame) -> int | None:
         members = sum(kind_of_member(text) != "other" for text in texts)
         return mostly_measures(texts) or 3 * members > len(texts)
 
-    if not first or not second or other(first) == other(second):
+    if other(first) == other(second):
         return None
     measures, programmes = (first, second) if other(first) else (second, first)
     crossed = len(set(programmes)) > 1 and len(set(second)) < len(second)
-    crossed = crossed or (measures is second and words.SUBJECT.within(first[0]))
     return rows[measures is first] if crossed else None
 
 

@@ -11,7 +11,7 @@ from core.importing.layout.columns import describe
 from core.importing.layout.drafts import UNNAMED
 from core.importing.layout.frames import Frame, frame_of, last_row, period_columns
 from core.importing.parsing import words
-from core.importing.parsing.dates import read_period, split_period
+from core.importing.parsing.dates import split_period
 from core.project.sources import Edges, Role, Source, Table, TableRole
 from core.text import say
 
@@ -152,11 +152,9 @@ def _right_edge(sheet: Sheet, old: Table, edges: Edges, down: int, across: int) 
     same = [column for column, text in headings.items() if text == edges.last_heading]
     last = min(same, key=lambda c: abs(c - edges.last_column), default=edges.last_column + across)
     for column, text in headings.items() if old.period_row is not None else ():
-        period = split_period(text)[0]
-        if column > last and (not period or text in edges.beyond):
+        if column > last and (not split_period(text)[0] or text in edges.beyond):
             break
-        if column > last and read_period(period):
-            last = column
+        last = max(last, column)
     if not edges.beyond and old.period_row is None:
         last = max([last, *headings])
     return last + old.right - edges.last_column

@@ -52,7 +52,7 @@ def is_figure(cell: Cell) -> bool:
 def is_note(text: str) -> bool:
     if words.REMARK.are(text.partition(":")[0]) or words.SIGN_OFF.begin(text):
         return True
-    return text[0] in "*†¹²³([\\" or words.PART.are(text)
+    return text[0] in "*†¹²³([\\"
 
 
 def find_frames(sheet: Sheet) -> list[Frame]:

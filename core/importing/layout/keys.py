@@ -79,9 +79,9 @@ class KeyRows:
     periods: Ints
     candidates: Sequence[LabelColumn]
 
-    def repeats(self, key: Sequence[LabelColumn], rows: Bools | None = None) -> int:
+    def repeats(self, key: Sequence[LabelColumn]) -> int:
         """How many rows say the same as an earlier one, totals aside."""
-        rows = self.plain() if rows is None else rows
+        rows = self.plain()
         return int(rows.sum()) - count_distinct(self.periods[rows], self.streams(key)[rows])
 
     def plain(self, but: LabelColumn | None = None) -> Bools:

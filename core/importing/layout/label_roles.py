@@ -73,7 +73,7 @@ def _likeliest(candidates: Sequence[LabelColumn]) -> LabelColumn | None:
 def _lone_label(free: Sequence[LabelColumn], rows: KeyRows, across: bool) -> list[LabelColumn]:
     """The name of the only programme, or of one programme after another."""
     named = [c for c in free if c.index != SECTIONS and (across or c.similarity > 0)]
-    steady = [c for c in named if across or rows.lasting([c]) or len(c.members) == 1]
+    steady = [c for c in named if across or rows.lasting([c])]
     return [one for one in [_likeliest(steady)] if one]
 
 

@@ -84,12 +84,12 @@ def joined(parts: Sequence[Labels], join: Callable[[list[str]], str]) -> Labels:
     return spelled([join([part[row] for part in parts]) for row in firsts(codes).tolist()], codes)
 
 
-def factorize(values: Sequence[Any] | np.ndarray) -> tuple[Ints, list[Any]]:
+def factorize(values: Sequence[Any]) -> tuple[Ints, list[Any]]:
     """Each value's number in order of appearance, and the distinct values."""
     # Imported here so that the window starts without pandas.
     import pandas as pd
 
-    array = values if isinstance(values, np.ndarray) else np.fromiter(values, object, len(values))
+    array = np.fromiter(values, object, len(values))
     codes, _ = pd.factorize(array, use_na_sentinel=False)
     return codes.astype(np.int64), array[firsts(codes)].tolist()
 

@@ -156,7 +156,7 @@ def _is_personal(column: LabelColumn, content: Content) -> bool:
         running = bool(numbers) and max(numbers) - min(numbers) < 2 * len(numbers)
         named = words.CODE.within(name) or words.SERIAL.are(name)
         return share > 0.9 and (named or running or (alike and len(column.members[0]) > 4))
-    return share > 0.9 and content == "text" and not words.PROGRAMME.within(name)
+    return share > 0.9 and not words.PROGRAMME.within(name)
 
 
 def _numbers_people(column: LabelColumn) -> bool:

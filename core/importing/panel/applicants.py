@@ -206,7 +206,7 @@ def _years(periods: Labels) -> Labels:
         return periods
     begins = first_month(np.bincount(months[periods.codes], minlength=13)[1:])
     years = [
-        str(stamp.year + (month >= begins)) if stamp and month else text
+        str(stamp.year + (month >= begins)) if stamp else text
         for text, stamp, month in zip(periods.members, stamps, months.tolist(), strict=True)
     ]
     return spelled(years, periods.codes)

@@ -48,8 +48,6 @@ def assemble(
 
     Names keep the spelling that they had `earlier`, since the user's choices go by name.
     """
-    if not len(counts):
-        raise _no_figures(counts)
     counts = counts.take(np.not_equal(counts.cells, np.array(None)) | ~_across(counts))
     if not len(counts):
         raise _no_figures(counts)

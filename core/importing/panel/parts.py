@@ -67,7 +67,7 @@ def guess_split(panel: Panel, titles: Sequence[str] = ()) -> Split | None:
         # So are members in unlike words that make a total: "State grant", "On a paying basis".
         single = {m: name for parts in own.values() if len(parts) == 1 for m, name in parts.items()}
         for whole in totals.values() if len(single) > 1 else ():
-            if not panel.variable(whole).categories and _add_up(panel, [*single.values()], whole):
+            if _add_up(panel, [*single.values()], whole):
                 own.setdefault(whole, single)
     if not any(panel.streams) and (subjects := _by_subject(names)):
         groups = {("programme",): subjects}
