@@ -163,3 +163,43 @@ def test_a_total_in_a_long_table_is_shown_with_the_cell_of_its_year(book):
     rows += [["Total", year, count] for year, count in zip(YEARS, SUMS, strict=True)]
     *_, entry = opened(book(rows)).study.project.ledger.entries
     assert (entry.count, entry.place.cell) == (SUMS[-1], f"A{len(rows)}")
+
+
+ABROAD = [["Country", *YEARS], ["Peru", *EXTRA], ["Chile", *(3 * n for n in EXTRA)]]
+
+
+def test_a_hidden_table_of_other_students_is_listed_and_not_asked_about(tmp_path):
+    sheets = {"Intake": wide_rows(), "Intake abroad": ABROAD}
+    path = write_xlsx(tmp_path / "book.xlsx", sheets, hidden=["Intake abroad"])
+    entry = opened(path).study.project.ledger.entries[-1]
+    assert (asked(path), entry.reason, entry.count) == ({}, "other", 4 * EXTRA[-1])
+
+
+def test_a_table_with_two_counts_cannot_be_added_to_one(book):
+    other = [["Country", "Year", "Intake", "Entrants"]]
+    other += [[c, y, 30 + y % 7, 20 + y % 3] for c in ("Peru", "Chile") for y in YEARS]
+    path = book({"Intake": wide_rows(), "Other": other})
+    (question,) = asked(path).values()
+    assert set(question.choices) == {"without", "instead"}
+
+
+def test_a_table_that_has_the_same_students_among_others_needs_no_question(book):
+    rows = [["Country", "Kind", *YEARS], ["Peru", "Major", *EXTRA], ["Peru", "Minor", *EXTRA[::-1]]]
+    rows += [["Chile", "Major", *np.subtract(SUMS, EXTRA).tolist()], ["Chile", "Minor", *[90] * 8]]
+    study = opened(book({"Intake": wide_rows(), "Intake by country": rows})).study
+    assert [entry.reason for entry in study.project.ledger.entries] == ["counted", "again"]
+
+
+def test_later_years_that_the_user_calls_counts_are_not_asked_about(book):
+    later = [["Programme", LAST + 1, LAST + 2], ["Physics", 240, 260]]
+    history = [["Programme", "Year", "Intake"], *(row[:3] for row in long_rows()[1:])]
+    study = opened(book({"Intake": history, "Dékán": later})).study
+    (source,) = study.project.sources
+    confirmed = source.with_table(source.tables[1], source.tables[1].but(confirmed=True))
+    keys = [{q.key for q in s.project.questions} for s in (study, read_sources([confirmed]).study)]
+    assert keys[0] - keys[1] == {"Dékán years"}
+
+
+def test_a_row_of_international_students_outside_the_total_needs_no_question(book):
+    path = book([TOP, *WIDE, ["Total", *SUMS], ["International", *EXTRA]])
+    assert (asked(path), total(path)) == ({}, SUMS[-1])

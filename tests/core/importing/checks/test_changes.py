@@ -4,7 +4,7 @@ import pytest
 
 from core.importing.checks.lookalikes import lookalikes
 from core.importing.review import read_sources
-from core.project.sources import Source
+from core.project.sources import Correction, Source
 from tests.habits import TOP, WIDE
 from tests.offices import (
     PROGRAMMES,
@@ -18,6 +18,7 @@ from tests.offices import (
 )
 from tests.readings import parted, reviewed, with_columns
 from tests.recorded import shown
+from tests.shorthand import book_of, rows_of
 
 LATER = range(2015, 2024)
 
@@ -157,3 +158,56 @@ def test_names_that_follow_one_another_may_be_one(early, late, codes, said, tmp_
     found = lookalikes(opened(write_xlsx(tmp_path / "book.xlsx", rows)).study)
     told = f"“{early}” and “{late}” were kept apart, but have {said}."
     assert [str(one.message) for one in found] == [told] * bool(said)
+
+
+def refreshed(folder, before, after, decide=lambda study: study.project):
+    study = first(folder / "book.xlsx", before)
+    study = study.deciding(decide(study))
+    write_xlsx(folder / "book.xlsx", after)
+    return read_sources(study.project.sources, study)
+
+
+def test_alike_names_with_figures_in_one_year_are_two_programmes(tmp_path):
+    text = "Programme,2019,2020,2021/Chemstry,31,32/Chemistry,,33,34/Art,5,6,7"
+    assert lookalikes(opened(book_of(text, tmp_path)).study) == []
+
+
+def test_a_refresh_warns_of_losing_the_target_only_if_there_was_one(tmp_path):
+    prices = with_columns({"Tuition": lambda p, y: 900})
+    assert refreshed(tmp_path, prices, prices).changes.warning is None
+    warning = refreshed(tmp_path, long_rows(), prices).changes.warning
+    assert str(warning) == "“Enrolled” would have no figures left."
+
+
+def test_a_changed_value_under_a_correction_is_pointed_out(tmp_path):
+    def correct(study):
+        typed = Correction(variable="Intake", stream="Law", period=2022, value=100)
+        return study.project.but(corrections=[typed])
+
+    review = refreshed(tmp_path, wide_rows(), REFRESHES["a small correction"][1], correct)
+    assert "your corrections still override: 1." in str(review.changes.summary)
+
+
+def test_a_lone_programmes_figures_are_its_own_when_others_join(tmp_path):
+    after = with_columns({"Enrolled": intake})
+    listed = refreshed(tmp_path, long_rows(YEARS, ["Law"]), after).changes.listed
+    assert {one.stream for one in listed if one.kind == "removed"} == {"Law"}
+
+
+def test_a_refresh_may_have_only_earlier_years(tmp_path):
+    review = refreshed(tmp_path, wide_rows(), wide_rows(range(2010, 2014)))
+    assert "Values: 16 added, 0 changed, 32 removed." in str(review.changes.summary)
+
+
+def test_a_new_name_that_the_user_gave_to_another_programme_is_no_renaming(tmp_path):
+    after = named(wide_rows(), {"Law": "Legal studies"})
+    review = refreshed(
+        tmp_path, wide_rows(), after, lambda s: s.register.rename("History", "Legal studies")
+    )
+    assert review.study.register.entry("Legal studies").aliases == ("History",)
+
+
+def test_a_programme_with_a_code_keeps_its_old_name_as_a_spelling(tmp_path):
+    text = "Code,Programme,2019,2020,2021,2022/L1,{},51,62,55,58/A1,Art,33,47,41,39"
+    review = refreshed(tmp_path, *(rows_of(text.format(n)) for n in ("Law", "Legal studies")))
+    assert review.study.register.entry("Legal studies").aliases == ("Law",)

@@ -90,3 +90,17 @@ def test_a_sheet_that_claims_the_last_cell_is_read(tmp_path):
         return [old.replace(b"A1:D33", b"A1:XFD1048576").replace(b"</sheetData>", last)]
 
     assert read(with_part(write_xlsx(tmp_path / "book.xlsx", long_rows()), SHEET, claim)) == BOTH
+
+
+def test_a_zip_with_a_password(refusal, tmp_path):
+    with zipfile.ZipFile(tmp_path / "book.xlsx", "w") as book:
+        book.writestr("xl/workbook.xml", "scrambled")
+        book.filelist[0].flag_bits |= 1
+    assert "password" in refusal(tmp_path / "book.xlsx")
+
+
+def test_a_cell_before_the_first_row(refusal, tmp_path):
+    far = b'<row><c r="A0"><v>1</v></c><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    book = write_xlsx(tmp_path / "book.xlsx", long_rows())
+    changed = with_part(book, SHEET, lambda old: [old.replace(b"</sheetData>", far)])
+    assert "damaged" in refusal(changed)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
 from core.errors import InputError
-from core.importing.files import sheet_xml
+from core.importing.files import sheet_xml, xlsx
 from core.importing.files.sheets import Area, Sheet, Uncalculated
 from core.importing.files.workbooks import read_sheets, sheets_of
 from core.project.sources import Source
@@ -170,3 +170,113 @@ def test_columns_and_counts_agree_with_rows(rows, left):
     counts = [sum(cell is not None for cell in line[left:4]) for line in lines]
     assert sheet.filled_counts(list(range(15)), left, 4).tolist() == counts
     assert list(sheet.rows) == [row for row, line in enumerate(lines) if set(line) != {None}]
+
+
+def test_a_chart_on_a_sheet_of_its_own_is_no_sheet_of_cells(tmp_path):
+    with Workbook(tmp_path / "book.xlsx") as book:
+        book.add_worksheet("Data").write_row("A1", [5, False])
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"values": "=Data!$A$1:$A$1"})
+        book.add_chartsheet("Chart").set_chart(chart)
+    (sheet,) = read_sheets(tmp_path / "book.xlsx")
+    assert sheet.rows[0] == [5, "no"]
+
+
+def test_a_date_keeps_its_hour_and_in_the_computers_own_format_is_a_code_with_dots(tmp_path):
+    with Workbook(tmp_path / "book.xlsx") as book:
+        days = [datetime(2001, 3, 9), datetime(2020, 9, 1, 14, 30)]
+        book.add_worksheet().write_row("A1", days, book.add_format({"num_format": 14}))
+    (sheet,) = read_sheets(tmp_path / "book.xlsx")
+    assert (sheet.code(0, 0), sheet.text(0, 1)) == ("09.03.01", "2020-09-01 14:30:00")
+
+
+@pytest.mark.parametrize(
+    ("second", "cells"),
+    [
+        ("<f>B9</f><v>0</v>", [Uncalculated("A9"), Uncalculated("B9")]),
+        ('<f t="shared" si="0"/><v>0</v>', [Uncalculated("A9"), Uncalculated("…")]),
+        ("<f>B9</f><v>7</v>", [0, 7]),
+        ("<f>B9</f>", [0, Uncalculated("B9")]),
+    ],
+)
+def test_formulas_that_all_give_zero_were_never_calculated(second, cells, tmp_path):
+    book = write_xlsx(tmp_path / "book.xlsx", [["=A9", "=B9"]])
+    book = with_part(book, SHEET, lambda xml: [xml.replace(b"<f>B9</f><v>0</v>", second.encode())])
+    assert read_sheets(book)[0].rows[0] == cells
+
+
+def test_a_formula_may_give_an_empty_text(tmp_path):
+    book = write_xlsx(tmp_path / "book.xlsx", [[5, "=B9"]])
+    empty = b'"B1" t="str"><f>""</f><v></v>'
+    book = with_part(book, SHEET, lambda xml: [xml.replace(b'"B1"><f>B9</f><v>0</v>', empty)])
+    assert read_sheets(book)[0].rows[0] == [5]
+
+
+def test_a_workbook_needs_no_styles_and_may_link_its_parts_in_any_order(tmp_path):
+    book = write_xlsx(tmp_path / "book.xlsx", [["Law", 5]])
+    with ZipFile(book) as old, ZipFile(tmp_path / "bare.xlsx", "w") as new:
+        for part in set(old.namelist()) - {"xl/styles.xml"}:
+            links = re.findall(rb"<Relationship .*?/>", content := old.read(part))
+            new.writestr(part, content.replace(b"".join(links), b"".join(reversed(links))))
+    assert read_sheets(tmp_path / "bare.xlsx")[0].rows[0] == ["Law", 5]
+
+
+@pytest.mark.parametrize(("most", "indents"), [(2, {2: 1}), (1, {})])
+def test_only_filled_rows_of_a_short_sheet_have_indents(most, indents, tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx, "MOST_INDENTED_ROWS", most)
+    with Workbook(tmp_path / "book.xlsx") as book:
+        page = book.add_worksheet()
+        page.write_column("A1", ["Arts", None, "Law"])
+        for row in (1, 2):
+            page.set_row(row, None, None, {"level": 1})
+    assert read_sheets(tmp_path / "book.xlsx")[0].indents == indents
+
+
+def xml_2003(rows):
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    return f'<Workbook xmlns="{space}"><Worksheet><Table>{rows}</Table></Worksheet></Workbook>'
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("PK;Name\n1;Law", {0: ["PK", "Name"], 1: ["1", "Law"]}),
+        ("<table><td>1<sup>st</sup><td>208<sup>p</sup>", {0: ["1st", "208*"]}),
+        ("<table><td><sup>1</sup> Provisional", {0: ["1 Provisional"]}),
+        ('<table><td colspan x:num>a<td colspan="2">b<td>c', {0: ["a", "b", None, "c"]}),
+        ("<table><td>a</table><table><td>b</table>", {0: ["a"], 2: ["b"]}),
+        (
+            xml_2003('<Row Span="2"/><Row><Cell/><Cell><Data>a</Data></Cell></Row>'),
+            {3: [None, "a"]},
+        ),
+    ],
+)
+def test_each_export_has_its_cells(text, rows, tmp_path):
+    (path := tmp_path / "export.xls").write_text(text)
+    (sheet,) = read_sheets(path)
+    assert (sheet.name, dict(sheet.rows)) == ("export.xls", rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("<Workbook><Sheet>Law</Sheet></Workbook>", "no table in it"),
+        (xml_2003('<Row Index="0"><Cell><Data>a</Data></Cell></Row>'), "damaged"),
+    ],
+)
+def test_other_xml_is_refused(text, cause, tmp_path):
+    (path := tmp_path / "export.xls").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_sheets(path)
+
+
+def test_pasted_text_with_no_tabs_is_a_csv():
+    (sheet,) = sheets_of(Source(path="", pasted="Law;5\nArt;6"))
+    assert list(sheet.rows.values()) == [["Law", "5"], ["Art", "6"]]
+
+
+def test_an_edit_may_clear_a_cell_and_lapses_when_the_file_changes_it():
+    sheet = Sheet("Data", {0: ["Law", "soon", 5.0]})
+    edits = [sheet.edit(0, 1, " ")]
+    assert sheet.edited(edits).rows[0] == ["Law", None, 5]
+    assert Sheet("Data", {0: ["Law", 4.0, 5.0]}).edited(edits).rows[0] == ["Law", 4, 5]

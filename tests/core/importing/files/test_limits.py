@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 
 from core.errors import InputError
-from core.importing.files import limits
+from core.importing.files import archives, limits
 from core.importing.files.sheets import Area
 from core.importing.files.workbooks import read_sheets
-from tests.offices import with_part
+from core.importing.panel import assembly
+from tests.offices import opened, with_part, write_xlsx
 
 SAVED = Path(__file__).parents[1] / "saved"
 XML = (
@@ -82,3 +83,21 @@ def test_a_quotation_mark_that_swallows_rows_is_refused(tmp_path):
     path.write_bytes(b"a;b\nLaw;" + b"1" * 200_000 + b"\n")
     with pytest.raises(InputError, match="near row 2"):
         read_sheets(path)
+
+
+def test_one_row_has_a_limit_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "CHUNK", 500)
+    monkeypatch.setattr(limits, "MOST_PART_BYTES", 20_000)
+    (book := tmp_path / "book.ods").write_bytes((SAVED / "office.ods").read_bytes())
+    assert read_sheets(book)[0].rows
+    end = b"</table:table-row>"
+    wide = with_part(book, "content.xml", lambda old: [old.replace(end, b" " * 22_000 + end, 1)])
+    with pytest.raises(InputError, match="One row of"):
+        read_sheets(wide)
+
+
+def test_a_panel_is_counted_with_its_gaps(tmp_path, monkeypatch):
+    rows = [["Programme", "Year", "Enrolled"], ["Law", 2011, 5], ["Law", 2020, 6], ["Art", 2020, 7]]
+    monkeypatch.setattr(assembly, "MOST_CELLS", 19)
+    with pytest.raises(InputError, match="2 programmes by 10 periods by 1 variables"):
+        opened(write_xlsx(tmp_path / "book.xlsx", rows))

@@ -5,6 +5,7 @@ from openpyxl.utils import range_boundaries
 
 from core.errors import InputError
 from core.importing.files.sheets import Area
+from core.importing.files.workbooks import read_sheets
 from core.importing.layout import drawing
 from core.importing.reader import Book
 from core.importing.review import read_sources, review_books
@@ -12,6 +13,7 @@ from core.project.sources import Source
 from tests.habits import LONG, TOP, WIDE, one_year, transposed
 from tests.offices import PROGRAMMES, YEARS, intake, long_rows, wide_rows, write_xlsx
 from tests.readings import evening, parted, reviewed, with_columns
+from tests.shorthand import book_of
 
 LATER = range(2015, 2024)
 
@@ -322,3 +324,46 @@ def test_marking_a_column_puts_only_an_unused_table_to_use(was, becomes, tmp_pat
     (book,) = read_sources([Source(path=str(write_xlsx(tmp_path / "a.xlsx", long_rows())))]).books
     source = drawing.with_table_role(book.source, book.source.tables[0], was)
     assert columns("C1:C1", "value")(source, None).tables[0].role == becomes
+
+
+def laid_out(text, folder):
+    (book,) = read_sources([Source(path=str(book_of(text, folder)))]).books
+    return book.source, book.sheets[0]
+
+
+@pytest.mark.parametrize("later", ["", "Notes", "Programme,2020,2021", "/Law,5,6/Art,8,9"])
+def test_a_selection_is_lost_with_its_header_or_its_rows(later, tmp_path):
+    source, sheet = laid_out("Programme,2020,2021/Law,5,6/Art,8,9", tmp_path)
+    (table,) = draw("A1:C3")(source, sheet).tables
+    (now,) = read_sheets(book_of(later, tmp_path))
+    assert drawing.redrawn(now, table) is None
+
+
+def test_a_selection_may_lie_where_no_table_was_found(tmp_path):
+    source, sheet = laid_out("Entrants,2020/Law,5/Art,8", tmp_path)
+    assert [table.name for table in draw("A1:B3")(source, sheet).tables] == ["Intake"]
+
+
+def test_a_selection_ends_at_the_next_row_that_has_a_name(tmp_path):
+    source, sheet = laid_out("Programme,2020,2021/Law,5,6/Art,8,9/,13,15/Guests,1,2", tmp_path)
+    (table,) = draw("A1:C3")(source, sheet).tables
+    assert table.drawn.below == sheet.labels(4)
+
+
+def test_another_column_of_years_leaves_the_terms_as_they_are(tmp_path):
+    text = "Year,Term,Zeta,Enrolled/2020,Spring,1,5/2020,Fall,1,50/2021,Spring,2,6"
+    (table,) = columns("C1:C1", "period")(*laid_out(text, tmp_path)).tables
+    assert [column.name for column in table.having("period")] == ["Term", "Zeta"]
+
+
+def test_a_view_that_becomes_factors_leaves_the_counts_in_use(tmp_path):
+    source, sheet = laid_out("Programme,2020,2021/Law,5,6|Year,Births/2020,90/2021,95", tmp_path)
+    source = last_table("factors")(last_table("view")(source, sheet), sheet)
+    assert [table.role for table in source.tables] == ["counts", "factors"]
+
+
+def test_years_that_the_user_marks_take_the_place_of_the_titles(tmp_path):
+    source, sheet = laid_out("Intake 2021=Programme,Aa,Bb/Law,5,6/Art,8,9", tmp_path)
+    assert source.tables[0].caption == "2021"
+    sheet = sheet.edited([sheet.edit(0, 1, "2019"), sheet.edit(0, 2, "2020")])
+    assert period_row(1)(source, sheet).tables[0].caption == ""

@@ -1,9 +1,12 @@
 """Near misses in finding tables and their headings, on sheets of a few cells."""
 
+from dataclasses import replace
+
 import pytest
 
 from core.importing.files.delimited import read_pasted
-from core.importing.layout.frames import find_frames
+from core.importing.files.sheets import Area
+from core.importing.layout.frames import find_frames, frame_of
 from core.importing.layout.headers import read_headings
 
 WIDE = "Programme,2020,2021,2022/Law,5,6,7/Art,8,9,4"
@@ -76,6 +79,13 @@ EDGES = {
     f"{WIDE}//2017,2018,2019/5,6,7": "1:2-3 A-D, 5:6-6 A-C",
     f"{LONG}/,,Rooms/Hall,Seats/Old,90": "1:2-3 A-C, 5:6-6 A-B",
     "Rooms,,,,/Year,Enrolled,,Year,Births/,heads,,,babies/2020,5,,2000,9": "2:4-4 A-E",
+    f"{WIDE}//Town,Flats,Rooms,Beds/Oulu,1,2,3": "1:2-3 A-D, 5:6-6 A-D",
+    f"{WIDE}//Music,new/Maths,1,,,9": "1:2-6 A-D",
+    "Programme,Plan for 2027,Entrants/,,2020,2021,2022/Law,9,5,6,7": "1:3-3 A-E",
+    "Aa,Bb,Cc/Programme,2020,2021/Law,5,6": "1:3-3 A-C",
+    "Name,Dean,Room" + "/Law,Ann,Hall" * 5 + "/Law,Ann,5": "2:7-7 A-C",
+    "Year,Enrolled/2019,5//2020,6": "1:2-4 A-B",
+    "Item,Value/Term,2/Year,3": "1:2-3 A-B",
 }
 HEADINGS = {
     "Name,M,,F/,New,All,New,All/Law,1,2,3,4": "Name|M New|M All|F New|F All",
@@ -119,3 +129,28 @@ def test_each_header_has_its_headings(cells):
     sheet = sheet_of(cells)
     headings = read_headings(sheet, *find_frames(sheet))
     assert "|".join(f"{h.name} {h.period}".strip() for h in headings) == HEADINGS[cells]
+
+
+@pytest.mark.parametrize(
+    ("cells", "merged", "body"),
+    [
+        ("Year,Entrants//,Men,Women/2020,5,6", Area(0, 0, 3, 1), 3),
+        ("Year,Entrants//,Men,Women/2020,5,6", Area(0, 0, 2, 1), 1),
+        ("Year,Entrants//,Men,Women/2020,5,6", Area(2, 0, 4, 1), 1),
+        ("Year,Entrants//,5,6/2020,5,6", Area(0, 0, 3, 1), 1),
+        ("Year,Entrants///2020,5,6", Area(0, 0, 3, 1), 1),
+    ],
+)
+def test_a_header_goes_on_over_an_empty_row_where_it_is_merged_down_to_words(cells, merged, body):
+    frame = frame_of(replace(sheet_of(cells), merged=(merged,)), 0, 0, 4, 3)
+    assert frame.body == body
+
+
+def test_a_selection_may_take_in_a_title_and_rows_that_are_empty_within_it():
+    frame = frame_of(sheet_of(f"Entrants/{WIDE}/,,,,,Signed"), 0, 0, 5, 4)
+    assert (frame.top, frame.body, frame.bottom) == (1, 2, 4)
+
+
+def test_tables_side_by_side_each_have_the_nearest_title_above_them():
+    cells = "Entrants/,,,Region/Year,Enrolled,,Year,Births/2020,5,,2000,9"
+    assert [frame.titles for frame in find_frames(sheet_of(cells))] == [("Entrants",), ("Region",)]

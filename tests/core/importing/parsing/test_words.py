@@ -8,7 +8,12 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import count_again, differ_in_measure, kind_of
 from core.importing.parsing.measures import is_measure, measure_of, mostly_measures
 from core.importing.parsing.stages import is_answer, is_leaving, kind_of_stage, stage_of
-from core.importing.parsing.study_years import split_study_year, study_year_counted
+from core.importing.parsing.study_years import (
+    only_study_years,
+    split_study_year,
+    step_from,
+    study_year_counted,
+)
 from core.importing.plan_sheets.prices import is_fee, pays, stands_for_fee
 
 
@@ -72,13 +77,25 @@ MEANINGS = {
     "study year": (
         study_year_counted,
         {
-            2: "Yr 2|second year|Year II|2 курс|二年级|大二|Sophomore|Level 5|Y2|Year 2 students",
-            None: "2|Year 0|Year 13|Year 1 2|Room 2|Year",
+            2: "Yr 2|second year|Year II|2 курс|二年级|大二|Sophomore|Level 5|Y2|Year 2 students"
+            "|Year 2 / 2 курс|Year 2 / Vuosi 2|第2年级",
+            None: "2|Year 0|Year 13|Year 1 2|Room 2|Year|Year 2 / funded",
         },
     ),
     "study year and the rest": (
         split_study_year,
-        {(2, "funded"): "Year 2 funded|funded Year 2", (None, "All funded"): "All funded"},
+        {
+            (2, "funded"): "Year 2 funded|funded Year 2",
+            (2, "Evening funded"): "Evening Year 2 funded",
+            (None, "All funded"): "All funded",
+            (None, "Lost Year 2 funded"): "Lost Year 2 funded",
+            (None, "Evening Year 2 losses"): "Evening Year 2 losses",
+        },
+    ),
+    "several study years": (only_study_years, {(2, 3, 4): "Years 2-4|第2-4年级", (): "Rooms 2-4"}),
+    "the study year that a step is from": (
+        step_from,
+        {2: "Year 2 to 3|into Year 3|第2年级", None: "into Year 1|Year 1 to 4|from Year 20"},
     ),
     "derived": (
         words.is_derived,
