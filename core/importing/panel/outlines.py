@@ -9,7 +9,7 @@ import numpy as np
 
 from core.data.arrays import Bools, Ints
 from core.data.streams import stream_name
-from core.importing.layout.labels import Labels, count_distinct, labels_of
+from core.importing.layout.labels import Labels, count_distinct, decides, labels_of
 from core.importing.panel.records import PART_ROLES, Dimension
 from core.importing.panel.series import RowSeries
 from core.importing.panel.sums import Sum
@@ -33,6 +33,10 @@ def with_headings(
     above = _headings(series, sums, kept, table)
     while any(above):
         nearest = labels_of([headings[0] if headings else "" for headings in above])
+        names = np.where(
+            nearest.codes, nearest.codes, len(nearest.members) + programme.labels.codes
+        )
+        dimensions = [_as_code(dimension, names, kept) for dimension in dimensions]
         # A table with no outline may list the same programmes again.
         outlined = kept & np.isin(table, table[nearest.codes > 0])
         parts = [d.labels.codes[outlined] for d in dimensions if d.role in PART_ROLES]
@@ -53,6 +57,13 @@ def with_headings(
         if count_distinct(faculties.codes[kept]) > 1:
             dimensions.append(Dimension("", "faculty", faculties))
     return dimensions
+
+
+def _as_code(part: Dimension, names: Ints, kept: Bools) -> Dimension:
+    """Codes are no breakdown if they follow from each row's heading, or else its own name."""
+    follows = decides(names[kept], part.labels.codes[kept])
+    coded = part.role == "breakdown" and words.CODE.within(part.name)
+    return replace(part, role="code") if coded and follows else part
 
 
 def _renamed_totals(series: RowSeries, part: Dimension, kept: Bools, rest: Bools) -> Dimension:
