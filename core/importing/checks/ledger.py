@@ -201,8 +201,10 @@ def _beside(target: _Target, origin: Origin) -> tuple[Origin, Trial, LedgerEntry
     if not (sums or again):
         return None
     reason: Reason = "again" if again else "planned" if origin.table.planned else "other"
-    count = max((own[target.period] for own in sums.values() if target.period in own), default=None)
-    return origin, trial, LedgerEntry(place.sheet, place, reason, count and float(count))
+    count = max(
+        (float(s[target.period]) for s in sums.values() if target.period in s), default=None
+    )
+    return origin, trial, LedgerEntry(place.sheet, place, reason, count)
 
 
 def _is_unexplained(target: _Target, origin: Origin, entry: LedgerEntry) -> bool:

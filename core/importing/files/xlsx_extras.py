@@ -110,7 +110,7 @@ class Extras:
             if result and (self.zeros is None or result[1].strip(b"0.")):
                 self.zeros = None
             # A text result may well be empty.
-            elif (result or not _TEXT_RESULT.match(xml)) and (formula := _FORMULA.search(xml)):
+            elif not _TEXT_RESULT.match(xml) and (formula := _FORMULA.search(xml)):
                 kept = self.zeros if result and self.zeros is not None else self.without_result
                 place = int(stretch.rows[tag]), int(stretch.columns[tag])
                 kept[place] = html.unescape((formula[1] or b"").decode()) or "…"

@@ -119,7 +119,7 @@ def _other_role(
         counts = _is_factor(one) or words.PART.within(one.name) or ANY_MEMBER.within(one.name)
         return "attribute" if steady and not counts else None
     faculty = one.kind == "faculty" and not is_starter(one.name)
-    if faculty and not one.coded and len(one.members) > 1 - follows:
+    if faculty and not one.coded:
         # A programme may have moved from one faculty to another.
         return "attribute" if "faculty" in roles.values() else "faculty"
     if one.coded and (words.CODE.within(one.name) or across):

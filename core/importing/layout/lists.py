@@ -147,7 +147,7 @@ def _is_personal(column: LabelColumn, content: Content) -> bool:
     share, name = len(column.members) / len(column.labels), column.name
     rest = words.PERSON.split(name)[1].strip("#№ ")
     if words.PERSON.are(name) or (words.PERSON.within(name) and not rest):
-        return share > 0.2 and (content != "numbers" or column.coded)
+        return share > 0.2
     if content == "numbers" and (words.VALUE.are(name) or counts_people(name)):
         return bool(words.CODE.within(name)) and share > 0.9
     if content == "numbers":

@@ -226,7 +226,7 @@ def _dated_rows(table: Table, body: Body, periods: Labels, dimensions: list[Dime
     undated = body.texts(own[0].index).codes == 0 if own else periods.codes == 0
     for dimension in dimensions if undated.any() else ():
         # A grand total over all years has none of its own.
-        said = dimension.labels.where(lambda text: words.is_total(text) or words.is_derived(text))
+        said = dimension.labels.where(words.is_total)
         summary |= said & undated & ((periods.codes == 0) | (undated.sum() == 1))
     if len(body) > 2 and undated[-1] and not _written(table, body)[-1]:
         numbers = [np.nan_to_num(rough_numbers(body.cells(column.index))) for column in values]

@@ -205,7 +205,7 @@ def _decimal_mark(column: VariableCells, others: Sequence[VariableCells]) -> Dec
     if origin.sheet.separator == "," and len(used) == 1:
         # Where commas part the cells, the decimal mark is the point.
         return "."
-    if len(neighbours) == 1 and not measure and words.fold(column.name) != "y":
+    if len(neighbours) == 1 and not measure:
         # A table's only figures are its counts.
         return ""
     figure = doubtful[text_of(column.cells[position])]

@@ -69,7 +69,7 @@ def differ_in_measure(members: Iterable[str]) -> bool:
 
     Applicants and Enrolled are two measures. Home students and Foreign students are one.
     """
-    own = {member for member in members if member and not words.is_total(member)}
+    own = {member for member in members if not words.is_total(member)}
     if any(kind_of_member(member) == "funding" and not is_measure(member) for member in own):
         return False
     if any(map(_ENTRY.within, own)) and not any(map(words.APPLICANTS.within, own)):

@@ -227,7 +227,7 @@ def is_blank_name(name: str) -> bool:
 
 def is_derived(label: str) -> bool:
     """A row that is worked out from the others, such as "Change on last year"."""
-    worked = DERIVED.begin(label.lstrip("% ")) and (_COMPARED.within(label) or "%" in label)
+    worked = DERIVED.begin(label.lstrip("% ")) and _COMPARED.within(label)
     return worked or DERIVED.are(label) or label.startswith("%") or label.endswith(("%", "%)"))
 
 
