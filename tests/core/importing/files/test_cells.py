@@ -280,3 +280,14 @@ def test_an_edit_may_clear_a_cell_and_lapses_when_the_file_changes_it():
     edits = [sheet.edit(0, 1, " ")]
     assert sheet.edited(edits).rows[0] == ["Law", None, 5]
     assert Sheet("Data", {0: ["Law", 4.0, 5.0]}).edited(edits).rows[0] == ["Law", 4, 5]
+
+
+def test_a_link_to_a_missing_part_is_passed_over(tmp_path):
+    link = b'<Relationship Id="rId9" Type="x/styles" Target="gone.xml"/><Relationship '
+    with Workbook(tmp_path / "book.xlsx") as book:
+        book.add_worksheet().write("A1", 7, book.add_format({"num_format": "000"}))
+    rels = "xl/_rels/workbook.xml.rels"
+    path = with_part(
+        tmp_path / "book.xlsx", rels, lambda x: [x.replace(b"<Relationship ", link, 1)]
+    )
+    assert read_sheets(path)[0].code(0, 0) == "007"

@@ -367,3 +367,35 @@ def test_years_that_the_user_marks_take_the_place_of_the_titles(tmp_path):
     assert source.tables[0].caption == "2021"
     sheet = sheet.edited([sheet.edit(0, 1, "2019"), sheet.edit(0, 2, "2020")])
     assert period_row(1)(source, sheet).tables[0].caption == ""
+
+
+def read_with(source, sheet):
+    return review_books([Book(source, (sheet,))])
+
+
+def test_a_selection_in_a_text_file_may_leave_out_a_cell_past_the_header(tmp_path):
+    (path := tmp_path / "table.csv").write_text("Year,Enrolled\n2019,4\n2020,5,late\n2021,6\n")
+    (book,) = read_sources([Source(path=str(path))]).books
+    (sheet,) = book.sheets
+    assert "more cells" in str(read_with(book.source, sheet).problems[0].message)
+    assert read_with(draw("A1:B4")(book.source, sheet), sheet).problems == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "streams"),
+    [
+        (
+            "Year,Mode,Law,Physics/2020,Day,90,70/2020,Evening,9,7/2021,Day,80,60",
+            {"Law / Day", "Physics / Day", "Law / Evening", "Physics / Evening"},
+        ),
+        (
+            "Year,Mode,Enrolled/Law/2020,Day,90/2021,Day,80/Physics/2020,Day,70/2021,Day,60",
+            {"Day / Law", "Day / Physics"},
+        ),
+    ],
+)
+def test_a_column_marked_as_the_programme_is_the_only_one(text, streams, tmp_path):
+    source, sheet = laid_out(text, tmp_path)
+    panel = read_with(columns("B1:B1", "programme")(source, sheet), sheet).study.as_read
+    assert set(panel.streams) == streams
+    assert [label.kind for label in panel.labels].count("programme") == 1

@@ -84,10 +84,15 @@ EDGES = {
     "Programme,Plan for 2027,Entrants/,,2020,2021,2022/Law,9,5,6,7": "1:3-3 A-E",
     "Aa,Bb,Cc/Programme,2020,2021/Law,5,6": "1:3-3 A-C",
     "Name,Dean,Room" + "/Law,Ann,Hall" * 5 + "/Law,Ann,5": "2:7-7 A-C",
+    "Programme,2020,2021/Law,5,6//Music,new/Art,7": "1:2-5 A-C",
+    "Year,Enrolled/2019,5//2020,2021,2022/5,6,7": "1:2-2 A-B, 4:5-5 A-C",
+    f"{LONG}/Programme,2020,2021/Law,1,2": "1:2-3 A-C, 4:5-5 A-C",
     "Year,Enrolled/2019,5//2020,6": "1:2-4 A-B",
     "Item,Value/Term,2/Year,3": "1:2-3 A-B",
 }
 HEADINGS = {
+    "Name,Aa,Bb,Bb/,1,2,3/Law,5,6,7": "Name|Aa|Bb|Bb",
+    "Aa,Bb,Cc/Year,Enrolled,Sep 2023/2020,5,6": "Year|Enrolled|Sep 2023",
     "Name,M,,F/,New,All,New,All/Law,1,2,3,4": "Name|M New|M All|F New|F All",
     ",Day,,Evening/,Men,,,Women/Name,New,All,New,All/Law,1,2,3,4": (
         "Name|Day Men New|Day Men All|Evening New|Evening Women All"

@@ -1,8 +1,9 @@
-"""Which of a table's labels is likeliest to name the programme."""
+"""Which of a table's labels names the programme, and which tell its streams apart."""
 
+import numpy as np
 import pytest
 
-from core.importing.layout.keys import LabelColumn
+from core.importing.layout.keys import KeyRows, LabelColumn, find_key
 from core.importing.layout.labels import labels_of
 
 
@@ -32,3 +33,23 @@ from core.importing.layout.labels import labels_of
 def test_a_label_is_ranked_by_its_heading_and_members(heading, members, coded, kind, likeness):
     column = LabelColumn(0, heading, labels_of(members.split(",")))
     assert (column.coded, column.kind, column.similarity) == (coded, kind, likeness)
+
+
+def key_of(doubtful="", **columns):
+    """The rows come once in each of two periods."""
+    found = [
+        LabelColumn(at, name, labels_of(list(members) * 2), name == doubtful)
+        for at, (name, members) in enumerate(columns.items())
+    ]
+    periods = np.repeat([0, 1], len(found[0].labels) // 2)
+    return {column.name for column in find_key(KeyRows(periods, found), ())}
+
+
+def test_a_label_that_the_others_determine_is_no_part_of_the_key():
+    assert key_of(Aa="aabaabccd", Bb="eeefffggg", Cc="hijhijhij") == {"Bb", "Cc"}
+
+
+def test_names_stay_beside_the_numbers_that_part_a_few_of_them_but_codes_do_not():
+    numbers = [str(100 + n) for n in range(20)]
+    assert key_of("Bb", Aa="aabcdefghijklmnopqrs", Bb=numbers) == {"Aa", "Bb"}
+    assert key_of(Aa=["100", *numbers[:-1]], Bb=numbers) == {"Bb"}

@@ -7,7 +7,7 @@ import pytest
 
 from core.importing.files.sheets import Sheet
 from core.importing.layout.columns import describe
-from core.importing.layout.frames import find_frames
+from core.importing.layout.frames import Frame, find_frames
 from core.importing.options import Roles
 from tests.shorthand import rows_of
 
@@ -53,6 +53,13 @@ LAST_COLUMN = [
     ("Score", "-,-,-,-,-,-,-,-,-,-,-,3.5", "value"),
 ]
 ROLES = {
+    "Year,Zeta,Value/2020,Amount,5/2021,Amount,6": "period ignore value",
+    "Year,Academic year,Enrolled/2018,2010,4/2019,2010,5/2020,2011,6/2021,2011,7": (
+        "period period value"
+    ),
+    "Programme,Year,Zeta,Enrolled/Law,2019,41,5/Art,2020,57,6/Film,2021,63,7": (
+        "programme period value value"
+    ),
     "Programme,Year,Enrolled/2001-03-09,2020,5/2001-03-09,2021,6/2001-03-10,2020,7": (
         "programme period value"
     ),
@@ -79,6 +86,26 @@ ROLES = {
     ),
 }
 LISTS = {
+    "a code that many share": (
+        "Room code,Student ID",
+        lambda n: f"{7 + n % 3},S{n}",
+        "ignore person",
+    ),
+    "no number, and labels that never recur": (
+        "Aa,Status,Score",
+        lambda n: f"{'abcdefghijk'[n % 11] * 3},Enrolled,{n % 11}.5",
+        "ignore stage ignore",
+    ),
+    "a withdrawal, which is no stage": (
+        "Student ID,Aa,Bb,Withdrawn",
+        lambda n: f"S{n},{days(n, 1, 0.7, 0.4)}",
+        "person ignore ignore withdrawal",
+    ),
+    "an enquiry before the application": (
+        "Student ID,Aa,Applied,Bb,Cc",
+        lambda n: f"S{n},{days(n, 1, 0.7, 0.5, 0.25)}",
+        "person ignore date stage stage",
+    ),
     "a number with its sign": ("Student ID #", lambda n: f"S{n // 2}", "person"),
     "a code": ("Code,Status", lambda n: f"S{n},Enrolled", "person stage"),
     "a few codes": ("Student ID,Status", lambda n: f"S{n % 3},Enrolled", "ignore stage"),
@@ -147,3 +174,24 @@ def test_a_list_with_no_year_is_dated_by_the_first_of_its_stages():
 @pytest.mark.parametrize("text", SECTIONS)
 def test_headings_between_rows_are_faculties_if_they_say_so_or_head_every_row(text):
     assert table_of(text).sections == SECTIONS[text]
+
+
+def test_a_heading_that_only_mentions_the_applicant_may_name_the_programme():
+    rows = (f"2020,S{n},{'abcdef'[n % 6] * 3}" for n in range(24))
+    text = "/".join(["Year,Student ID,Applicant programme", *rows])
+    assert roles_of(text) == "period person programme"
+
+
+@pytest.mark.parametrize(("members", "role"), [(30, "variable"), (31, "programme")])
+def test_fractions_show_measures_only_among_a_few_members(members, role):
+    rows = (f"{y},Aa {n},{50 + n if n else 0.5}" for y in range(2018, 2022) for n in range(members))
+    assert roles_of("/".join(["Year,Zeta,Value", *rows])) == f"period {role} value"
+
+
+def test_beside_programmes_that_run_across_only_a_label_that_varies_is_a_breakdown():
+    text = ",,,Law,,Art/Year,Mode,Sex,Enrolled,Notes,Enrolled"
+    text += "".join(f"/{y},Day,{sex},50,late,60" for y in (2020, 2021) for sex in ("Men", "Women"))
+    sheet = Sheet("Data", dict(enumerate(rows_of(text))))
+    columns = describe(sheet, Frame(0, 2, 6, 0, 6), programme_row=0).columns
+    assert [column.role for column in columns[1:3]] == ["ignore", "breakdown"]
+    assert columns[4].name == "Notes"

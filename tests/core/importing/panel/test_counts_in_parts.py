@@ -15,7 +15,6 @@ FIGURES = {
 # Each heading has the letters of the figures that it adds up. Then come the target and its streams.
 CASES = {
     "Day intake:A,Evening intake:B,Total day applicants:D": ("intake", "Law / Day|Law / Evening"),
-    "Men:A,Women:B,Total unknown:C": ("Intake", "Law / Men|Law / Women"),
     "Entrants:AB,Funded by grant:A,Paying their way:B": ("Entrants", "Law / Funded|Law / Paying"),
     "Entrants:ABC,Funded by grant:A,Paying their way:B": ("Entrants", "Law"),
     "Day entrants:A,Evening entrants:B,Total remarks:words": (
@@ -30,7 +29,13 @@ CASES = {
     "Day entrants:A,Evening entrants:B,Applicants:DD": ("entrants", "Law / Day|Law / Evening"),
     "Entrants unknown:A,Entrants north:B": ("Entrants north", "Law"),
     "Of which entrants north:B,Entrants south:A": ("Entrants south", "Law"),
-    "Year 1:A,New north:B,New all over:AB": ("Year 1", "Law"),
+    "Year 1:A,Students:D,Total:AD": ("Year 1", "Law"),
+    "Day funded:A,Evening paying:B,Unknown:C": (
+        "Intake",
+        "Law / Day funded|Law / Evening paying|Law / Unknown",
+    ),
+    "Men:A,Women:B,Unknown total:C": ("Intake", "Law / Men|Law / Women"),
+    "Day total:A,Evening total:B,Entrants:AB": ("Entrants", "Law"),
 }
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from core.errors import InputError
-from tests.offices import read, write_csv
+from tests.offices import read, write_csv, write_xlsx
 
 
 def last(folder, heading, cells, separator=";", alone=False):
@@ -40,3 +40,18 @@ def test_the_file_settles_it(heading, cells, options, figure, tmp_path):
 def test_the_user_is_asked(heading, cells, options, tmp_path):
     with pytest.raises(InputError, match="may be in thousands or have decimals"):
         last(tmp_path, heading, cells, **options)
+
+
+@pytest.mark.parametrize(
+    ("heading", "figures"), [("Zeta", [0.5, 1.5, 2.5, 90.5]), ("Tuition", [1.1, 1.2, 1.3, 1.4])]
+)
+def test_beside_small_fractions_it_is_a_fraction(heading, figures, tmp_path):
+    rows = [[2015 + n, 50 + n, cell] for n, cell in enumerate([*figures, "1,456"])]
+    values = read(write_xlsx(tmp_path / "book.xlsx", [["Year", "Enrolled", heading], *rows]))
+    assert values["", "2019", heading] == 1.456
+
+
+def test_a_column_with_no_doubt_of_its_own_shows_nothing(tmp_path):
+    rows = [["Year", "Zeta", "Enrolled"], [2020, "1,234", "51*"], [2021, "1,456", 62]]
+    with pytest.raises(InputError, match="may be in thousands"):
+        read(write_csv(tmp_path / "table.csv", rows, ";"))

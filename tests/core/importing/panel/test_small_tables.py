@@ -4,7 +4,8 @@ import pytest
 
 from core.errors import InputError
 from core.importing.problems import UnreadableError
-from tests.shorthand import latest, study_of
+from tests.offices import opened, with_part, write_xlsx
+from tests.shorthand import latest, rows_of, study_of
 
 LONG = "Programme,Year,Enrolled/Law,2020,51/Law,2021,62/Art,2020,33/Art,2021,47"
 WIDE = "Programme,2020,2021/Law,51,62/Art,33,47"
@@ -30,7 +31,7 @@ READINGS = {
         "Number 2021: Law 6; Applicants 2021: Law 60",
     ),
     "a word for total beside every row": (
-        "Sex,Programme,2020,2021/Total,Law,51,62/Total,Art,33,47",
+        "Sex,Programme,2020,2021/Total,Law,51,62/Total,Art,33,47/Total,Total,84,109",
         "Intake 2021: Law 62, Art 47",
     ),
     "a factor by term": (
@@ -90,10 +91,6 @@ READINGS = {
         "/2020,90,9,70,7,3/2021,80,8,60,6,2",
         "Intake 2021: Law 80, History 8, Physics 60, Biology 6, Nursing 2",
     ),
-    "other subjects on a second sheet": (
-        f"{WIDE}|Zeta,2020,2021/Physics,5,6/History,3,4",
-        "Intake 2021: Law 62, Art 47",
-    ),
     "a year's measures down the side": (
         "2020=Indicator,Men,Women/Applicants,90,70/Enrolled,9,7"
         "|2021=Indicator,Men,Women/Applicants,80,60/Enrolled,8,6",
@@ -126,12 +123,70 @@ READINGS = {
         "Year,Law,,Art,/,Applicants,No.,Applicants,No./2020,90,9,7,1/2021,80,8,6,2",
         "Applicants 2021: Law 80, Art 6; No. 2021: Law 8, Art 2",
     ),
+    "only totals": (
+        "Programme,2020,2021/Law total,51,62/Art total,33,47",
+        "Intake 2021: Law total 62, Art total 47",
+    ),
+    "programmes that are all named like measures": (
+        "Programme,2020,2021/Marketing,51,62/Population,33,47",
+        "Intake 2021: Marketing 62, Population 47",
+    ),
+    "a total of one measure beside programmes with two": (
+        "Year,Law,,Physics,,Enrolled total/,Applicants,Enrolled,Applicants,Enrolled"
+        "/2020,90,9,70,7,16/2021,80,8,60,6,14",
+        "Applicants 2021: Law 80, Physics 60; Enrolled 2021: Law 8, Physics 6",
+    ),
+    "programmes in the headings of their counts": (
+        "Year,Law intake,Physics intake,History intake,Total intake"
+        "/2019,91,72,53,216/2020,90,70,50,210/2021,80,60,40,180",
+        "intake 2021: Law 80, Physics 60, History 40",
+    ),
+    "a change after each programme across": (
+        "Year,Law,Change,Physics,Change,Total/2020,90,1,70,2,160/2021,80,-10,60,-10,140",
+        "Intake 2021: Law 80, Physics 60; Change 2021: Law -10, Physics -10",
+    ),
+    "an outline of members over members": (
+        "Zeta,2019,2020,2021/Day,650,903,743/Men,400,512,431/Women,250,391,312"
+        "/Evening,197,195,229/Men,110,115,122/Women,87,80,107",
+        "Intake 2021: Men / Day 431, Women / Day 312, Men / Evening 122, Women / Evening 107",
+    ),
+    "a faculty with only its total": (
+        "Code,Campus,Faculty,Programme,2020,2021/L1,Main,Arts,Law,62,55/A1,Main,Arts,Art,470,410"
+        "/,Main,Arts,Total,532,465/M1,Main,Medicine,Total,17,14",
+        "Intake 2021: Law 55, Art 410, Medicine 14",
+    ),
+    "an outline under each sex": (
+        "Sex,Programme,2019,2020,2021"
+        + "".join(
+            f"/{sex},Law,{510 + n},{627 + n},{553 + n}/{sex},Day,{400 + n},{512 + n},{431 + n}"
+            f"/{sex},Evening,110,115,122/{sex},Art,{337 + n},{471 + n},{419 + n}"
+            f"/{sex},Day,250,391,312/{sex},Evening,{87 + n},{80 + n},{107 + n}"
+            for sex, n in (("Men", 0), ("Women", 100))
+        ),
+        "Intake 2021: Men / Law / Day 431, Men / Law / Evening 122, Men / Art / Day 312, "
+        "Men / Art / Evening 107, Women / Law / Day 531, Women / Law / Evening 122, "
+        "Women / Art / Day 312, Women / Art / Evening 207",
+    ),
+    "forms under each programme and its code": (
+        "Code,Programme,2019,2020,2021/L1,Law,510,627,553/,Day,400,512,431/,Evening,110,115,122"
+        "/A1,Art,337,471,419/,Day,250,391,312/,Evening,87,80,107/F1,Film,31,35,33",
+        "Intake 2021: Law / Day 431, Law / Evening 122, Art / Day 312, Art / Evening 107, Film 33",
+    ),
+    "forms under one programme, beside two of one name": (
+        "Code,Programme,2019,2020,2021/L1,Law,510,627,553/,Day,400,512,431/,Evening,110,115,122"
+        "/A1,Art,337,471,419/A2,Art,25,39,31",
+        "Intake 2021: L1 / Day 431, L1 / Evening 122, A1 / Art 419, A2 / Art 31",
+    ),
     "a paragraph above the table": (
         f"Applicants {'and so on ' * 20}/{WIDE}",
         "Intake 2021: Law 62, Art 47",
     ),
 }
 REFUSALS = {
+    "only words": (
+        "Year,Zeta/2019,red/2020,blue/2021,red/2022,red",
+        "no column of figures",
+    ),
     "a shared figure that differs from the programmes'": (
         "unit,period,variable,value/Law,2020,Enrolled,5/Art,2020,Enrolled,6/Law,2020,Births,900"
         "/Art,2020,Births,900/,2020,Births,800/Law,2021,Enrolled,7",
@@ -205,7 +260,7 @@ def test_a_year_out_of_step_is_shown_in_the_row_of_years(tmp_path):
 def test_rows_that_are_counted_have_stages_only_if_a_status_is_known(statuses, figures, tmp_path):
     rows = (f"/Law,{year},{one}" for year in (2020, 2021) for one in statuses.split(","))
     study = study_of("Programme,Year,Status" + "".join(rows), tmp_path, repeats="count")
-    assert latest(study.as_read) == figures
+    assert (latest(study.as_read), study.project.questions) == (figures, ())
 
 
 def test_a_code_among_long_words_is_a_gap(tmp_path):
@@ -213,3 +268,39 @@ def test_a_code_among_long_words_is_a_gap(tmp_path):
     text += "/2022,7,RAINY/2023,7,SUNNY/2024,8,RAINY"
     study = study_of(text, tmp_path)
     assert study.as_read.variable("Zeta").categories == ("RAINY", "SUNNY")
+
+
+def test_a_formula_with_no_result_is_refused_among_words_too(tmp_path):
+    rows = rows_of("Year,Enrolled,Zeta/2018,4,dry/2019,5,wet/2020,6,dry/2021,7,wet/2022,8,=A9")
+    book = write_xlsx(tmp_path / "book.xlsx", rows)
+    part = "xl/worksheets/sheet1.xml"
+    book = with_part(book, part, lambda xml: [xml.replace(b"</f><v>0</v>", b"</f>")])
+    with pytest.raises(InputError, match="saved without its result"):
+        opened(book)
+
+
+def test_a_text_file_may_have_a_cell_past_its_header_in_every_row(tmp_path):
+    (path := tmp_path / "table.csv").write_text("Year,Enrolled\n2020,5,x\n2021,6,x\n")
+    assert latest(opened(path).study.as_read) == "Enrolled 2021: 6"
+
+
+def test_study_years_that_add_up_across_are_no_programmes(tmp_path):
+    text = "Year,Sophomore,Junior,Senior,Total/2020,90,70,50,210/2021,80,60,40,180"
+    assert study_of(text, tmp_path).as_read.streams == ("",)
+
+
+def test_subjects_on_another_sheet_are_no_regional_factors(tmp_path):
+    study = study_of(f"{WIDE}|Zeta,2020,2021/Physics,5,6/History,3,4", tmp_path)
+    assert [entry.count for entry in study.project.ledger.entries] == [62 + 47, 6 + 4]
+
+
+def test_unknown_headings_beside_known_programmes_are_factors(tmp_path):
+    study = study_of(f"{WIDE}|Entrants=Year,Oslo,Bergen/2020,5,6/2021,7,8", tmp_path)
+    assert study.as_read.names == ("Intake", "Oslo", "Bergen")
+
+
+def test_a_tables_own_total_is_no_faculty_though_a_later_table_has_more_rows(tmp_path):
+    early = "Programme,2016,2017,2018/Northfield,650,903,743/Law,400,512,431/Art,250,391,312"
+    late = "Programme,2019,2020,2021/Law,410,515,422/Art,287,380,307/Film,31,35,33"
+    panel = study_of(f"{early}|{late}", tmp_path).as_read
+    assert (panel.streams, panel.faculties) == (("Law", "Art", "Film"), ("",) * 3)

@@ -115,3 +115,14 @@ def test_blocks_with_equal_sums_are_told_apart():
     values = lines([0, 1], [2, 3], [0, 2], 1, 3, 4)
     assert equal_runs(figures_of(values), [0, 1, 2, 3, 4]) == [[0, 1], [2, 3, 4]]
     assert equal_runs(figures_of(values), [0, 1, 2, 3, 4, 5]) == [[0, 1, 2, 3, 4, 5]]
+
+
+def test_in_an_outline_a_row_repeats_only_one_other_and_small_ones_may_be_equal_by_chance():
+    assert sums_in(lines(0, 1, [0, 1], 2, 2, 2, 2, 3)) == {2: ([0, 1],), 4: ([3],), 6: ([5],)}
+    values = lines(0, 1, [0, 1], 2, 2, 3)
+    values[3:5] = 4
+    assert sums_in(values) == {2: ([0, 1],)}
+
+
+def test_a_second_breakdown_may_have_a_single_row():
+    assert sums_in(lines([0, 1], 0, 1, [0, 1]), [3]) == {3: ([1, 2], 0)}

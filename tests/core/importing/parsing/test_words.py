@@ -53,7 +53,7 @@ MEANINGS = {
         {
             9: "y",
             7: "Entrants",
-            2: "Students|Total|Actual|Number",
+            2: "Students|Student number|Total|Actual|Number",
             1: "Felvett",
             0: "Student ID|No.|Applicant|Target intake|Tuition",
         },
@@ -78,7 +78,7 @@ MEANINGS = {
         study_year_counted,
         {
             2: "Yr 2|second year|Year II|2 курс|二年级|大二|Sophomore|Level 5|Y2|Year 2 students"
-            "|Year 2 / 2 курс|Year 2 / Vuosi 2|第2年级",
+            "|Year 2 / 2 курс|Year 2 / Blwyddyn 2|第2年级",
             None: "2|Year 0|Year 13|Year 1 2|Room 2|Year|Year 2 / funded",
         },
     ),
