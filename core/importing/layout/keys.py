@@ -125,7 +125,7 @@ def find_key(rows: KeyRows, given: Sequence[LabelColumn]) -> list[LabelColumn]:
 
 def _names_a_code(one: LabelColumn, others: Sequence[LabelColumn]) -> bool:
     """Where a few programmes share a name, their codes part them, but they go by name."""
-    codes = [len(other.members) for other in others if other.coded or other.doubtful]
+    codes = [len(other.members) for other in others if other.coded]
     return not one.coded and any(0.9 * count <= len(one.members) < count for count in codes)
 
 

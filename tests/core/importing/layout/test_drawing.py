@@ -382,20 +382,39 @@ def test_a_selection_in_a_text_file_may_leave_out_a_cell_past_the_header(tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("text", "streams"),
+    ("text", "programme", "streams"),
     [
         (
             "Year,Mode,Law,Physics/2020,Day,90,70/2020,Evening,9,7/2021,Day,80,60",
+            "Day",
             {"Law / Day", "Physics / Day", "Law / Evening", "Physics / Evening"},
         ),
         (
             "Year,Mode,Enrolled/Law/2020,Day,90/2021,Day,80/Physics/2020,Day,70/2021,Day,60",
+            "Day / Law",
             {"Day / Law", "Day / Physics"},
         ),
     ],
 )
-def test_a_column_marked_as_the_programme_is_the_only_one(text, streams, tmp_path):
+def test_a_column_marked_as_the_programme_is_the_only_one(text, programme, streams, tmp_path):
     source, sheet = laid_out(text, tmp_path)
     panel = read_with(columns("B1:B1", "programme")(source, sheet), sheet).study.as_read
     assert set(panel.streams) == streams
     assert [label.kind for label in panel.labels].count("programme") == 1
+    assert programme in panel.programmes
+
+
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [
+        ("Programme,Year,Tuition/Oslo,2020,900/Bergen,2021,950", ("Intake",)),
+        ("Programme,Year,Tuition/,2020,900/,2021,950", ("Intake", "Tuition")),
+    ],
+)
+def test_factors_for_unknown_programmes_reach_none_and_those_for_none_reach_all(
+    rows, names, tmp_path
+):
+    path = book_of(f"Programme,2020,2021/Law,5,6/Art,8,9|{rows}", tmp_path)
+    (book,) = read_sources([Source(path=str(path))]).books
+    source = columns("A1:A1", "programme")(last_table("factors")(book.source, None), None)
+    assert review_books([Book(source, book.sheets)]).study.as_read.names == names

@@ -50,6 +50,7 @@ def test_a_label_that_the_others_determine_is_no_part_of_the_key():
 
 
 def test_names_stay_beside_the_numbers_that_part_a_few_of_them_but_codes_do_not():
-    numbers = [str(100 + n) for n in range(20)]
-    assert key_of("Bb", Aa="aabcdefghijklmnopqrs", Bb=numbers) == {"Aa", "Bb"}
+    numbers = [str(100 + n) for n in range(40)]
+    names = [first + second for first in "abcde" for second in "fghijklm"]
+    assert key_of("Bb", Aa=["af", *names[:-1]], Bb=numbers) == {"Aa", "Bb"}
     assert key_of(Aa=["100", *numbers[:-1]], Bb=numbers) == {"Bb"}

@@ -60,3 +60,8 @@ def test_the_target_and_its_streams(columns, tmp_path):
 def test_places_that_are_the_target_do_not_limit_themselves(tmp_path):
     study = study_with("Places:A,Applicants:DD", tmp_path, targets=("Places",))
     assert study.project.recipe.cap == ""
+
+
+def test_alike_columns_that_share_no_year_leave_the_target_open(tmp_path):
+    text = "Year,Entrants north,Entrants south,Entrants east/2019,51/2020,,62/2021,,,47"
+    assert study_of(text, tmp_path).project.recipe.targets == ()

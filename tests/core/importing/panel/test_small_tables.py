@@ -177,6 +177,17 @@ READINGS = {
         "/A1,Art,337,471,419/A2,Art,25,39,31",
         "Intake 2021: L1 / Day 431, L1 / Evening 122, A1 / Art 419, A2 / Art 31",
     ),
+    "a year's measures for each programme, in two columns": (
+        "2020=Programme,Indicator,Aa,Bb/Law,Applicants,90,70/Law,Enrolled,9,7"
+        "|2021=Programme,Indicator,Aa,Bb/Law,Applicants,80,60/Law,Enrolled,8,6",
+        "Applicants Aa 2021: Law 80; Applicants Bb 2021: Law 60; Enrolled Aa 2021: Law 8; "
+        "Enrolled Bb 2021: Law 6",
+    ),
+    "a total that is out of date, after the factors": (
+        "Year,Law,Physics,History,Births,Tuition,Total/2020,90,70,50,900,30,209"
+        "/2021,80,60,40,800,35,181",
+        "Intake 2021: Law 80, Physics 60, History 40; Births 2021: 800; Tuition 2021: 35",
+    ),
     "a paragraph above the table": (
         f"Applicants {'and so on ' * 20}/{WIDE}",
         "Intake 2021: Law 62, Art 47",
