@@ -79,9 +79,9 @@ class KeyRows:
     periods: Ints
     candidates: Sequence[LabelColumn]
 
-    def repeats(self, key: Sequence[LabelColumn], rows: Bools | None = None) -> int:
+    def repeats(self, key: Sequence[LabelColumn]) -> int:
         """How many rows say the same as an earlier one, totals aside."""
-        rows = self.plain() if rows is None else rows
+        rows = self.plain()
         return int(rows.sum()) - count_distinct(self.periods[rows], self.streams(key)[rows])
 
     def plain(self, but: LabelColumn | None = None) -> Bools:
@@ -125,7 +125,7 @@ def find_key(rows: KeyRows, given: Sequence[LabelColumn]) -> list[LabelColumn]:
 
 def _names_a_code(one: LabelColumn, others: Sequence[LabelColumn]) -> bool:
     """Where a few programmes share a name, their codes part them, but they go by name."""
-    codes = [len(other.members) for other in others if other.coded or other.doubtful]
+    codes = [len(other.members) for other in others if other.coded]
     return not one.coded and any(0.9 * count <= len(one.members) < count for count in codes)
 
 

@@ -73,7 +73,7 @@ def _likeliest(candidates: Sequence[LabelColumn]) -> LabelColumn | None:
 def _lone_label(free: Sequence[LabelColumn], rows: KeyRows, across: bool) -> list[LabelColumn]:
     """The name of the only programme, or of one programme after another."""
     named = [c for c in free if c.index != SECTIONS and (across or c.similarity > 0)]
-    steady = [c for c in named if across or rows.lasting([c]) or len(c.members) == 1]
+    steady = [c for c in named if across or rows.lasting([c])]
     return [one for one in [_likeliest(steady)] if one]
 
 
@@ -119,7 +119,7 @@ def _other_role(
         counts = _is_factor(one) or words.PART.within(one.name) or ANY_MEMBER.within(one.name)
         return "attribute" if steady and not counts else None
     faculty = one.kind == "faculty" and not is_starter(one.name)
-    if faculty and not one.coded and len(one.members) > 1 - follows:
+    if faculty and not one.coded:
         # A programme may have moved from one faculty to another.
         return "attribute" if "faculty" in roles.values() else "faculty"
     if one.coded and (words.CODE.within(one.name) or across):
