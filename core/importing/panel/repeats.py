@@ -14,6 +14,7 @@ from core.importing.panel.records import Origin
 from core.importing.panel.values import Values, VariableCells
 from core.importing.parsing import words
 from core.importing.parsing.measures import counts_people, is_rate_or_price
+from core.importing.parsing.study_years import study_year_counted
 from core.importing.problems import Problem, Remedy
 from core.project.questions import answer_options
 from core.project.sources import Column, Repeats
@@ -65,6 +66,7 @@ def settle(
         return order[starts], np.where(mixed, np.nan, numbers[starts]), None
     # A price, or the region's births repeated on each row, does not add up.
     adds = rule == "count" or counts_people(column.name) or words.VALUE.are(column.name)
+    adds = adds or bool(study_year_counted(column.name))
     adds = adds or (differs.any() and not is_rate_or_price(column.name))
     return order[starts], np.add.reduceat(numbers, starts) / (1 if adds else sizes), None
 

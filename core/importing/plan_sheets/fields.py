@@ -30,6 +30,9 @@ LOOSE_FIELDS += COEFFICIENTS
 ORIGIN_SHARE = Field("origin_share", say("Students"), "share")
 # Several figures of these are items of one sum.
 ITEMISED = ("charges", "scholarships", "overheads", "other_income", "student_cost", "on_costs")
+# These are for all of a scope's students together. The others are for each.
+SHARED = {"students", "on_books", "cap", "places", "grant_places", "in_post"}
+SHARED |= {field.name for field in BUDGETS.figures}
 # The rates that may differ between study years. The plan takes the average of the first ones.
 AVERAGED = tuple(map(PROGRAMMES.field, ("discount", "charges", "grant", "student_cost")))
 RETENTION = PROGRAMMES.field("retention")

@@ -100,7 +100,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
 )
 _TOPICS = {topic: listed(f"about_{topic}") for _, _, own in _RULES for topic in own.split()}
 # Things that a plan has no figure for, such as a dormitory's fee, and the staff who do not teach.
-_ELSEWHERE, _OTHER = listed("about_elsewhere"), listed("plan_other")
+_ELSEWHERE, _OTHER = listed("about_elsewhere", "extra_year"), listed("plan_other")
 _BONUS = listed("about_bonus")
 EACH, _WHOLE = listed("about_each"), listed("about_whole")
 # The bounds of a class or a ratio, and the least fee for a year.

@@ -12,7 +12,7 @@ from core.data.arrays import Floats
 from core.importing.files.sheets import Sheet
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, kind_of
-from core.importing.parsing.dates import split_period
+from core.importing.parsing.dates import is_part_of_year, split_period
 from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.numbers import is_missing, read_number, rough_numbers
 from core.importing.parsing.study_years import GROUP, StudyYears, study_year_of
@@ -147,10 +147,16 @@ def _heads_figures(heading: InputHeading, cells: Sequence[str]) -> bool:
 
 
 def _fees_by_title(sheet: Sheet, row: int, figures: Headings) -> Headings:
-    """Under a title of fees, a column may be headed only by their year and whose they are."""
+    """Under a title of fees, a column may be headed only by whose they are, or by their term."""
+    if not heads_fees(title := title_over(sheet, row)):
+        return figures
     whose = [c for c, h in figures.items() if h.year and not h.field and ANY_MEMBER.are(h.rest)]
-    titled = heads_fees(title_over(sheet, row))
-    return figures | {c: replace(figures[c], field=FEES.figures[0]) for c in whose if titled}
+    found = {c: replace(figures[c], field=FEES.figures[0]) for c in whose}
+    terms = [c for c, heading in figures.items() if is_part_of_year(heading.text)]
+    if len(terms) > 1 and not any(heading.field in FEES.figures for heading in figures.values()):
+        # Columns with one heading add up.
+        found |= dict.fromkeys(terms, replace(read_heading(title, FEES.figures), rest=""))
+    return figures | found
 
 
 def _holds_inputs(header: Header, cells: Cells, sheet_name: str) -> bool:

@@ -18,7 +18,7 @@ from core.data.streams import PARTING, Label, LabelKind, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.words import fold, is_total
-from core.importing.plan_sheets.fields import AVERAGED, ORIGIN_SHARE
+from core.importing.plan_sheets.fields import AVERAGED, ORIGIN_SHARE, SHARED
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading
@@ -33,8 +33,6 @@ _KINDS: tuple[LabelKind, ...] = ("funding", "origin")
 _MOST_PARTS = 4
 # Where only one of a pair is counted, the rest are the other.
 _ORIGINS = ("Home", "International"), ("In-state", "Out-of-state")
-# These add up over the parts. The others are each student's.
-_COUNTS = ("students", "on_books", "cap", "places", "grant_places", "scholarships")
 _AVERAGED = ("tuition", "indexation", *(field.name for field in AVERAGED))
 
 
@@ -118,7 +116,7 @@ def merge_parts(found: Gathered, streams: Scopes, parts: Label) -> None:
         sums = Counter[tuple[tuple[Any, ...], str]]()
         for row in parted:
             key = form.key(row.but(programme=_whole(row.programme, parts)))
-            sums.update({(key, n): v for n in _COUNTS if (v := getattr(row, n, None))})
+            sums.update({(key, n): v for n in sorted(SHARED) if (v := getattr(row, n, None))})
         for (key, name), value in sums.items():
             if getattr(table.get(key), name, None) is None:
                 merged.append(

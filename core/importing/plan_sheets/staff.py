@@ -29,7 +29,8 @@ def staff_headings(
     of_staff = _STAFF.end(sheet_name)
     headings = _with_staff_total(headings, cells, of_staff, by_department)
     named = any(one.field in STAFF.figures for one in headings.values())
-    staffed = named or graded or (of_staff and by_department)
+    posts = by_department or any(words.EQUIVALENTS.are(one.text) for one in headings.values())
+    staffed = named or graded or (of_staff and posts)
     return _with_posts_and_pay(headings, graded) if staffed else None
 
 

@@ -589,6 +589,37 @@ CASES = {
         },
         {"staff_cost": 30 * 600_000},
     ),
+    "low, base and high": (
+        ROLL
+        | {
+            "Norms": [
+                ["Assumption", "Low", "Base", "High"],
+                ["Tuition", 800, 900, 950],
+                ["Students per post", 24, 20, 15],
+            ]
+        },
+        {"revenue": 540_000, "posts": 30, "asked": 0},
+    ),
+    "the least and the most": (
+        ROLL | {"Norms": [["Norm", "Min", "Max"], ["Group size", 10, 50], ["Tuition", None, 900]]},
+        {"groups": 12},
+    ),
+    "a range and a hedge": (
+        ROLL | {"Norms": [["Group size", "20-50"], ["Students per post", "approx. 20"], NORMS[0]]},
+        {"groups": 12, "posts": 30},
+    ),
+    "a reference in the place of a figure": (
+        norms(["Group size", "see note 2"]),
+        {"groups": 24},
+    ),
+    "a name and its figure in one cell": (
+        ROLL | {"Norms": [["Indexation: 2026/27"], ["Tuition: £9,000"], ["Students per post: 20"]]},
+        {"revenue": 5_400_000, "posts": 30, "norm indexation": 0},
+    ),
+    "fees with their currency and their span": (
+        ROLL | {"Fees": each(["Tuition fee"], "£4,500 per semester")},
+        {"revenue": 5_400_000, "norm currency": "£"},
+    ),
 }
 
 

@@ -452,6 +452,42 @@ CASES = {
         {"Plan": each(["Exams", "Portfolio"], 60, 30, title=["Places for 2027"])},
         {"next intake": 180},
     ),
+    "each term's fee": (
+        ROLL | {"Fees": each(["Fall", "Spring"], 400, 600, title=["Tuition"])},
+        {"revenue": 600_000, "asked": 0},
+    ),
+    "each term's fee and their total": (
+        ROLL
+        | {
+            "Fees": each(["Autumn term", "Spring term", "Total"], 400, 600, 1000, title=["Tuition"])
+        },
+        {"revenue": 600_000, "asked": 0},
+    ),
+    "the fee of a placement year": (
+        ROLL | {"Fees": each(["Tuition", "Placement year fee"], 1000, 200)},
+        {"revenue": 600_000, "unused": ["Placement year fee"]},
+    ),
+    "several programmes in a cell": (
+        ROLL | {"Fees": [["Programme", "Tuition"], [f"{LAW} and {HISTORY}", 1000]]},
+        {"revenue": 600_000, "asked": 0},
+    ),
+    "heads and posts on a sheet of staff": (
+        ROLL
+        | {
+            "Staff": each(["Headcount", "FTE"], 19, 15),
+            "Norms": [["Students per post", 20], ["Group size", 25]],
+        },
+        {"your posts": 30},
+    ),
+    "groups of equal size in the history": (
+        {
+            "Intake": [
+                ["Programme", "Group", "Year", "Year 1", "Year 2"],
+                *([LAW, g, y, 70 + y % 2, 60] for y in range(2019, 2027) for g in "AB"),
+            ]
+        },
+        {"students": 260},
+    ),
 }
 
 

@@ -44,7 +44,7 @@ from core.importing.plan_sheets.tables.columns import is_category
 
 _AID = listed("plan_scholarships", "plan_discount", "about_aid")
 _GRADES = listed("plan_grades")
-_PAST, _REVENUE = listed("plan_past"), listed("plan_revenue")
+_PAST, _BASE, _REVENUE = map(listed, ("plan_past", "plan_base", "plan_revenue"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -294,7 +294,8 @@ def _telling(
         current = bool(years[column]) or not _PAST.within(head.text)
         # The unit may stand over the first of several years, and be for them all.
         priced = bool(years[column]) or _has_unit(head)
-        return not share, current, head.span == "year", TOTAL.within(head.text), priced
+        whole = TOTAL.within(head.text) or _BASE.within(head.text)
+        return not share, current, head.span == "year", whole, priced
 
     own = [column for column in own if rank(column) == max(map(rank, own))]
     if dated := {years[column]: column for column in own if years[column]}:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, takewhile
 
@@ -12,11 +12,11 @@ from core.importing.files.sheets import Cell, Sheet
 from core.importing.parsing.dates import is_part_of_year, split_period
 from core.importing.parsing.numbers import is_missing, read_number
 from core.importing.parsing.stages import is_answer
-from core.importing.parsing.study_years import split_study_year, study_year_of
 from core.importing.parsing.words import CODE, TOTAL, tidy
 from core.importing.plan_sheets.fields import NORM_FIELDS
 from core.importing.plan_sheets.headings import ONE_TO, read_heading, year_in
 from core.importing.plan_sheets.keys import year_of
+from core.importing.plan_sheets.loose.typed import bare_figures, unit_in
 from core.project.sources import Table
 
 # More rows than this, outside any table that is used, are a list of something else.
@@ -24,10 +24,7 @@ MOST_LOOSE = 300
 _MOST_COLUMNS = 60
 # A list of applicants has no figures, so each of its rows looks like a header.
 _MOST_TITLES = 10
-_WITH_UNIT = re.compile(r"(\d[\d .,]*?) ?((?:[^\W\d]|[%£€$₽¥])[^\d]{0,30})")
-_RUSSIAN = re.compile("[а-я]")
 _DIGITS = re.compile(r"\d[\d ,.-]*")
-_RATE_IN_WORDS = re.compile(r"\D{1,30}(\d+[.,]?\d* ?%)\D{0,30}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +57,8 @@ class Line:
         return self.sheet.text(self.row, column)
 
     def unit(self, column: int) -> str:
-        """What was typed after the figure in its own cell."""
-        typed = (self.sheet.original or self.sheet).text(self.row, column)
-        return found[2] if (found := _WITH_UNIT.fullmatch(typed)) else ""
+        """What was typed with the figure in its own cell."""
+        return unit_in((self.sheet.original or self.sheet).text(self.row, column))
 
 
 def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
@@ -72,25 +68,8 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         rows -= set(range(area.top, area.bottom))
     if sheet.hidden or len(rows) > MOST_LOOSE + sum(a.bottom - a.top for a in taken):
         return []
-    texts = {(row, c): sheet.text(row, c) for row in rows for c in sheet.filled(row)[1:]}
-    bare: dict[tuple[int, int], Cell] = {
-        cell: found[1]
-        for cell, text in texts.items()
-        if (found := _WITH_UNIT.fullmatch(text))
-        if not split_period(text)[0] or _is_amount(found, texts.get((cell[0] - 1, cell[1]), ""))
-        if not read_number(text) and not split_study_year(text)[0] and not study_year_of(text)
-        if not is_part_of_year(text)
-    }
-    figured = {row for (row, _), text in texts.items() if read_number(text)} | {
-        row for row, _ in bare
-    }
-    bare |= {
-        cell: found[1]
-        for cell, text in texts.items()
-        if cell[0] not in figured and (found := _RATE_IN_WORDS.fullmatch(text))
-    }
-    bare |= _with_thousands(sheet, texts)
-    bare |= _titles_with_units(sheet) | dict.fromkeys(_codes(sheet, sorted(rows)))
+    bare = bare_figures(sheet, rows) | _titles_with_units(sheet)
+    bare |= dict.fromkeys(_codes(sheet, sorted(rows)))
     sheet = replace(sheet, rows=sheet.grid.changed(bare, []), original=sheet) if bare else sheet
     lines: list[Line] = []
     for row in sorted(rows):
@@ -99,19 +78,6 @@ def loose_lines(sheet: Sheet, taken: Sequence[Table]) -> list[Line]:
         if len(free) <= _MOST_COLUMNS and not _is_header(sheet, row, free):
             lines += [_continued(_line(sheet, row, *p), lines) for p in _parted(sheet, row, free)]
     return lines if len(lines) <= MOST_LOOSE else []
-
-
-def _with_thousands(
-    sheet: Sheet, texts: Mapping[tuple[int, int], str]
-) -> dict[tuple[int, int], Cell]:
-    """The cells typed as 2,350, unless the sheet has decimal commas, or is in Russian."""
-    commas = {
-        cell: one for cell, text in texts.items() if (one := read_number(text)) and one.mark == ","
-    }
-    labels = (sheet.text(row, sheet.filled(row)[0]) for row, _ in commas)
-    if not all(one.doubtful for one in commas.values()) or any(map(_RUSSIAN.search, labels)):
-        return {}
-    return {cell: texts[cell].replace(",", "") for cell in commas}
 
 
 def _titles_with_units(sheet: Sheet) -> dict[tuple[int, int], Cell]:
@@ -146,13 +112,6 @@ def _continued(line: Line, above: Sequence[Line]) -> Line:
     units = [head for head in last.heads.values() if read_heading(head, ()).scale != 1]
     dated = [text for text in last.sections[-1:] if units and year_in(text)]
     return replace(line, titles=(*line.titles, *units, *dated))
-
-
-def _is_amount(typed: re.Match[str], above: str) -> bool:
-    """Whether what looks like a year is money: "1980万元" is, and the heading "2026, £" is not."""
-    unit = read_heading(typed[2].split()[0].rstrip(",."), ())
-    attached = " " not in typed[0] or above[:1].isdigit()
-    return attached and not unit.rest and bool(unit.currency or unit.scale != 1)
 
 
 def _is_value(sheet: Sheet, row: int, column: int) -> bool:

@@ -15,7 +15,7 @@ from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import study_year_of
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.fields import AVERAGED, BY_STUDY_YEAR, ON_COSTS
+from core.importing.plan_sheets.fields import AVERAGED, BY_STUDY_YEAR, ON_COSTS, SHARED
 from core.importing.plan_sheets.header import Header, numbers_in
 from core.importing.plan_sheets.headings import InputHeading, question_key, words_for
 from core.importing.plan_sheets.naming import EVERYONE, Names
@@ -141,7 +141,25 @@ def lines_of(
                 yield InputRow(BUDGETS, budget, row, first)
             else:
                 own["discount"] = amount / own["tuition"]
-        yield InputRow(forms[name], own, row, first, finer, whole if own.get("tuition") else None)
+        for one_scope in _listed(own, names):
+            course_fee = whole if own.get("tuition") else None
+            yield InputRow(
+                forms[name], own | {"programme": one_scope}, row, first, finer, course_fee
+            )
+
+
+def _listed(values: Mapping[str, Any], names: Names) -> list[str]:
+    """The row's scope, or each of the programmes that it lists, unless it has a count to share."""
+    scope, shared = values["programme"], values.keys() & SHARED
+    if shared or len(names.streams.rows(scope)):
+        return [scope]
+    name, _, members = scope.partition(PARTING)
+    named, left = names.programmes_in(name)
+    return (
+        [stream_name([one, members]) for one in named]
+        if named[1:] and not left.strip(" ,;，；/")
+        else [scope]
+    )
 
 
 def _per_post(staff: Sequence[dict[str, Any]]) -> None:
