@@ -72,8 +72,10 @@ def _own_applicants(panel: Panel, name: str, now: int) -> Floats:
     """Each stream's latest count. NaN where one count is for several streams."""
     values, variable = panel.per_stream(name)[:, : now + 1], panel.variable(name)
     latest, at = carry_forward(values)[:, -1], last_known(np.isfinite(values))[:, -1]
-    if variable.cells is None or variable.shared:
-        return latest if len(latest) == 1 or not variable.shared else latest * np.nan
+    if variable.shared and len(latest) > 1:
+        return latest * np.nan
+    if variable.cells is None:
+        return latest
     cells = variable.cells[np.arange(len(at)), at]
     _, which, counts = np.unique(cells, axis=0, return_inverse=True, return_counts=True)
     return np.where((counts[which.ravel()] > 1) & (cells[:, 0] >= 0), np.nan, latest)

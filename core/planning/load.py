@@ -155,7 +155,7 @@ class PlanCalculation:
         groups = self.course_students / self.rates.group_sizes[..., None]
         np.ceil(groups, out=groups)
         for one in self.overrides:
-            if one.figure == "groups" and one.period in self.periods:
+            if one.figure == "groups":
                 course, step = self.resolved.courses.index(one.name), self.periods.index(one.period)
                 groups[course, one.study_year - 1, step] = one.value
         return groups
@@ -328,7 +328,7 @@ class PlanCalculation:
 
     def _overridden(self, figure: Figure, values: Floats) -> Floats:
         for one in self.overrides:
-            if one.figure == figure and one.period in self.periods:
+            if one.figure == figure:
                 row = self.resolved.keys(figure).index(Key(one.name))
                 values[row, self.periods.index(one.period)] = one.value
         return values

@@ -34,8 +34,8 @@ def courses_of(streams: Scopes, inputs: PlanInputs) -> tuple[tuple[str, ...], In
 def is_taught_apart(label: Label, streams: Scopes, inputs: PlanInputs) -> bool:
     """As the user said. Otherwise who pays, sex and origin share their groups."""
     said = dict(inputs.apart).get(label.key)
-    if label.kind == "programme" or said is not None:
-        return said is not False or label.kind == "programme"
+    if said is not None:
+        return said or label.kind == "programme"
     if label.kind == "funding":
         return not inputs.norms.shared_groups
     if label.kind != "other":

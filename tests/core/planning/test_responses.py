@@ -11,9 +11,10 @@ from core.progress import SILENT
 from tests.tables import driven, make_panel, make_recipe
 
 
-def prepared(y, x):
+def prepared(y, x, **settings):
     panel = make_panel(y, x=x)
     recipe = make_recipe(panel, max_lag=4)
+    recipe = recipe.with_factor(recipe.factor("x").but(**settings))
     fitted = prepare(
         take_snapshot(panel, recipe), recipe, [model_named("growth-regression")], SILENT
     )
@@ -47,3 +48,27 @@ def test_a_factor_is_a_lever_once_it_has_a_value_by_the_origin(known, levers):
     ahead[:, : -1 - known] = np.nan
     y = np.pad(y, ((0, 0), (0, 1)), constant_values=np.nan)
     assert len(measure_responses(*prepared(y, ahead))) == levers
+
+
+@pytest.mark.parametrize(
+    ("strength", "verdict", "settings", "shown"),
+    [
+        (1, "unclear", {}, False),
+        (1, "acts", {}, True),
+        (1, "unclear", {"pinned_lag": 1}, True),
+        (0, "unclear", {"pinned_lag": 1}, False),
+        (1, "unclear", {"pinned_lag": 1, "sign": -1}, False),
+    ],
+)
+def test_an_effect_without_a_direction_needs_a_known_lag_a_clear_slope_and_the_right_sign(
+    strength, verdict, settings, shown
+):
+    fitted, recipe, panel = prepared(*driven(1, lag=1, strength=strength), **settings)
+    lag = replace(fitted.lags.factors[0], verdict=verdict, direction=0)
+    judged = replace(fitted, lags=replace(fitted.lags, factors=(lag,)))
+    assert [one.shown for one in measure_responses(judged, recipe, panel)] == [shown]
+
+
+def test_numbers_that_stand_for_categories_are_no_lever():
+    y, x = driven(1, lag=1)
+    assert measure_responses(*prepared(y, np.digitize(x, [95, 105]), kind="category")) == ()
