@@ -22,7 +22,6 @@ from core.importing.parsing.dates import split_period
 from core.importing.parsing.measures import counts_people, counts_students, is_measure, measure_of
 from core.importing.parsing.study_years import COHORT, study_year_of
 from core.importing.plan_sheets.choice import as_inputs, input_tables, norm_tables
-from core.importing.plan_sheets.prices import is_fee
 from core.importing.plan_sheets.tables.history import FEW_YEARS
 from core.importing.roles.families import find_families, named
 from core.importing.roles.readings import Sums, Trial, overlap, same_students
@@ -156,7 +155,7 @@ def _default_name(table: Table, given: Roles) -> str:
 
 
 def _is_factor(name: str) -> bool:
-    return (is_measure(name) or is_fee(name)) and not counts_students(name)
+    return is_measure(name) and not counts_students(name)
 
 
 def _is_export(reading: Trial) -> bool:

@@ -197,15 +197,16 @@ def test_merged_programmes_have_the_teaching_of_the_one_that_lives_on():
 def opened_like(study, like):
     opening = Opening(name="Design", like=like, period=2027, intake=30)
     plan = under(study, openings=[opening])
-    return [name for name in plan.streams.names if "Design" in name]
+    return [[plan.streams.names[row] for row in rows] for rows in plan.basis.openings.values()]
 
 
 def test_a_new_programme_copies_one_programme_of_a_wider_scope(bare_college):
-    assert len(opened_like(bare_college, "Fee-paying")) == 2
+    (names,) = opened_like(bare_college, "Fee-paying")
+    assert names == ["Design / Full-time / Fee-paying", "Design / Part-time / Fee-paying"]
 
 
 def test_a_new_programme_is_not_opened_on_a_model_that_has_closed():
     panel = make_panel([[50] * 6, [20] * 4 + [0, 0]], 2021)
     study = with_inputs(make_study(panel, model="last-value"), norms=Norms(years=4))
-    assert opened_like(study, "u00") == ["Design"]
+    assert opened_like(study, "u00") == [["Design"]]
     assert opened_like(study, "u01") == []

@@ -85,8 +85,11 @@ def test_a_stage_that_had_begun_by_now_last_year_is_shown_though_it_has_not(stud
     assert sum(one.key == "against" for one in columns) == 3
 
 
-def test_stages_of_one_kind_go_by_their_headings(study_of):
-    header = [*HEADER[:3], "Early offers", "All offers", "Enrolled to date"]
+@pytest.mark.parametrize(
+    "headings", [("Started applications", "Complete applications"), ("Applications", "Interviews")]
+)
+def test_stages_of_one_kind_or_of_none_go_by_their_headings(study_of, headings):
+    header = [*HEADER[:3], *headings, "Enrolled to date"]
     outlook = latest_outlook(study_of([header, *short_log()[1:]]), None)
     assert [str(stage_title(outlook, at)) for at in range(3)] == [*header[3:5], "Enrolled"]
 
