@@ -206,7 +206,7 @@ def _main(readings: Sequence[Trial], given: Roles) -> Trial:
     for other in readings:
         finer = len(_programmes(other)) > 2 * len(_programmes(best))
         if finer and ranks[other][:8] >= ranks[best][:8] and same_students(best.sums, other.sums):
-            best = other if other.calendar == best.calendar and other.is_sound else best
+            best = other if other.is_sound else best
     return best
 
 
@@ -312,11 +312,6 @@ def _role_beside(other: Trial, main: Trial, may_count: bool) -> TableRole:
     across = other.drafts[0].table.period_row is not None
     if across and not (fees or other.streams) and len(other.periods) <= FEW_YEARS:
         # A budget has a column for a few years, which make no history of a factor.
-        return "unrelated"
-    titled = [one.drafts[0].table.caption_is == "period" for one in (other, main)]
-    headed = across and not (fees or any(map(counts_people, names)))
-    if (titled == [True, False] or headed) and len(other.periods) == 1 and not students:
-        # One year in a title or a heading makes no history of a factor.
         return "unrelated"
     yearly = other.calendar == Calendar() and main.calendar and main.calendar.months
     if other.calendar != main.calendar and (students or not yearly):

@@ -134,17 +134,14 @@ def _relation(old: Trial, new: Trial) -> Relation:
         return "sequel"
     if not old.periods & new.periods and old.records and new.records:
         return "sequel" if rows or (old.calendar == new.calendar and first.headed) else "stranger"
-    if first.table.planned != second.table.planned:
-        return "sequel"
     apart = captions[0] != captions[1] and not any(map(words.is_blank_name, captions))
     if apart and first.programmes and all(map(_is_member, captions)):
         return "breakdown"
     if not rows or (first.programmes and not old.streams & new.streams):
-        if same_students(old.sums, new.sums) and old.share_equal(new) is None:
+        if same_students(old.sums, new.sums):
             return "copy"
         subjects = all(any(map(words.SUBJECT.within, draft.programmes)) for draft in pair)
-        alike = first.headed or subjects or all(map(words.FACULTY.within, captions))
-        return "stranger" if not alike else "faculty" if apart else "sequel"
+        return "stranger" if not (first.headed or subjects) else "faculty" if apart else "sequel"
     if (old.share_equal(new) or 0) >= _SAME_FIGURES:
         return "sequel" if new.figures.keys() - old.figures.keys() else "copy"
     if not apart or words.COPY.within(captions[1]):

@@ -151,7 +151,7 @@ def _with_choices(new: Table, old: Table, sheet: Sheet) -> Table:
             column = column.but(role=roles[key])
         elif (column.period or column.programme) and key[0] in unwanted:
             column = column.but(role="ignore")
-        elif column.role in intact and any(key[:3]):
+        elif column.role in intact:
             column = column.but(role="value" if new.period_row is None else "ignore")
         columns.append(column)
     dated = old.caption_is == new.caption_is == "period"

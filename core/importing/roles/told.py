@@ -52,7 +52,7 @@ class Reading:
 def spans(calendar: Calendar, year: int) -> list[list[int]]:
     """The periods that a year's total may be of: each term, the calendar year, the academic one."""
     if not calendar.months:
-        return [[year]] if calendar.numbered else []
+        return [[year]]
     terms = list(range(year * calendar.season, (year + 1) * calendar.season))
     years = [list(range(first, first + len(terms))) for first in terms]
     return [[term] for term in terms[::-1]] + years
@@ -177,9 +177,8 @@ def _column_sets(records: Records, given: Roles) -> list[tuple[str, ...]]:
     """Each column, the most like an intake first; then those that differ only in a member."""
     names = [n for n in records.variables.present if kind_of_heading(n) not in NO_INTAKE]
     names = [n for n in names if not given.targets or words.same_name(n, given.targets[-1])]
-    plain = [name for name in names if not words.is_total(name)]
     families: dict[object, list[str]] = {}
-    for name in plain:
+    for name in names:
         for key in (ANY_MEMBER.split(name)[1], similarity(name)):
             families.setdefault(key, []).append(name)
     siblings = dict.fromkeys(tuple(own) for own in families.values() if len(own) > 1)

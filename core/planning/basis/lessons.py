@@ -107,7 +107,7 @@ def _usual_cost(inputs: PlanInputs, taught: Container[str]) -> float:
 
 def is_grade(row: Staff, taught: Container[str]) -> bool:
     """Whether it gives only the pay of some of everyone's staff."""
-    whose = row.programme == ALL and row.department and row.department not in taught
+    whose = row.programme == ALL and row.department not in taught
     return bool(whose and row.in_post and row.post_cost)
 
 

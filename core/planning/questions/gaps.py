@@ -53,9 +53,7 @@ def gaps(plan: Plan) -> Iterator[InputQuestion]:
             yield question
             continue
         exact = line.figure == "intake" and line.source != ROLL
-        if abs(line.gap) > (MATERIAL if exact else tolerance) and (
-            lengths or line.figure == "intake" or line.source == TYPED
-        ):
+        if abs(line.gap) > (MATERIAL if exact else tolerance) and (lengths or line.source == TYPED):
             yield _gap(plan, line, period)
 
 

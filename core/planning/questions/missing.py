@@ -208,7 +208,7 @@ def _home_students(plan: Plan) -> str:
     scopes = [
         streams.key(label, member)
         for label in streams.labels
-        if label.part and label.kind in ("origin", "funding") and len(label.distinct) > 1
+        if label.kind in ("origin", "funding") and len(label.distinct) > 1
         for member in label.distinct
     ]
     return max(scopes, key=lambda scope: intake[streams.rows(scope)].sum(), default="")

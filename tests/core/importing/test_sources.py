@@ -1,16 +1,22 @@
 """Several files, pasted cells and empty files, as the window reads them."""
 
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
 import pytest
 
 from core.errors import InputError
 from core.importing.choices import with_kind
 from core.importing.options import Roles
-from core.importing.review import read_sources
+from core.importing.reader import Book
+from core.importing.review import read_sources, review_books
 from core.importing.telling import read_to_total
-from core.importing.understood import purpose
+from core.importing.understood import purpose, summary
 from core.project.factors import Derivation, Factor
 from core.project.project import StatedFigure
 from core.project.sources import Source
+from core.project.study import Study
 from tests.core.importing.test_next_year import first_reading, refreshed
 from tests.habits import LONG
 from tests.offices import (
@@ -164,3 +170,39 @@ def test_a_told_total_settles_a_repeated_row_in_the_second_of_two_files(book):
     assert review.study is None
     sources = read_to_total(review.books, 2022, 628 + 9, None, Roles()).project.sources
     assert [one.repeats for one in sources] == ["ask", "last"]
+
+
+def test_a_target_whose_figures_have_all_gone_says_so(book):
+    study = first_reading(book, long_rows()).study
+    blank = [replace(one, values=one.values * np.nan) for one in study.imported.variables]
+    emptied = Study(study.project, replace(study.imported, variables=tuple(blank)))
+    assert "has no figures left" in str(summary(emptied))
+
+
+def test_a_workbook_of_factors_alone_by_the_users_word_is_refused(book):
+    review = first_reading(book, long_rows())
+    (only,) = review.books
+    source = only.source.but(tables=[table.but(role="factors") for table in only.source.tables])
+    (problem,) = review_books([Book(source, only.sheets)]).problems
+    assert "No table holds the counts" in str(problem.message)
+
+
+def test_columns_of_programmes_put_no_row_in_doubt(book):
+    rows = [[y, *(n := [intake(p, y) for p in PROGRAMMES]), sum(n)] for y in YEARS]
+    review = first_reading(book, [["Year", *PROGRAMMES, "Total"], *rows])
+    assert (review.study.figures.streams, review.rows) == (PROGRAMMES, {})
+
+
+@pytest.mark.parametrize(
+    ("years", "last"), [((2021, 2022, 2023, 2024), 2023), ((2020, 2021, 2022), 2022)]
+)
+def test_a_list_of_those_who_enrolled_adds_its_finished_years_to_the_history(book, years, last):
+    days = [date(y, 7, 1 + n) for y in years for n in range(3 if y == 2024 else 20)]
+    rows = [
+        [70_000 + 4 * n + at, p, day.year, day]
+        for n, day in enumerate(days)
+        for at, p in enumerate(PROGRAMMES)
+    ]
+    listed = [["Student ID", "Programme", "Year", "Enrolled on"], *rows]
+    study = first_reading(book, {"Data": with_columns({"Enrolled": intake}), "List": listed}).study
+    assert study.figures.periods[-1] == last

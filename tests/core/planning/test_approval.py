@@ -119,3 +119,13 @@ def test_a_newcomer_counts_with_its_own_inputs_and_later_ones_for_all_do_not():
     assert held.streams.names == ("u00", "u01", "u02")
     assert held.outcome["revenue"].tolist() == [5000, 0, 70]
     assert np.isnan(held.rivals[0].posts)
+
+
+def test_a_plan_that_kept_no_fees_by_year_is_reviewed_with_its_own_tuition():
+    inputs = PlanInputs(terms=[ProgrammeInputs(programme="", tuition=100)])
+    approval = approve(plan_of(steady(inputs=inputs)), "", DAY)
+    older = approval.but(programmes=[one.but(fees=()) for one in approval.programmes])
+    panel = make_panel(np.column_stack([PAST, [50, 20]]), 2021, Tuition=np.full((2, 7), 300))
+    later = make_study(panel, Planning(price_list="Tuition"))
+    revenues = [review(one, later, 2027).outcome["revenue"].sum() for one in (approval, older)]
+    assert revenues == [70 * 300, 70 * 100]

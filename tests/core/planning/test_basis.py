@@ -1,5 +1,7 @@
 """How the inputs reach the streams: yields, caps, fees, pay, counts, merged and new programmes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -210,3 +212,22 @@ def test_a_new_programme_is_not_opened_on_a_model_that_has_closed():
     study = with_inputs(make_study(panel, model="last-value"), norms=Norms(years=4))
     assert opened_like(study, "u00") == [["Design"]]
     assert opened_like(study, "u01") == []
+
+
+def test_a_counted_programme_that_closed_long_ago_is_taught_out_in_its_own_streams():
+    panel = make_panel([[50] * 6, [20, 20, 0, 0, 0, 0]], 2021, faculties=("Social", "Arts"))
+    cohorts = [Cohort(programme="Arts", study_year=2, students=9)]
+    study = with_inputs(make_study(panel, model="last-value"), cohorts=cohorts)
+    assert plan_of(study).streams.names == ("u00", "u01")
+
+
+def test_a_count_for_everyone_is_split_by_what_each_programmes_own_total_leaves():
+    cohorts = [Cohort(programme="", study_year=2, students=178)]
+    planning = Planning(inputs=PlanInputs(norms=Norms(years=2), cohorts=cohorts))
+    study = holding(small_study(planning, Roll=[[250] * 6, [40] * 6]), Roll="students")
+    assert plan_of(study).resolved.students[:, 1].tolist() == [250 - 101, 40 - 11]
+
+
+def test_a_new_programme_beside_one_without_a_name_has_its_own():
+    study = make_study(replace(make_panel([50] * 6, 2021), streams=("",)), model="last-value")
+    assert opened_like(study, "") == [["Design"]]

@@ -45,3 +45,13 @@ def test_many_members_are_taught_apart_unless_they_recur_in_the_programmes(secon
 def test_programmes_stay_apart_though_their_column_was_once_a_breakdown_taught_together():
     pairs = [("Law", "A"), ("Art", "A")]
     assert len(courses(pairs, apart=[("Subject", False)])) == 2
+
+
+def test_a_course_is_not_named_after_its_only_faculty():
+    labels = (
+        Label("Faculty", "faculty", ("Social", "Social")),
+        Label("Subject", "programme", ("Law", "Law")),
+        Label("Sex", "sex", ("Men", "Women")),
+    )
+    streams = Scopes(("Social / Law / Men", "Social / Law / Women"), labels)
+    assert courses_of(streams, PlanInputs())[0] == ("Law",)

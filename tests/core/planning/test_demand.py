@@ -27,3 +27,7 @@ def test_one_count_of_applicants_for_several_streams_is_no_streams_own(streams, 
 def test_pass_marks_are_those_of_the_last_three_intakes():
     marks = demand(**{"Pass mark": [range(200, 207)] * 2}).pass_marks
     assert {year: own[0] for year, own in marks.items()} == {"2024": 203, "2025": 204, "2026": 205}
+
+
+def test_a_share_is_no_pass_mark():
+    assert demand(**{"Pass mark": np.full((2, 7), 0.6)}).pass_marks == {}

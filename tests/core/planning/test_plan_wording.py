@@ -9,6 +9,7 @@ import pytest
 from core import pipeline
 from core.planning.approval import approve, review
 from core.planning.basis.resolved import Key
+from core.planning.movement import past_causes
 from core.planning.notes import inputs_lacking, plan_notes
 from core.planning.plan import make_plan
 from core.planning.wording import (
@@ -181,10 +182,11 @@ def test_a_grade_of_staff_is_not_said_to_be_without_work():
     staff = [
         Staff(programme="", department="Professors", in_post=4, post_cost=9000),
         Staff(programme="", department="Library", in_post=2),
+        Staff(programme="", department="Guests", post_cost=100),
         Staff(programme="Law", ratio=20),
     ]
     told = said(inputs_lacking(plan_of(small_study(Planning(inputs=PlanInputs(staff=staff))))))
-    assert "give work to: “Library”." in told
+    assert "give work to: “Guests”, “Library”." in told
 
 
 def test_a_stream_is_named_in_full_where_its_programmes_others_are_not_meant(tmp_path):
@@ -193,3 +195,8 @@ def test_a_stream_is_named_in_full_where_its_programmes_others_are_not_meant(tmp
     planning = Planning(inputs=PlanInputs(staff=staff))
     plan = plan_of(study.deciding(study.project.but(planning=planning)))
     assert "no posts: “Law / Part-time / Fee-paying”." in said(inputs_lacking(plan))
+
+
+def test_a_stage_without_figures_is_no_cause_of_last_years_change():
+    study = small_study(Applicants=[[400] * 5 + [800]] * 2, Offers=STEADY * np.nan)
+    assert list(map(str, past_causes(plan_of(study)))) == ["Applicants", "yield", "places"]

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from core.data.panel import Variable
-from core.operations.questions import with_answers
+from core.data.streams import Label
+from core.operations.questions import with_answer, with_answers
 from core.planning.questions.gathering import input_questions
 from core.planning.tie_out import standing_plan, tie_out
 from core.project.planning import (
     Budget,
+    Census,
     Cohort,
     Fee,
     Norms,
@@ -84,6 +86,7 @@ def test_a_column_of_income_from_no_cells_states_nothing():
     assert np.isnan(line_of(holding(study, Revenue="income"), "revenue").stated)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("terms", "keep", "choices"),
     [
@@ -97,9 +100,9 @@ def test_a_gap_in_revenue_offers_only_the_answers_that_would_close_it(terms, kee
     assert set(questions(study)["revenue last year"].choices) == choices
 
 
-def test_first_years_who_differ_from_the_intake_are_asked_about_though_no_length_is_given():
-    cohorts = [Cohort(programme=p, study_year=1, students=30) for p in ("Law", "Art")]
-    assert "intake last year" in questions(studied(cohorts=cohorts))
+def test_first_years_who_differ_from_the_intake_are_asked_about():
+    counts = [Census(programme=p, period=2026, study_year=1, students=30) for p in ("Law", "Art")]
+    assert "intake last year" in questions(studied(censuses=counts))
 
 
 @pytest.mark.parametrize("typed", ["40", "0.4"])
@@ -113,9 +116,10 @@ def test_who_pays_is_not_asked_where_the_grant_is_said_to_come_beside_the_fee():
     assert "who pays" not in questions(studied(terms=[PRICED.but(grant=500)], norms=norms))
 
 
-def test_all_students_may_be_left_as_one_study_year():
-    study = with_answers(holding(studied(), y="students"), [("all students", "all")])
-    assert study.project.planning.inputs.norms.years is None
+def test_saying_that_all_students_are_counted_leaves_the_length_as_it_is():
+    study = holding(studied(norms=Norms(years=3)), y="students")
+    study = with_answer(study, questions(study)["all students"], "all")
+    assert study.project.planning.inputs.norms.years == 3
     assert questions(study)["all students"].answer == "all"
 
 
@@ -138,3 +142,19 @@ def test_fees_in_thousands_are_multiplied_and_a_blank_one_stays_blank():
     terms = [PRICED.but(tuition=9), ProgrammeInputs(programme="Art", years=2)]
     study = with_answers(studied(terms=terms), [("fees", "slip")])
     assert [row.tuition for row in study.project.planning.inputs.terms] == [9000, None]
+
+
+def test_who_pays_is_asked_where_all_students_have_one_origin():
+    study = studied(terms=[PRICED.but(grant=500)])
+    labels = (Label("", "programme", ("Law", "Art")), Label("Origin", "origin", ("Home", "Home")))
+    study = Study(study.project, replace(study.imported, labels=labels))
+    assert list(questions(study)["who pays"].choices) == ["all"]
+
+
+def test_a_slip_in_the_row_for_everyone_is_named_so():
+    terms = [
+        PRICED.but(programme=name, tuition=fee)
+        for name, fee in (("", 10_000), ("Law", 1000), ("Art", 1100))
+    ]
+    asked = [str(one.message) for one in questions(studied(terms=terms)).values()]
+    assert any(text.startswith("All programmes: ") for text in asked)

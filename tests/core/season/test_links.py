@@ -1,13 +1,15 @@
 """How the season's streams meet those of the yearly table, of an approval and of the subtotals."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
 import pytest
 
+from core import pipeline
 from core.data.streams import Label
 from core.planning.approval import approve
-from core.season.flow import latest_outlook
+from core.season.flow import latest_outlook, on_outlook
 from core.season.links import link
 from core.season.study import season_of
 from core.season.subtotals import subtotals_of
@@ -82,3 +84,15 @@ def test_an_approved_intake_is_wanted_only_of_its_own_stage_and_years(tmp_path, 
     planning = study.project.planning.but(approvals=[approval])
     outlook = latest_outlook(study.deciding(study.project.but(planning=planning)), None)
     np.testing.assert_equal(outlook.wanted[0], sum(finals(2023)) if wanted else np.nan)
+
+
+def test_a_forecast_of_no_count_keeps_its_fractions_under_the_outlook(tmp_path):
+    study = study_of(tmp_path, yearly_rows())
+    (forecast,) = pipeline.forecast(study)
+    figures = replace(
+        forecast,
+        count=False,
+        point=forecast.point * (1 + 0.001 * np.arange(forecast.point.shape[1])),
+    )
+    moved = on_outlook(study, figures, np.full(figures.point.shape, np.nan)).point
+    assert moved[:, 1] == pytest.approx(moved[:, 0] * 1.001)

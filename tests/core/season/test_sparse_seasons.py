@@ -94,12 +94,14 @@ def test_stages_of_one_kind_or_of_none_go_by_their_headings(study_of, headings):
     assert [str(stage_title(outlook, at)) for at in range(3)] == [*header[3:5], "Enrolled"]
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_stage_with_nobody_in_the_past_still_has_a_figure(study_of):
     log = [row if row[1] in ("Year", 2024) else [*row[:5], 0] for row in short_log()]
     outlook = latest_outlook(study_of(log), None)
     assert outlook.band.point[0] >= outlook.so_far(2)[0] > 0
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_past_season_of_one_reading_gives_its_end(study_of):
     last = day_of(2023, WEEKS - 1)
     log = [row for row in short_log() if row[1] != 2023 or row[2] == last.isoformat()]
@@ -146,3 +148,8 @@ def test_an_outlook_is_kept_once_for_each_week_that_newer_counts_replace():
 def test_a_workbook_that_has_lost_its_log_keeps_no_outlook(tmp_path):
     study = opened(write_xlsx(tmp_path / "a.xlsx", yearly_rows())).study
     assert with_kept(study, latest_outlook(Simulation(0).study(5), None)) is study
+
+
+def test_a_day_in_the_first_season_has_no_outlook(study_of):
+    with pytest.raises(InputError, match="so the first is of"):
+        outlook_on(season_of(study_of(short_log())), day_of(2022, 3).toordinal())

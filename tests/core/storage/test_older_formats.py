@@ -11,9 +11,12 @@ import openpyxl
 import pytest
 
 from core import pipeline
+from core.data.scopes import Scopes
 from core.data.statuses import Status
 from core.importing.review import read_sources
 from core.planning.approval import review
+from core.planning.released import released_cohorts
+from core.project.planning import Approval, Census, PlanInputs
 from core.season.flow import latest_outlook
 from core.storage.project_file import load_project, save_project
 from tests.core.storage.test_project_file import assert_same
@@ -298,3 +301,34 @@ def test_a_saved_season_keeps_its_stages_and_its_plan_and_other_projects_will_fo
     assert opened("format-2-university").project.season.feeds_plan
     before, after = (latest_outlook(one, None) for one in (study, refreshed(study, tmp_path)))
     assert before.band.point.tolist() == after.band.point.tolist()
+
+
+def test_a_breakdown_without_a_heading_is_kept_apart_by_its_kind(tmp_path):
+    def unnamed(project):
+        for label in project["planning"]["approvals"][0]["labels"]:
+            label["name"] = ""
+
+    (approval,) = edited("format-2-students", tmp_path, unnamed).planning.approvals
+    assert dict(approval.inputs.apart) == {"programme": True, "form": True}
+
+
+def test_a_planning_sheet_that_was_also_listed_as_a_table_is_listed_once(tmp_path):
+    def listed(project):
+        tables = project["sources"][0]["tables"]
+        tables.append(tables[0] | {"sheet": "Hours", "role": "unrelated"})
+
+    tables = edited("format-2-university", tmp_path, listed).sources[0].tables
+    assert [one.role for one in tables if one.sheet == "Hours"] == ["inputs"]
+
+
+def test_empty_study_years_did_not_lengthen_a_programme_or_give_it_a_retention():
+    counts = [("Law", 2025, 1, 100), ("Law", 2026, 2, 80), ("Law", 2025, 2, 0), ("Law", 2026, 3, 5)]
+    counts += [("Art", 2025, 1, 10), ("Art", 2026, 2, 0)]
+    censuses = [Census(programme=p, period=y, study_year=n, students=c) for p, y, n, c in counts]
+    inputs = PlanInputs(censuses=censuses)
+    approval = Approval(
+        date="2026-10-01", origin=2026, outcome="", programmes=(), inputs=inputs, overrides=()
+    )
+    cohorts = released_cohorts(approval, Scopes(("Law", "Art")), np.full((2, 12), 50.0))
+    assert cohorts.years.tolist() == [3, 1]
+    assert cohorts.retention.rates[0, :2] == pytest.approx([0.8, 1])

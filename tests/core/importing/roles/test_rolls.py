@@ -48,3 +48,24 @@ def test_groups_stay_apart_where_no_study_years_are_counted(tmp_path):
         len(study_of(tmp_path, [["Programme", "Group", "Year", "Enrolled"], *rows]).as_read.streams)
         == 8
     )
+
+
+def test_groups_are_added_up_where_the_columns_are_study_years(tmp_path):
+    rows = [
+        [p, g, y, intake(p, y) + n, n + y % 2]
+        for p in PROGRAMMES
+        for g, n in (("A", 168), ("B", 172))
+        for y in YEARS
+    ]
+    panel = study_of(tmp_path, [["Programme", "Group", "Year", "Year 1", "Year 2"], *rows]).as_read
+    assert panel.per_stream("Year 2")[:, -1].tolist() == [340] * 4
+
+
+def test_students_who_re_enrol_are_returning(tmp_path):
+    study = study_of(tmp_path, columns({"New students": 1, "Re-enrolled": 2}))
+    assert study.project.recipe.holding("returning") == ["Re-enrolled"]
+
+
+def test_a_few_who_enter_the_second_year_are_no_cohort(tmp_path):
+    path = write_xlsx(tmp_path / "book.xlsx", columns({"Year 1": 1, "Year 2": 0.1}))
+    assert not opened(path, targets=("Year 1",)).study.project.recipe.factor("Year 2").study_year
