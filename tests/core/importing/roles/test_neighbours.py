@@ -267,3 +267,9 @@ def test_a_fault_in_the_years_of_one_forms_sheet_is_shown_and_the_sheet_not_drop
     faulty = [["Programme", *YEARS[:-1], "2022/29"], *SMALL[1:]]
     with pytest.raises(InputError, match="Evening, cell I1"):
         study_of(tmp_path, dict([("Day", wide_rows()), ("Evening", faulty)][::order]))
+
+
+def test_a_fault_in_a_price_list_that_only_its_sheet_names_is_shown(tmp_path):
+    faulty = [["Programme", *YEARS[:-1], "2022/29"], *([name, *[900] * 8] for name in PROGRAMMES)]
+    with pytest.raises(InputError, match="Tuition, cell I1"):
+        study_of(tmp_path, {"Data": ENROLLED, "Tuition": faulty})
