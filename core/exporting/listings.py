@@ -22,7 +22,14 @@ from core.planning.proposals import outcomes
 from core.planning.statement import staff_gap
 from core.planning.subtotals import UNSTATED, breakdowns, parts_of
 from core.planning.watch import watch_list
-from core.planning.wording import EVERYONE, assumptions, effect_told, row_name, title_of
+from core.planning.wording import (
+    EVERYONE,
+    assumptions,
+    effect_told,
+    row_name,
+    staff_names,
+    title_of,
+)
 from core.project.planning import Proposal
 from core.text import Text, joined, say
 
@@ -135,11 +142,9 @@ def staffing(plan: Plan, step: int) -> Listing:
         return [np.append(own[:, step], whole[step]) for own, whole in pairs]
 
     planned, low, high = edges(posts.band, posts.total)
-    # Without departments, each programme's or faculty's staff has a row.
-    scopes = all(len(plan.streams.rows(key.name)) for key in posts.keys)
-    whose = say("Staff for") if scopes else say("Department")
+    whose, names = staff_names(plan)
     table: list[tuple[Text, Style, Sequence[Value] | Floats]] = [
-        (whose, "text", [*(key.name or EVERYONE for key in posts.keys), TOTAL]),
+        (whose, "text", [*names, TOTAL]),
         (last_heading(plan), "decimal", np.append(posts.last, posts.last.sum())),
         (say("{period} plan", period=plan.labels[step]), "decimal", planned),
     ]

@@ -75,6 +75,9 @@ def take_snapshot(
     places = _widened(
         given[streams, :width] if limited and given is not None else history[:, :0], width
     )
+    if not today:
+        # A stream's first places may have been told with hindsight, as "last year's were filled".
+        places = np.where(np.isfinite(places[:, :past]).any(axis=1, keepdims=True), places, np.nan)
     has_history = np.logical_or.accumulate(np.isfinite(history), axis=1)
     filled = [np.isfinite(values).any(axis=0) for values in (history, *(f.values for f in factors))]
     first = min((int(columns.argmax()) for columns in filled if columns.any()), default=0)

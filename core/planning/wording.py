@@ -23,6 +23,7 @@ from core.text.message import with_marks
 
 Number = Callable[[float], str]
 
+UNUSED_NORM = say("Not used: the programmes have figures of their own.")
 EVERYONE = say("All programmes")
 LEVERS: Mapping[Lever, Message] = {
     "intake": say("Intake"),
@@ -72,6 +73,14 @@ def title_of(plan: Plan, figure: Figure) -> Message:
 def row_name(key: Key) -> Text:
     name = key.name or EVERYONE
     return say("{name}, year {year}", name=name, year=key.study_year) if key.study_year else name
+
+
+def staff_names(plan: Plan) -> tuple[Message, list[Text]]:
+    """What the rows of posts are, and each one's name. Beside others, the widest is the rest."""
+    names = [key.name for key in plan.figures["posts"].keys]
+    scopes = all(len(plan.streams.rows(name)) for name in names)
+    widest = say("All others") if names[1:] else EVERYONE
+    return say("Staff for") if scopes else say("Department"), [name or widest for name in names]
 
 
 def some_of(names: Sequence[str]) -> Message:

@@ -139,7 +139,14 @@ class SeasonStudy:
             return []
         last = self._intakes[:, self._history[-1] - self.study.panel.start]
         rows = np.flatnonzero((self._link.other < 0) & (last > 0))
-        return [self.study.panel.streams[row] for row in rows]
+        panel = self.study.panel
+        # A programme goes by its own name where none of its streams is counted.
+        counted = {panel.programmes[row] for row in np.flatnonzero(self._link.other >= 0)}
+        names = (
+            panel.streams[r] if panel.programmes[r] in counted else panel.programmes[r]
+            for r in rows
+        )
+        return list(dict.fromkeys(names))
 
     def _intake_of(self, year: int, sizes: Floats) -> Floats:
         return self._link.to_season(self._intakes[:, year - self.study.panel.start], sizes)

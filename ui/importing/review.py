@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPushButton, QTabBar, QWidget
+from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QTabBar, QWidget
 
 from core.errors import InputError, Place
 from core.importing.files.sheets import Area, Sheet
@@ -22,7 +22,7 @@ from ui.importing.layout_panel import Change, LayoutPanel, Selection
 from ui.importing.sheet_view import REGIONS, Region, SheetView, Understood, tint
 from ui.session import Session
 from ui.widgets.controls import button, column, holder, row
-from ui.widgets.text import as_markup, label
+from ui.widgets.text import as_markup, label, text_list
 
 
 class ReviewDialog(QDialog):
@@ -44,7 +44,7 @@ class ReviewDialog(QDialog):
         self.resize(parent.window().size() * 0.97)
         self.answer, self.complaint = label(role="answer"), label(role="problem")
         self.tabs, self.view, self.panel = QTabBar(), SheetView(), LayoutPanel(self.change)
-        self.problems, self.answers = QListWidget(), list[QPushButton]()
+        self.problems, self.answers = text_list(say("Problems")), list[QPushButton]()
         self.undo = button(say("Undo"), self._undo)
         self.undo.setShortcut(QKeySequence.StandardKey.Undo)
         self.use = button(say("Use this data"), self.accept, primary=True)
@@ -206,8 +206,6 @@ class ReviewDialog(QDialog):
         self.tabs.setExpanding(False)
         self.tabs.setDrawBase(False)
         self.tabs.setAccessibleName(str(say("Sheets")))
-        self.problems.setAccessibleName(str(say("Problems")))
-        self.problems.setWordWrap(True)
         self._answers = row(None)
         cancel = button(say("Cancel"), self.reject)
         for plain in (cancel, self.undo, self.use):

@@ -6,7 +6,7 @@ import html
 import math
 
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QListWidget
 
 from core.errors import InputError
 from core.importing.parsing.numbers import read_number
@@ -24,6 +24,18 @@ def label(text: Text = "", role: str = "", wrap: bool = True) -> QLabel:
     widget.setText(str(text))
     widget.setProperty("role", role)
     widget.setWordWrap(wrap)
+    return widget
+
+
+def text_list(name: Text, spacing: int = 0) -> QListWidget:
+    """A list of sentences, each shown whole."""
+    widget = QListWidget()
+    widget.setAccessibleName(str(name))
+    widget.setWordWrap(True)
+    # Chinese comes in a taller font, and Qt would cut the line that no longer fits.
+    widget.setTextElideMode(Qt.TextElideMode.ElideNone)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    widget.setSpacing(spacing)
     return widget
 
 

@@ -23,7 +23,7 @@ from core.forecasting.forecast import TOTAL
 from core.planning.basis.resolved import Key
 from core.planning.plan import Plan
 from core.planning.statement import PARTS, staff_gap
-from core.planning.wording import EVERYONE, title_of
+from core.planning.wording import EVERYONE, staff_names, title_of
 from core.project.planning import Figure
 from core.text import Message, Text, joined, say
 
@@ -176,7 +176,8 @@ def _staffing(book: OutputBook, cells: CellMap) -> None:
         ]
         after.append((say("{period}\nto hire", period=label), ("signed decimal",), gaps))
     hint = say("Posts: hours over the yearly norm, or students over the ratio, rounded up.")
-    _figure(book, plan, "posts", hint, [_names(plan, "posts", _DEPARTMENT)], formula, after)
+    whose, names = staff_names(plan)
+    _figure(book, plan, "posts", hint, [(whose, ("text",), names)], formula, after)
 
 
 def _summed(book: OutputBook, cells: CellMap, figure: Figure, hint: Message) -> None:

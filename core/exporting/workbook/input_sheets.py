@@ -22,7 +22,7 @@ from core.exporting.workbook.cells import (
 )
 from core.planning.basis.fees import PAST
 from core.planning.plan import TITLES
-from core.planning.wording import EVERYONE
+from core.planning.wording import EVERYONE, UNUSED_NORM
 from core.project.plan_forms import NORMS
 from core.project.planning import Figure
 from core.text import Text, say
@@ -57,6 +57,7 @@ def _assumptions(book: OutputBook, cells: CellMap) -> None:
     )
     sheet, resolved, basis = OutputSheet(book, ASSUMPTIONS, hint), cells.resolved, cells.plan.basis
     sheet.header(TOP, [(say("Norm"), "text"), (say("Value"), "plain")])
+    idle = resolved.unused_norms
     for row, field in enumerate(NORMS.fields, start=TOP + 1):
         value: Value = getattr(resolved.inputs.norms, field.name)
         sheet.cell(row, 0, field.title, "text")
@@ -66,6 +67,8 @@ def _assumptions(book: OutputBook, cells: CellMap) -> None:
             value = (say("Yes") if value else say("No")) if field.kind == "yes/no" else value
             look = "muted" if field.name in _FIXED else "input"
             sheet.cell(row, 1, value, _STYLES[field.kind], look)
+        if field.name in idle:
+            sheet.put(row, 2, UNUSED_NORM, "text", "indented", "muted")
     sheet.header(TERMS_TOP, [(field.title, _STYLES[field.kind]) for field in TERMS], wrapped=True)
     caps = np.where(
         np.isnan(resolved.given["cap"]), basis.admission.caps[:, 0], resolved.given["cap"]

@@ -15,7 +15,7 @@ from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, kind_of
 from core.importing.parsing.dates import is_part_of_year, split_period
 from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.numbers import is_missing, read_number, rough_numbers
-from core.importing.parsing.study_years import GROUP, StudyYears, study_year_of
+from core.importing.parsing.study_years import COHORT, GROUP, StudyYears, study_year_of
 from core.importing.parsing.words import fold, listed
 from core.importing.plan_sheets.fields import fields_of
 from core.importing.plan_sheets.headings import (
@@ -152,6 +152,15 @@ def _fees_by_title(sheet: Sheet, row: int, figures: Headings) -> Headings:
         return figures
     whose = [c for c, h in figures.items() if h.year and not h.field and ANY_MEMBER.are(h.rest)]
     found = {c: replace(figures[c], field=FEES.figures[0]) for c in whose}
+    # "2025 entry and earlier" is that year's fee. Plain years of entry are a price list.
+    later = (
+        c
+        for c, h in figures.items()
+        if h.year and COHORT.split(h.rest)[1] and COHORT.within(h.text)
+    )
+    found |= {
+        c: replace(figures[c], field=FEES.figures[0], rest="") for c in later if c not in found
+    }
     terms = [c for c, heading in figures.items() if is_part_of_year(heading.text)]
     if len(terms) > 1 and not any(heading.field in FEES.figures for heading in figures.values()):
         # Columns with one heading add up.

@@ -65,7 +65,7 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
             across[column] = {"study_year": study_year}
         elif (year := year_of(period)) and (study_year := study_year_of(rest)):
             across[column] = {"period": year, "study_year": study_year}
-        elif (
+        elif ((year := year_of(period)) and COHORT.end(period) and _is_whom(rest)) or (
             COHORT.end(text)
             and (STUDENT_WORDS.within(text) or (ANY_MEMBER.within(text) and not _is_input(text)))
             and (year := read_heading(text, ()).year)
@@ -90,6 +90,10 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
     # Heads are counted where both they and their full-time equivalents are given.
     across = {c: k for c, k in across.items() if not words.EQUIVALENTS.within(texts[c])} or across
     return across | _unnumbered_years(texts, across), members
+
+
+def _is_whom(text: str) -> bool:
+    return words.is_total(text) or ANY_MEMBER.are(text)
 
 
 def _unnumbered_years(

@@ -17,7 +17,8 @@ from core.importing.parsing.words import Words, entries, fold, listed
 from core.importing.plan_sheets.prices import pays
 
 EVERYONE, _QUOTA = listed("plan_all"), listed("quota")
-_STATE_PLACES = listed("plan_state_places")
+_STATE_PLACES, _REST = listed("plan_state_places"), listed("plan_rest")
+_LISTING = re.compile("[,;，；、/]")
 _SYNONYMS = [Words(one) for entry in entries("same_member") for one in entry.split()]
 # A breakdown has no more members than this.
 _FEW = 12
@@ -119,6 +120,14 @@ class Names:
                 label = re.sub(rf"(?i)(?:{_AND})?{re.escape(name)}", " ", label)
         level, left = MEMBERS["level"].split(label)
         return (named, label) if named else (self.of_level(level), left)
+
+    def listed_in(self, text: str) -> list[str]:
+        """The scopes of a list of names or codes. "Other programmes" is the widest scope."""
+        if _REST.are(text):
+            return [""]
+        named, left = self.programmes_in(text)
+        pieces = [self.scope(one.strip()) for one in _LISTING.split(left) if one.strip()]
+        return [*named, *filter(None, pieces)] if all(pieces) else []
 
     def is_programme(self, text: str) -> bool:
         return self.scope(text) in self._programmes

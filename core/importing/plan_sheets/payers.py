@@ -76,6 +76,14 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
     streams, table, year = found.names.streams, found.tables[PLACES.name], found.planned
     if study.project.recipe.cap or any(row.period < year for row in table.values()):
         return
+    key, earlier = f"funded places {year}", study.project.planning.as_read.places
+    if table and key not in {
+        one.key for source in study.project.sources for one in source.decisions
+    }:
+        # Last year's workbook gave them, and this year's sheet has taken the place of that one.
+        table |= {PLACES.key(row): row for row in earlier if row.period < year}
+        if any(row.period == year - 1 for row in earlier):
+            return
     taken = {
         row: round(found.intakes[rows, -1].sum())
         for row in table.values()
@@ -89,9 +97,8 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
     ):
         return
     asked = say(
-        "Were any funded places to spare in {last}? These took {taken:,.0f} students then, and "
-        "have {places:,.0f} places for {year}: {names}.",
-        names=[row.programme for row in more],
+        "Were the funded places filled in {last}? Programmes that took {taken:,.0f} funded "
+        "students then have {places:,.0f} such places for {year}.",
         last=study.panel.calendar.label(year - 1),
         places=sum(row.places for row in more),
         year=study.panel.calendar.label(year),
@@ -101,7 +108,7 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
         "spare": say("Some stayed empty: more places bring no more students"),
         "filled": say("All were filled: the intake follows the places"),
     }
-    question = Question(asked, None, f"funded places {year}", choices, "", "plan")
+    question = Question(asked, None, key, choices, "", "plan")
     if found.inquiry.ask(question) == "filled":
         for row, last in taken.items():
             values = {"programme": row.programme, "period": year - 1, "places": last or None}

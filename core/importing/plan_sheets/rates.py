@@ -95,4 +95,4 @@ def _is_rate(text: str) -> bool:
     heading = read_heading(text, (*PROGRAMMES.figures, *HOURS.figures, *STUDENTS.figures))
     counts = counts_students(heading.rest) or STUDENT_WORDS.within(heading.rest)
     hours = HOURS_WORDS.within(words.PART.split(text)[1])
-    return (heading.field in BY_STUDY_YEAR or hours) and not counts
+    return heading.field is RETENTION or ((heading.field in BY_STUDY_YEAR or hours) and not counts)

@@ -19,6 +19,7 @@ from core.project.plan_forms import STAFF
 _SALARY, _GRADES = words_for("salary"), words_for("grades")
 _HEADS = listed("value", "staff", "plan_students")
 _STAFF, _TEACHERS = listed("staff", "plan_teachers"), listed("about_teacher")
+_EMPLOYEES = words_for("employees")
 _IN_POST, _, _POST_COST = STAFF.figures
 
 
@@ -62,6 +63,7 @@ def _with_staff_total(
     if len(grades) > 1 and not (totals or named):
         return headings | with_field(_IN_POST, headings, grades)
     teachers = sum(_TEACHERS.within(heading.text) for heading in headings.values()) > 1
+    totals = [c for c in totals if not (teachers and _EMPLOYEES.within(headings[c].text))]
     if len(totals) != 1 or not (
         teachers or (of_staff and not named and (by_department or salaries))
     ):

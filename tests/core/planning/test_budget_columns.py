@@ -27,6 +27,7 @@ COLUMNS = {
     "plan and actual": {"План": 1.05, "Факт": 1, "Отклонение": -0.05},
     "schools and their sum": {"School A": 0.5, "School B": 0.3, "Central": 0.2, "University": 1},
     "schools alone": {"School A": 0.6, "School B": 0.3, "Central": 0.1, "Note": 0.01},
+    "a budget and its outturn": {"预算数": 1.06, "决算数": 1},
     "two versions": {"Group": 1, "University": 0.95},
     "two years": {"2025 actual": 0.9, "2026 budget": 1.1, "2026 actual": 1, "Change": 0.1},
 }

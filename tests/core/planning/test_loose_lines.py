@@ -620,6 +620,25 @@ CASES = {
         ROLL | {"Fees": each(["Tuition fee"], "£4,500 per semester")},
         {"revenue": 5_400_000, "norm currency": "£"},
     ),
+    "the usual fee among the programmes' own": (
+        ROLL
+        | {
+            "收费": [["项目", "学费（元/生·年）"], ["一般专业", 4000], [LAW, 5000], [HISTORY, None]]
+        },
+        {"revenue": 300 * 9000},
+    ),
+    "numbered costs beside the income": (
+        norms()
+        | {
+            "预算": [
+                ["项目", "预算数", "项目", "预算数"],
+                ["学费收入", 6_000_000, "1.教师工资", 1_500_000],
+                ["其他收入", 900_000, "2.水电支出", 700_000],
+                ["收入总计", 6_900_000, "支出总计", 2_200_000],
+            ]
+        },
+        {"other_income": 900_000, "overheads": 700_000},
+    ),
 }
 
 

@@ -255,5 +255,5 @@ def test_high_shares_under_steps_are_retention_with_no_title(office, shares, stu
 
 @pytest.mark.parametrize("name", ["ФГБОУ ВО «Заволжский университет»", "Верхнеуральский ГТУ"])
 def test_the_institution_is_the_first_sentence_of_the_title(office, name):
-    study = office(Intake=[[f"{name}. Зачислено на 1 курс, чел."], [], *INTAKE])
+    study = office(Intake=[[f"{name} (с 1932 г.). Зачислено на 1 курс, чел."], [], *INTAKE])
     assert study.project.planning.inputs.norms.institution == name

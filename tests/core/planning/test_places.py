@@ -11,7 +11,9 @@ from scipy.optimize import milp
 
 from core import api
 from core.errors import InputError
+from core.factors.snapshots import take_snapshot
 from core.importing.opening import open_study
+from core.importing.review import read_sources
 from core.operations.questions import open_questions, with_answers
 from core.planning.demand import demand_of
 from core.planning.sharing import Contenders, best_places, contenders_of, pro_rata, share_out
@@ -229,3 +231,29 @@ def test_a_closed_programme_keeps_no_places(tmp_path):
         ).study
     )
     assert (plan.streams.names, demand_of(plan).places.tolist()) == (("Law", "French"), [100])
+
+
+def funded_office(folder, last, coming):
+    years = range(2015, last + 1)
+    funded = [60 if year < 2026 else 75 for year in years]
+    rows = [["Law", "Funded", *funded], ["Law", "Fee-paying", *[40] * len(years)]]
+    places = [["Programme", f"Funded places {last + 1}"], ["Law", coming]]
+    sheets = {"Intake": [["Programme", "Funding", *years], *rows], "Places": places}
+    return write_xlsx(folder / "a.xlsx", sheets)
+
+
+def test_places_that_were_filled_tell_a_past_trial_nothing(tmp_path):
+    study = open_study(funded_office(tmp_path, 2026, 90)).study
+    study = with_answers(study, [("funded places 2027", "filled")])
+    then, now = (take_snapshot(study.panel, study.project.recipe, at) for at in (2025, None))
+    assert np.isnan(then.places).all()
+    assert now.places[0, now.now : now.now + 2].tolist() == [75, 90]
+
+
+def test_the_earlier_workbooks_places_show_whether_they_filled(tmp_path):
+    study = open_study(funded_office(tmp_path, 2025, 75)).study
+    study = with_answers(study, [("funded places 2026", "spare")])
+    funded_office(tmp_path, 2026, 90)
+    study = read_sources(study.project.sources, study).study
+    assert open_questions(study) == []
+    assert plan_of(study).planned.intake[0, 0, 0] == pytest.approx(90, abs=1)

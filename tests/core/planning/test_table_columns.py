@@ -488,6 +488,62 @@ CASES = {
         },
         {"students": 260},
     ),
+    "a bare total of the tuition and a differential": (
+        ROLL
+        | {
+            "Fees": each(
+                ["Base tuition", "Differential tuition", "Total", "Discount"], 900, 100, 1000, 0.2
+            )
+        },
+        {"gross_fees": 600_000, "scholarships": 120_000, "asked": 0},
+    ),
+    "a list of codes and all the others": (
+        ROLL | {"Fees": [["Programme", "Tuition"], [LAW, 1000], ["Other programmes", 2000]]},
+        {"revenue": 900_000, "asked": 0},
+    ),
+    "the fees of earlier and later entrants": (
+        ROLL | {"收费": each(["2025级及以前", "2026级起"], 800, 1000, title=["学费标准"])},
+        {"revenue": 400 * 800 + 200 * 1000},
+    ),
+    "citizens and foreigners under a title of fees": (
+        ROLL
+        | {
+            "Цены": each(
+                ["для граждан РФ", "для иностранных граждан"],
+                1000,
+                3000,
+                title=["Стоимость обучения"],
+            )
+        },
+        {"revenue": 600_000, "asked": 1},
+    ),
+    "years of entry by sex": (
+        {
+            "在校生": each(
+                [f"{y}级 {w}" for y in (2026, 2025) for w in ("小计", "男", "女")],
+                100,
+                40,
+                60,
+                95,
+                40,
+                55,
+            )
+        },
+        {"students": 390},
+    ),
+    "all employees beside the teachers": (
+        ROLL
+        | {
+            "师资": each(["教职工总数", "专任教师", "外聘教师"], 40, 15, 3),
+            "Norms": [["Students per post", 20], ["Group size", 25]],
+        },
+        {"your posts": 30},
+    ),
+    "those who leave after each study year": (
+        ROLL
+        | {"Отсев": each(["после 1 курса", "после 2 курса"], 10, 5, title=["Отсев студентов, %"])},
+        {"next students": 2 * (100 + 90 + 95)},
+    ),
 }
 
 

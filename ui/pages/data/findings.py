@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.importing.checks.changes import Changes, Kind
 from core.importing.checks.lookalikes import Lookalike, lookalikes
@@ -17,7 +17,7 @@ from ui.session import Session
 from ui.widgets.controls import column
 from ui.widgets.table import TableView
 from ui.widgets.table_model import Mark, TableColumn
-from ui.widgets.text import label, number
+from ui.widgets.text import label, number, text_list
 
 _KINDS: dict[Kind, Message] = {
     "changed": say("changed"),
@@ -34,10 +34,7 @@ class ProblemsTab(QWidget):
         self.in_cells: list[Question] = []
         self.lookalikes: list[Lookalike] = []
         self._places: list[Question | None] = []
-        self._hint, self.list = label(role="hint"), QListWidget()
-        self.list.setAccessibleName(str(say("Problems")))
-        self.list.setWordWrap(True)
-        self.list.setSpacing(3)
+        self._hint, self.list = label(role="hint"), text_list(say("Problems"), 3)
         # A click activates too on some desktops, and the review screen must open only once.
         single = self.style().styleHint(
             self.style().StyleHint.SH_ItemView_ActivateItemOnSingleClick

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtWidgets import QListWidget, QSizePolicy, QTabWidget
+from PySide6.QtWidgets import QSizePolicy, QTabWidget
 
 from core.forecasting.forecast import Forecast, Group
 from core.project.recipe import LONGEST_HORIZON
@@ -19,7 +19,7 @@ from ui.session import Session
 from ui.widgets.controls import Counter, button, check, column, row
 from ui.widgets.table import TableView
 from ui.widgets.table_model import Mark, TableColumn
-from ui.widgets.text import label, number, percent
+from ui.widgets.text import label, number, percent, text_list
 
 # A change that would be shown as 0%.
 _NO_CHANGE = 0.005
@@ -41,10 +41,7 @@ class ForecastPage(Page):
         self.exclude = button("", lambda: ExcludedDialog(self, session).open())
         self.new = button(say("New programmes…"), lambda: NewProgrammesDialog(self, session).open())
         self.chart, self.why = Chart(say("Forecast with its ranges")), WhyPanel()
-        self.table, self.notes = TableView(say("Forecast")), QListWidget()
-        self.notes.setAccessibleName(str(say("Notes")))
-        self.notes.setWordWrap(True)
-        self.notes.setSpacing(4)
+        self.table, self.notes = TableView(say("Forecast")), text_list(say("Notes"), 4)
         # Beside wrapped text, a chart would insist on its preferred height and squeeze the table.
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.setMinimumHeight(10 * self.fontMetrics().height())

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from core.data.arrays import Floats
@@ -31,7 +31,7 @@ from ui.pages.plan.folding import FoldingTable, periods_around
 from ui.pages.plan.overrides import override, typed_figure
 from ui.widgets.controls import Picker, button, column, holder, row
 from ui.widgets.table_model import Mark, TableColumn, TableEdit
-from ui.widgets.text import label, number
+from ui.widgets.text import label, number, text_list
 
 _DEPARTMENTS = "departments"
 _MUTED = Mark("muted")
@@ -46,11 +46,7 @@ class FiguresTab(Tab):
         self.by = Picker(say("Breakdown"), lambda _: self._draw_table())
         self.by.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.period = Picker(say("Period in detail"), lambda _: self._draw_table())
-        self.chart, self.notes = Chart(say("The plan over time")), QListWidget()
-        self.notes.setAccessibleName(str(say("To watch")))
-        self.notes.setWordWrap(True)
-        self.notes.setSpacing(2)
-        self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.chart, self.notes = Chart(say("The plan over time")), text_list(say("To watch"), 2)
         self.notes.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.table = FoldingTable(say("Plan"), self._draw_table, self._override)
         self.table.picked.connect(self._choose)

@@ -19,7 +19,7 @@ from core.planning.basis.courses import is_taught_apart
 from core.planning.basis.fees import PAST, price_list
 from core.planning.basis.plan_basis import stated_lengths
 from core.planning.tie_out import standing_plan, with_typed
-from core.planning.wording import EVERYONE
+from core.planning.wording import EVERYONE, UNUSED_NORM
 from core.project.plan_forms import (
     BUDGETS,
     CENSUSES,
@@ -144,7 +144,6 @@ class InputsTab(Tab):
             for one in labels
         ]
         idle = plan.resolved.unused_norms if (plan := standing_plan(self.session.study)) else set()
-        replaced = say("Not used: the programmes have figures of their own.")
         self.norms.show_columns(
             [
                 TableColumn(say("Norm"), [*(field.title for field in fields), *titles]),
@@ -158,7 +157,7 @@ class InputsTab(Tab):
                 ),
                 TableColumn(
                     say("Meaning"),
-                    [*(replaced if f.name in idle else f.tip for f in fields), *tips],
+                    [*(UNUSED_NORM if f.name in idle else f.tip for f in fields), *tips],
                     mark=lambda _: Mark("muted"),
                 ),
             ]

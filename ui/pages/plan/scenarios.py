@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QListWidget, QSlider
+from PySide6.QtWidgets import QSlider
 
 from core.data.scopes import Scopes
 from core.planning.effects import remembering
@@ -33,7 +33,7 @@ from ui.pages.plan.scenario_dialogs import NameDialog, OpeningDialog
 from ui.widgets.controls import Counter, Picker, button, check, column, row
 from ui.widgets.table import TableView
 from ui.widgets.table_model import TableEdit
-from ui.widgets.text import label
+from ui.widgets.text import label, text_list
 
 # In per cent. The box beside the slider goes further.
 _SLIDER_REACH = 50
@@ -70,10 +70,7 @@ class ScenariosTab(Tab):
         self.stands_in = check(say("It only stands for the fee"), self._tie_to_fee)
         self.by_value = check(say("Type its values"), lambda _: self.draw())
         self.values = TableView(say("Factor values"), self._type, stretch=0)
-        self.changes, self.comparison = QListWidget(), Comparison()
-        self.changes.setAccessibleName(str(say("What this scenario changes")))
-        self.changes.setWordWrap(True)
-        self.changes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.changes, self.comparison = text_list(say("What this scenario changes")), Comparison()
         self.changes.currentRowChanged.connect(self._offer_removal)
         self.changes.clicked.connect(lambda index: self._point_at(index.row()))
         self.changes.setSpacing(2)

@@ -157,7 +157,7 @@ def items_of(lines: Sequence[Line], found: Gathered) -> list[Item]:
         excepted = {fold(label) for years, label in staged.values() if years and label}
         for line, (scopes, label) in readings.items():
             if listing and label and not (is_total(label) or _is_subject(label, line.cells)):
-                scopes, label = [label], ""
+                scopes, label = found.names.listed_in(label) or [label], ""
             label, year = dated.get(label, (label, None))
             study_years, left = staged.get(line, ({}, ""))
             if study_years:

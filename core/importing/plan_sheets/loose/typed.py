@@ -16,7 +16,7 @@ from core.project.plan_forms import NORMS
 
 Cells = dict[tuple[int, int], Cell]
 
-_WITH_UNIT = re.compile(r"([£€$¥]?)(\d[\d .,]*?) ?((?:[^\W\d]|[%£€$₽¥/])[^\d]{0,30})")
+_WITH_UNIT = re.compile(r"([£€$¥]?)(\d(?:[\d .,]*\d)?) ?((?:[^\W\d]|[%£€$₽¥/])[^\d]{0,30})")
 _RATE_IN_WORDS = re.compile(r"\D{1,30}(\d+[.,]?\d* ?%)\D{0,30}")
 _HEDGE, _FIGURE = listed("plan_hedge"), re.compile(r"[≤<≈~ ]*(\d+[.,]?\d*)\D{0,12}")
 _RANGE = re.compile(r"\d+ ?[-–—~] ?(\d+)\D{0,12}")

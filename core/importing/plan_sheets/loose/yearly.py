@@ -23,7 +23,10 @@ from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.loose.sides import among, whole_side
 from core.importing.plan_sheets.naming import Names
 
-_VERSIONS = words.listed("actual", "planned", "change", "to_date", "total", "plan_past")
+_ACTUAL = words.listed("actual", "plan_outturn")
+_VERSIONS = words.listed(
+    "actual", "plan_outturn", "planned", "change", "to_date", "total", "plan_past"
+)
 # Two versions of a year's figure are this alike. A smaller one is of a part of the year.
 _ALIKE = 0.7
 _SCALES = {1e3: "thousands", 1e4: "万", 1e6: "millions"}
@@ -51,7 +54,7 @@ def _by_year(
 ) -> dict[int | None, dict[int, str]]:
     """The headings of each year. Under the title of a past year, plan and actual are both its."""
     past = any((year_in(text) or planned) < planned for text in (*line.sections, *line.titles))
-    compared = past and any(map(words.ACTUAL.within, heads.values()))
+    compared = past and any(map(_ACTUAL.within, heads.values()))
     dated = {} if compared else twins(heads.values(), planned)
     years = defaultdict[int | None, dict[int, str]](dict)
     for column, head in heads.items():
@@ -80,7 +83,7 @@ def _counted(lines: Sequence[Line], heads: Mapping[int, str], names: Names) -> l
     """The columns that make the year's figure. None are chosen among faculties and the like."""
     sizes = {c: np.abs([_amount(line, c) for line in lines]).sum() for c in heads}
     versions = any(_VERSIONS.within(text) for text in heads.values())
-    compared = any(words.ACTUAL.within(t) or words.CHANGE.within(t) for t in heads.values())
+    compared = any(_ACTUAL.within(t) or words.CHANGE.within(t) for t in heads.values())
     members = any(names.scopes(text) or ANY_MEMBER.are(text) for text in heads.values())
     if len(heads) < 2 or (members and not compared):
         return []
@@ -89,6 +92,6 @@ def _counted(lines: Sequence[Line], heads: Mapping[int, str], names: Names) -> l
     largest, *others = sorted(heads, key=lambda column: -sizes[column])
     near = [column for column in others if sizes[column] >= _ALIKE * sizes[largest]]
     if versions or near or among(sizes[largest], [sum(sizes[column] for column in others)]):
-        return [max([largest, *near], key=lambda column: words.ACTUAL.within(heads[column]))]
+        return [max([largest, *near], key=lambda column: _ACTUAL.within(heads[column]))]
     aside = (words.REMARK, words.CODE, words.SERIAL)
     return [c for c, t in heads.items() if "%" not in t and not any(k.within(t) for k in aside)]

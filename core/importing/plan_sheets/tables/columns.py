@@ -12,7 +12,7 @@ import numpy as np
 from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
-from core.importing.parsing.measures import counts_students, measure_of
+from core.importing.parsing.measures import counts_students, is_measure, measure_of
 from core.importing.parsing.study_years import StudyYears
 from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, ORIGIN_SHARE
@@ -35,7 +35,12 @@ from core.importing.plan_sheets.headings import (
 from core.importing.plan_sheets.keys import HINTS, year_of
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
-from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn, among_rivals
+from core.importing.plan_sheets.tables.rivals import (
+    LIMIT,
+    InputColumn,
+    among_rivals,
+    with_total_fee,
+)
 from core.importing.plan_sheets.units import as_rate_or_amount
 from core.project.plan_forms import CENSUSES, FEES, HOURS, PROGRAMMES, STAFF, STUDENTS, Field
 
@@ -93,6 +98,7 @@ def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn
     """The inputs that a table's columns give."""
     rivals = defaultdict[tuple[Field, str, StudyYears], list[tuple[int, InputHeading]]](list)
     dated = twins((heading.text for heading in header.figures.values()), found.planned)
+    header = with_total_fee(sheet, header)
     for column, heading in _with_grant_places(header.figures, found.names).items():
         study_years = header.study_years.get(column, (None,))
         if header.study_years.get(column) == (None,) and heading.field in FEES.figures:
@@ -139,14 +145,12 @@ def _meaning(
         return replace(heading, field=ORIGIN_SHARE, rest=""), origin
     heading = as_rate_or_amount(_with_title(heading, title), texts, header.fields)
     only = names.qualifier(heading.rest) if heading.rest and heading.field else None
-    if (
-        not heading.field
-        and fee_heading(title.text)
-        and (not heading.rest or len(re.sub(r"\(.*\)", "", heading.text).split()) < 3)
-    ):
+    theirs = ANY_MEMBER.within(heading.text) and not (heading.percent or is_measure(heading.text))
+    short = not heading.rest or len(re.sub(r"\(.*\)", "", heading.text).split()) < 3
+    if not heading.field and fee_heading(title.text) and (short or theirs):
         # Under a title of fees, a column may be headed only by whose they are, or their unit.
         only = names.named_in(heading.text)
-        priced = only or (heading.currency and not heading.rest)
+        priced = only or theirs or (heading.currency and not heading.rest)
         # What is paid for a funded place is its grant.
         field = _GRANT if only and pays(only) is False else FEES.figures[0]
         heading = replace(heading, field=field) if priced else heading

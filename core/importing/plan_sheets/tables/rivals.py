@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -125,6 +125,17 @@ def _chosen(
     chosen = own if answer == "sum" else [] if answer == IGNORE else [own[int(answer) - 1]]
     found.unused += [heading.text for column, heading in own if (column, heading) not in chosen]
     return chosen
+
+
+def with_total_fee(sheet: Sheet, header: Header) -> Header:
+    """A bare total of the tuition and the fees beside it is the tuition."""
+    priced = any(one.field in FEES.figures for one in header.figures.values())
+    totals = {
+        column: replace(one, field=FEES.figures[0], rest="")
+        for column, one in header.figures.items()
+        if priced and TOTAL.are(one.rest) and not one.field and _adds_up_fees(sheet, header, column)
+    }
+    return replace(header, figures={**header.figures, **totals})
 
 
 def _adds_up_fees(sheet: Sheet, header: Header, total: int) -> bool:

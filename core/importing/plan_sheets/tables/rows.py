@@ -149,17 +149,12 @@ def lines_of(
 
 
 def _listed(values: Mapping[str, Any], names: Names) -> list[str]:
-    """The row's scope, or each of the programmes that it lists, unless it has a count to share."""
-    scope, shared = values["programme"], values.keys() & SHARED
-    if shared or len(names.streams.rows(scope)):
+    """The row's scope. Rates may be for each of a list of programmes, or for all the others."""
+    scope = values["programme"]
+    if values.keys() & SHARED or len(names.streams.rows(scope)):
         return [scope]
     name, _, members = scope.partition(PARTING)
-    named, left = names.programmes_in(name)
-    return (
-        [stream_name([one, members]) for one in named]
-        if named[1:] and not left.strip(" ,;，；/")
-        else [scope]
-    )
+    return [stream_name([one, members]) for one in names.listed_in(name)] or [scope]
 
 
 def _per_post(staff: Sequence[dict[str, Any]]) -> None:

@@ -52,7 +52,7 @@ def others_than_named(panel: Panel, unit: InputHeading) -> Mapping[str, list[str
 def institution_in(titles: Iterable[str]) -> str:
     """The first of their clauses that names one. Else empty."""
     for title in titles:
-        for clause in map(str.strip, _CLAUSES.split(title)):
+        for clause in map(str.strip, _CLAUSES.split(re.sub(r" ?\([^()]*\d[^()]*\)", "", title))):
             word, rest = _INSTITUTION.split(clause)
             if word and rest and not re.search(r"\d", rest) and not words.COUNTED.within(rest):
                 return clause
