@@ -82,6 +82,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
     ("scholarships", "sum", "aid"),
     ("grant", "money", "state student"),
     ("scholarships", "money", "aid student"),
+    ("scholarships", "money", "aid average"),
     ("charges", "money", "surcharge"),
     ("charges", "money", "compulsory"),
     ("student_cost", "money", "running"),

@@ -17,7 +17,7 @@ from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.numbers import is_missing, read_number, rough_numbers
 from core.importing.parsing.study_years import COHORT, GROUP, StudyYears, study_year_of
 from core.importing.parsing.words import fold, listed
-from core.importing.plan_sheets.fields import fields_of
+from core.importing.plan_sheets.fields import LOOSE_FIELDS, fields_of
 from core.importing.plan_sheets.headings import (
     Headings,
     InputHeading,
@@ -120,8 +120,17 @@ def header_of(
         figures = _places_by_title(sheet, row, below, _fees_by_title(sheet, row, figures))
     study_years = {column: part.study_years for column, part in rates.items()}
     header = Header(form, row, stop, figures, labels, keys, across, members, study_years)
-    labelled = labels or (staffed and keys)
+    labelled = labels or (staffed and keys) or _counts_everyone(header, cells, title)
     return header if labelled and _holds_inputs(header, cells, sheet.name) else None
+
+
+def _counts_everyone(header: Header, cells: Cells, title: str) -> bool:
+    """Whether it has the whole university's students, in a row for each study year."""
+    columns, named = [*header.across, *header.figures], read_heading(title, LOOSE_FIELDS).field
+    headed = all(counts_students(one.text) and not one.currency for one in header.figures.values())
+    whole = all(text.isdecimal() for column in columns for text in cells[column])
+    counts = named is None or named.name == "on_books"
+    return "study_year" in header.keys and header.form is not HOURS and headed and whole and counts
 
 
 def _only_dates_it(keys: Mapping[str, int], texts: Texts, cells: Cells) -> bool:

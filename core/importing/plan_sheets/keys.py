@@ -25,6 +25,8 @@ from core.project.planning import LONGEST_PROGRAMME
 HINTS, STUDENT_WORDS = listed("plan_hint"), words_for("students")
 HOURS_WORDS = listed("about_hours", "plan_hours_per_group", "plan_hours_per_student")
 _FINAL_YEAR, _EXTRA_YEAR = listed("final_year"), listed("final_year", "extra_year")
+# More classes than this, each named by the year that it leaves in, are a history of intakes.
+_CLASS_OF, _MOST_CLASSES = listed("class_of"), 6
 _STUDY_YEARS = {str(year + 1) for year in range(LONGEST_PROGRAMME)}
 
 # By column: its heading, and some of its cells.
@@ -55,11 +57,16 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
     alike = defaultdict[str, dict[int, int]](dict)
     # Beside a column of years, "Factor 1" and "Factor 2" are no study years.
     bare = "period" not in keys_down(texts, cells)
+    leaving = {
+        c: y for c, t in texts.items() if _CLASS_OF.within(t) and (y := read_heading(t, ()).year)
+    }
     for column, text in texts.items():
         if mostly(cells[column], lambda cell: not (read_number(cell) or is_missing(cell))):
             continue
         period, rest = split_period(text)
-        if year := year_of(text):
+        if column in leaving and len(leaving) <= _MOST_CLASSES:
+            entered[column] = leaving[column]
+        elif year := year_of(text):
             across[column] = {"period": year}
         elif study_year := study_year_of(words.TOTAL.split(STUDENT_WORDS.split(text)[1])[1]):
             across[column] = {"study_year": study_year}
@@ -79,7 +86,8 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
         # Whatever heads it, the count before the second study year's is the first's.
         first = cells.get(column - 1, ())
         if {"study_year": 1} not in across.values() and mostly(first, str.isdecimal):
-            across.setdefault(column - 1, {"study_year": 1})
+            freshmen = (c for c in texts if c < column and split_study_year(texts[c])[0] == 1)
+            across = {c: {"study_year": 1} for c in (column - 1, *freshmen)} | across
     across |= {c: {"study_year": max(entered.values()) + 1 - year} for c, year in entered.items()}
     members = {c: member for c in entered if (member := ANY_MEMBER.split(texts[c])[0])}
     groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}

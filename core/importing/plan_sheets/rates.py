@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,16 +36,21 @@ class RatePart(NamedTuple):
 
 
 def rate_parts(texts: Texts, cells: Cells, title: str) -> dict[int, RatePart]:
-    if _are_steps(texts, cells):
+    steps = [column for column, text in texts.items() if is_step(text)]
+    if steps[1:] and are_retained([text for column in steps for text in cells[column]]):
         title = str(RETENTION.title)
     return _by_study_year(texts, title) or _parts_of_hours(texts, cells, title)
 
 
-def _are_steps(texts: Texts, cells: Cells) -> bool:
-    """Whether several columns such as "Year 1 to 2" hold shares that are too high for drop-out."""
-    steps = [c for c, text in texts.items() if step_from(text) and not study_year_of(text)]
-    shares = rough_numbers([text for column in steps for text in cells[column]])
-    return len(steps) > 1 and bool(np.all((shares > 0.5) & (shares <= 1)))
+def is_step(text: str) -> bool:
+    """Whether it names going on from one study year, as "Year 1 to 2" does."""
+    return bool(step_from(text)) and not study_year_of(text)
+
+
+def are_retained(cells: Sequence[str]) -> bool:
+    """Whether they are shares, and too high for drop-out."""
+    shares = rough_numbers(cells)
+    return bool(np.all((shares > 0.5) & (shares <= 1)))
 
 
 def is_retention(text: str) -> bool:

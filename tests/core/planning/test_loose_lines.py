@@ -639,6 +639,61 @@ CASES = {
         },
         {"other_income": 900_000, "overheads": 700_000},
     ),
+    "an average institutional grant": (
+        norms(["Average institutional grant", 4000]),
+        {"revenue": 600 * 6000},
+    ),
+    "discounts that add up to a third": (
+        norms(
+            ["Unfunded discount rate", 0.45],
+            ["Endowed discount rate", 0.05],
+            ["Total discount rate", 0.5],
+        ),
+        {"revenue": 3_000_000},
+    ),
+    "the year's credit hours": (
+        ROLL | {"Norms": [["Tuition per credit hour", 100], ["Annual credit hours", 28], NORMS[1]]},
+        {"revenue": 600 * 2800, "asked": 0},
+    ),
+    "steps between classes": (
+        norms(["FR to SO", "80%"], ["SO to JR", "95%"]),
+        {"next students": 2 * 275, "scholarships": 0},
+    ),
+    "the staff's salary after the faculty's": (
+        ROLL
+        | {
+            "Norms": [
+                NORMS[1],
+                ["Average faculty salary", 80_000],
+                ["Average staff salary", 50_000],
+            ]
+        },
+        {"staff_cost": 2_400_000, "unused": ["Average staff salary"]},
+    ),
+    "a budget by function": (
+        budget(
+            ["Revenues"],
+            FEES,
+            ["Auxiliary enterprises", 900_000],
+            ["Total revenues", 6_900_000],
+            ["Instruction", 2_500_000],
+            ["Auxiliary enterprises", 700_000],
+            ["Total expenses", 3_200_000],
+            more=[["On-costs", "20%"]],
+        ),
+        {"other_income": 900_000, "overheads": 1_400_000},
+    ),
+    "the benefits on everyone's pay": (
+        budget(
+            FEES,
+            ["Total income", 6_000_000],
+            ["Salaries and wages", 2_500_000],
+            ["Employee benefits", 500_000],
+            ["Total expenses", 3_000_000],
+            more=[["On-costs", "20%"]],
+        ),
+        {"overheads": 1_200_000},
+    ),
 }
 
 

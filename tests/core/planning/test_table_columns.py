@@ -544,6 +544,30 @@ CASES = {
         | {"Отсев": each(["после 1 курса", "после 2 курса"], 10, 5, title=["Отсев студентов, %"])},
         {"next students": 2 * (100 + 90 + 95)},
     ),
+    "classes named by the year that they leave in": (
+        {"Census": each(["Class of 2030", "Class of 2029", "Class of 2028"], 100, 90, 80)},
+        {"students": 540, "graduates": 160},
+    ),
+    "a history of such classes": (
+        {"Intake": each([f"Class of {year}" for year in range(2020, 2031)], *[100] * 11)},
+        {"students": 200},
+    ),
+    "two kinds of freshmen": (
+        {
+            "Census": each(
+                ["First-time freshmen", "Other freshmen", "Sophomore", "Junior"], 100, 8, 90, 80
+            )
+        },
+        {"students": 556},
+    ),
+    "the whole university by class": (
+        {"Census": [["Class", "Headcount"], ["Freshman", 200], ["Sophomore", 170], ["Total", 370]]},
+        {"students": 370, "asked": 0},
+    ),
+    "the whole university by class and year": (
+        {"Census": [["Class", 2025, 2026], ["Freshman", 200, 200], ["Sophomore", 160, 170]]},
+        {"students": 370, "asked": 0},
+    ),
 }
 
 

@@ -39,6 +39,7 @@ _SALARY, _ON_COSTS = listed("plan_salary"), listed("plan_on_costs")
 _ON_COST_HINTS = listed("about_contributions")
 _FEES, _PAID = listed("plan_tuition"), listed("paying", "income")
 _NOT_TEACHING, _OTHER_STAFF = listed("plan_not_teaching"), listed("about_centre", "about_elsewhere")
+_INSTRUCTION = listed("plan_instruction")
 _CAPITAL, _BALANCE = listed("plan_capital"), listed("plan_balance")
 _CHARGES = listed("plan_charges", "about_compulsory")
 _OTHER = listed("plan_other_income", "plan_besides")
@@ -117,6 +118,9 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
             likely, doubtful = _OTHER_INCOME, not told_apart and _may_hold_fees(found, item)
         else:
             likely, doubtful = _OVERHEADS, not posts and _may_hold_posts(found, item)
+            if label in (one.heading.text for one in _income(sides)):
+                # Each has a question of its own.
+                heading = replace(heading, text=f"{label} ({say('Cost')})")
         if heading.field is not likely or heading.rest:
             guess, heading = None if doubtful else likely, replace(heading, field=likely)
             heading = asked_field(found.inquiry, heading, item.place, BUDGETS.figures, guess)
@@ -134,10 +138,14 @@ def _lines_of_posts(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, fl
         return named if _prices_posts(found) else {}
     costs, cost = _costs(sides), _cost_of_posts(found)
     pay = [item for item in costs if _may_hold_posts(found, item)]
-    for amount in (cost, cost * (1 + (found.norms.get("on_costs") or 0))):
+    laden = cost * (1 + (found.norms.get("on_costs") or 0))
+    for amount in (cost, laden):
         if alike := _nearest(pay or costs, amount):
             return {alike: alike.money}
-    return {max(pay, key=lambda item: item.money): cost} if pay and cost else {}
+    largest = max(pay, key=lambda item: item.money, default=None)
+    # A line for all teaching has the on-costs too.
+    whole = largest and not PAY.within(largest.heading.text)
+    return {largest: laden if whole else cost} if largest and cost else {}
 
 
 def _lines_of_grants(found: Gathered, sides: Mapping[Item, str]) -> list[Item]:
@@ -183,7 +191,8 @@ def _teachers_on_costs(
         return {}
     pay = [i for i in lines if PAY.within(i.heading.text) and not _is_on_costs(i)]
     own = rate * sum(teachers.values())
-    sums = [*accumulate((rate * one.money for one in pay if one not in teachers), initial=own)]
+    payroll = [*teachers, *(one for one in pay if one not in teachers)]
+    sums = [own, *accumulate(rate * one.money for one in payroll)]
     # Round sums agree by chance, so the amount alone is not enough.
     alike = (i for i in lines if _ON_COST_HINTS.within(i.heading.text) and among(i.money, sums))
     named = (i for i in lines if _is_on_costs(i) and not _OTHER_STAFF.within(i.heading.text))
@@ -296,7 +305,8 @@ def _may_hold_posts(found: Gathered, item: Item) -> bool:
     """Whether it is pay that may include the teachers', which the plan works out."""
     others = any(map(_OTHER_STAFF.within, (item.heading.text, *item.line.sections[:1])))
     large = item.money > _LEAST_PAYROLL * _cost_of_posts(found)
-    return _prices_posts(found) and PAY.within(item.heading.text) and large and not others
+    paid = PAY.within(item.heading.text) or _INSTRUCTION.within(item.heading.text)
+    return _prices_posts(found) and paid and large and not others
 
 
 def _by_programme(found: Gathered) -> bool:

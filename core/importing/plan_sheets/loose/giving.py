@@ -7,6 +7,7 @@ from typing import Any
 
 from core.data.arrays import Floats
 from core.errors import Place
+from core.importing.parsing.words import listed
 from core.importing.plan_sheets.averages import is_for_everyone
 from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, POST_COST
 from core.importing.plan_sheets.gathered import Gathered, built
@@ -28,6 +29,7 @@ from core.project.plan_forms import (
 )
 from core.text import Message, say
 
+_TEACHERS = listed("about_teacher")
 _COUNTS = ("in_post", "cap", "on_books")
 # These are for a category's programmes together.
 _SHARED = (*_COUNTS, "overheads", "other_income")
@@ -124,6 +126,10 @@ def _add(
         put(found, field, value, entry.scope, None, entry.place, step)
     elif field not in BUDGETS.figures:
         text, earlier = found.given_by.get(key, ("", value))
+        if _TEACHERS.within(text) and not (adds or _TEACHERS.within(item.heading.text)):
+            # Beside the teachers' figure, one for the staff is for those who do not teach.
+            found.unused.append(item.heading.text)
+            return
         if earlier != value and not adds:
             found.unused.append(text)
         found.given_by[key] = item.heading.text, value

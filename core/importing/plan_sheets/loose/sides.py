@@ -129,6 +129,8 @@ def _may_total(
     band: Mapping[Item, Field | None], large: float, item: Item, lines: Sequence[Sum]
 ) -> bool:
     """Whether it is the total of these lines. Round sums often agree by chance."""
+    if (field := band[item]) and field.kind == "share":
+        return False
     amounts = [one.item.amount for one in lines]
     aid = [one.item.amount for one in lines[1:] if names_aid(one.item.heading.text)]
     net = sum(amounts) - sum(aid) - sum(map(abs, aid))

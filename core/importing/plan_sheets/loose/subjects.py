@@ -10,14 +10,19 @@ from itertools import product
 
 from core.data.streams import stream_name
 from core.importing.parsing.breakdowns import ANY_MEMBER
-from core.importing.parsing.study_years import StudyYears, only_study_years, study_years_in
+from core.importing.parsing.study_years import (
+    StudyYears,
+    only_study_years,
+    step_from,
+    study_years_in,
+)
 from core.importing.parsing.words import (
     PROGRAMME,
     YEAR,
     fold,
     listed,
 )
-from core.importing.plan_sheets.fields import LOOSE_FIELDS
+from core.importing.plan_sheets.fields import LOOSE_FIELDS, RETENTION
 from core.importing.plan_sheets.guessing import large_sum, likely_field
 from core.importing.plan_sheets.headings import (
     amount_in,
@@ -26,7 +31,7 @@ from core.importing.plan_sheets.headings import (
 from core.importing.plan_sheets.keys import year_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.naming import Names
-from core.importing.plan_sheets.rates import is_retention
+from core.importing.plan_sheets.rates import are_retained, is_retention, is_step
 from core.project.plan_forms import BUDGETS, FEES
 
 _SET_OFF = re.compile(r"[(（,，:：]")
@@ -99,6 +104,8 @@ def study_years_of(line: Line, label: str, fee: float) -> tuple[dict[int, StudyY
     if _GRADES.end(label):
         # A senior lecturer is in no study year.
         return {}, label
+    if is_step(label) and are_retained(line.cells):
+        return dict.fromkeys(line.heads, (step_from(label),)), str(RETENTION.title)
     steps = any(map(is_retention, (label, *line.heads.values(), *line.sections[:2])))
     named = partial(only_study_years, steps=steps)
     if study_year := named("".join(line.labels)):

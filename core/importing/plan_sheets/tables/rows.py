@@ -130,7 +130,7 @@ def lines_of(
         own = {key.name: own.get(key.name) for key in forms[name].keys} | values
         own["programme"] = stream_name([scope, only * (only not in scope.split(PARTING))])
         if not header.labels:
-            own["programme"] = names.scope(own["department"] or "") or ALL
+            own["programme"] = names.scope(own.get("department") or "") or ALL
         if (amount := own.pop(_REDUCTION, None)) is not None:
             if not own.get("tuition"):
                 text = say("This discount is an amount, so its row needs the tuition too.")
