@@ -24,7 +24,7 @@ def inputs_for(law="Law", art="Art", maths="Maths"):
         cohorts=(
             Cohort(programme=law, study_year=1, students=95, retention=0.9),
             Cohort(programme=law, study_year=2, students=70),
-            Cohort(programme=law, study_year=3, students=60),
+            Cohort(programme=law, study_year=3, students=65),
             Cohort(programme=art, study_year=1, students=21, retention=0.5),
         ),
         teaching=(

@@ -54,7 +54,7 @@ def monday_columns(outlook: SeasonOutlook) -> list[SeasonColumn]:
 def _outlook_columns(outlook: SeasonOutlook) -> list[SeasonColumn]:
     wanted = say("The approved plan's intake or the places, unless you type another.")
     gap = say("The final figure less the wanted one, or where there is none, last season's.")
-    title = say("Gap") if np.isfinite(outlook.wanted).any() else say("Gap to\nlast season")
+    title = say("Gap") if np.isfinite(outlook.wanted).any() else say("Outlook vs\nlast season")
     return [
         SeasonColumn("final", say("Outlook"), outlook.band.point, meaning=outlook.target),
         SeasonColumn("wanted", say("Wanted"), outlook.wanted, meaning=wanted),

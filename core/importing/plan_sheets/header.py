@@ -130,7 +130,9 @@ def _counts_everyone(header: Header, cells: Cells, title: str) -> bool:
     headed = all(counts_students(one.text) and not one.currency for one in header.figures.values())
     whole = all(text.isdecimal() for column in columns for text in cells[column])
     counts = named is None or named.name == "on_books"
-    return "study_year" in header.keys and header.form is not HOURS and headed and whole and counts
+    # Bare numbers may be the steps of a history.
+    staged = mostly(cells.get(header.keys.get("study_year", -1), ()), study_year_of)
+    return staged and header.form is not HOURS and headed and whole and counts
 
 
 def _only_dates_it(keys: Mapping[str, int], texts: Texts, cells: Cells) -> bool:

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from core.data.scopes import ALL
+from core.data.streams import PARTING
 from core.planning.basis.differences import SMALL_DIFFERENCE
 from core.planning.plan import MONEY, TITLES, Plan
 from core.planning.questions.asking import InputQuestion, plan_question
@@ -33,6 +34,8 @@ _TOLERANCES: dict[Figure, float] = {
 # The items that come of one rate for each student, and how closely one must explain a gap.
 _RATES: dict[Item, str] = {"charges": "charges", "grants": "grant", "student_cost": "student_cost"}
 _EXACT = 0.001
+# Among many programmes one comes that near by chance, so it must match to a budget's rounding.
+_EXACT_FOR_ONE = 5e-5
 # Over the revenue.
 _MOST_COST = 2
 _RESTS_ON: dict[Figure, Message] = {
@@ -122,33 +125,53 @@ def retention_gaps(plan: Plan) -> Iterator[InputQuestion]:
 
 
 def _unbudgeted(plan: Plan, line: TieOut) -> InputQuestion | None:
-    """Where the whole gap is one rate's, as when another body collects the dormitory's fees."""
+    """Where the whole gap is one rate's, for everyone or for one programme.
+
+    Another body may collect the dormitory's fees, and a joint programme may bring no grant.
+    """
     planning, over = plan.basis.study.project.planning, line.worked_out - line.stated
-    items = (one for one in _RATES if one in PARTS.get(line.figure, ()))
-    misses = {one: abs(getattr(plan.last_year, one).sum() - over) for one in items}
-    item = next((one for one in misses if misses[one] < _EXACT * line.stated), None)
-    if item is None or line.gap <= MATERIAL:
+    scopes = {ALL: _EXACT} | {n: _EXACT_FOR_ONE for n in plan.streams.members("programme") if n}
+    matches = (
+        (item, scope)
+        for scope, nearness in (scopes.items() if line.gap > MATERIAL else ())
+        for item in _RATES
+        if item in PARTS.get(line.figure, ())
+        for amounts in [getattr(plan.last_year, item)[plan.streams.rows(scope)]]
+        if abs(amounts.sum() - over) < nearness * line.stated
+    )
+    if (match := next(matches, None)) is None:
         return None
+    (item, scope), inputs = match, planning.inputs
     asked = say(
         "{figure}: your {stated:,.0f} ({source}) is the plan's arithmetic without {item!q}, "
         "{amount:,.0f}. Should the plan count that?",
         figure=TITLES[line.figure],
         stated=line.stated,
         source=line.source,
-        item=ITEMS[item],
+        item=joined([ITEMS[item], scope], ": "),
         amount=over,
     )
-    choices, inputs = {"no": say("Leave it out"), "yes": say("Count it")}, planning.inputs
-
-    def without(row: Choice) -> Choice:
-        return row.but(**dict.fromkeys({_RATES[item]} & type(row).model_fields.keys()))
-
-    tables = {name: [*map(without, getattr(inputs, name))] for name in ("terms", "last_rates")}
-    mended = planning.but(inputs=inputs.but(norms=without(inputs.norms), differences=(), **tables))
+    choices, rate = {"no": say("Leave it out"), "yes": say("Count it")}, _RATES[item]
+    mended = planning.but(inputs=_without_rate(inputs, rate, scope).but(differences=()))
     return InputQuestion(
-        plan_question(f"{_RATES[item]} last year".replace("_", " "), asked, choices, "no", None),
+        plan_question(f"{rate} last year".replace("_", " "), asked, choices, "no", None),
         {"no": mended, "yes": planning.but(inputs=_differing(inputs, line.figure, 0))}.get,
     )
+
+
+def _without_rate(inputs: PlanInputs, rate: str, scope: str) -> PlanInputs:
+    """The inputs with no such rate at all, or with one of nought for a programme."""
+
+    def without(row: Choice) -> Choice:
+        within = scope in (ALL, getattr(row, "programme", ALL).partition(PARTING)[0])
+        return row.but(**dict.fromkeys({rate} & type(row).model_fields.keys())) if within else row
+
+    tables = {name: [*map(without, getattr(inputs, name))] for name in ("terms", "last_rates")}
+    if scope:
+        terms = {row.programme: row for row in inputs.but(**tables).terms}
+        terms[scope] = terms.get(scope, ProgrammeInputs(programme=scope)).but(**{rate: 0})
+        tables["terms"] = [*terms.values()]
+    return inputs.but(norms=without(inputs.norms), **tables)
 
 
 def _differing(inputs: PlanInputs, figure: Figure, by: float) -> PlanInputs:

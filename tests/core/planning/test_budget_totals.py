@@ -419,3 +419,14 @@ def test_a_bare_total_of_costs_is_kept_to_if_the_revenue_ties(priced_office, inc
     study = priced_office(**STAFFED, Finance=totals)
     assert money(study) == [(6_000_000, income), (1_500_000, 5_800_000)]
     assert standing_plan(study).last_year.total("cost").sum() == pytest.approx(cost)
+
+
+@pytest.mark.parametrize(("grants", "asked"), [(600_000, ["grant last year"]), (603_000, [])])
+def test_a_programme_that_brings_no_grant_is_known_by_the_budget(priced_office, grants, asked):
+    norms = [*STAFFED["Norms"], ["Grant per student", 2000], ["Grant beside the fee", "yes"]]
+    roll = [ROLL, [NAMES[0], 100, 100, 100], [NAMES[1], 100, 90, 80]]
+    income = [["Tuition", 5_700_000], ["State grant", grants]]
+    study = priced_office(Norms=norms, Students=roll, Finance=statement(income))
+    assert gaps(study) == asked
+    plan = standing_plan(with_answers(study, [("grant last year", "no")]))
+    assert plan.last_year.grants[:, 0, 0].tolist() == [600_000, 0 if asked else 540_000]

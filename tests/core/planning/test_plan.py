@@ -44,8 +44,7 @@ def test_every_step_agrees_with_arithmetic_by_hand():
     law = [243 * 0.5 * 1000 * 0.9, 261 * 0.5 * 1000 * 0.9]
     assert np.allclose(planned(plan, "revenue"), [law, [22 * 2000, 17 * 2000]])
     assert plan.flagged.tolist() == [[False, False], [True, True]]
-    notes = [str(note)[:16] for note in notes_on(plan)]
-    assert notes == ["At the retention", "Enter the cost o"]
+    assert [str(note)[:24] for note in notes_on(plan)] == ["Enter the cost of a post"]
 
 
 def test_with_no_inputs_it_gives_intake_and_groups_and_says_what_is_missing():

@@ -568,6 +568,10 @@ CASES = {
         {"Census": [["Class", 2025, 2026], ["Freshman", 200, 200], ["Sophomore", 160, 170]]},
         {"students": 370, "asked": 0},
     ),
+    "a total of the study years by any name": (
+        {"Roll": each([*YEARS, "All stages"], 100, 90, 80, 270)},
+        {"students": 540, "asked": 0, "unused": []},
+    ),
 }
 
 

@@ -27,7 +27,7 @@ from core.project.plan_forms import (
     STUDENTS,
     Field,
 )
-from core.text import Message, say
+from core.text import Message, joined, say
 
 _TEACHERS = listed("about_teacher")
 _COUNTS = ("in_post", "cap", "on_books")
@@ -74,7 +74,9 @@ def give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None
         value = value and _weighed(found, heading, field, entry, value)
         alike = len({values[one] for own, one in held if own == year}) == 1
         if value and alike and field.kind != "text" and (year or 0) < found.planned:
-            found.shown[heading.text] = _shown(field, entry, value, heading.inverse)
+            # With its currency, it is plainly in whole money, whatever the heading's unit.
+            unit = found.money.main * (heading.scale != 1)
+            found.shown[heading.text] = joined([_shown(field, entry, value, heading.inverse), unit])
         _add(found, item, field, entry, year, value, sums)
 
 

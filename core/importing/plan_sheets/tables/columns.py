@@ -136,6 +136,7 @@ def _meaning(
     if (
         not any(texts)
         or summed
+        or _adds_up_years(sheet, header, column)
         or counts_classes(heading)
         or is_category(heading)
         or (total and not ANY_MEMBER.within(heading.text))
@@ -217,6 +218,12 @@ def _meaning(
         place, only = sheet.place(header.row, column), names.named_in(heading.text)
         heading = asked_field(found.inquiry, heading, place, header.fields, likely)
     return _with_title(heading, title), only
+
+
+def _adds_up_years(sheet: Sheet, header: Header, column: int) -> bool:
+    rows = sheet.between(header.row + 1, header.stop)
+    years = [numbers_in(sheet, rows, other) for other in header.across]
+    return bool(years) and np.array_equal(np.sum(years, axis=0), numbers_in(sheet, rows, column))
 
 
 def _is_among_places(sheet: Sheet, header: Header, column: int) -> bool:
