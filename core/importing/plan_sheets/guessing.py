@@ -61,6 +61,7 @@ _RULES: tuple[tuple[str, Size, str], ...] = (
     ("cost_rise", "rate", "growth cost"),
     ("discount", "rate", "discount"),
     ("retention", "loss", "leaving"),
+    ("overhead_share", "rate", "centre income"),
     ("on_costs", "rate", "contributions"),
     ("overhead_rate", "rate", "centre"),
     ("retention", "rate", "staying"),

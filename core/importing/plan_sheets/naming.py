@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
@@ -18,6 +18,7 @@ from core.importing.plan_sheets.prices import pays
 
 EVERYONE, _QUOTA = listed("plan_all"), listed("quota")
 _STATE_PLACES, _REST = listed("plan_state_places"), listed("plan_rest")
+_FIRST_DEGREE, _EXCEPT = listed("first_degree"), listed("plan_except")
 _LISTING = re.compile("[,;，；、/]")
 _SYNONYMS = [Words(one) for entry in entries("same_member") for one in entry.split()]
 # A breakdown has no more members than this.
@@ -103,7 +104,10 @@ class Names:
         if not MEMBERS["level"].are(text) or self.scope(text) is not None:
             return []
         if text not in self._of_level:
-            self._of_level[text] = sorted(one for one in self._programmes if _mentions(one, text))
+            own = {one for one in self._programmes if _mentions(one, text)}
+            others = {one for one in self._programmes - own if _has_level(one)}
+            first = others and _FIRST_DEGREE.are(text)
+            self._of_level[text] = sorted(self._programmes - others if first else own)
         return [*self._of_level[text]]
 
     def at_level(self, name: str, others: Iterable[str]) -> str | None:
@@ -114,12 +118,20 @@ class Names:
     def programmes_in(self, label: str) -> tuple[list[str], str]:
         """The programmes that a label names, singly or by faculty or level, and its other words."""
         named = []
-        for name, scope in self._longest_first.items():
+        for name, scopes in self._longest_first.items():
             if name.casefold() in label.casefold():
-                named.append(scope)
+                named += scopes
                 label = re.sub(rf"(?i)(?:{_AND})?{re.escape(name)}", " ", label)
         level, left = MEMBERS["level"].split(label)
         return (named, label) if named else (self.of_level(level), left)
+
+    def all_but(self, text: str) -> list[str]:
+        """The other programmes, where the text makes an exception of some. Else empty."""
+        named, left = self.programmes_in(text)
+        excepted = {
+            self.streams.members("programme")[r] for one in named for r in self.streams.rows(one)
+        }
+        return sorted(self._programmes - excepted) if named and _EXCEPT.within(left) else []
 
     def listed_in(self, text: str) -> list[str]:
         """The scopes of a list of names or codes. "Other programmes" is the widest scope."""
@@ -137,15 +149,24 @@ class Names:
         return frozenset(self.streams.members("programme")) - {""}
 
     @cached_property
-    def _longest_first(self) -> dict[str, str]:
-        """The programmes' and faculties' scopes. "Nursing" will do for the one "Nursing (BSN)"."""
-        names = self._programmes | set(self.streams.members("faculty")) - {""}
-        bare = {name: _BRACKETED.sub("", name).strip() or name for name in names}
-        counts = Counter(bare.values())
-        spelled = {bare[one]: one for one in names if counts[bare[one]] == 1}
-        spelled |= {name: name for name in names}
+    def _longest_first(self) -> dict[str, list[str]]:
+        """The scopes that a programme's or a faculty's name stands for.
+
+        "Nursing" will do for the one "Nursing (BSN)", and "joint" for every "Law (joint)".
+        """
+        names = sorted(self._programmes | set(self.streams.members("faculty")) - {""})
+        bare, tagged = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+        for name in names:
+            if len(parts := _BRACKETED.split(name)) > 1 and parts[0].strip():
+                bare[parts[0].strip()].append(name)
+                tagged[parts[1]].append(name)
+        spelled = {
+            tag: own for tag, own in tagged.items() if len(tag) > 3 and not ANY_MEMBER.within(tag)
+        }
+        spelled |= {name: own for name, own in bare.items() if len(own) == 1}
+        spelled |= {name: [name] for name in names}
         ordered = sorted(spelled, key=lambda name: (-len(name), name))
-        return {name: self.scope(spelled[name]) or spelled[name] for name in ordered}
+        return {name: [self.scope(one) or one for one in spelled[name]] for name in ordered}
 
     def qualifier(self, text: str) -> str | None:
         """The member that it names, or several: "Evening, paying" is a form and a funding."""
@@ -228,6 +249,10 @@ class Names:
 def senses_of(text: str) -> frozenset[int]:
     """The members that it names in any of their words, by their places in the vocabulary."""
     return frozenset(at for at, known in enumerate(_SYNONYMS) if known.within(text))
+
+
+def _has_level(name: str) -> bool:
+    return MEMBERS["level"].within(name) or _mentions(name, "postgraduate")
 
 
 def _core(member: str) -> str:

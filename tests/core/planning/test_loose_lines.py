@@ -23,6 +23,10 @@ def norms(*rows):
     return ROLL | {"Norms": [*NORMS, *rows]}
 
 
+def named(*names):
+    return {"Intake": [["Programme", *range(2019, 2027)], *([name, *[100] * 8] for name in names)]}
+
+
 def budget(*rows, more=(), head=HEAD):
     return norms(*more) | {"Finance": [head, *rows]}
 
@@ -693,6 +697,53 @@ CASES = {
             more=[["On-costs", "20%"]],
         ),
         {"overheads": 1_200_000},
+    ),
+    "a fee for each level that the awards show": (
+        named("BA History", "MSc Finance")
+        | {"Norms": [["UG fee", 1000], ["PGT fee", 3000], ["Length", 1]]},
+        {"revenue": 400_000, "asked": 0},
+    ),
+    "a column for the level that has no mark": (
+        named("Экономика", "Право (магистратура)")
+        | {
+            "Нормы": [
+                ["Показатель", "Бакалавриат", "Магистратура"],
+                ["Стоимость обучения", 1000, 3000],
+                ["Срок обучения", 1, 1],
+            ]
+        },
+        {"revenue": 400_000, "asked": 0},
+    ),
+    "a grant for each level": (
+        named("会计学", "会计硕士")
+        | {"参数": [["本科生均拨款（元）", 1000], ["硕士生均拨款（元）", 3000], ["学制", 1]]},
+        {"grants": 400_000},
+    ),
+    "a discount for some only": (
+        norms(["Discount", "10%", f"{LAW} only"]),
+        {"scholarships": 300_000},
+    ),
+    "a discount for all but some": (
+        norms([f"Discount (excluding {LAW})", "10%"]),
+        {"scholarships": 300_000},
+    ),
+    "a ratio whose remark leaves some out": (
+        ROLL | {"Norms": [NORMS[0], [*NORMS[1], f"{LAW} is not in this average"]]},
+        {"posts": 30},
+    ),
+    "a kind of programme that brings no grant": (
+        named("会计学", "会计学（中外合作办学）")
+        | {"参数": [["学制", 1], ["生均拨款（元）", 1000, "中外合作办学专业不享受"]]},
+        {"grants": 100_000},
+    ),
+    "a fee for a kind of programme": (
+        named("会计学", "法学（中外合作办学）")
+        | {"参数": [["学制", 1], ["学费（元）", 1000], ["中外合作办学学费（元）", 3000]]},
+        {"revenue": 400_000, "asked": 0},
+    ),
+    "a central share of the income": (
+        norms(["Отчисления в централизованный фонд, % от дохода", 30]),
+        {"overheads": 1_800_000},
     ),
 }
 

@@ -22,7 +22,7 @@ from core.importing.parsing.words import (
     fold,
     listed,
 )
-from core.importing.plan_sheets.fields import LOOSE_FIELDS, RETENTION
+from core.importing.plan_sheets.fields import AVERAGED, LOOSE_FIELDS, RETENTION
 from core.importing.plan_sheets.guessing import large_sum, likely_field
 from core.importing.plan_sheets.headings import (
     amount_in,
@@ -36,7 +36,7 @@ from core.project.plan_forms import BUDGETS, FEES
 
 _SET_OFF = re.compile(r"[(（,，:：]")
 _NOT_BY_YEAR = ("cap", "on_books", "years")
-_GRADES = listed("plan_grades")
+_GRADES, _ONLY = listed("plan_grades"), listed("plan_only")
 _SIDES, _NOT_TEACHING = listed("plan_revenue", "plan_costs"), listed("plan_not_teaching")
 
 
@@ -70,6 +70,11 @@ def scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str],
     cells = () if any(map(names.is_programme, whose)) else line.cells
     described = whose and not any(names_input(text, cells) for text in words)
     label = "" if described else _label(words, line.cells)
+    for text in (
+        () if whose or earned or not _is_amount_each(label, line) else (label, *line.remarks)
+    ):
+        if others := names.all_but(text):
+            return others, label
     if not (whose or earned) and (some := _for_programmes(label, line.cells, names)):
         return some
     for title in () if whose or earned or not label else (*line.sections[:1], line.sheet.name):
@@ -77,9 +82,18 @@ def scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str],
         if names.is_programme(title):
             return names.scopes(title), label
     for named, left in map(names.programmes_in, () if whose or earned else line.remarks):
-        if named and not PROGRAMME.split(left)[1]:
+        if named and not _ONLY.split(PROGRAMME.split(left)[1])[1]:
             return named, label
     return [stream_name(dict.fromkeys(parts)) for parts in product(*whose.values())], label
+
+
+def _is_amount_each(label: str, line: Line) -> bool:
+    """Whether it is a price or a share for each student, which some programmes may lack."""
+    heading = read_heading(label, LOOSE_FIELDS)
+    return (heading.field or likely_field(heading, line.cells, LOOSE_FIELDS)) in (
+        *AVERAGED,
+        *FEES.figures,
+    )
 
 
 def _for_programmes(label: str, cells: Sequence[str], names: Names) -> tuple[list[str], str] | None:
