@@ -181,9 +181,9 @@ class CheckScreen(QDialog):
             )
 
     def _show_figures(self, study: Study) -> None:
-        plan, cards = standing_plan(study), []
+        plan, cards = standing_plan(study), QGridLayout()
         self.headlines, currency = {}, study.project.planning.inputs.norms.currency
-        for line in tie_out(plan) if plan else ():
+        for place, line in enumerate(tie_out(plan) if plan else ()):
             own, yours = np.round([line.worked_out, line.stated], 2 * (line.figure == "posts"))
             self.headlines[line.figure] = shown = label(number(own), "answer", False)
             stated = say("yours: {figure}", figure=number(yours)) if line.source else ""
@@ -191,12 +191,14 @@ class CheckScreen(QDialog):
                 stated = say("yours, less scholarships:\n{figure}", figure=number(yours))
             title = label(in_currency(TITLES[line.figure], line.figure, currency), "hint", False)
             beside = label(stated, "problem" if line.notable else "hint", False)
-            cards.append((column(title, shown, beside, None), 1))
+            for height, part in enumerate((title, shown, beside)):
+                cards.addWidget(part, height, place, Qt.AlignmentFlag.AlignTop)
         while old := self._figures.takeAt(0):
             old.widget().hide()
             old.widget().deleteLater()
-        (line_of_cards := row(*cards)).setSpacing(24)
-        self._figures.addWidget(holder(line_of_cards))
+        cards.setHorizontalSpacing(24)
+        cards.setContentsMargins(0, 0, 0, 0)
+        self._figures.addWidget(holder(cards))
 
     def _list(self, boxes: Sequence[QuestionBox]) -> None:
         nothing = [] if boxes else [label(say("There is no open question."), "hint")]

@@ -108,7 +108,12 @@ def _snapshot(
     # A weekly log ends on another date each year.
     step = np.median(np.diff(past[-1].days)) if len(past[-1].days) > 1 else 0
     end = day if 0 < end - day < min(step, 7) / 2 and not own.ends else end
-    ends = [choices.dates_of(season.year).ends or end_of(season, past) for season in past]
+    # A log's last date may be that of one late applicant, so it counts only beside a given end.
+    ends = [
+        choices.dates_of(one.year).ends
+        or (end_of(one, past) if own.ends else usual_end(past, one.year, applications.dated))
+        for one in past
+    ]
     alike = [
         like_day(day, (own.deadline, end), (choices.dates_of(season.year).deadline, its_end))
         for season, its_end in zip(past, ends, strict=True)

@@ -37,7 +37,7 @@ def test_a_week_of_the_season(window, finish, tmp_path, save_to):
     window.documents.open_path(weeks)
     finish(window)
     page, session = window.go_to(SeasonPage), window.session
-    type_into(page.table, *under(page, "Wanted", "History"), "250")
+    type_into(page.table, *under(page, "Wanted (type it)", "History"), "250")
     assert cells(page.table)[1][0] == "History"
     assert shown(page, "Gap", "History").startswith("-")
     page.advice.click()

@@ -97,12 +97,12 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
     ):
         return
     asked = say(
-        "Were the funded places filled in {last}? Programmes that took {taken:,.0f} funded "
-        "students then have {places:,.0f} such places for {year}.",
+        "Were the funded places filled in {last}? They took {taken:,.0f} students. For {year} "
+        "there are {places:,.0f} of them.",
         last=study.panel.calendar.label(year - 1),
-        places=sum(row.places for row in more),
+        places=sum(row.places for row in taken),
         year=study.panel.calendar.label(year),
-        taken=sum(more.values()),
+        taken=sum(taken.values()),
     )
     choices = {
         "spare": say("Some stayed empty: more places bring no more students"),

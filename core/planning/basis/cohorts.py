@@ -92,6 +92,10 @@ def cohorts_of(
     rates = np.where(estimated, np.minimum(moved, np.maximum(rates, 1)), rates)
     able = np.reshape([(one.students[:, :-1] * one.held[:, 1:]).sum(axis=1) for one in past], shape)
     transfers = bool((rates[estimated] > 1).any() or (came > able).any())
+    if not len(backs) and not transfers:
+        # With no misses to go by, a rate is not taken to stray by more than its leavers.
+        own = min(own, 1 - float(rates[estimated].mean()))
+        common = min(common, own / 2)
     retention = replace(
         now.retention, rates=rates, own_spread=own, common_spread=common, transfers=transfers
     )

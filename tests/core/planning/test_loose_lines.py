@@ -745,6 +745,28 @@ CASES = {
         norms(["Отчисления в централизованный фонд, % от дохода", 30]),
         {"overheads": 1_800_000},
     ),
+    "a levy beside the students' charges": (
+        budget(
+            FEES,
+            ["Property tax levy", 900_000],
+            ["Total income", 6_900_000],
+            more=[["Other charges", 10]],
+        ),
+        {"other_income": 900_000},
+    ),
+    "the line that the overhead rate gives": (
+        budget(
+            FEES,
+            ["Gifts", 1_500_000],
+            ["Total income", 7_500_000],
+            PAY,
+            ["Parent body", 900_000],
+            ["Estates", 500_000],
+            ["Total costs", 2_900_000],
+            more=[["Overhead rate", "15%"]],
+        ),
+        {"overheads": 1_400_000, "norm overhead_share": 0.12},
+    ),
 }
 
 

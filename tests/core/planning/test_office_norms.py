@@ -253,7 +253,9 @@ def test_high_shares_under_steps_are_retention_with_no_title(office, shares, stu
     assert last_year(study, "students") == [students]
 
 
-@pytest.mark.parametrize("name", ["ФГБОУ ВО «Заволжский университет»", "Верхнеуральский ГТУ"])
+@pytest.mark.parametrize(
+    "name", ["ФГБОУ ВО «Заволжский университет»", "Верхнеуральский ГТУ", "江淮理工大学明德学院"]
+)
 def test_the_institution_is_the_first_sentence_of_the_title(office, name):
     study = office(Intake=[[f"{name} (с 1932 г.). Зачислено на 1 курс, чел."], [], *INTAKE])
     assert study.project.planning.inputs.norms.institution == name

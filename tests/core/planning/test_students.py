@@ -345,3 +345,9 @@ def test_counts_by_study_year_are_the_history_beside_a_table_that_is_none(tmp_pa
     births = [["Year", "Births"], *([year, 9000 + year] for year in YEARS)]
     study = study_of(tmp_path, {"Roll": down(), "Region": births})
     assert standing_plan(study).basis.past[:, 0].sum() == INTAKE
+
+
+def test_a_retention_near_everyone_has_no_wide_doubt(office):
+    roll = [["Programme", "Year 1", "Year 2"], ["Law", 100, 99], ["History", 100, 99]]
+    retention = standing_plan(office(Roll=roll)).resolved.retention
+    assert (retention.own_spread, retention.common_spread) == pytest.approx((0.01, 0.005))

@@ -207,3 +207,20 @@ def test_last_years_counts_that_stop_today_are_no_finished_season(tmp_path):
     rows[0] = ["Date", "Programme", "Applications to date", "Last year"]
     log = study_of(tmp_path, {"Tracker": rows}).imported.applications
     assert (log.stages, len(log.seasons)) == (("Applications to date",), 1)
+
+
+def test_a_late_applicant_of_last_year_does_not_move_the_same_day(tmp_path):
+    rows = [[day(y, at), n, count(n, y, at)] for n, y, at in ROWS]
+    rows += ([day(2026, 13), name, count(name, 2026, 11) + 1] for name in NAMES)
+    rows += ([day(2024, at), n, count(n, 2024, at)] for at in range(READINGS) for n in NAMES)
+    outlook = outlook_on(
+        season_of(study_of(tmp_path, log(["Date", "Programme", "Applications"], rows)))
+    )
+    assert outlook.same_day(0)[0] == sum(count(name, 2026, SO_FAR - 1) for name in NAMES)
+
+
+@pytest.mark.parametrize("heading", ["Date received", "Дата подачи", "提交时间"])
+def test_a_list_of_applicants_is_a_season_by_the_day_that_each_applied(tmp_path, heading):
+    rows = ([f"A{n:05}", y, day(y, at), name] for n, (name, y, at) in enumerate(ROWS * 3))
+    study = study_of(tmp_path, log(["Applicant ID", "Entry year", heading, "Programme"], rows))
+    assert outlook_on(season_of(study)).so_far(0)[0] == 3 * len(NAMES) * SO_FAR

@@ -255,7 +255,9 @@ class SeasonPage(Page):
         )
         return [names] + [
             TableColumn(
-                one.title,
+                say("Wanted\n(type it)")
+                if one.key == "wanted" and np.isnan(one.values).all()
+                else one.title,
                 one.values[order],
                 0,
                 percent=one.style == "percent",

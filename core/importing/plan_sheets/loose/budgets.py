@@ -33,6 +33,8 @@ from core.text import say
 # Pay under this share of what the posts cost is too little to hold theirs.
 _LEAST_PAYROLL = 0.75
 _SAME_COST = 0.1
+# Income of more than so many times the students' charges is something else, such as a tax levy.
+_MOST_CHARGED = 2
 # Income under this share of all who pay at the largest fee is too little to be their fees.
 _LEAST_FEES = 0.3
 _SALARY, _ON_COSTS = listed("plan_salary"), listed("plan_on_costs")
@@ -95,6 +97,7 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
     unpaid = [i for i in _costs(sides) if whole and not (i in posts or PAY.within(i.heading.text))]
     students = _nearest(unpaid, of_students := _for_all(found, "student_cost"))
     headings, counted = {}, posts | _teachers_on_costs(found, [*sides], posts)
+    counted |= _line_of_overhead_rate(found, sides)
     for item, side in sides.items():
         heading, label = item.in_money, item.heading.text
         left = 1 - counted.get(item, 0) / item.money
@@ -126,6 +129,20 @@ def budget_inputs(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, Inpu
             heading = asked_field(found.inquiry, heading, item.place, BUDGETS.figures, guess)
         headings[_part_of(item, left) if left < 1 else item] = heading
     return headings
+
+
+def _line_of_overhead_rate(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, float]:
+    """The cost that is the norms' overhead rate of some income. It shows that rate's base too."""
+    rate, income = (
+        found.norms.get("overhead_share") or found.norms.get("overhead_rate"),
+        _income(sides),
+    )
+    whole = sum(item.money for item in income)
+    amounts = [rate * base for base in (whole, *(item.money for item in income))] if rate else []
+    for item in (one for one in _costs(sides) if among(one.money, amounts)):
+        found.norms |= {"overhead_rate": None, "overhead_share": round(item.money / whole, 6)}
+        return {item: item.money}
+    return {}
 
 
 def _lines_of_posts(found: Gathered, sides: Mapping[Item, str]) -> dict[Item, float]:
@@ -361,6 +378,6 @@ def _is_worked_out(found: Gathered, item: Item, side: str) -> bool:
     if not is_income(label, side):
         return False
     charged = _CHARGES.within(label) or item.heading.field is PROGRAMMES.field("charges")
-    if charged and found.gives(PROGRAMMES, "charges"):
+    if charged and item.money < _MOST_CHARGED * _for_all(found, "charges"):
         return True
     return _is_fees(found, item) and bool(found.largest_fee)

@@ -75,8 +75,10 @@ def give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None
         alike = len({values[one] for own, one in held if own == year}) == 1
         if value and alike and field.kind != "text" and (year or 0) < found.planned:
             # With its currency, it is plainly in whole money, whatever the heading's unit.
-            unit = found.money.main * (heading.scale != 1)
-            found.shown[heading.text] = joined([_shown(field, entry, value, heading.inverse), unit])
+            shown, unit = _shown(field, entry, value, heading.inverse), found.money.main
+            found.shown[heading.text] = joined(
+                [shown, unit * (unit.isalpha() and heading.scale != 1)]
+            )
         _add(found, item, field, entry, year, value, sums)
 
 

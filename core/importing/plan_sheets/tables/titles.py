@@ -14,7 +14,9 @@ from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.project.sources import Table
 
 _INSTITUTION = listed("institution")
-_CLAUSES = re.compile(r"[:：,，;|]|(?<=\w\w[\w»”])\.\s|(?<!\S)[-–—]\s|(?<=大[学學])|(?<=[学學]院)")
+_CLAUSES = re.compile(
+    r"[:：,，;|]|(?<=\w\w[\w»”])\.\s|(?<!\S)[-–—]\s|(?<=大[学學])(?![^各]{1,5}[学學]院)|(?<=[学學]院)"
+)
 # A title stands within so many rows above its table.
 _TITLE_ROWS = 4
 
