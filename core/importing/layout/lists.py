@@ -49,8 +49,9 @@ def list_roles(
     headings = [h for h, c in contents.items() if h not in (*periods, *left) and c != "empty"]
     columns = {h: LabelColumn(h.index, h.name, body.labels(h.index)) for h in headings}
     stages = [h for h in headings if _shows_stages(columns[h], contents[h], given)]
-    if not set(stages) & set(dates) and (chain := _funnel(body, dates, left, applied)):
-        applied, stages = chain[:1], stages + chain[1:]
+    chain, named = _funnel(body, dates, left, applied), {*applied, *stages}.intersection(dates)
+    if named < set(chain):
+        applied, stages = chain[:1], [*dict.fromkeys([*stages, *chain[1:]])]
         periods = years or applied
     headings = [h for h in headings if h in stages or h not in dates]
     own = [h for h in headings if h not in stages and _is_personal(columns[h], contents[h])]
@@ -147,6 +148,9 @@ def _is_personal(column: LabelColumn, content: Content) -> bool:
     share, name = len(column.members) / len(column.labels), column.name
     rest = words.PERSON.split(name)[1].strip("#№ ")
     if words.PERSON.are(name) or (words.PERSON.within(name) and not rest):
+        return share > 0.2
+    if words.fold(name) == "id" and len(column.members) > _FEW:
+        # A person may have a row for each event or choice.
         return share > 0.2
     if content == "numbers" and (words.VALUE.are(name) or counts_people(name)):
         return bool(words.CODE.within(name)) and share > 0.9

@@ -219,8 +219,27 @@ def test_a_late_applicant_of_last_year_does_not_move_the_same_day(tmp_path):
     assert outlook.same_day(0)[0] == sum(count(name, 2026, SO_FAR - 1) for name in NAMES)
 
 
-@pytest.mark.parametrize("heading", ["Date received", "Дата подачи", "提交时间"])
+@pytest.mark.parametrize("heading", ["Received", "Дата подачи", "提交时间"])
 def test_a_list_of_applicants_is_a_season_by_the_day_that_each_applied(tmp_path, heading):
     rows = ([f"A{n:05}", y, day(y, at), name] for n, (name, y, at) in enumerate(ROWS * 3))
     study = study_of(tmp_path, log(["Applicant ID", "Entry year", heading, "Programme"], rows))
     assert outlook_on(season_of(study)).so_far(0)[0] == 3 * len(NAMES) * SO_FAR
+
+
+def test_an_applicant_with_a_row_for_each_event_counts_once(tmp_path):
+    rows = (
+        [f"A{n:05}", y, name, event, day(y, at) + timedelta(days=later)]
+        for n, (name, y, at) in enumerate(ROWS * 3)
+        for later, event in enumerate(["Applied", "Offer"])
+    )
+    study = study_of(tmp_path, log(["ID", "Entry year", "Programme", "Event", "Date"], rows))
+    assert outlook_on(season_of(study)).so_far(0)[0] == 3 * len(NAMES) * SO_FAR
+
+
+def test_dates_that_fit_between_the_named_stages_are_stages_too(tmp_path):
+    rows = (
+        [f"A{n:05}", y, name, *(day(y, at) if n % step == 0 else None for step in (1, 2, 4))]
+        for n, (name, y, at) in enumerate(ROWS * 4)
+    )
+    head = ["Applicant ID", "Entry year", "Programme", "Created", "Admitted", "Deposited"]
+    assert len(study_of(tmp_path, log(head, rows)).imported.applications.stages) == 3
