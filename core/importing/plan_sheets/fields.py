@@ -43,6 +43,8 @@ BY_STUDY_YEAR = (
     *HOURS.figures,
 )
 POST_COST = STAFF.field("post_cost")
+CAP, CHARGES, GRANT = map(PROGRAMMES.field, ("cap", "charges", "grant"))
+SCHOLARSHIPS, OVERHEADS, OTHER_INCOME = BUDGETS.figures
 ON_COSTS, HOURS_PER_POST = NORMS.field("on_costs"), NORMS.field("hours_per_post")
 
 

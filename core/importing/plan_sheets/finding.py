@@ -15,7 +15,7 @@ from core.importing.plan_sheets.fields import NORM_FIELDS
 from core.importing.plan_sheets.header import SHEET_NAMES, Header, header_of, title_over
 from core.importing.plan_sheets.headings import read_heading, words_for
 from core.importing.plan_sheets.keys import are_years
-from core.importing.plan_sheets.loose.sides import whole_side
+from core.importing.plan_sheets.loose.budget.sides import whole_side
 from core.project.plan_forms import CENSUSES, NORMS, PROGRAMMES, STAFF, STUDENTS
 from core.project.sources import Table
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from core.errors import Place
 from core.importing.parsing.words import PLANNED, listed
-from core.importing.plan_sheets.fields import ITEMISED, POST_COST, RETENTION
+from core.importing.plan_sheets.fields import CAP, ITEMISED, POST_COST, RETENTION
 from core.importing.plan_sheets.headings import (
     INCLUDING,
     ONE_TO,
@@ -168,7 +168,7 @@ def likely_field(
     sizes -= set() if "rate" in sizes else {"loss"}
     if topics & {"pay", "cost", "compulsory"}:
         sizes -= {"staff", "heads"}
-    counted = PLANNED.within(text) or (heading.field and heading.field.name == "cap")
+    counted = PLANNED.within(text) or (heading.field is CAP)
     if counted and not (heading.currency or topics & {"pay", "cost"}):
         sizes -= {"money", "staff", *["heads"] * (str(heading.year) in heading.text)}
     if not is_sum(heading, cells):

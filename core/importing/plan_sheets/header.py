@@ -17,7 +17,7 @@ from core.importing.parsing.measures import counts_students, is_measure
 from core.importing.parsing.numbers import is_missing, read_number, rough_numbers
 from core.importing.parsing.study_years import COHORT, GROUP, StudyYears, study_year_of
 from core.importing.parsing.words import fold, listed
-from core.importing.plan_sheets.fields import LOOSE_FIELDS, fields_of
+from core.importing.plan_sheets.fields import CAP, LOOSE_FIELDS, fields_of
 from core.importing.plan_sheets.headings import (
     Headings,
     InputHeading,
@@ -203,7 +203,7 @@ def _places_by_title(sheet: Sheet, row: int, rows: Sequence[int], figures: Headi
     """Under a title of one year's places, the column of totals holds them."""
     title = read_heading(title_over(sheet, row), PROGRAMMES.figures)
     fields = {h.field for h in figures.values() if not words.PART.within(h.text)}
-    if not (title.field and title.field.name == "cap" and title.year) or title.field in fields:
+    if not (title.field is CAP and title.year) or title.field in fields:
         return figures
     free = {
         c: numbers_in(sheet, rows, c) for c, h in figures.items() if not (h.field or h.currency)

@@ -18,7 +18,7 @@ from core.data.streams import PARTING, Label, LabelKind, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.words import fold, is_total
-from core.importing.plan_sheets.fields import AVERAGED, ORIGIN_SHARE, SHARED
+from core.importing.plan_sheets.fields import AVERAGED, CAP, ORIGIN_SHARE, SHARED
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.headings import InputHeading
@@ -74,7 +74,7 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
 
 
 def _is_cap(heading: InputHeading) -> bool:
-    return bool(heading.field and heading.field.name == "cap")
+    return bool(heading.field is CAP)
 
 
 def with_parts(streams: Scopes, parts: Label) -> Scopes:

@@ -154,6 +154,17 @@ CASES = {
         {"Roll": each(["Year 2", "Year 3"], 90, 80)},
         {"students": 540},
     ),
+    "a fee's own unit beside another in the title": (
+        ROLL
+        | {
+            "Fees": [
+                ["Price list. Budgets are in millions."],
+                ["Year", "Tuition, $000"],
+                *([y, (y - 2016) / 2] for y in YEARS),
+            ]
+        },
+        {"revenue": 600 * 5000},
+    ),
 }
 
 

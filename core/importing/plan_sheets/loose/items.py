@@ -20,7 +20,7 @@ from core.importing.parsing.words import (
     is_total,
     listed,
 )
-from core.importing.plan_sheets.fields import LOOSE_FIELDS
+from core.importing.plan_sheets.fields import CAP, LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import EACH, is_elsewhere
 from core.importing.plan_sheets.headings import (
@@ -269,7 +269,7 @@ def names_aid(label: str) -> bool:
 
 def _is_subject(text: str, cells: Sequence[str]) -> bool:
     heading = read_heading(text, LOOSE_FIELDS)
-    if heading.field and heading.field.name == "cap" and heading.year:
+    if heading.field is CAP and heading.year:
         return True
     return not is_category(heading) and (
         names_input(text, cells) or is_elsewhere(heading, cells, ())

@@ -9,7 +9,7 @@ from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import step_from
 from core.importing.parsing.words import TOTAL, YEAR
-from core.importing.plan_sheets.fields import LOOSE_FIELDS
+from core.importing.plan_sheets.fields import CAP, CHARGES, LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     IGNORE,
@@ -38,9 +38,7 @@ from core.text import say
 
 _NUMBERS = [one for one in LOOSE_FIELDS if one.kind not in ("text", "yes/no")]
 _SWITCHES = [one for one in LOOSE_FIELDS if one.kind == "yes/no"]
-_CAP, _TUITION, _DISCOUNT, CHARGES = (
-    f for f in PROGRAMMES.figures if f.name in ("cap", "tuition", "discount", "charges")
-)
+_TUITION, _DISCOUNT = map(PROGRAMMES.field, ("tuition", "discount"))
 _FIRST, _OPTIONAL = words_for("first_step"), words_for("optional")
 # One person's amount that is this large is in whole money, whatever a title says.
 _WHOLE_MONEY = 5000
@@ -100,7 +98,7 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     if not likely and item.labelled and is_for_a_student(heading, item.cells):
         # What is neither a fee nor a grant is most often a cost.
         likely = next(one for one in _NUMBERS if one.name == "student_cost")
-    scoped = heading.field is not _CAP or all(entry.scope for entry in item.entries)
+    scoped = heading.field is not CAP or all(entry.scope for entry in item.entries)
     plain = scoped and not is_elsewhere(heading, item.cells, _NUMBERS)
     return likely or (heading.field if plain and may_be(heading, item.cells) else None)
 

@@ -11,31 +11,30 @@ import numpy as np
 from core.data.scopes import ALL
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.averages import averages
-from core.importing.plan_sheets.fields import RETENTION
+from core.importing.plan_sheets.fields import CHARGES, RETENTION
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import large_sum
 from core.importing.plan_sheets.header import SHEET_NAMES
-from core.importing.plan_sheets.loose.budgets import (
+from core.importing.plan_sheets.loose.budget.inputs import (
     budget_inputs,
-    budget_totals,
     counted_lines,
 )
+from core.importing.plan_sheets.loose.budget.repeats import repeats, revise
+from core.importing.plan_sheets.loose.budget.sides import budget_lines
+from core.importing.plan_sheets.loose.budget.totals import budget_totals
+from core.importing.plan_sheets.loose.budget.yearly import one_column_a_year
 from core.importing.plan_sheets.loose.credits import credit_load, take_credit_load
 from core.importing.plan_sheets.loose.giving import Sums, give, give_budgets, put
 from core.importing.plan_sheets.loose.items import Item, items_of
 from core.importing.plan_sheets.loose.lines import Line
 from core.importing.plan_sheets.loose.meanings import (
-    CHARGES,
     as_input,
     for_whom,
     is_clear,
     likely_input,
 )
-from core.importing.plan_sheets.loose.repeats import repeats, revise
 from core.importing.plan_sheets.loose.sentences import read_sentences
-from core.importing.plan_sheets.loose.sides import budget_lines
-from core.importing.plan_sheets.loose.yearly import one_column_a_year
-from core.importing.plan_sheets.tables.columns import counts_classes
+from core.importing.plan_sheets.tables.rolls import counts_classes
 from core.project.plan_forms import (
     BUDGETS,
     PROGRAMMES,

@@ -22,7 +22,7 @@ from core.importing.parsing.words import (
     fold,
     listed,
 )
-from core.importing.plan_sheets.fields import AVERAGED, LOOSE_FIELDS, RETENTION
+from core.importing.plan_sheets.fields import AVERAGED, CAP, LOOSE_FIELDS, RETENTION
 from core.importing.plan_sheets.guessing import large_sum, likely_field
 from core.importing.plan_sheets.headings import (
     amount_in,
@@ -106,7 +106,7 @@ def _for_programmes(label: str, cells: Sequence[str], names: Names) -> tuple[lis
     clear = heading.field and not heading.rest
     guessed = not (heading.field or word) and _SET_OFF.search(label) and names_input(left, cells)
     # Whatever else it says, a limit that names a programme is not the whole university's.
-    limit = heading.field and heading.field.name == "cap"
+    limit = heading.field is CAP
     return (named, left) if named and (clear or guessed or limit) else None
 
 

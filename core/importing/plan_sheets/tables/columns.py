@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from core.data.streams import PARTING, stream_name
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
-from core.importing.parsing.measures import counts_students, is_measure, measure_of
+from core.importing.parsing.measures import is_measure, measure_of
 from core.importing.parsing.study_years import StudyYears
-from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
-from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, ORIGIN_SHARE
+from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, YEAR, is_total, listed
+from core.importing.plan_sheets.fields import (
+    CAP,
+    CHARGES,
+    COEFFICIENTS,
+    GRANT,
+    ITEMISED,
+    ORIGIN_SHARE,
+)
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     SMALL_FEE,
@@ -33,23 +38,23 @@ from core.importing.plan_sheets.headings import (
     words_for,
 )
 from core.importing.plan_sheets.keys import HINTS, year_of
-from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, pays
+from core.importing.plan_sheets.tables.places import (
+    heads_kind_of_place,
+    is_among_places,
+    places_heading,
+    with_grant_places,
+)
 from core.importing.plan_sheets.tables.rivals import (
-    LIMIT,
     InputColumn,
     among_rivals,
     with_total_fee,
 )
+from core.importing.plan_sheets.tables.rolls import adds_up_years, as_students, counts_classes
 from core.importing.plan_sheets.units import as_rate_or_amount
-from core.project.plan_forms import CENSUSES, FEES, HOURS, PROGRAMMES, STAFF, STUDENTS, Field
+from core.project.plan_forms import CENSUSES, FEES, HOURS, STAFF, STUDENTS, Field
 
 _ALL_YEARS = listed("all_years")
-_CAP, _CHARGES, _GRANT, _ON_BOOKS = (
-    f for f in PROGRAMMES.figures if f.name in ("cap", "charges", "grant", "on_books")
-)
-# Rows of totals and subtotals may count each first-year three times, and no more.
-_TOO_MANY = 4
 _ROUGHLY_A_YEAR = {
     "year": 1,
     "semester": 2,
@@ -62,44 +67,12 @@ _ROUGHLY_A_YEAR = {
 _OTHER, _LAST_YEAR = listed("plan_other"), listed("plan_past", "plan_present")
 
 
-def across_columns(found: Gathered, sheet: Sheet, header: Header) -> Iterator[InputColumn]:
-    """Each study year's columns: its parts where the intake has them too, and else its whole."""
-    heading = replace(read_heading("", ()), field=STUDENTS.figures[0])
-    if _are_too_many(found, sheet, header):
-        found.unused.append(sheet.title)
-        return
-    names, alike = found.names, defaultdict[object, list[int]](list)
-    for column, keys in header.across.items():
-        alike[tuple(keys.items())].append(column)
-    for columns in alike.values():
-        members = {c: PART.split(header.members[c])[1] for c in columns if c in header.members}
-        parts = {c: names.whose(text) for c, text in members.items()}
-        if len(parts) > 1 and all(parts.values()):
-            yield from (InputColumn((c,), heading, only or "") for c, only in parts.items())
-        elif wholes := [column for column in columns if column not in parts]:
-            yield InputColumn(tuple(wholes), heading)
-            # What an "of which" column leaves goes to the other streams.
-            yield from (InputColumn((c,), heading, only) for c, only in parts.items() if only)
-        else:
-            yield InputColumn(tuple(parts), heading)
-
-
-def _are_too_many(found: Gathered, sheet: Sheet, header: Header) -> bool:
-    """Whether nothing calls them students, and the first study year's are far over the intake."""
-    texts = (title_over(sheet, header.row), *(sheet.text(header.row, c) for c in header.across))
-    first = [column for column, keys in header.across.items() if keys == {"study_year": 1}]
-    if not first or any(map(counts_students, texts)):
-        return False
-    figures = numbers_in(sheet, sheet.between(header.row + 1, header.stop), first[0])
-    return bool(figures.sum() > _TOO_MANY * found.intakes.sum(axis=0).max() > 0)
-
-
 def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn]:
     """The inputs that a table's columns give."""
     rivals = defaultdict[tuple[Field, str, StudyYears], list[tuple[int, InputHeading]]](list)
     dated = twins((heading.text for heading in header.figures.values()), found.planned)
     header = with_total_fee(sheet, header)
-    for column, heading in _with_grant_places(header.figures, found.names).items():
+    for column, heading in with_grant_places(header.figures, found.names).items():
         study_years = header.study_years.get(column, (None,))
         if header.study_years.get(column) == (None,) and heading.field in FEES.figures:
             # A study year's fee holds for those after it.
@@ -136,7 +109,7 @@ def _meaning(
     if (
         not any(texts)
         or summed
-        or _adds_up_years(sheet, header, column)
+        or adds_up_years(sheet, header, column)
         or counts_classes(heading)
         or is_category(heading)
         or (total and not ANY_MEMBER.within(heading.text))
@@ -153,18 +126,18 @@ def _meaning(
         only = names.named_in(heading.text)
         priced = only or theirs or (heading.currency and not heading.rest)
         # What is paid for a funded place is its grant.
-        field = _GRANT if only and pays(only) is False else FEES.figures[0]
+        field = GRANT if only and pays(only) is False else FEES.figures[0]
         heading = replace(heading, field=field) if priced else heading
-    if _heads_kind_of_place(header, heading, title, texts) and names.kind_of_place(heading.text):
-        heading = replace(heading, field=_CAP, rest=heading.text)
+    if heads_kind_of_place(header, heading, title, texts) and names.kind_of_place(heading.text):
+        heading = replace(heading, field=CAP, rest=heading.text)
     if header.form in (STUDENTS, CENSUSES) and not heading.currency:
-        heading, only = _as_students(header, heading, only, names)
-    if heading.field and heading.field.name == "cap":
-        heading, only = _places_heading(heading, only, title, names)
+        heading, only = as_students(header, heading, only, names)
+    if heading.field is CAP:
+        heading, only = places_heading(heading, only, title, names)
     elif heading.field and heading.field.name in ("grant", "grant_places"):
         only = only or names.named_in(heading.text) or names.named_in(title.text)
     of_which = PART.within(INCLUDING.split(heading.text)[1])
-    if (of_which or _is_among_places(sheet, header, column)) and not only:
+    if (of_which or is_among_places(sheet, header, column)) and not only:
         # It lies inside another column, and is no stream's own.
         return nothing
     if not heading.is_clear and (weight := likely_field(heading, texts, COEFFICIENTS)):
@@ -213,72 +186,11 @@ def _meaning(
             return nothing
         if likely and taken and likely.name not in ITEMISED:
             likely = (
-                _CHARGES if likely.name == "tuition" and _is_small(sheet, header, column) else None
+                CHARGES if likely.name == "tuition" and _is_small(sheet, header, column) else None
             )
         place, only = sheet.place(header.row, column), names.named_in(heading.text)
         heading = asked_field(found.inquiry, heading, place, header.fields, likely)
     return _with_title(heading, title), only
-
-
-def _adds_up_years(sheet: Sheet, header: Header, column: int) -> bool:
-    rows = sheet.between(header.row + 1, header.stop)
-    years = [numbers_in(sheet, rows, other) for other in header.across]
-    return bool(years) and np.array_equal(np.sum(years, axis=0), numbers_in(sheet, rows, column))
-
-
-def _is_among_places(sheet: Sheet, header: Header, column: int) -> bool:
-    """Whether it is a kind of places beside their total, or beside twice as many plain ones."""
-    rows, own = sheet.between(header.row + 1, header.stop), header.figures[column]
-    if own.field is not _CAP or not TOTAL.split(own.rest)[1]:
-        return False
-    return any(
-        TOTAL.within(one.text)
-        or all(numbers_in(sheet, rows, c) >= 2 * numbers_in(sheet, rows, column))
-        for c, one in header.figures.items()
-        if one.field is _CAP and not TOTAL.split(one.rest)[1]
-    )
-
-
-def _heads_kind_of_place(
-    header: Header, heading: InputHeading, title: InputHeading, texts: Sequence[str]
-) -> bool:
-    """Whether it is a count in a table of places, where "Paying" is enough of a heading."""
-    places = words_for("cap").within(title.text) or any(
-        h.field is _CAP for h in header.figures.values()
-    )
-    plain = not (heading.currency or heading.percent) and all(
-        len(t) < 5 and not t.count(".") for t in texts
-    )
-    return (
-        header.form is PROGRAMMES
-        and not PLANNED.within(heading.text)
-        and places
-        and plain
-        and heading.field is not _CAP
-        and not heading.is_clear
-    )
-
-
-def _as_students(
-    header: Header, heading: InputHeading, only: str | None, names: Names
-) -> tuple[InputHeading, str | None]:
-    """In a count of students, a member heads its students. So does the only other column."""
-    if (
-        heading.field
-        and heading.field.name not in ("students", "paying")
-        and not ANY_MEMBER.are(heading.text)
-    ):
-        return heading, only
-    named = ANY_MEMBER.split(heading.text)[0]
-    member = names.qualifier(named) or (names.qualifier(heading.text) if named else None)
-    students = header.form.figures[0]
-    others = (one for one in header.figures.values() if not counts_classes(one))
-    plain = [one for one in others if not ANY_MEMBER.within(one.text)]
-    if header.keys and (
-        member or [one for one in plain if one.field in (None, students) or one.rest] == [heading]
-    ):
-        return replace(heading, field=students, rest=""), member
-    return (replace(heading, field=_ON_BOOKS, rest=""), member) if member else (heading, only)
 
 
 def is_category(heading: InputHeading) -> bool:
@@ -297,45 +209,6 @@ def _is_small(sheet: Sheet, header: Header, column: int) -> bool:
 
     own, *tuition = map(usual, (column, *fees))
     return 0 < own < SMALL_FEE * max(tuition, default=0)
-
-
-def counts_classes(heading: InputHeading) -> bool:
-    return (
-        heading.field is None
-        and words_for("classes").end(heading.text)
-        and not HINTS.within(heading.text)
-    )
-
-
-def _with_grant_places(
-    figures: Mapping[int, InputHeading], names: Names
-) -> Mapping[int, InputHeading]:
-    """Funded places beside a grant limit the grant, where the intake has no funded streams."""
-    held = {heading.field.name for heading in figures.values() if heading.field}
-    if "grant" not in held or names.has_funded_streams:
-        return figures
-    field = PROGRAMMES.field("grant_places")
-    return {
-        column: replace(h, field=field, rest="")
-        if h.field and h.field.name == "cap" and pays(h.text) is False
-        else h
-        for column, h in figures.items()
-    }
-
-
-def _places_heading(
-    heading: InputHeading, only: str | None, title: InputHeading, names: Names
-) -> tuple[InputHeading, str | None]:
-    """With its year, and the kind of place that it names. "In all" and "of which" name none."""
-    text = PART.split(heading.text)[1]
-    rest = "" if is_total(heading.rest) or TOTAL.are(heading.rest) else PART.split(heading.rest)[1]
-    if kind := names.kind_of_place(text):
-        others = (names.named_in(text) or "").split(PARTING)
-        only = stream_name([*(one for one in others if pays(one) is None), kind])
-    elif pays(text) is not None:
-        only = None
-    year = heading.year or (title.year if not LIMIT.within(heading.text) else None)
-    return replace(heading, rest="" if only else rest, year=year), only
 
 
 def _is_part(sheet: Sheet, header: Header, column: int) -> bool:

@@ -22,7 +22,8 @@ from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
-from core.importing.plan_sheets.tables.columns import across_columns, inputs_of
+from core.importing.plan_sheets.tables.columns import inputs_of
+from core.importing.plan_sheets.tables.rolls import across_columns
 from core.importing.plan_sheets.tables.rows import lines_of
 from core.importing.plan_sheets.tables.titles import (
     institution_in,

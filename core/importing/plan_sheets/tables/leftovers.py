@@ -19,7 +19,7 @@ from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.header import numbers_in, title_over
 from core.importing.plan_sheets.headings import InputHeading, question_key, read_heading, words_for
-from core.importing.plan_sheets.tables.columns import counts_classes
+from core.importing.plan_sheets.tables.rolls import counts_classes
 from core.project.plan_forms import CENSUSES, PLACES, PROGRAMMES, STUDENTS
 from core.project.questions import Question
 from core.project.sources import Table

@@ -12,15 +12,22 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import COHORT
 from core.importing.parsing.words import fold
 from core.importing.plan_sheets.currencies import Currencies
-from core.importing.plan_sheets.fields import AVERAGED, COEFFICIENTS, HOURS_PER_POST, ORIGIN_SHARE
+from core.importing.plan_sheets.fields import (
+    AVERAGED,
+    CAP,
+    COEFFICIENTS,
+    HOURS_PER_POST,
+    ORIGIN_SHARE,
+)
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.header import Header, numbers_in, title_over
 from core.importing.plan_sheets.headings import question_key, read_heading, words_for
-from core.importing.plan_sheets.tables.columns import across_columns, inputs_of
+from core.importing.plan_sheets.tables.columns import inputs_of
 from core.importing.plan_sheets.tables.dating import by_study_year, dated, from_first_year
 from core.importing.plan_sheets.tables.labels import names_programmes, own_part
 from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn
+from core.importing.plan_sheets.tables.rolls import across_columns
 from core.importing.plan_sheets.tables.rows import InputRow, lines_of
 from core.importing.plan_sheets.units import times_a_year
 from core.importing.problems import Problem, UnreadableError
@@ -76,7 +83,7 @@ def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> b
     A year's places may be a cut, so they are doubted only if guessed and under half of it.
     """
     heading = one.heading
-    if heading.field is not PROGRAMMES.field("cap") or LIMIT.within(heading.text):
+    if heading.field is not CAP or LIMIT.within(heading.text):
         return True
     guessed = (dict(asked.message.values).get("heading") for asked in found.inquiry.questions)
     if one.year and heading.text not in guessed:

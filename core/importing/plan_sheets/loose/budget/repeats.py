@@ -8,10 +8,10 @@ from math import isclose
 
 from core.data.scopes import ALL
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.loose.budgets import by_year
+from core.importing.plan_sheets.loose.budget.sides import is_aid, is_income
+from core.importing.plan_sheets.loose.budget.totals import by_year
 from core.importing.plan_sheets.loose.giving import Sums
 from core.importing.plan_sheets.loose.items import Item
-from core.importing.plan_sheets.loose.sides import is_aid, is_income
 
 # An amount for the planned year is this near to the line of last year that it takes the place of.
 _A_YEAR_ON = 0.1

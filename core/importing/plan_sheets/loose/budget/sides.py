@@ -11,8 +11,8 @@ from math import isclose
 from core.importing.parsing.words import PART, TOTAL, is_total, listed
 from core.importing.plan_sheets.guessing import EACH, MANY_FEES, is_sum, large_sum
 from core.importing.plan_sheets.headings import InputHeading, read_heading
+from core.importing.plan_sheets.loose.budget.sums import Sum, nested
 from core.importing.plan_sheets.loose.items import Item, names_aid
-from core.importing.plan_sheets.loose.sums import Sum, nested
 from core.importing.plan_sheets.prices import is_fee
 from core.project.plan_forms import BUDGETS, STAFF, Field
 

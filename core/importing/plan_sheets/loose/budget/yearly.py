@@ -19,8 +19,8 @@ from core.importing.plan_sheets.headings import (
     without_years,
     year_in,
 )
+from core.importing.plan_sheets.loose.budget.sides import among, whole_side
 from core.importing.plan_sheets.loose.lines import Line
-from core.importing.plan_sheets.loose.sides import among, whole_side
 from core.importing.plan_sheets.naming import Names
 
 _ACTUAL = words.listed("actual", "plan_outturn")
