@@ -22,7 +22,7 @@ from core.planning.wording import standing
 from core.project.planning import Approval, Figure
 from core.project.study import Study
 from core.results import Results, fingerprint
-from core.text import Message, say
+from core.text import Message, joined, say
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,9 @@ def last_year_told(plan: Plan) -> Message:
             "The figures of {period} are estimates, worked out by the plan's rules.",
             period=last_heading(plan),
         )
-    return say(
+    told = say(
         "The intake of {period} is as counted. Its other figures follow by the plan's rules.",
         period=last_heading(plan),
     )
+    kept = say("They keep to the budget.")
+    return joined([told, kept if any(dict(plan.resolved.inputs.differences).values()) else ""])

@@ -201,6 +201,9 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     inputs, in_post = plan.resolved.inputs, plan.resolved.lessons.in_post
     if figure == "posts" and np.isfinite(in_post).all():
         return float(in_post.sum()), say("Staff in post")
+    for staff in (one for one in inputs.staff if figure == "posts" and one.in_post):
+        if not (staff.programme or staff.department):
+            return staff.in_post or 0, say("Staff in post")
     roll: list[Census | Cohort] = [c for c in inputs.censuses if c.period == origin]
     roll = roll or [*inputs.cohorts] * (not plan.basis.since)
     counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]

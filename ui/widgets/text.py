@@ -5,8 +5,8 @@ from __future__ import annotations
 import html
 import math
 
-from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QLabel, QListWidget
+from PySide6.QtCore import QLocale, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtWidgets import QLabel, QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.errors import InputError
 from core.importing.parsing.numbers import read_number
@@ -27,13 +27,21 @@ def label(text: Text = "", role: str = "", wrap: bool = True) -> QLabel:
     return widget
 
 
+class _Roomy(QStyledItemDelegate):
+    """Qt drops a last line that is lower than the one above it, as English is under Chinese."""
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        return super().sizeHint(option, index) + QSize(0, 6)
+
+
 def text_list(name: Text, spacing: int = 0) -> QListWidget:
     """A list of sentences, each shown whole."""
     widget = QListWidget()
     widget.setAccessibleName(str(name))
     widget.setWordWrap(True)
-    # Chinese comes in a taller font, and Qt would cut the line that no longer fits.
-    widget.setTextElideMode(Qt.TextElideMode.ElideNone)
+    widget.setItemDelegate(_Roomy(widget))
     widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     widget.setSpacing(spacing)
     return widget

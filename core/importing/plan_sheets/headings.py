@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from core.errors import Place
-from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
+from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import PART, SUBJECT, TOTAL, Words, fold, listed, tidy
 from core.project.plan_forms import Field
@@ -101,10 +101,9 @@ class InputHeading:
         return self.is_clear or (self.field is not None and ANY_MEMBER.are(self.rest))
 
     @property
-    def is_origin_share(self) -> bool:
-        """Whether it gives the share of the students who have one origin, as "% overseas" does."""
-        counts = self.field is None or self.field.name in ("students", "on_books")
-        return self.percent and counts and MEMBERS["origin"].are(self.rest)
+    def is_share_of_students(self) -> bool:
+        """Whether it may give the share that some students have, as "% overseas" does."""
+        return self.percent and (self.field is None or self.field.name in ("students", "on_books"))
 
 
 # By column.

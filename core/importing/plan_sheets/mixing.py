@@ -21,7 +21,6 @@ from core.importing.parsing.words import fold, is_total
 from core.importing.plan_sheets.fields import AVERAGED, CAP, ORIGIN_SHARE, SHARED
 from core.importing.plan_sheets.finding import inputs_in
 from core.importing.plan_sheets.gathered import Gathered
-from core.importing.plan_sheets.headings import InputHeading
 from core.importing.plan_sheets.naming import Names, senses_of
 from core.importing.plan_sheets.prices import pays
 from core.project.plan_forms import FEES, PLACES, PROGRAMMES, ROW_FORMS, STUDENTS
@@ -45,9 +44,9 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
             continue
         counts = header.form is STUDENTS
         rows = sheet.between(header.row + 1, header.stop) if counts else []
-        named = (
-            h for h in header.figures.values() if h.is_origin_share or (counts and not _is_cap(h))
-        )
+        shares = [h for h in header.figures.values() if h.is_share_of_students]
+        named = [h for h in shares if MEMBERS["origin"].are(h.rest)]
+        named += (h for h in header.figures.values() if counts and h.field is not CAP)
         texts = [*(header.members.values() if counts else ()), *(h.text for h in named)]
         cells = (dict.fromkeys(sheet.text(row, column) for row in rows) for column in header.labels)
         columns = [[text for text in own if text and not is_total(text)] for own in cells]
@@ -70,11 +69,16 @@ def parts_counted(streams: Scopes, tables: Sequence[tuple[Sheet, Table]]) -> Lab
             members = next((own for own in fellows if 2 < len(own) <= _MOST_PARTS), members)
             if 1 < len(members) <= _MOST_PARTS and not names.qualifier(members[0]):
                 return Label("", kind, tuple(members))
+        # Two fees, and the share who pay one of them, name their students in any words.
+        payers = [h.rest for h in header.figures.values() if h.field in FEES.figures]
+        shared = (one for one in payers for share in shares if one in share.rest.split())
+        if (
+            len({*payers} - {""}) == 2 == len(payers)
+            and any(shared)
+            and not any(map(names.qualifier, payers))
+        ):
+            return Label("", "origin", tuple(payers))
     return None
-
-
-def _is_cap(heading: InputHeading) -> bool:
-    return bool(heading.field is CAP)
 
 
 def with_parts(streams: Scopes, parts: Label) -> Scopes:

@@ -767,6 +767,17 @@ CASES = {
         ),
         {"overheads": 1_400_000, "norm overhead_share": 0.12},
     ),
+    "rounded parts under their line": (
+        budget(
+            ["Educational income", 6856.2],
+            ["Tuition fees", 6000.1],
+            ["Halls", 856.2],
+            ["Gifts", 100],
+            ["Total income", 6956.2],
+            head=["Item", "£000"],
+        ),
+        {"other_income": 956_200},
+    ),
 }
 
 

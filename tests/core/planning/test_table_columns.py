@@ -572,6 +572,32 @@ CASES = {
         {"Roll": each([*YEARS, "All stages"], 100, 90, 80, 270)},
         {"students": 540, "asked": 0, "unused": []},
     ),
+    "two fees in the office's own words, and the share who pay one": (
+        ROLL
+        | {"Fees": each(["Island fee", "Mainland fee", "Mainland students (%)"], 4000, 9000, 20)},
+        {"revenue": 600 * 5000, "asked": 0},
+    ),
+    "one count of staff beside the programmes' ratios": (
+        ROLL
+        | {
+            "Ratios": each(["Students per post"], 20),
+            "Norms": [["Staff in post", 28], ["Group size", 25]],
+        },
+        {"your posts": 28},
+    ),
+    "a differential on each origin's tuition": (
+        ROLL
+        | {
+            "Fees": each(
+                ["Resident tuition", "Non-resident tuition", "% Resident", "Differential tuition"],
+                4000,
+                9000,
+                0.8,
+                500,
+            )
+        },
+        {"gross_fees": 600 * 5500, "asked": 0},
+    ),
 }
 
 

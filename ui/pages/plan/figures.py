@@ -46,7 +46,7 @@ class FiguresTab(Tab):
         self.by = Picker(say("Breakdown"), lambda _: self._draw_table())
         self.by.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.period = Picker(say("Period in detail"), lambda _: self._draw_table())
-        self.chart, self.notes = Chart(say("The plan over time")), text_list(say("To watch"), 2)
+        self.chart, self.notes = Chart(say("The plan over time")), text_list(say("To watch"))
         self.notes.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.table = FoldingTable(say("Plan"), self._draw_table, self._override)
         self.table.picked.connect(self._choose)

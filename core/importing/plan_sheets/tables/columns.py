@@ -48,6 +48,7 @@ from core.importing.plan_sheets.tables.places import (
 from core.importing.plan_sheets.tables.rivals import (
     InputColumn,
     among_rivals,
+    differentials,
     with_total_fee,
 )
 from core.importing.plan_sheets.tables.rolls import adds_up_years, as_students, counts_classes
@@ -72,7 +73,10 @@ def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn
     rivals = defaultdict[tuple[Field, str, StudyYears], list[tuple[int, InputHeading]]](list)
     dated = twins((heading.text for heading in header.figures.values()), found.planned)
     header = with_total_fee(sheet, header)
+    extra = differentials(header)
     for column, heading in with_grant_places(header.figures, found.names).items():
+        if column in extra:
+            continue
         study_years = header.study_years.get(column, (None,))
         if header.study_years.get(column) == (None,) and heading.field in FEES.figures:
             # A study year's fee holds for those after it.
@@ -86,7 +90,7 @@ def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn
         if heading.field:
             rivals[heading.field, only or "", study_years].append((column, heading))
     return [
-        replace(one, study_year=study_year)
+        replace(one, study_year=study_year, columns=one.columns + extra * (field in FEES.figures))
         for (field, only, study_years), own in rivals.items()
         for one in among_rivals(found, sheet, header, field, only, own)
         for study_year in study_years
@@ -115,7 +119,8 @@ def _meaning(
         or (total and not ANY_MEMBER.within(heading.text))
     ):
         return nothing
-    if heading.is_origin_share and (origin := names.qualifier(heading.rest)):
+    origin = heading.is_share_of_students and names.named_in(heading.text)
+    if origin and origin in names.streams.members("origin"):
         return replace(heading, field=ORIGIN_SHARE, rest=""), origin
     heading = as_rate_or_amount(_with_title(heading, title), texts, header.fields)
     only = names.qualifier(heading.rest) if heading.rest and heading.field else None

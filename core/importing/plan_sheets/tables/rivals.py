@@ -138,6 +138,16 @@ def with_total_fee(sheet: Sheet, header: Header) -> Header:
     return replace(header, figures={**header.figures, **totals})
 
 
+def differentials(header: Header) -> tuple[int, ...]:
+    """The columns that add to each tuition in their row, unless that has them in it already."""
+    extra = [c for c, one in header.figures.items() if words_for("differential").within(one.text)]
+    fees = [
+        one for c, one in header.figures.items() if one.field in FEES.figures and c not in extra
+    ]
+    alike = len({one.span for one in (*fees, *map(header.figures.__getitem__, extra))}) == 1
+    return (*extra,) if fees and alike and not any(TOTAL.within(one.text) for one in fees) else ()
+
+
 def _adds_up_fees(sheet: Sheet, header: Header, total: int) -> bool:
     """Whether it is the tuition with fees that are no input of their own, and so would be lost."""
     rows = sheet.between(header.row + 1, header.stop)

@@ -142,7 +142,11 @@ def _may_total(
         return False
     if TOTAL.within(item.heading.text) or (len(lines) > 1 and whole_side(item.heading.text)):
         return True
-    exact = any(isclose(item.amount, one) for one in (sum(amounts), net))
+    # Each line may be rounded in its last digit.
+    digit = 0.1 ** max(len(f"{one:.10g}".partition(".")[2]) for one in (item.amount, *amounts))
+    exact = any(
+        isclose(item.amount, one, abs_tol=digit * len(lines) * 0.51) for one in (sum(amounts), net)
+    )
     telling = len(f"{abs(item.amount):.15g}".replace(".", "").strip("0")) >= _TELLING_DIGITS
     reduced = bool(aid) and item.amount == net
     norm = _names_input(band, item) and band[item] not in BUDGETS.figures
