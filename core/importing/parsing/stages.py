@@ -12,6 +12,7 @@ from core.importing.parsing.words import listed
 _NEGATION = listed("negation")
 _TURNED_DOWN = listed("turned_down")
 _UNSUCCESSFUL = listed("unsuccessful")
+_UNDER_WAY = listed("under_way")
 _ENROLLED = listed("enrolled", "new")
 _ACCEPTED = listed("accepted")
 _ADMITTED = listed("admits")
@@ -40,9 +41,11 @@ def stage_of(status: str) -> Measure:
         return "enrolled" if _ENROLLED.within(status) else "accepted"
     if _ENROLLED.within(status):
         return "enrolled"
-    if _ADMITTED.within(status):
+    # "Received" is a stage only through what was received: an application, or an offer.
+    applied, under_way = words.APPLICANTS.within(status), _UNDER_WAY.within(status)
+    if _ADMITTED.within(status) and not (applied and under_way):
         return "admits"
-    return "applicants" if words.APPLICANTS.within(status) else ""
+    return "applicants" if applied or under_way else ""
 
 
 def kind_of_stage(heading: str) -> StageKind:

@@ -138,7 +138,8 @@ def test_no_other_sharing_does_better(seed, total, aim, whole):
 
 @pytest.mark.parametrize("aim", ["intake", "margin"])
 def test_whole_groups_among_many_streams_are_as_good_as_an_integer_programmes(aim):
-    streams, total = contenders(0, 80), 401
+    # With the small groups first, a wrong start would drift out of the search's reach.
+    streams, total = replace(contenders(0, 80), group_sizes=np.repeat([1, 3], 40)), 401
     sizes = np.arange(13.0)
     brought = streams.intake if aim == "intake" else lambda places: streams.margin(places, True)
     worth = np.column_stack([brought(np.full(80, size)).mean(axis=1) for size in sizes])

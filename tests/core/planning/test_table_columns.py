@@ -577,6 +577,24 @@ CASES = {
         | {"Fees": each(["Island fee", "Mainland fee", "Mainland students (%)"], 4000, 9000, 20)},
         {"revenue": 600 * 5000, "asked": 0},
     ),
+    "a grant for those who pay one of two fees": (
+        ROLL
+        | {
+            "Fees": each(
+                [
+                    "N & S fee",
+                    "Mainland fee",
+                    "Mainland students (%)",
+                    "State grant per N & S student",
+                ],
+                4000,
+                9000,
+                20,
+                1000,
+            )
+        },
+        {"revenue": 600 * 5800},
+    ),
     "one count of staff beside the programmes' ratios": (
         ROLL
         | {

@@ -140,7 +140,9 @@ def _meaning(
     if heading.field is CAP:
         heading, only = places_heading(heading, only, title, names)
     elif heading.field and heading.field.name in ("grant", "grant_places"):
-        only = only or names.named_in(heading.text) or names.named_in(title.text)
+        # A member that a fee's heading named has lost its signs, as this heading's rest has.
+        only = only or next(filter(None, map(names.named_in, (heading.text, heading.rest))), None)
+        only = only or names.named_in(title.text)
     of_which = PART.within(INCLUDING.split(heading.text)[1])
     if (of_which or is_among_places(sheet, header, column)) and not only:
         # It lies inside another column, and is no stream's own.

@@ -61,10 +61,12 @@ MEANINGS = {
     "status": (
         stage_of,
         {
-            "applicants": "Rejected|Not admitted|Not enrolled|Withdrawn|Applicant",
-            "admits": "Offer declined|Admitted, not enrolled|Offer",
-            "accepted": "Offer accepted|Deposit paid",
-            "enrolled": "Enrolled|Confirmed and enrolled",
+            "applicants": "Rejected|Not admitted|Not enrolled|Withdrawn|Applicant|Received"
+            "|Under consideration|Interview|Waitlisted|Deferred|Application for admission received",
+            "admits": "Offer declined|Admitted, not enrolled|Offer|Offer received"
+            "|Applicant admitted|Offer after interview|Admitted from waitlist",
+            "accepted": "Offer accepted|Deposit paid|Deposit received|Согласие подано",
+            "enrolled": "Enrolled|Confirmed and enrolled|Enrolled (deferred from 2025)",
             "": "Code 7",
         },
     ),
