@@ -146,11 +146,16 @@ def new_year(year: int) -> int:
 def usual_end(past: Sequence[SeasonCounts], year: int, dated: bool = True) -> int:
     """The day on which the middle one of the past seasons ended, in the season `year`."""
     middle = sorted(past, key=lambda s: s.days[-1] - new_year(s.year))[len(past) // 2]
+    return same_day(int(middle.days[-1]), middle.year, year, dated)
+
+
+def same_day(day: int, of: int, year: int, dated: bool) -> int:
+    """The day in the season `year` that has the date of this one in the season `of`."""
     if not dated:
         # A leap day does not move numbered weeks.
-        return int(middle.days[-1]) - new_year(middle.year) + new_year(year)
-    end = date.fromordinal(int(middle.days[-1]))
-    return date(end.year + year - middle.year, end.month, 1).toordinal() + end.day - 1
+        return day - new_year(of) + new_year(year)
+    own = date.fromordinal(day)
+    return date(own.year + year - of, own.month, 1).toordinal() + own.day - 1
 
 
 def end_of(season: SeasonCounts, past: Sequence[SeasonCounts]) -> int:

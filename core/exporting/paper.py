@@ -19,7 +19,7 @@ from core.forecasting.forecast import TOTAL, Band
 from core.planning.notes import season_note
 from core.planning.plan import Plan, sums
 from core.planning.statement import amounts, statement_lines
-from core.planning.tie_out import CAUSES, bridge, tie_out
+from core.planning.tie_out import CAUSES, bridge, tie_out, tie_out_told
 from core.planning.watch import watch_list
 from core.planning.wording import (
     EVERYONE,
@@ -150,7 +150,10 @@ def _assumptions(report: Report) -> Iterator[Text]:
         yield joined(
             [*rises, say("Nothing else is indexed.") if rises else say("Nothing is indexed.")]
         )
-    if any(line.less_aid for line in tie_out(plan)):
+    lines = tie_out(plan)
+    if any(line.notable and not line.kept for line in lines):
+        yield tie_out_told(plan)
+    if any(line.less_aid for line in lines):
         yield say(
             "The budget lists scholarships among its costs. Here they are taken off the revenue."
         )

@@ -18,6 +18,7 @@ from core.planning.approval import PlanAgainstActual, approval_of, latest_review
 from core.planning.basis.plan_basis import plan_basis
 from core.planning.plan import Plan, plan_on, sums
 from core.planning.subtotals import breakdowns, parts_of
+from core.planning.tie_out import tie_out
 from core.planning.wording import standing
 from core.project.planning import Approval, Figure
 from core.project.study import Study
@@ -130,5 +131,6 @@ def last_year_told(plan: Plan) -> Message:
         "The intake of {period} is as counted. Its other figures follow by the plan's rules.",
         period=last_heading(plan),
     )
-    kept = say("They keep to the budget.")
-    return joined([told, kept if any(dict(plan.resolved.inputs.differences).values()) else ""])
+    money = [line for line in tie_out(plan) if line.figure in ("revenue", "cost")]
+    kept = any(line.kept for line in money) and all(one.kept or not one.notable for one in money)
+    return joined([told, say("They keep to the budget.") if kept else ""])

@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.applications import Applications, SeasonCounts, StageKind, end_of, usual_end
+from core.data.applications import (
+    Applications,
+    SeasonCounts,
+    StageKind,
+    end_of,
+    same_day,
+    usual_end,
+)
 from core.data.arrays import Bools, Floats, last_known
 from core.project.season import SeasonChoices
 
@@ -115,8 +122,11 @@ def _snapshot(
         for one in past
     ]
     alike = [
-        like_day(day, (own.deadline, end), (choices.dates_of(season.year).deadline, its_end))
+        like_day(day, (own.deadline, end), (its.deadline, its_end))
+        if own.ends or its.ends or (own.deadline and its.deadline)
+        else same_day(day, latest.year, season.year, applications.dated)
         for season, its_end in zip(past, ends, strict=True)
+        for its in [choices.dates_of(season.year)]
     ]
     # Once the season is over, nothing is still to come.
     alike = [

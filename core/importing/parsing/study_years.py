@@ -28,8 +28,8 @@ StudyYears = tuple[int | None, ...]
 def study_year_of(text: str, bare: bool = False) -> int | None:
     """The study year that a text names, if any. With `bare`, a number alone names one."""
     if len(halves := text.split(" / ")) == 2 and len({*re.findall(r"\d+", text)}) == 1:
-        # A heading in two languages has its number in each.
-        both = all(_NUMBER.search(half) for half in halves)
+        # A heading in two languages, or with two names, has its number in each.
+        both = all(_NUMBER.search(half) or study_year_of(half) for half in halves)
         return (study_year_of(halves[0]) or study_year_of(halves[1])) if both else None
     # Words in brackets describe it, or name it: "First year (Foundation)", "4/C (Freshman)".
     text, *bracketed = re.split(r"(?<=\S) ?\(([^()]*)\)$", fold(text).translate(CHINESE_DIGITS))

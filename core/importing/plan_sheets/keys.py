@@ -82,12 +82,7 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
             alike[part[1]][column] = part[0]
         elif bare and (study_year := study_year_of((numbered := text.rpartition(" "))[2], True)):
             alike[f"#{numbered[0]}"][column] = study_year
-    for column in [c for c, keys in across.items() if keys == {"study_year": 2}][:1]:
-        # Whatever heads it, the count before the second study year's is the first's.
-        first = cells.get(column - 1, ())
-        if {"study_year": 1} not in across.values() and mostly(first, str.isdecimal):
-            freshmen = (c for c in texts if c < column and split_study_year(texts[c])[0] == 1)
-            across = {c: {"study_year": 1} for c in (column - 1, *freshmen)} | across
+    across = _earlier_years(texts, cells, across) | across
     across |= {c: {"study_year": max(entered.values()) + 1 - year} for c, year in entered.items()}
     members = {c: member for c in entered if (member := ANY_MEMBER.split(texts[c])[0])}
     groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}
@@ -102,6 +97,20 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
 
 def _is_whom(text: str) -> bool:
     return words.is_total(text) or ANY_MEMBER.are(text)
+
+
+def _earlier_years(
+    texts: Texts, cells: Cells, across: Mapping[int, Mapping[str, int]]
+) -> dict[int, dict[str, int]]:
+    """Whatever heads them, the counts before the lowest study year that is named are the others."""
+    named = ((keys["study_year"], c) for c, keys in across.items() if [*keys] == ["study_year"])
+    lowest, column = min(named, default=(1, 0))
+    years = {column - lowest + year: year for year in range(1, lowest)}
+    counts = all(mostly(cells.get(c, ()), str.isdecimal) for c in years)
+    if not (years and counts) or any(_is_input(texts[c]) for c in years if lowest > 2):
+        return {}
+    years |= {c: 1 for c in texts if c < column and split_study_year(texts[c])[0] == 1}
+    return {c: {"study_year": year} for c, year in years.items()}
 
 
 def _unnumbered_years(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from core.importing.parsing import words
+from core.importing.parsing.breakdowns import kind_of
 from core.importing.parsing.measures import counts_students
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.words import listed
@@ -39,14 +40,18 @@ def idle_columns(texts: Texts, cells: Cells, department: int | None) -> list[int
     """Those that tell no two rows of staff apart. A department's grades add up."""
     idle = [c for c in texts if mostly(cells[c], _GRADES.end) and c != department]
     aside = (c for c, text in texts.items() if words.SERIAL.are(text) or words.REMARK.are(text))
+    if department is not None and mostly(cells[department], _GRADES.end):
+        # So do a grade's kinds of contract.
+        named = (c for c in texts if c != department and not mostly(cells[c], read_number))
+        idle += [c for c in named if kind_of(texts[c], ()) not in ("programme", "faculty")]
     return idle if department is None else [*idle, *aside]
 
 
 def grades_key(texts: Texts, cells: Cells) -> dict[str, int]:
     """A column of grades, as a key. They share the students as departments do."""
     grades = [column for column in texts if mostly(cells[column], _GRADES.end)]
-    distinct = len(grades) == 1 and len(set(cells[grades[0]])) == len(cells[grades[0]]) > 1
-    return {"department": grades[0]} if distinct and any(map(_counts_staff, texts.values())) else {}
+    several = len(grades) == 1 and len(set(cells[grades[0]])) > 1
+    return {"department": grades[0]} if several and any(map(_counts_staff, texts.values())) else {}
 
 
 def _with_staff_total(

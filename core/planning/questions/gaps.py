@@ -106,7 +106,11 @@ def retention_gaps(plan: Plan) -> Iterator[InputQuestion]:
     judged = (resolved.counted & ~basis.estimated[:, :years] & (resolved.part_of_year > 0))[:, 1:]
     own, counted = stayed[judged].sum(), resolved.students[:, 1:][judged].sum()
     given = ~resolved.retention.estimated[:, :-1][judged]
-    if not given.any() or abs(own - counted) <= _TOLERANCES["students"] * resolved.students.sum():
+    inputs = planning.inputs
+    terms, cohorts = ([r.but(retention=None) for r in t] for t in (inputs.terms, inputs.cohorts))
+    bare = inputs.but(norms=inputs.norms.but(retention=1), terms=terms, cohorts=cohorts)
+    near = abs(own - counted) <= _TOLERANCES["students"] * resolved.students.sum()
+    if near or not given.any() or bare == inputs:
         return
     asked = say(
         "At the retention that is given, past intakes would leave {own:,.0f} students beyond the "
@@ -115,9 +119,6 @@ def retention_gaps(plan: Plan) -> Iterator[InputQuestion]:
         counted=counted,
     )
     choices = {"given": say("The retention that is given"), "counts": say("My counts of students")}
-    inputs = planning.inputs
-    terms, cohorts = ([r.but(retention=None) for r in t] for t in (inputs.terms, inputs.cohorts))
-    bare = inputs.but(norms=inputs.norms.but(retention=1), terms=terms, cohorts=cohorts)
     yield InputQuestion(
         plan_question("retention", asked, choices, "", None),
         {"counts": planning.but(inputs=bare)}.get,

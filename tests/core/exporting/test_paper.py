@@ -34,6 +34,23 @@ def lines(table):
     return [[cell.text for cell in row.cells] for row in table.rows]
 
 
+@pytest.mark.parametrize("income", [630_000, 5_000_000])
+def test_the_paper_tells_of_a_gap_to_the_budget_that_the_plan_does_not_close(tmp_path, income):
+    years, costs = (
+        range(2018, 2027),
+        [["Item", 2026], ["Total income", income], ["Total costs", 70_000]],
+    )
+    sheets = {
+        "Intake": [["Programme", *years], ["Law", *[100] * 9], ["Art", *[100] * 9]],
+        "Norms": [["Length", 3], ["Tuition", 1000], ["Cost per student", 100]],
+        "Budget": costs,
+    }
+    api.plan(write_xlsx(tmp_path / "a.xlsx", sheets), no_questions=True, out=tmp_path / "a.docx")
+    text = " ".join(one.text for one in docx.Document(tmp_path / "a.docx").paragraphs)
+    told = "They keep to the budget." in text, "Revenue 600,000 (yours: 5,000,000)" in text
+    assert told == (income < 1e6, income > 1e6)
+
+
 def test_the_paper_has_its_parts_and_no_hint_for_the_apps_user(tmp_path):
     sheets = college_sheets()
     sheets["Tuition"].append(["Lwa", "Full-time", *[900] * 8])

@@ -767,6 +767,21 @@ CASES = {
         ),
         {"overheads": 1_400_000, "norm overhead_share": 0.12},
     ),
+    "continuation by stage": (
+        ROLL
+        | {
+            "Norms": [
+                ["Tuition", 1000],
+                *([f"Continuation, stage {n} to {n + 1}", 0.9] for n in (1, 2)),
+            ]
+        },
+        {"revenue": 600_000, "next students": 560, "asked": 0},
+    ),
+    "a norm for a study year, with a word that is not known": (
+        ROLL
+        | {"Norms": [["Tuition", 1000], ["Group size", 25], ["Studio group size, Year 1", 10]]},
+        {"revenue": 600_000, "asked": 1},
+    ),
     "rounded parts under their line": (
         budget(
             ["Educational income", 6856.2],

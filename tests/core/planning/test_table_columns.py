@@ -595,6 +595,31 @@ CASES = {
         },
         {"revenue": 600 * 5800},
     ),
+    "the first study years in the office's own words": (
+        {"Roll": each(["Bejant", "Semi", "Year 3", "Year 4"], 100, 90, 80, 70)},
+        {"students": 680, "asked": 0},
+    ),
+    "inputs before the only study years that are counted": (
+        {"Roll": each(["Group size", "Length", "Year 3", "Year 4"], 25, 4, 50, 40)},
+        {"students": 580},
+    ),
+    "two columns of one fee that is for some students": (
+        ROLL | {"Fees": each(["Tuition, summer school"] * 2, 1000, 500)},
+        {"asked": 1},
+    ),
+    "a grade in two rows": (
+        ROLL
+        | {
+            "Staff": [
+                ["Grade", "Contract", "Staff in post", "Salary"],
+                ["Professor", "Permanent", 5, 90_000],
+                ["Lecturer", "Permanent", 15, 60_000],
+                ["Lecturer", "Fixed-term", 10, 45_000],
+            ],
+            "Norms": [["Students per post", 20]],
+        },
+        {"your posts": 30, "staff_cost": 1_800_000},
+    ),
     "one count of staff beside the programmes' ratios": (
         ROLL
         | {

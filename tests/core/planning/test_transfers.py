@@ -62,3 +62,8 @@ def test_a_retention_that_does_not_lead_to_the_count_is_asked_about(office):
     assert students(with_answers(study, [("retention", "given")]))[-1] == 2 * sum(FRESHMEN)
     by_counts = with_answers(study, [("retention", "counts")])
     assert (students(by_counts), open_questions(by_counts)) == ([2 * sum(EVERYONE)] * 4, [])
+
+
+def test_a_retention_that_nobody_gave_is_not_asked_about(office):
+    roll = [["Programme", "Year 3", "Year 4"], *([name, 40, 30] for name in NAMES)]
+    assert "retention" not in [one.key for one in open_questions(office(Students=roll))]

@@ -147,6 +147,19 @@ def test_a_season_across_new_year_with_irregular_readings(outlook_of):
     assert found.forecast.tolist() == pytest.approx(finals(), rel=0.04)
 
 
+def test_a_leap_day_still_to_come_does_not_shift_the_same_day_last_year(tmp_path):
+    rows = [
+        ["Law", year, day, 10 * at]
+        for year in (2022, 2023, 2024)
+        for at in range(1, 250)
+        if (day := date(year - 1, 10, 1) + timedelta(at)) <= date(2023, 12, 31)
+    ]
+    head = ["Programme", "Entry year", "Date", "Applications"]
+    study = opened(write_xlsx(tmp_path / "a.xlsx", [head, *rows])).study
+    snapshot = latest_outlook(study, None).snapshot
+    assert snapshot.then.ravel().tolist() == [910, 910] == [snapshot.now.item()] * 2
+
+
 def test_one_past_season_and_a_new_programme_are_enough(outlook_of):
     rows = season_rows(years=range(2023, 2025), weeks=9)
     rows += [["Robotics", *row[1:]] for row in rows if row[:2] == ["Nursing", 2024]]

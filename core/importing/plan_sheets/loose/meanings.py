@@ -83,9 +83,7 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     heading = _described(item)
     if is_clear(found, item) or (heading.is_clear and heading.rest):
         return heading.field
-    first = item.entries[0]
-    for_some = item.amount <= 100 if first.study_year else 0 < first.times < 1
-    if for_some:
+    if 0 < item.entries[0].times < 1:
         return STAFF.field("post_cost") if words_for("grades").end(heading.text) else _DISCOUNT
     around = (
         " ".join([item.heading.text, *more]) for more in (item.line.sections[:1], item.line.remarks)

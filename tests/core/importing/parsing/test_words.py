@@ -80,7 +80,8 @@ MEANINGS = {
         study_year_counted,
         {
             2: "Yr 2|second year|Year II|2 курс|二年级|大二|Sophomore|Level 5|Y2|Year 2 students"
-            "|Year 2 / 2 курс|Year 2 / Blwyddyn 2|第2年级",
+            "|Year 2 / 2 курс|Year 2 / Blwyddyn 2|第2年级"
+            "|Sophomore / 2nd yr",
             None: "2|Year 0|Year 13|Year 1 2|Room 2|Year|Year 2 / funded",
         },
     ),
