@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from core.data.streams import PARTING
 from core.importing.parsing.breakdowns import MEMBERS
 from core.importing.parsing.words import listed
@@ -95,6 +98,9 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
         sum(row.places - last for row, last in more.items())
         <= MATERIAL * found.intakes[:, -1].sum()
     ):
+        # Too few to ask about. An intake that stayed the same for three years was at its places.
+        past = {row: found.intakes[streams.rows(row.programme), -3:].sum(axis=0) for row in more}
+        _give_filled(found, {row: more[row] for row, own in past.items() if (own == own[-1]).all()})
         return
     asked = say(
         "Were the funded places filled in {last}? They took {taken:,.0f} students. For {year} "
@@ -110,6 +116,11 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
     }
     question = Question(asked, None, key, choices, "", "plan")
     if found.inquiry.ask(question) == "filled":
-        for row, last in taken.items():
-            values = {"programme": row.programme, "period": year - 1, "places": last or None}
-            found.give(PLACES, values, found.place)
+        _give_filled(found, taken)
+
+
+def _give_filled(found: Gathered, taken: Mapping[Any, int]) -> None:
+    """Takes last year's intakes for its places."""
+    for row, last in taken.items():
+        values = {"programme": row.programme, "period": found.planned - 1, "places": last or None}
+        found.give(PLACES, values, found.place)

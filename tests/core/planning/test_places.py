@@ -195,9 +195,7 @@ def test_the_plan_is_built_on_the_places_that_were_shared_out(tmp_path):
     assert table[(table.figure == "places") & (table.level == "programme")].plan.sum() == 120
 
 
-@pytest.mark.parametrize(
-    ("coming", "answer", "funded"), [(70, "filled", 70), (70, "spare", 60), (61, "", 60)]
-)
+@pytest.mark.parametrize(("coming", "answer", "funded"), [(70, "filled", 70), (70, "spare", 60)])
 def test_it_is_asked_whether_funded_places_filled_where_only_more_are_given(
     tmp_path, coming, answer, funded
 ):
@@ -205,9 +203,19 @@ def test_it_is_asked_whether_funded_places_filled_where_only_more_are_given(
     places = [["Programme", "Funded places 2027", "Paid places 2027"], ["Law", coming, 90]]
     sheets = {"Intake": [["Programme", "Funding", *YEARS], *rows], "Places": places}
     study = open_study(write_xlsx(tmp_path / "a.xlsx", sheets)).study
-    assert [one.key for one in open_questions(study)] == ["funded places 2027"] * bool(answer)
-    study = with_answers(study, [("funded places 2027", answer)] * bool(answer))
+    assert [one.key for one in open_questions(study)] == ["funded places 2027"]
+    study = with_answers(study, [("funded places 2027", answer)])
     assert plan_of(study).planned.intake[:, 0, 0] == pytest.approx([funded, 40], abs=1)
+
+
+@pytest.mark.parametrize(("before", "funded"), [(60, 65), (59, 60)])
+def test_a_small_rise_in_places_is_followed_where_the_intake_stood_still(tmp_path, before, funded):
+    rows = [["Law", "Funded", *[60] * 10, before, 60], ["Law", "Fee-paying", *[900] * 12]]
+    places = [["Programme", "Funded places 2027"], ["Law", 65]]
+    sheets = {"Intake": [["Programme", "Funding", *YEARS], *rows], "Places": places}
+    study = open_study(write_xlsx(tmp_path / "a.xlsx", sheets)).study
+    assert open_questions(study) == []
+    assert plan_of(study).planned.intake[0, 0, 0] == pytest.approx(funded, abs=1)
 
 
 @pytest.mark.parametrize("heading", ["{}年计划数", "{}年", "{}年招生计划"])
