@@ -151,7 +151,8 @@ def _assumptions(report: Report) -> Iterator[Text]:
             [*rises, say("Nothing else is indexed.") if rises else say("Nothing is indexed.")]
         )
     lines = tie_out(plan)
-    if any(line.notable and not line.kept for line in lines):
+    # The gap to the staff in post has a section of its own.
+    if any(line.notable and not line.kept for line in lines if line.figure != "posts"):
         yield tie_out_told(plan)
     if any(line.less_aid for line in lines):
         yield say(

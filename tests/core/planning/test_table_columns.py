@@ -620,6 +620,18 @@ CASES = {
         },
         {"your posts": 30, "staff_cost": 1_800_000},
     ),
+    "the grades of each programme's staff": (
+        ROLL
+        | {
+            "Staff": [
+                ["Programme", "Grade", "Staff in post", "Salary"],
+                *([LAW, "Professor", 5, 90_000], [LAW, "Lecturer", 10, 60_000]),
+                *([HISTORY, "Professor", 3, 80_000], [HISTORY, "Lecturer", 12, 50_000]),
+            ],
+            "Norms": [["Students per post", 20]],
+        },
+        {"your posts": 30, "staff_cost": 1_890_000},
+    ),
     "one count of staff beside the programmes' ratios": (
         ROLL
         | {
