@@ -13,6 +13,7 @@ from core.data.scopes import Scopes
 from core.data.statuses import Status
 from core.forecasting.forecast import PLACES, Forecast
 from core.planning.basis.fees import PAST
+from core.planning.basis.lessons import is_grade
 from core.planning.basis.rounding import whole_students
 from core.planning.load import PlanCalculation
 from core.planning.plan import TITLES, Plan, make_plan
@@ -201,9 +202,13 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     inputs, in_post = plan.resolved.inputs, plan.resolved.lessons.in_post
     if figure == "posts" and np.isfinite(in_post).all():
         return float(in_post.sum()), say("Staff in post")
-    for staff in (one for one in inputs.staff if figure == "posts" and one.in_post):
-        if not (staff.programme or staff.department):
-            return staff.in_post or 0, say("Staff in post")
+    everyone = [
+        one for one in inputs.staff if one.in_post and not (one.programme or one.department)
+    ]
+    taught = {line.department for line in inputs.teaching}
+    staff = everyone or [one for one in inputs.staff if is_grade(one, taught)]
+    if figure == "posts" and staff:
+        return sum(one.in_post or 0 for one in staff), say("Staff in post")
     roll: list[Census | Cohort] = [c for c in inputs.censuses if c.period == origin]
     roll = roll or [*inputs.cohorts] * (not plan.basis.since)
     counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]

@@ -53,7 +53,13 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
             )
             shared = say("That is after a share of the overheads.")
             yield loss.sum(), joined([told, shared if plan.planned.overheads.any() else ""])
-        if (margin := plan.figures["margin"].total).point[0] >= 0 > margin.lo80[0]:
+        if (margin := plan.figures["margin"].total).point[0] < 0:
+            whole = money(-margin.point[0], currency, number)
+            told = say(
+                "The whole plan has a loss of {amount} in {period}.", amount=whole, period=period
+            )
+            yield np.inf, told
+        elif margin.point[0] >= 0 > margin.lo80[0]:
             yield (
                 margin.point[0] - margin.lo80[0],
                 say(

@@ -767,6 +767,15 @@ CASES = {
         ),
         {"overheads": 1_400_000, "norm overhead_share": 0.12},
     ),
+    "a line that begins as the mark of a suppressed figure does": (
+        budget(
+            ["Tuition fees", 6_000_000],
+            ["Supplies", 660_000],
+            ["Support", 900_000],
+            more=[["Cost per student", 1100]],
+        ),
+        {"overheads": 900_000, "student_cost": 660_000},
+    ),
     "continuation by stage": (
         ROLL
         | {

@@ -203,11 +203,13 @@ def test_a_missing_intake_is_estimated_and_a_closed_programme_is_taught_out(tmp_
     assert "taught out: “Latin”" in told
 
 
-def test_the_costliest_concern_comes_first(tmp_path):
+def test_the_plans_loss_and_the_costliest_concern_come_first(tmp_path):
     sheets = college_sheets(**{"Cost of a post": 60000, "Smallest group": 15})
-    lines = list(map(str, watch_list(plan_of(college(tmp_path, sheets)))))
+    plan = plan_of(college(tmp_path, sheets))
+    lines, loss = list(map(str, watch_list(plan))), -plan.figures["margin"].total.point[0]
     assert len(lines) <= MOST_LINES
-    assert lines[0].startswith("Costs are above revenue in 2027 for “Nursing / Full-time”")
+    assert lines[0].startswith("The whole plan has a loss of") and f"{loss:,.0f}" in lines[0]
+    assert lines[1].startswith("Costs are above revenue in 2027 for “Nursing / Full-time”")
     assert "Under the smallest viable group in 2027: “Law / Part-time”." in lines
 
 

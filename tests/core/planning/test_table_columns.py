@@ -632,6 +632,18 @@ CASES = {
         },
         {"your posts": 30, "staff_cost": 1_890_000},
     ),
+    "the grades of everyone's staff beside the programmes' ratios": (
+        ROLL
+        | {
+            "Ratios": each(["Students per post"], 20),
+            "Staff": [
+                ["Grade", "FTE", "Salary"],
+                ["Professor", 8, 90_000],
+                ["Lecturer", 20, 60_000],
+            ],
+        },
+        {"your posts": 28},
+    ),
     "one count of staff beside the programmes' ratios": (
         ROLL
         | {
