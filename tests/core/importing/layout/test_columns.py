@@ -4,8 +4,9 @@ from datetime import datetime
 
 import pytest
 
+from core import api
 from tests.habits import HEADER, LONG, MEASURES, SUMS, TOP, WIDE, across, one_year
-from tests.offices import PROGRAMMES, YEARS, intake, long_rows, wide_rows
+from tests.offices import PROGRAMMES, YEARS, intake, long_rows, wide_rows, write_xlsx
 from tests.readings import check_reading, evening, with_columns
 
 
@@ -251,3 +252,13 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_it_is_read_as_recorded(case, tmp_path, recorded):
     check_reading(CASES[case], case, tmp_path, recorded)
+
+
+def test_a_column_half_in_words_is_left_out_beside_a_chosen_target(tmp_path):
+    marks = ["Above 95%", 91] * 12
+    rows = [
+        [2015 + at % 12, ("Law", "Art")[at // 12], 100 + at, mark] for at, mark in enumerate(marks)
+    ]
+    book = write_xlsx(tmp_path / "a.xlsx", [["Year", "Programme", "Zugang X", "Rating"], *rows])
+    found = api.forecast(book, target="Zugang X", model="last-value", horizon=1)
+    assert found.forecast.tolist()[:2] == [111, 123]
