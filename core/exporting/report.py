@@ -131,6 +131,6 @@ def last_year_told(plan: Plan) -> Message:
         "The intake of {period} is as counted. Its other figures follow by the plan's rules.",
         period=last_heading(plan),
     )
-    money = [line for line in tie_out(plan) if line.figure in ("revenue", "cost")]
+    money = tie_out(plan, ("revenue", "cost"))
     kept = any(line.kept for line in money) and all(one.kept or not one.notable for one in money)
     return joined([told, say("They keep to the budget.") if kept else ""])

@@ -143,8 +143,8 @@ def with_typed(study: Study, inputs: PlanInputs) -> Planning:
     return with_inputs(study, inputs.but(differences=differences))
 
 
-def tie_out(plan: Plan) -> list[TieOut]:
-    """For each headline figure that the inputs allow."""
+def tie_out(plan: Plan, figures: Sequence[Figure] = HEADLINES) -> list[TieOut]:
+    """For each of the figures that the inputs allow."""
     differences = dict(plan.resolved.inputs.differences)
     totals = plan.basis.study.project.planning.budget_totals
 
@@ -156,7 +156,7 @@ def tie_out(plan: Plan) -> list[TieOut]:
         )
         return TieOut(figure, last - added, stated, source, added, less_aid)
 
-    return [line(figure) for figure in HEADLINES if figure in plan.given]
+    return [line(figure) for figure in figures if figure in plan.given]
 
 
 def tie_out_told(plan: Plan) -> Message:
@@ -190,6 +190,32 @@ def _counted_once(counts: Sequence[Census | Cohort], streams: Scopes) -> float:
     return total
 
 
+def _in_post(plan: Plan) -> float | None:
+    """The departments' staff, or else the one count of everyone's, or else their grades."""
+    inputs, by_department = plan.resolved.inputs, plan.resolved.lessons.in_post
+    if np.isfinite(by_department).all():
+        return float(by_department.sum())
+    everyone = [
+        row for row in inputs.staff if row.in_post and not (row.programme or row.department)
+    ]
+    taught = {line.department for line in inputs.teaching}
+    staff = everyone or [row for row in inputs.staff if is_grade(row, taught)]
+    return sum(row.in_post or 0 for row in staff) if staff else None
+
+
+def _on_roll(plan: Plan, figure: Figure) -> float | None:
+    """The students, or for the intake the first-years. None unless the roll has everyone."""
+    inputs, origin = plan.resolved.inputs, plan.forecast.origin
+    roll: list[Census | Cohort] = [c for c in inputs.censuses if c.period == origin]
+    roll = roll or [*inputs.cohorts] * (not plan.basis.since)
+    counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]
+    whole = plan.resolved.counted[plan.basis.past[:, 0] > 0, 0].all()
+    # Its first-years show that it has everyone, even if some stand under other names.
+    first = _counted_once([c for c in roll if c.study_year == 1], plan.streams)
+    whole = whole or np.isclose(first, plan.basis.past[:, 0].sum(), rtol=MATERIAL)
+    return _counted_once(counts, plan.streams) if counts and whole else None
+
+
 def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     study, origin = plan.basis.study, plan.forecast.origin
     panel, project = study.panel, study.project
@@ -199,25 +225,10 @@ def _stated(plan: Plan, figure: Figure) -> tuple[float, Message | str]:
     for total in project.planning.budget_totals:
         if (total.figure, total.period) == (figure, origin):
             return total.value, budget_named(total)
-    inputs, in_post = plan.resolved.inputs, plan.resolved.lessons.in_post
-    if figure == "posts" and np.isfinite(in_post).all():
-        return float(in_post.sum()), say("Staff in post")
-    everyone = [
-        one for one in inputs.staff if one.in_post and not (one.programme or one.department)
-    ]
-    taught = {line.department for line in inputs.teaching}
-    staff = everyone or [one for one in inputs.staff if is_grade(one, taught)]
-    if figure == "posts" and staff:
-        return sum(one.in_post or 0 for one in staff), say("Staff in post")
-    roll: list[Census | Cohort] = [c for c in inputs.censuses if c.period == origin]
-    roll = roll or [*inputs.cohorts] * (not plan.basis.since)
-    counts = [c for c in roll if c.students and (figure == "students" or c.study_year == 1)]
-    whole = plan.resolved.counted[plan.basis.past[:, 0] > 0, 0].all()
-    # Its first-years show that it has everyone, even if some stand under other names.
-    first = _counted_once([c for c in roll if c.study_year == 1], plan.streams)
-    whole = whole or np.isclose(first, plan.basis.past[:, 0].sum(), rtol=MATERIAL)
-    if counts and whole and figure in ("intake", "students"):
-        return _counted_once(counts, plan.streams), ROLL
+    if figure == "posts" and (in_post := _in_post(plan)) is not None:
+        return in_post, say("Staff in post")
+    if figure in ("intake", "students") and (counted := _on_roll(plan, figure)) is not None:
+        return counted, ROLL
     names = project.recipe.holding(_STATED_BY[figure]) if figure in _STATED_BY else []
     names = [name for name in names if not project.recipe.factor(name).study_year]
     for name in (name for name in names if name not in project.recipe.targets):

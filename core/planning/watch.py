@@ -59,7 +59,7 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
                 "The whole plan has a loss of {amount} in {period}.", amount=whole, period=period
             )
             yield np.inf, told
-        elif margin.point[0] >= 0 > margin.lo80[0]:
+        elif margin.lo80[0] < 0:
             yield (
                 margin.point[0] - margin.lo80[0],
                 say(

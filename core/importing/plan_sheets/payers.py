@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 from core.data.streams import PARTING
 from core.importing.parsing.breakdowns import MEMBERS
 from core.importing.parsing.words import listed
+from core.importing.plan_sheets.fields import GRANT
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list, pays
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import FEES, PLACES, PROGRAMMES
-from core.project.planning import ProgrammeInputs
+from core.project.planning import Places, ProgrammeInputs
 from core.project.questions import Question
 from core.project.study import Study
 from core.text import say
@@ -57,7 +57,7 @@ def ask_about_grant_places(found: Gathered) -> None:
     """Where the intake has no funded streams, only the office knows whether they pay as well."""
     place = found.place
     streams, terms = found.names.streams, found.tables[PROGRAMMES.name]
-    grants = [one.text for one in found.headings if one.field is PROGRAMMES.field("grant")]
+    grants = [one.text for one in found.headings if one.field is GRANT]
     if grants and all(map(_FOR_ALL.within, grants)):
         found.norms.setdefault("grant_beside_fee", True)
     if any(row.grant and PARTING not in key and pays(key) for (key,), row in terms.items()):
@@ -119,7 +119,7 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
         _give_filled(found, taken)
 
 
-def _give_filled(found: Gathered, taken: Mapping[Any, int]) -> None:
+def _give_filled(found: Gathered, taken: Mapping[Places, int]) -> None:
     """Takes last year's intakes for its places."""
     for row, last in taken.items():
         values = {"programme": row.programme, "period": found.planned - 1, "places": last or None}

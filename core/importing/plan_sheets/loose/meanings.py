@@ -9,7 +9,7 @@ from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import step_from
 from core.importing.parsing.words import TOTAL, YEAR
-from core.importing.plan_sheets.fields import CAP, CHARGES, LOOSE_FIELDS
+from core.importing.plan_sheets.fields import CAP, CHARGES, LOOSE_FIELDS, POST_COST
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
     IGNORE,
@@ -84,7 +84,7 @@ def likely_input(found: Gathered, item: Item) -> Field | None:
     if is_clear(found, item) or (heading.is_clear and heading.rest):
         return heading.field
     if 0 < item.entries[0].times < 1:
-        return STAFF.field("post_cost") if words_for("grades").end(heading.text) else _DISCOUNT
+        return POST_COST if words_for("grades").end(heading.text) else _DISCOUNT
     around = (
         " ".join([item.heading.text, *more]) for more in (item.line.sections[:1], item.line.remarks)
     )

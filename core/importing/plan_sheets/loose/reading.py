@@ -11,7 +11,7 @@ import numpy as np
 from core.data.scopes import ALL
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.averages import averages
-from core.importing.plan_sheets.fields import CHARGES, RETENTION
+from core.importing.plan_sheets.fields import CHARGES, POST_COST, RETENTION
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import large_sum
 from core.importing.plan_sheets.header import SHEET_NAMES
@@ -145,7 +145,7 @@ def apply_coefficients(found: Gathered) -> None:
     for scope, weight in weights.items() if grant and not others else ():
         found.give(PROGRAMMES, {"programme": scope, "grant": grant * weight}, found.place)
     ratio, months = found.norms.get("ratio"), found.coefficients.get("pay_months", {}).get(ALL)
-    monthly = any(one.span == "month" and one.field is STAFF.figures[2] for one in found.headings)
+    monthly = any(one.span == "month" and one.field is POST_COST for one in found.headings)
     if months and monthly and found.norms.get("post_cost"):
         found.norms["post_cost"] *= months / 12
     for scope, weight in found.coefficients.get("student_weight", {}).items():

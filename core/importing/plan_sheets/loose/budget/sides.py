@@ -9,6 +9,7 @@ from itertools import groupby, permutations
 from math import isclose
 
 from core.importing.parsing.words import PART, TOTAL, is_total, listed
+from core.importing.plan_sheets.fields import SCHOLARSHIPS
 from core.importing.plan_sheets.guessing import EACH, MANY_FEES, is_sum, large_sum
 from core.importing.plan_sheets.headings import InputHeading, read_heading
 from core.importing.plan_sheets.loose.budget.sums import Sum, nested
@@ -27,9 +28,9 @@ _FEWEST_UNNAMED, _TELLING_DIGITS = 4, 4
 _DISCOUNTS, _COSTS = listed("plan_scholarships", "plan_discount"), listed("plan_costs")
 _TEACHERS, PAY = listed("plan_teachers", "plan_grades"), listed("plan_salary", "plan_on_costs")
 _PAID = listed("plan_salary", "plan_on_costs", "about_pay", "about_including")
-_REVENUE, GRANT = listed("plan_revenue"), listed("plan_grant")
+_REVENUE, GRANT_WORDS = listed("plan_revenue"), listed("plan_grant")
 _INCOME = listed("plan_revenue", "about_income")
-_FEES, _SCHOLARSHIPS = listed("plan_tuition"), BUDGETS.figures[0]
+_FEES = listed("plan_tuition")
 _NUMBERING = re.compile(r"^(?:[\d ]+|[IVX一二三四五六]+ )")
 
 
@@ -46,7 +47,7 @@ def budget_lines(items: Mapping[Item, Field | None], fee: float) -> dict[Item, s
     for item in (one for one in sides if not sides[one]):
         label, titled = item.heading.text, next(filter(None, map(side_of, item.line.titles)), "")
         # Under "Prices and aid" stand prices too.
-        if titled and (titled != "aid" or items[item] in (None, _SCHOLARSHIPS)):
+        if titled and (titled != "aid" or items[item] in (None, SCHOLARSHIPS)):
             sides[item] = side_of(label) or ("income" if is_income(label, "") else titled)
         elif item.money > MANY_FEES * fee > 0 or items[item] in BUDGETS.figures[1:]:
             sides[item] = side_of(label)
@@ -201,5 +202,5 @@ def is_aid(label: str, side: str) -> bool:
 
 
 def is_income(label: str, side: str) -> bool:
-    named = _INCOME.within(label) or GRANT.within(label) or is_fee(label)
+    named = _INCOME.within(label) or GRANT_WORDS.within(label) or is_fee(label)
     return side == "income" or (side != "costs" and named)

@@ -11,10 +11,10 @@ import numpy as np
 
 from core.data.scopes import ALL
 from core.importing.parsing.words import fold, listed
-from core.importing.plan_sheets.fields import OTHER_INCOME
+from core.importing.plan_sheets.fields import CHARGES, GRANT, OTHER_INCOME
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.loose.budget.sides import (
-    GRANT,
+    GRANT_WORDS,
     PAY,
     among,
     is_aid,
@@ -83,12 +83,12 @@ def lines_of_grants(found: Gathered, sides: Mapping[Item, str]) -> list[Item]:
     income = [
         item for item in income_lines(sides) if has_grants(found) and not is_fees(found, item)
     ]
-    rates = [fold(one.text) for one in found.headings if one.field is PROGRAMMES.field("grant")]
+    rates = [fold(one.text) for one in found.headings if one.field is GRANT]
     named = [
         item
         for item in income
         if any(rate.startswith(fold(item.heading.text)) for rate in rates)
-        or (GRANT.within(item.heading.text) and not _NOT_TEACHING.within(item.heading.text))
+        or (GRANT_WORDS.within(item.heading.text) and not _NOT_TEACHING.within(item.heading.text))
     ]
     alike = nearest_line(named or income * has_fees(found, sides), for_all_students(found, "grant"))
     return [alike] if alike else named
@@ -224,7 +224,7 @@ def is_worked_out(found: Gathered, item: Item, side: str) -> bool:
         return found.gives(PROGRAMMES, "discount") or _by_programme(found)
     if not is_income(label, side):
         return False
-    charged = _CHARGES.within(label) or item.heading.field is PROGRAMMES.field("charges")
+    charged = _CHARGES.within(label) or item.heading.field is CHARGES
     if charged and item.money < _MOST_CHARGED * for_all_students(found, "charges"):
         return True
     return is_fees(found, item) and bool(found.largest_fee)
