@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.arrays import Floats, held_within
 from core.data.snapshot import FILLED
-from core.forecasting.forecast import INTERVAL_QUANTILES, Forecast
+from core.forecasting.forecast import INTERVAL_QUANTILES, Forecast, Limits
 from core.project.season import KeptOutlook
 from core.project.study import Study
 from core.season.outlook import SeasonOutlook, outlook_on
@@ -74,7 +74,8 @@ def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
     point, *_ = new = (whole if forecast.count else shared).T
     known = np.isfinite(point)
     ratio = np.where(known & (first > 0), point / np.fmax(first, 1e-9), 1)[:, None]
-    points, paths = np.minimum(forecast.point * ratio, most[0]), forecast.paths * ratio
+    moved = _moved(forecast, ratio)
+    points, paths = np.minimum(moved[0], most[0]), moved[1:]
     points[known, 0], paths[:, known, 0] = point[known], new[1:, known]
     if forecast.count:
         points, paths = points.round(), paths.round()
@@ -89,23 +90,43 @@ def on_outlook(study: Study, forecast: Forecast, places: Floats) -> Forecast:
     return replace(forecast, point=points, paths=paths, limits=limits)
 
 
+def _moved(forecast: Forecast, ratio: Floats) -> Floats:
+    """The point and the paths, where each stream's first year is multiplied by `ratio`.
+
+    A weak season lowers demand and not the places, so later years may still rise to them.
+    """
+    figures = _point_and_paths(forecast)
+    if not forecast.limits:
+        return figures * ratio
+    demand = _demand(forecast.limits)
+    left = ratio * forecast.point[:, :1] / np.fmax(demand[0, :, :1], 1e-9)
+    return np.maximum(figures * ratio, np.minimum(demand * left, figures))
+
+
+def _point_and_paths(forecast: Forecast) -> Floats:
+    return np.concatenate([forecast.point[None], forecast.paths])
+
+
+def _demand(limits: Limits) -> Floats:
+    """Its median, and then its paths."""
+    return np.concatenate([np.median(limits.demand, axis=0)[None], limits.demand])
+
+
 def _claims(forecast: Forecast, places: Floats) -> Floats:
     """The point and the paths, by which a log's figure for several streams is shared among them.
 
     Each path has its own shares, since such a log says nothing of them. A full stream counts
     with those who wait, and so is the last to fall short.
     """
-    figures = np.concatenate([forecast.point[None], forecast.paths])
-    if not (limits := forecast.limits):
+    figures = _point_and_paths(forecast)
+    if not forecast.limits:
         return figures
-    demand = np.concatenate([np.median(limits.demand, axis=0)[None], limits.demand])
-    return np.where(figures >= places, np.fmax(demand, figures), figures)
+    return np.where(figures >= places, np.fmax(_demand(forecast.limits), figures), figures)
 
 
 def _most_let_in(forecast: Forecast, places: Floats) -> Floats:
     """The point and the paths, by streams by horizon: the places, or the forecast if higher."""
-    figures = np.concatenate([forecast.point[None], forecast.paths])
-    return np.where(np.isnan(places), np.inf, np.maximum(figures, places))
+    return np.where(np.isnan(places), np.inf, np.maximum(_point_and_paths(forecast), places))
 
 
 def _sample_paths(outlook: SeasonOutlook, count: int) -> Floats:

@@ -100,4 +100,6 @@ def _widest(before: Floats, final: Floats) -> Floats:
     band = Band.around(before[:, 0], before[:, 1:].T)
     half = np.floor((band.hi80 - band.lo80) / 2)
     contradicted = (final < band.lo95) | (final > band.hi95)
-    return np.where(contradicted, np.fmax(half, np.abs(final - before[:, 0])), half) / HALF_80
+    half = np.where(contradicted, np.fmax(half, np.abs(final - band.point)), half)
+    # The places made that range narrow, and a row that falls short of them is not held by them.
+    return np.where((band.hi80 == band.point) & (final < band.point), np.nan, half) / HALF_80

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.data.arrays import Floats
 
-# The elasticity that is assumed weighs as much as one year in which every stream moved by a fifth.
-_ASSUMED_CHANGE = 0.2
+# How far the true elasticity may be from the one that is assumed, as a standard deviation.
+_ASSUMED_SPREAD = 0.5
 # However few pass, an office is as likely to be short of applicants as of places.
 _LEAST_ASSUMED = 0.5
 # Last year counts most for the base, since yields drift.
@@ -64,7 +64,7 @@ def elasticity(earlier: Floats, later: Floats, selects: bool) -> float:
 
     It is shrunk to 1, since past years that never varied are no evidence that offers do not
     matter. Where the office `selects`, it is shrunk to the yield: the fewer pass, the more they
-    are held by the places.
+    are held by the places. The closer the one stage has followed the other, the less it is shrunk.
     """
     both = np.isfinite(earlier + later)
     passing = later[both].sum() / earlier[both].sum() if earlier[both].sum() else 0
@@ -75,8 +75,12 @@ def elasticity(earlier: Floats, later: Floats, selects: bool) -> float:
     # Each year weighs 1, shared among its streams by size.
     sizes = np.where(np.isfinite(moved), later[1:] + 1, 0)
     weights = sizes / np.fmax(sizes.sum(axis=1, keepdims=True), 1)
-    above = np.nansum(weights * moved * followed) + _ASSUMED_CHANGE**2 * assumed
-    return float(np.clip(above / (np.nansum(weights * moved**2) + _ASSUMED_CHANGE**2), 0, 1))
+    together, varied = np.nansum(weights * moved * followed), np.nansum(weights * moved**2)
+    missed = np.nansum(weights * followed**2) - together**2 / max(varied, 1e-9)
+    pairs = max(np.count_nonzero(weights) - 1, 0)
+    noise = (_SPREAD**2 + pairs * missed / max(weights.sum(), 1)) / (1 + pairs)
+    ridge = min(noise, _SPREAD**2) / _ASSUMED_SPREAD**2
+    return float(np.clip((together + ridge * assumed) / (varied + ridge), 0, 1))
 
 
 def fit_yield(offers: Floats, intake: Floats, selects: bool = False) -> Yield:

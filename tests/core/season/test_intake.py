@@ -15,6 +15,7 @@ from core.season.outlook import outlook_on
 from core.season.pace import estimate
 from core.season.study import season_of
 from core.season.wording import headline, late_line, tie_out_line
+from core.season.yields import elasticity
 from tests.offices import opened, write_xlsx
 from tests.seasons import (
     HEADER,
@@ -256,3 +257,25 @@ def test_places_that_limit_the_offers_hold_the_intake_to_its_past_share(study_of
     yearly += [[name, 2024, None, size, None] for name, size in SIZES.items()]
     outlook = latest_outlook(study_of(season_rows(weeks=4, boom=1.2), yearly), None)
     assert outlook.streams.final == pytest.approx([0.85 * n for n in SIZES.values()], rel=0.02)
+
+
+def test_a_weak_season_leaves_room_to_rise_to_the_places_again(tmp_path):
+    years = range(2012, 2024)
+    grown = [[p, y, round(size * 1.05 ** (y - 2023))] for p, size in SIZES.items() for y in years]
+    sheets = {
+        "Season": season_rows(weeks=5, boom=0.93),
+        "Intake": [["Programme", "Year", "Enrolled"], *grown],
+        "Places": [["Programme", "Year", "Places"], *([p, 2024, n] for p, n in SIZES.items())],
+    }
+    study = opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study
+    (forecast,) = pipeline.forecast(study)
+    band = make_plan(study, forecast, ()).figures["intake"].band
+    assert (forecast.band.lo80[0, 0], band.hi80[0, 2]) == (300, 300)
+    assert band.lo80[0, 0] < band.point[0, 0] - 5 < band.point[0, 2] - 10
+
+
+@pytest.mark.parametrize(("noise", "low", "high"), [(0, 0.85, 1), (0.15, 0.4, 0.7)])
+def test_the_intake_follows_applications_as_closely_as_it_has(noise, low, high):
+    random = np.random.default_rng(0)
+    applied = 900 * random.lognormal(0, 0.04, (4, 6))
+    assert low < elasticity(applied, applied / 3 * random.lognormal(0, noise, (4, 6)), True) <= high
