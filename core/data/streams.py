@@ -9,7 +9,18 @@ from typing import Literal
 PARTING = " / "
 
 LabelKind = Literal[
-    "programme", "faculty", "form", "funding", "level", "sex", "origin", "campus", "code", "other"
+    "programme",
+    "faculty",
+    "form",
+    "funding",
+    "level",
+    "sex",
+    "origin",
+    "campus",
+    # When in the year its students begin.
+    "term",
+    "code",
+    "other",
 ]
 
 

@@ -21,6 +21,7 @@ from core.importing.panel.assembly import assemble
 from core.importing.panel.joining import streams_of
 from core.importing.panel.records import Origin, stack
 from core.importing.panel.tables import Counted, read_tables
+from core.importing.panel.terms import academic_year, by_year
 from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.words import same_name
 from core.importing.plan_sheets.reading import with_plan_sheets
@@ -128,6 +129,11 @@ def read_books(
         sources.append(without_people(source, counts, tables.applications))
     project = (earlier.project if earlier else Project()).but(sources=sources)
     study = with_first_choices(project, panel, roles)
+    if year := academic_year(study, counts, earlier.imported if earlier else None, inquiry):
+        yearly = by_year(tables.counts, year), by_year(tables.factors, year)
+        return read_books(
+            books, replace(tables, counts=yearly[0], factors=yearly[1]), earlier, roles
+        )
     study = with_renames(earlier, study) if earlier else study
     try:
         study = with_who_pays(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -111,15 +112,16 @@ def _history(study: Study) -> int:
 def _tied(study: Study, year: int, total: float) -> Study | None:
     """With the total noted and the layout confirmed, if the target adds up to it."""
     project, panel = study.project, study.figures
+    terms = [np.equal(t.members, m) for t in panel.labels if t.kind == "term" for m in t.distinct]
     for name in project.recipe.targets[-1:]:
-        for span in spans(panel.calendar, year):
+        for span, rows in product(spans(panel.calendar, year), [np.array([True]), *terms]):
             column = panel.per_stream(name)
-            own = np.isfinite(column) & np.isin(panel.periods, span)
+            own = np.isfinite(column) & np.isin(panel.periods, span) & rows[:, None]
             for scale in {1, dict(project.scales).get(name, 1)} if own.any() else ():
                 if not adds_up(column, own, scale, total):
                     continue
                 stated = [s for s in project.stated if s.figure != "intake"]
-                if len(span) == 1:
+                if len(span) == 1 and rows.all():
                     period = panel.calendar.label(span[0])
                     stated.append(StatedFigure(figure="intake", period=period, value=total))
                 return Study(_confirmed(project, name, scale).but(stated=stated), study.imported)

@@ -52,6 +52,7 @@ _KINDS: Mapping[LabelKind, Message] = {
     "sex": say("Sex"),
     "origin": say("Origin"),
     "campus": say("Campus"),
+    "term": say("Term of entry"),
 }
 # Of many tables that are read alike, such as a sheet for each year, the first few say it all.
 _MOST_TABLES = 4

@@ -77,7 +77,7 @@ def elasticity(earlier: Floats, later: Floats, selects: bool) -> float:
     weights = sizes / np.fmax(sizes.sum(axis=1, keepdims=True), 1)
     together, varied = np.nansum(weights * moved * followed), np.nansum(weights * moved**2)
     missed = np.nansum(weights * followed**2) - together**2 / max(varied, 1e-9)
-    pairs = max(np.count_nonzero(weights) - 1, 0)
+    pairs = max(int(np.count_nonzero(weights)) - 1, 0)
     noise = (_SPREAD**2 + pairs * missed / max(weights.sum(), 1)) / (1 + pairs)
     ridge = min(noise, _SPREAD**2) / _ASSUMED_SPREAD**2
     return float(np.clip((together + ridge * assumed) / (varied + ridge), 0, 1))

@@ -8,17 +8,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.data.arrays import is_count
+from core.data.arrays import Floats, is_count
 from core.data.panel import Panel
 from core.data.streams import LabelKind, stream_name
 from core.importing.panel.targets import is_stem, named_targets, similarity
+from core.importing.panel.terms import are_intakes
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS, UNKNOWN_MEMBER, kind_of
+from core.importing.parsing.dates import START
 from core.importing.parsing.measures import counts_people, is_measure
 from core.project.splits import Split, SplitCount
 
 # Parts that miss more of their total than this are not all of it.
 _COVERED = 0.02
+_MOST_TERMS = 3
 
 
 def given_split(panel: Panel, columns: Sequence[str]) -> Split:
@@ -69,6 +72,8 @@ def guess_split(panel: Panel, titles: Sequence[str] = ()) -> Split | None:
         for whole in totals.values() if len(single) > 1 else ():
             if _add_up(panel, [*single.values()], whole):
                 own.setdefault(whole, single)
+    if panel.calendar.step == "year":
+        groups["term",] = _by_term(panel, names, title)
     if not any(panel.streams) and (subjects := _by_subject(names)):
         groups = {("programme",): subjects}
         totals |= {words.fold(count): count for count in subjects if count in names}
@@ -81,6 +86,24 @@ def guess_split(panel: Panel, titles: Sequence[str] = ()) -> Split | None:
         if (split := _split(panel, kinds, counts, totals, title))
     ]
     return found[0] if found else None
+
+
+def _by_term(panel: Panel, names: Sequence[str], title: str) -> dict[str, dict[str, str]]:
+    """Headings such as "Autumn intake" and "Spring intake": by count, each term's column."""
+    counts: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in names:
+        term, count = START.split(name)
+        if term:
+            counts[count][term] = name
+
+    def sizes(columns: dict[str, str]) -> Floats:
+        return np.array([np.nansum(panel.per_stream(name)) for name in columns.values()])
+
+    return {
+        count: columns
+        for count, columns in counts.items()
+        if 1 < len(columns) <= _MOST_TERMS and are_intakes(count or title, sizes(columns))
+    }
 
 
 def _by_subject(names: Sequence[str]) -> dict[str, dict[str, str]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from core.data.streams import LabelKind
 from core.importing.parsing import words
+from core.importing.parsing.dates import is_part_of_year
 from core.importing.parsing.measures import is_measure, measure_of
 from core.importing.parsing.words import Words, listed
 
@@ -53,6 +54,8 @@ def kind_of(heading: str, members: Iterable[str]) -> LabelKind:
     if words.FACULTY.within(heading):
         return "faculty"
     own = [m for m in members if m and not words.is_total(m) and not UNKNOWN_MEMBER.are(m)]
+    if own and all(map(is_part_of_year, own)):
+        return "term"
     kinds = list(map(kind_of_member, own[:20]))
     usual: LabelKind = max(kinds, key=kinds.count) if kinds else "other"
     return usual if 3 * kinds.count(usual) > 2 * len(kinds) else "other"

@@ -42,6 +42,12 @@ _TERMS = (
     (Words("(?:t|term|trimester)_?2"), 5, 1),
     (Words("(?:t|term|trimester)_?3"), 9, 4),
 )
+# The words for a time of the year at which students may begin.
+START = Words(
+    lambda: " ".join(
+        [*entries("months"), *(e for key in ("autumn", "spring", "summer") for e in entries(key))]
+    ).replace(",", " ")
+)
 _BESIDE_YEAR = listed("beside_year")
 # Each era's spelling, and the year before its first. H1, H2 and S1 are halves of a year.
 _ERAS = (

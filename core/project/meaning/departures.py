@@ -31,7 +31,11 @@ def unreported(panel: Panel, values: Floats, gone: Bools, blank: Bools, inquiry:
     `values` holds the last period and those of the same season before it.
     """
     going_on = np.zeros(len(gone), dtype=bool)
-    if not gone.any():
+    for terms in (label for label in panel.labels if label.kind == "term"):
+        # A term in which no programme has anyone yet is still to come.
+        counted = {terms.members[row] for row in np.flatnonzero(values[:, -1] > 0)}
+        going_on |= gone & ~np.isin(terms.members, list(counted))
+    if not (gone := gone & ~going_on).any():
         return going_on
     period = panel.calendar.label(panel.periods[-1])
     names, programme = np.unique(panel.programmes, return_inverse=True)
