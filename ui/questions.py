@@ -128,7 +128,7 @@ class CheckScreen(QDialog):
         self.year.setMinimumContentsLength(6)
         self.total.setAccessibleName(str(say("The total that you know")))
         self.total.setMaximumWidth(120)
-        self.find_total = button(say("Find the reading"), self._tell)
+        self.find_total = button(say("Match this total"), self._tell)
         self.use = button("", self._answer, primary=True)
         cancel = button(say("Close"), self.reject)
         for plain in (self.find_total, cancel):

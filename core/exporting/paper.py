@@ -18,7 +18,7 @@ from core.exporting.report import Report, figure_style, last_heading, last_year_
 from core.forecasting.forecast import TOTAL, Band
 from core.planning.notes import season_note
 from core.planning.plan import Plan, sums
-from core.planning.statement import amounts, statement_lines
+from core.planning.statement import amounts, range_titles, statement_lines
 from core.planning.tie_out import CAUSES, bridge, tie_out, tie_out_told
 from core.planning.watch import watch_list
 from core.planning.wording import (
@@ -125,8 +125,8 @@ def _assumptions(report: Report) -> Iterator[Text]:
     if plan.scenario.name:
         built = say("The plan is built on {scenario!q}.", scenario=plan.scenario.name)
         yield joined([built, *assumptions(plan)[:_MOST_ASSUMPTIONS]])
-    yield from season_note(plan)
     yield joined([*_places(report), verdict(main.backtest, main.forecast)])
+    yield from season_note(plan)
     sizes, teaching = plan.rates.group_sizes[plan.resolved.course_years, 0], []
     if (
         later := plan.last_year.students[:, :-1, 0, 0] * (plan.resolved.part_of_year > 0)[:, 1:]
@@ -196,10 +196,12 @@ def _places(report: Report) -> Iterator[Message]:
         yield say("The places for {period} are not given. Last year's are {places:,.0f}.", **values)
     else:
         yield say("There are {places:,.0f} places in {period}.", **values)
-    if intake[np.isnan(places)].any():
-        free, whole = intake[np.isnan(places)].sum(), intake.sum()
-        yield say(
-            "They do not limit {part:,.0f} of the {whole:,.0f} entrants.", part=free, whole=whole
+    if (free := np.isnan(places) & (intake > 0)).any():
+        part = intake[free].sum()
+        yield (
+            say("Beside them, {part:,.0f} entrants pay, with no limit on their number.", part=part)
+            if plan.resolved.terms["paying"][free].all() > plan.resolved.terms["paying"].all()
+            else say("Beside them, {part:,.0f} enter where no places are set.", part=part)
         )
 
 
@@ -300,7 +302,9 @@ def _statement(plan: Plan) -> Section:
     ]
     strong = [at for at, line in enumerate(lines) if line.is_sum]
     last = plan.figures[lines[-1].figure].total if lines else None
-    for title, edge in ((say("80% from"), last.lo80), (say("80% to"), last.hi80)) if last else ():
+    for title, edge in (
+        zip(range_titles(lines), (last.lo80, last.hi80), strict=True) if last else ()
+    ):
         rows.append([title, None, *edge[:_MOST_PERIODS] / unit])
     years = [last_heading(plan), *plan.labels[:_MOST_PERIODS]]
     currency = plan.resolved.inputs.norms.currency

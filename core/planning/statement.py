@@ -137,3 +137,9 @@ def staff_gap(plan: Plan) -> StaffGap | None:
         Band.around(gap[..., 0], np.moveaxis(sample_paths, 2, 0)),
         Band.around(gap[..., 0].sum(axis=0), sample_paths.sum(axis=0).T),
     )
+
+
+def range_titles(lines: Sequence[StatementLine]) -> tuple[Message, Message]:
+    """The titles of the two rows that give the last line's range."""
+    figure = TITLES[lines[-1].figure]
+    return say("{figure}, 80% from", figure=figure), say("{figure}, 80% to", figure=figure)

@@ -84,8 +84,9 @@ def staff_names(plan: Plan) -> tuple[Message, list[Text]]:
 
 
 def some_of(names: Sequence[str]) -> Message:
-    """The first few by name."""
-    first, more = [name or str(EVERYONE) for name in names[:_MOST_NAMED]], len(names) - _MOST_NAMED
+    """The first few by name. "And 1 more" would be no shorter than its name."""
+    named = _MOST_NAMED + (len(names) == _MOST_NAMED + 1)
+    first, more = [name or str(EVERYONE) for name in names[:named]], len(names) - named
     if more <= 0:
         return say("{names}", names=first)
     return say_count("{names} and {count:,} more", "{names} and {count:,} more", more, names=first)

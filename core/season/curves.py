@@ -37,11 +37,13 @@ class SeasonCurves:
 
 
 def curves_of(outlook: SeasonOutlook, at: int) -> SeasonCurves:
-    """A subtotal's last stage that has begun, and the target's outlook."""
+    """A subtotal's last stage that has begun, and where that stage is heading."""
+    outlook = outlook.of_leading
     snapshot, stage, rows = outlook.snapshot, outlook.leading, outlook.season.subtotals[at].rows
+    title = stage_title(outlook, stage)
 
     def curve(season: SeasonCounts, alike: float) -> Curve:
-        name = say("{stage}, {year}", stage=stage_title(outlook, stage), year=str(season.year))
+        name = say("{stage}, {year}", stage=title, year=str(season.year))
         counts = _summed(season, stage, rows, season is snapshot.latest)
         return Curve(name, season.days.astype(float) + snapshot.day - alike, counts)
 
@@ -49,19 +51,17 @@ def curves_of(outlook: SeasonOutlook, at: int) -> SeasonCurves:
     latest = curve(snapshot.latest, snapshot.day)
     if snapshot.over and not outlook.deviation[at]:
         return SeasonCurves(snapshot.end, past, latest, None, None)
-    days = np.linspace(snapshot.day, max(snapshot.end, snapshot.day + 7), _FAN_POINTS)
-    # The count of an earlier stage does not lead to the target, whose outlook is drawn level.
-    share = np.ones(_FAN_POINTS)
-    if stage == outlook.season.stage:
-        # The fan follows the shape that last season had from here on.
-        last = snapshot.past[-1]
-        then = days - snapshot.day + snapshot.alike[-1]
-        shape = np.interp(then, last.days, np.nansum(carry_forward(last.counts[stage]), axis=0))
-        moved = np.append(0, np.abs(np.diff(shape)).cumsum())
-        share = moved / moved[-1] if moved[-1] else np.linspace(0, 1, _FAN_POINTS)
+    days = np.linspace(
+        snapshot.day, snapshot.day + 7 if snapshot.over else snapshot.end, _FAN_POINTS
+    )
+    # The fan follows the shape that last season had from here on.
+    last, then = snapshot.past[-1], days - snapshot.day + snapshot.alike[-1]
+    shape = np.interp(then, last.days, np.nansum(carry_forward(last.counts[stage]), axis=0))
+    moved = np.append(0, np.abs(np.diff(shape)).cumsum())
+    share = moved / moved[-1] if moved[-1] else np.linspace(0, 1, _FAN_POINTS)
     now, band = latest.counts[-1], outlook.band
     fan = Band(*(now + share * (figure[at] - now) for figure in band.figures))
-    name = say("{stage}: outlook {final:,.0f}", stage=outlook.target, final=band.point[at])
+    name = say("{stage}: outlook {final:,.0f}", stage=title, final=band.point[at])
     return SeasonCurves(snapshot.end, past, latest, Curve(name, days, fan.point), fan)
 
 

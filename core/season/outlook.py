@@ -59,6 +59,14 @@ class SeasonOutlook:
         stages = range(self.counted, 0, -1)
         return next((at for at in stages if share_in(self.snapshot, at) >= _BEGUN), 0)
 
+    @cached_property
+    def of_leading(self) -> SeasonOutlook:
+        """The outlook of the last stage that has begun, which may be this one."""
+        if self.leading == self.season.stage:
+            return self
+        aimed = replace(self.season, aim=self.season.stages[self.leading])
+        return outlook_on(aimed, self.snapshot.day, self.snapshot.year)
+
     def of_stage(self, stage: int) -> Floats:
         """Each stream's final count of another stage."""
         return estimate(self.snapshot, stage).final.round() * self.running

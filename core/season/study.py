@@ -199,8 +199,10 @@ class SeasonStudy:
             )
             return np.where(free > 0, np.nan, own)
 
-        both = np.isfinite(places[:, :past] + intake)
-        taken, offered = (np.where(both, one, 0).sum(axis=0) for one in (intake, places[:, :past]))
+        # Where only the coming places are given, the past intakes are held against those.
+        offered = np.where(np.isnan(places[:, past - 1 : past]), given[:, None], places[:, :past])
+        both = np.isfinite(offered + intake)
+        taken, offered = (np.where(both, one, 0).sum(axis=0) for one in (intake, offered))
         return SeasonPlaces(whole(given), whole(most), bool((taken > _NEAR_FULL * offered).any()))
 
     def wanted(self, snapshot: SeasonSnapshot) -> Floats:

@@ -79,7 +79,8 @@ def progress_line(outlook: SeasonOutlook) -> Message:
 
 def days_left(outlook: SeasonOutlook) -> Message | None:
     left = outlook.snapshot.end - outlook.snapshot.day
-    return say_count("{count} day is left.", "{count} days are left.", left) if left > 0 else None
+    told = say_count("The season ends in {count} day.", "The season ends in {count} days.", left)
+    return told if left > 0 else None
 
 
 def basis_lines(outlook: SeasonOutlook) -> Iterator[Message]:

@@ -1,8 +1,10 @@
 from core import pipeline
 from core.project.study import Study
+from tests.offices import FACULTIES, intake, long_rows, opened, write_xlsx
 from tests.rolls import all_students, by_year, down, study_of
 from tests.ui.driving import cells
 from ui.pages.data.page import DataPage
+from ui.pages.forecast.page import ForecastPage
 from ui.pages.models.page import ModelsPage
 from ui.pages.plan.page import PlanPage
 
@@ -34,3 +36,16 @@ def test_the_reading_of_study_years_can_be_reversed(window, tmp_path):
     assert window.session.study.panel.per_stream("Students")[:, -1].sum() == all_students()
     box.click()
     assert window.session.recipe.targets == study.project.recipe.targets == ("Study year 1",)
+
+
+def test_the_forecast_lists_each_programme_under_its_faculty(window, tmp_path):
+    head, *rows = long_rows()
+    rows = [[*head, "Faculty"], *([*row, FACULTIES[row[0]]] for row in rows)]
+    study = opened(write_xlsx(tmp_path / "a.xlsx", rows)).study
+    window.session.open(study, pipeline.run(study))
+    page = window.go_to(ForecastPage)
+    names, last, *_ = zip(*cells(page.table), strict=True)
+    assert names == ("Total", "Humanities", "Law", "History", "Science", "Nursing", "Physics")
+    assert last[3] == str(intake("History", 2022))
+    page.choose(3)
+    assert page.answer.text().startswith("History")

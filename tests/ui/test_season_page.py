@@ -69,7 +69,7 @@ def test_a_week_of_the_season(window, finish, tmp_path, save_to):
     type_into(dialog.table, 4, 1, "31/08/2024")
     dialog.accept()
     page.slider.setValue(page.slider.maximum())
-    assert "49 days are left" in page.progress.text()
+    assert "ends in 49 days" in page.progress.text()
 
 
 def test_today_is_shown_and_changed_on_the_page(window, finish, tmp_path):

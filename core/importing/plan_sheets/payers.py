@@ -103,8 +103,8 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
         _give_filled(found, {row: more[row] for row, own in past.items() if (own == own[-1]).all()})
         return
     asked = say(
-        "Were the funded places filled in {last}? They took {taken:,.0f} students. For {year} "
-        "there are {places:,.0f} of them.",
+        "Were the funded places filled in {last}? {taken:,.0f} students entered on them, and "
+        "{year} has {places:,.0f} places.",
         last=study.panel.calendar.label(year - 1),
         places=sum(row.places for row in taken),
         year=study.panel.calendar.label(year),
@@ -112,7 +112,7 @@ def ask_if_filled(found: Gathered, study: Study) -> None:
     )
     choices = {
         "spare": say("Some stayed empty: more places bring no more students"),
-        "filled": say("All were filled: the intake follows the places"),
+        "filled": say("All or nearly all were filled: the intake follows the places"),
     }
     question = Question(asked, None, key, choices, "", "plan")
     if found.inquiry.ask(question) == "filled":

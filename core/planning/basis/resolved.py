@@ -75,13 +75,16 @@ class ResolvedInputs:
 
     @property
     def unused_norms(self) -> set[str]:
-        """Of the norms that always have a value, those that no stream takes."""
+        """The norms that no stream takes, since each has a figure of its own."""
         held = self.part_of_year > 0
         sizes = given_by_study_year(self.inputs, self.streams, "group_size")
-        taken = {
+        taken: dict[str, object] = {
             "group_size": np.isnan(sizes[:, : held.shape[1]][held]).any(),
             "retention": not held[:, 1:].any() or self.retention.usual[:, :-1][held[:, 1:]].any(),
         }
+        for name in ("ratio", "post_cost"):
+            own = any(getattr(row, name) for row in self.inputs.staff)
+            taken[name] = not own or getattr(self.inputs.norms, name) is not None
         return {name for name in taken if not taken[name]}
 
     def least_in_course(self, values: Floats) -> Floats:

@@ -189,10 +189,9 @@ def test_the_paper_says_which_places_it_has_and_whom_they_are_for(tmp_path, comi
     rows += [["Art", year, 50] for year in range(2015, 2027)]
     sizes = [["Programme", "Largest group"], ["Law", 30], ["Art", 12]]
     book = write_xlsx(tmp_path / "a.xlsx", {"Intake": rows, "Programmes": sizes})
-    plan = api.plan(book, out=tmp_path / "a.docx").query("figure == 'intake' and period == 2027")
-    law = plan.set_index("name").loc["Law", "plan"].max()
+    api.plan(book, out=tmp_path / "a.docx")
     text = " ".join(one.text for one in docx.Document(tmp_path / "a.docx").paragraphs)
-    assert f"{told} They do not limit 50 of the {law + 50:.0f} entrants." in text
+    assert f"{told} Beside them, 50 enter where no places are set." in text
     assert "The largest group is 12 to 30 students" in text
 
 
@@ -205,3 +204,12 @@ def test_the_papers_places_are_called_funded_where_no_others_are_given(tmp_path,
     sheets = {"Intake": [["Programme", "Funding", *range(2017, 2027)], *rows], "Places": places}
     api.plan(write_xlsx(tmp_path / "a.xlsx", sheets), out=tmp_path / "a.docx")
     assert any(heading in lines(one)[0] for one in docx.Document(tmp_path / "a.docx").tables)
+
+
+def test_the_paper_says_that_the_places_leave_out_those_who_pay(tmp_path):
+    rows = [["Programme", "Funding", "Year", "Enrolled", "Places"]]
+    for year in range(2015, 2027):
+        rows += [["Law", "Funded", year, 100, 100], ["Law", "Paying", year, 40]]
+    api.plan(write_xlsx(tmp_path / "a.xlsx", rows), out=tmp_path / "a.docx")
+    text = " ".join(one.text for one in docx.Document(tmp_path / "a.docx").paragraphs)
+    assert "Beside them, 40 entrants pay" in text

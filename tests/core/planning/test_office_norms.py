@@ -231,6 +231,7 @@ def test_a_norm_is_unused_where_every_programme_has_its_own(office):
 
     assert unused(Tuition=900) == set()
     assert unused(**{"Retention": 0.9, "Group size": 30}) == {"retention", "group_size"}
+    assert unused(**{"Students per post": 20, "Cost of a post": 50_000}) == {"ratio", "post_cost"}
 
 
 def test_a_cap_that_names_a_programme_without_its_degree_is_its_own(office):

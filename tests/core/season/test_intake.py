@@ -45,7 +45,8 @@ def test_before_anyone_has_enrolled_the_outlook_follows_the_offers(study_of):
     assert outlook.band.point[0] == pytest.approx(sum(finals(boom=0.5)), rel=0.15)
     curves = curves_of(outlook, 0)
     assert str(curves.latest.name) == "Offers, 2024"
-    assert [line[-1] for line in curves.fan.figures] == [f[0] for f in outlook.band.figures]
+    assert curves.ahead.counts[0] == outlook.so_far(1)[0]
+    assert curves.ahead.counts[-1] == pytest.approx(2 * sum(finals(boom=0.5)), rel=0.15)
 
 
 def test_a_steady_gap_to_the_yearly_table_is_carried_on(study_of):
@@ -279,3 +280,14 @@ def test_the_intake_follows_applications_as_closely_as_it_has(noise, low, high):
     random = np.random.default_rng(0)
     applied = 900 * random.lognormal(0, 0.04, (4, 6))
     assert low < elasticity(applied, applied / 3 * random.lognormal(0, noise, (4, 6)), True) <= high
+
+
+@pytest.mark.parametrize(("times", "wanted"), [(1.1, 682), (2, np.nan)])
+def test_places_for_the_coming_year_alone_are_wanted_if_they_are_in_reach(tmp_path, times, wanted):
+    places = [
+        ["Programme", "Year", "Places"],
+        *([p, 2024, round(n * times)] for p, n in SIZES.items()),
+    ]
+    sheets = {"Season": season_rows(), "Intake": yearly_rows(), "Places": places}
+    outlook = latest_outlook(opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study, None)
+    assert outlook.wanted[0] == pytest.approx(wanted, nan_ok=True)

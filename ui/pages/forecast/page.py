@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QTabWidget
 
-from core.forecasting.forecast import Forecast, Group
+from core.forecasting.forecast import Band, Forecast, Group
 from core.project.recipe import LONGEST_HORIZON
 from core.season.flow import feeding_day
 from core.text import Message, joined, say
@@ -31,6 +31,7 @@ class ForecastPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._forecast: Forecast | None = None
+        self._order: list[int] = []
         self.horizon = Counter(
             say("Horizon"),
             1,
@@ -87,7 +88,8 @@ class ForecastPage(Page):
                 str(say("Run forecasts each programme, each faculty and the total."))
             )
             return
-        self.table.show_columns(_columns(forecast, self.wider.isChecked()))
+        self._order = _nested(forecast)
+        self.table.show_columns(_columns(forecast, self._order, self.wider.isChecked()))
         self.notes.clear()
         self.notes.addItems(
             [str(note) for note in forecast.notes] or [str(say("Nothing unusual."))]
@@ -106,7 +108,7 @@ class ForecastPage(Page):
 
     def choose(self, place: int) -> None:
         if forecast := self._forecast:
-            group = forecast.groups[place]
+            group = forecast.groups[self._order[place]]
             self.answer.setText(str(_answer(forecast, group)))
             draw_fan(self.chart, forecast, group)
             self.why.draw(forecast, group)
@@ -149,12 +151,20 @@ def _answer(forecast: Forecast, group: Group) -> Message:
     return joined([about, say("Four times in five, {low} to {high}.", low=low, high=high)])
 
 
-def _columns(forecast: Forecast, wider: bool) -> list[TableColumn]:
-    groups, calendar = forecast.groups, forecast.calendar
-    band, decimals = forecast.group_band, 0 if forecast.count else None
+def _nested(forecast: Forecast) -> list[int]:
+    """The groups' places: the total, the programmes of no faculty, then each faculty's."""
+    sums = len(forecast.totals)
+    faculty = {sums + row: at for at, group in enumerate(forecast.totals) for row in group.rows}
+    return sorted(range(len(forecast.groups)), key=lambda at: (faculty.get(at, at), at))
+
+
+def _columns(forecast: Forecast, order: list[int], wider: bool) -> list[TableColumn]:
+    groups, calendar = [forecast.groups[at] for at in order], forecast.calendar
+    band = Band(*(figure[order] for figure in forecast.group_band.figures))
+    decimals = 0 if forecast.count else None
 
     def mark(place: int) -> Mark | None:
-        return Mark("strong") if place < len(forecast.totals) else None
+        return Mark("strong") if order[place] < len(forecast.totals) else None
 
     last = np.array([group.history[-1] for group in groups])
     columns = [

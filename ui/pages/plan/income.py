@@ -7,7 +7,7 @@ import numpy as np
 from core.exporting.listings import staffing
 from core.exporting.report import last_heading
 from core.planning.plan import Plan
-from core.planning.statement import amounts, statement_lines
+from core.planning.statement import amounts, range_titles, statement_lines
 from core.text import Text, say
 from ui.pages.base import AfterRun
 from ui.pages.plan.base import Plans, Tab, scope_choices
@@ -67,7 +67,7 @@ class IncomeTab(Tab):
                 Mark("muted") if at >= len(lines) else Mark("strong") if lines[at].is_sum else None
             )
 
-        names = [*(line.title for line in lines), say("80% from"), say("80% to")]
+        names = [*(line.title for line in lines), *range_titles(lines)]
         headings: list[Text] = [last_heading(plan)]
         headings += (say("{period} plan", period=period) for period in plan.labels)
         years = zip(headings, table.T, strict=True)

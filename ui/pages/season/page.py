@@ -18,7 +18,7 @@ from core.season.offers import Offers, offers_for
 from core.season.outlook import SeasonOutlook, outlook_on
 from core.season.study import WHAT_TO_BRING, SeasonStudy, season_of
 from core.season.subtotals import Level
-from core.season.table import advice_columns, monday_columns, needs_attention, rows_of
+from core.season.table import SHADED, advice_columns, monday_columns, needs_attention, rows_of
 from core.text import Message, joined, say
 from ui.charts.chart import Chart
 from ui.charts.season import day_name, draw_season
@@ -45,8 +45,8 @@ _LEVELS: tuple[tuple[Message, tuple[Level, ...]], ...] = (
     (say("With breakdowns"), ("faculty", "programme", "stream", "breakdown")),
 )
 _LONGEST_ITEM = 120
-# The heights of the table and the chart.
-_HALVES = [620, 380]
+# In thousandths of the height: the table's most and the chart's least, and one row's.
+_HALVES, _ROW_SHARE = [620, 380], 40
 _INDENT = "\u2003"
 
 
@@ -126,8 +126,9 @@ class SeasonPage(Page):
         readings = [(day, one.year) for one in seasons for day in one.days.tolist()]
         if readings != self._readings:
             self._readings = readings
-            # A log of totals has one row, and leaves its room to the chart.
-            self._halves.setSizes(_HALVES if len(season.streams) > 1 else [200, 800])
+            # A short table leaves its room to the chart.
+            table = min(_ROW_SHARE * (len(season.subtotals.all) + 4), _HALVES[0])
+            self._halves.setSizes([table, sum(_HALVES) - table])
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, len(readings) - 1)
                 self.slider.setValue(len(readings) - 1)
@@ -226,8 +227,10 @@ class SeasonPage(Page):
             at = int(self._order[place])
             self.answer.setText(str(wording.headline(outlook, at)))
             hint = wording.offers_hint(outlook) if self.advice.isChecked() else None
-            lines = hint or wording.days_left(outlook), wording.late_line(outlook)
-            self.progress.setText(str(joined([*lines, wording.tie_out_line(outlook)])))
+            shaded = not self.advice.isChecked() and needs_attention(outlook)[self._order[1:]].any()
+            lines = hint or wording.days_left(outlook), SHADED if shaded else None
+            lacks = wording.late_line(outlook), wording.tie_out_line(outlook)
+            self.progress.setText(str(joined([*lines, *lacks])))
             draw_season(self.chart, outlook, at)
 
     def _columns(self, outlook: SeasonOutlook, offers: Offers | None) -> list[TableColumn]:
