@@ -150,8 +150,12 @@ def _split(
     if best is None:
         return None
     parted = {name for parts in counts.values() for name in parts.values()}
-    plain = [name for name in panel.names if not ANY_MEMBER.within(name) and name not in parted]
-    if similarity(best or title) < max(map(similarity, plain), default=0):
+    # A total such as "All admitted" may be the only heading to say what its parts count.
+    summed = totals.get(words.fold(best), "")
+    plain = [n for n in panel.names if not ANY_MEMBER.within(n) and n not in {*parted, summed}]
+    if max(similarity(best or title), similarity(summed) * bool(summed)) < max(
+        map(similarity, plain), default=0
+    ):
         # Something else is forecast, and it has no such parts.
         return None
     added = np.nansum([panel.per_stream(name) for name in whole[best].values()], axis=0)
@@ -181,12 +185,23 @@ def _split(
             SplitCount(
                 name=rest or _unnamed(panel),
                 columns=tuple(parts[member] for member in members),
-                copies=tuple(filter(None, [totals.get(words.fold(rest))])),
+                copies=(*filter(None, [totals.get(words.fold(rest))]), *_subtotals(panel, parts)),
             )
             for rest, parts in whole.items()
             if set(parts) == set(members)
         ),
     )
+
+
+def _subtotals(panel: Panel, parts: dict[str, str]) -> list[str]:
+    """Columns such as "Evening, total" that add up the parts with that member."""
+
+    def under(name: str) -> list[str]:
+        named = set(ANY_MEMBER.split(words.fold(name))[0].split())
+        return [c for m, c in parts.items() if named and named < set(words.fold(m).split())]
+
+    totals = (name for name in panel.names if words.is_total(name))
+    return [name for name in totals if under(name) and _add_up(panel, under(name), name)]
 
 
 def _crossed(

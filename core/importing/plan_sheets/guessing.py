@@ -14,6 +14,7 @@ from core.importing.plan_sheets.fields import CAP, ITEMISED, POST_COST, RETENTIO
 from core.importing.plan_sheets.headings import (
     INCLUDING,
     ONE_TO,
+    PIECEWORK,
     InputHeading,
     amount_in,
     question_key,
@@ -260,7 +261,8 @@ def may_move_money(heading: InputHeading, cells: Sequence[str]) -> bool:
 
 def _is_other_thing(heading: InputHeading) -> bool:
     """A count of credits is none of the plan's inputs, but a fee for each credit is one."""
-    return _ELSEWHERE.within(heading.text) and heading.span != "credit"
+    other = _ELSEWHERE.within(heading.text) and heading.span != "credit"
+    return other or PIECEWORK.within(heading.text)
 
 
 def is_for_a_student(heading: InputHeading, cells: Sequence[str]) -> bool:

@@ -47,6 +47,7 @@ _WHOLE_SPANS: tuple[tuple[Words, Span], ...] = (
     (listed("unit_course"), "course"),
     (listed("unit_credit"), "credit"),
 )
+PIECEWORK = listed("piecework")
 _DROPOUT, INCLUDING = listed("plan_dropout"), listed("about_including")
 # These have names so particular that further words only describe them, as in "Employer on-costs".
 # Not so the others: "Application fee", "Room capacity" and "Porters' salary" are other things.
@@ -191,6 +192,8 @@ def read_heading(text: str, fields: Sequence[Field]) -> InputHeading:
             found, left = known.split(plain)
             if len(found) > len(name):
                 field, name, rest, inverse = one, found, left, known is _DROPOUT
+    if field and field.kind == "money" and PIECEWORK.within(text):
+        field, name, rest = None, "", plain
     if field and field.name == "paying" and (places := words_for("cap").split(plain))[0]:
         # Paid places are no share of those who pay.
         field, name, rest = next((one for one in fields if one.name == "cap"), None), *places

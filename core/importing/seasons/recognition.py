@@ -19,7 +19,7 @@ from core.importing.layout.period_columns import find_period_columns
 from core.importing.options import Roles
 from core.importing.panel.records import Origin
 from core.importing.parsing import words
-from core.importing.parsing.breakdowns import kind_of_member
+from core.importing.parsing.breakdowns import MEMBERS
 from core.importing.parsing.dates import read_period, split_period
 from core.importing.parsing.days import read_day
 from core.importing.parsing.measures import counts_students, is_rate_or_price
@@ -83,7 +83,7 @@ def _laid_out(draft: Draft, given: Roles) -> Table | None:
             h for h in named if not counts_students(h.name) or holds_dates(body, h.index, h.name)
         ]
         # Beside "Evening", "Day" is a form of study.
-        forms = [h for h in headings if kind_of_member(h.name) == "form"]
+        forms = [h for h in headings if MEMBERS["form"].within(h.name)]
         when = when or [
             h for h in headings if _numbers_days(h.name) and h not in forms * (len(forms) > 1)
         ]

@@ -244,3 +244,14 @@ def test_parts_are_not_added_while_a_fellow_is_worded_differently(tmp_path):
     rows = [[year, 700 + year % 7, 500 + year % 5, 90 + year % 3] for year in YEARS]
     study = opened(write_csv(tmp_path / "a.csv", [["Year", *names], *rows])).study
     assert not study.project.recipe.targets
+
+
+@pytest.mark.parametrize("whole", ["Total", "Total admitted"])
+def test_subtotals_among_the_parts_of_a_count_are_no_factors(tmp_path, whole):
+    head = ["Day funded", "Day paying", "Day total", "Evening funded", "Evening paying"]
+    rows = [["Programme", "Year", *head, "Evening total", whole]]
+    for p, y in ((p, y) for p in PROGRAMMES for y in YEARS):
+        day, evening = intake(p, y), 20 + y % 3
+        rows.append([p, y, day, 30, day + 30, evening, 9, evening + 9, day + evening + 39])
+    panel = opened(write_xlsx(tmp_path / "a.xlsx", rows)).study.panel
+    assert (panel.names, panel.streams[1]) == (("Intake",), "Law / Day / paying")

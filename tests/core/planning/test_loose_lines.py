@@ -36,6 +36,17 @@ CASES = {
         norms(["Share who stay, after withdrawals", "90%"]),
         {"norm retention": 0.9},
     ),
+    **{
+        f"pay by the hour: {name}": (
+            ROLL | {"Norms": [*NORMS[1:], [name, 900]]},
+            {"revenue": 0, "cost": 1_500_000, "asked": 0, "unused": [name]},
+        )
+        for name in ("Adjunct fee per hour, $", "Оплата одного часа, руб.", "课时费（元/课时）")
+    },
+    "tuition per hour is for a credit": (
+        ROLL | {"Norms": [["Tuition per hour", 300], ["Credits per year", 30]]},
+        {"revenue": 600 * 9000},
+    ),
     "planned pay": (
         ROLL | {"Norms": [NORMS[1], ["Group size", 25], ["Planned pay of a lecturer", 40_000]]},
         {"staff_cost": 1_200_000},
