@@ -11,6 +11,7 @@ import numpy as np
 from core.data.applications import Applications
 from core.data.arrays import Floats, carry_forward
 from core.data.snapshot import FILLED
+from core.data.statuses import Status
 from core.errors import InputError
 from core.forecasting.forecast import Forecast
 from core.forecasting.places import MOST_OVERBOOKED
@@ -153,7 +154,10 @@ class SeasonStudy:
 
     @cached_property
     def _intakes(self) -> Floats:
-        return self.study.panel.per_stream(self._target)
+        """A missing figure is taken to be the one before it, so that a sum does not fall short."""
+        values = self.study.panel.per_stream(self._target)
+        missing = self.study.statuses[:, : values.shape[1]] == Status.MISSING
+        return np.where(missing & np.isfinite(values).any(axis=0), carry_forward(values), values)
 
     def continues_history(self, year: int) -> bool:
         """Whether the study forecasts this very stage, and that year is its next."""

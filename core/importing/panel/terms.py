@@ -1,4 +1,4 @@
-"""An intake in several terms, as that of academic years with the term as a breakdown.
+"""An intake in several terms, as that of years with the term as a breakdown.
 
 Students, posts and money are yearly, so a plan needs the intake to be.
 """
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.arrays import Floats, summed_by
+from core.data.arrays import Floats, Ints, summed_by
 from core.data.panel import Panel
 from core.importing.layout.labels import Labels
 from core.importing.panel.assembly import timeline_of
@@ -32,8 +32,14 @@ _FEWER = 0.7
 class AcademicYear:
     # In the calendar's order.
     terms: tuple[str, ...]
-    # The one that it begins with.
-    first: int
+    # The one that it ends with, and the largest, whose calendar year names it.
+    last: int
+    main: int
+
+    def of(self, periods: Ints) -> Ints:
+        count = len(self.terms)
+        end = periods + (self.last - periods) % count
+        return (end - (self.last - self.main) % count) // count
 
 
 def are_intakes(name: str, sizes: Floats) -> bool:
@@ -45,7 +51,11 @@ def are_intakes(name: str, sizes: Floats) -> bool:
 def academic_year(
     study: Study, counts: Records, earlier: Panel | None, inquiry: Inquiry
 ) -> AcademicYear | None:
-    """The year to read the terms into, which begins with the largest intake. None to keep them."""
+    """The year to read the terms into. None to keep them.
+
+    It ends with the last term counted, so that the latest year is whole, as a count of students
+    finds it. After a Refresh it ends where it did.
+    """
     panel, project = study.imported, study.project
     tables = (table for source in project.sources for table in source.tables)
     if panel.calendar.step != "term" or not any(table.role == "inputs" for table in tables):
@@ -55,7 +65,8 @@ def academic_year(
     if terms < 2 or not target or others:
         return None
     sums = np.nansum(study.as_read.per_stream(target), axis=0)
-    sizes = summed_by(sums, np.array(panel.periods) % terms, terms)
+    periods = np.array(panel.periods)
+    sizes = summed_by(sums, periods % terms, terms)
     if not are_intakes(target, sizes):
         return None
     question = Question(
@@ -63,7 +74,7 @@ def academic_year(
         counts.period_place(0),
         key="terms",
         choices={
-            "years": say("By academic year, with a row for each term"),
+            "years": say("By year, up to the last term counted, with a row for each term"),
             "terms": say("By term, with no students, posts or money"),
         },
         # A project's corrections and scenarios go by its periods.
@@ -73,7 +84,15 @@ def academic_year(
         return None
     labels = {period % terms: label for label, period in timeline_of(counts).periods.items()}
     names = (_term_named(labels.get(term, "")) or f"T{term + 1}" for term in range(terms))
-    return AcademicYear(tuple(names), int(sizes.argmax()))
+    year = AcademicYear(tuple(names), int(periods[sums > 0][-1] % terms), int(sizes.argmax()))
+    if not earlier or not earlier.calendar.numbered or target not in earlier.names:
+        return year
+    before = dict(zip(earlier.periods, np.nansum(earlier.per_stream(target), 0), strict=True))
+
+    def misses(one: AcademicYear) -> float:
+        return sum(abs(sums[one.of(periods) == y].sum() - total) for y, total in before.items())
+
+    return min([year, *(replace(year, last=last) for last in range(terms))], key=misses)
 
 
 def _term_named(period: str) -> str:
@@ -94,7 +113,7 @@ def by_year(tables: Sequence[Counted], year: AcademicYear) -> tuple[Counted, ...
         def named(labels: Labels, names: dict[str, str]) -> Labels:
             return labels.mapped(lambda label: names.get(label, ""))
 
-        years = {label: str((period - year.first) // count) for label, period in periods.items()}
+        years = {label: str(year.of(np.array(period))) for label, period in periods.items()}
         terms = {label: year.terms[period % count] for label, period in periods.items()}
         term = Dimension("", "breakdown", named(records.periods, terms))
         if rows:

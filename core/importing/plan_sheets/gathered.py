@@ -58,6 +58,8 @@ class Gathered:
     budget_totals: list[BudgetTotal] = field(default_factory=list)
     # Those of the inputs that were read.
     headings: list[InputHeading] = field(default_factory=list)
+    # Each heading of places, with the title above it and its cell.
+    places_named: list[tuple[str, str, Place]] = field(default_factory=list)
     # By a heading that has one figure: that figure, as it was read.
     shown: dict[str, Message] = field(default_factory=dict)
     # By the name of a coefficient, each scope's.

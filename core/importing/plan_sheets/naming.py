@@ -19,6 +19,7 @@ from core.importing.plan_sheets.prices import pays
 EVERYONE, _QUOTA = listed("plan_all"), listed("quota")
 _STATE_PLACES, _REST = listed("plan_state_places"), listed("plan_rest")
 _FIRST_DEGREE, _EXCEPT = listed("first_degree"), listed("plan_except")
+_PLACES = listed("plan_cap")
 _LISTING = re.compile("[,;，；、/]")
 _SYNONYMS = [Words(one) for entry in entries("same_member") for one in entry.split()]
 # A breakdown has no more members than this.
@@ -210,7 +211,11 @@ class Names:
         return bool(self.funded.any())
 
     def named_in(self, title: str) -> str | None:
-        """The scope of each breakdown's one member that a title names."""
+        """The scope of each breakdown's one member that a title names.
+
+        "Fall 2026" says when something was counted, unless it is the places.
+        """
+        dated = any(map(str.isdigit, title)) and not _PLACES.within(title)
         found = [
             [
                 self.streams.key(label, member)
@@ -219,6 +224,7 @@ class Names:
             ]
             for label in self._labels
             if (label.part or label.kind == "level") and label.kind not in ("programme", "faculty")
+            if not (dated and label.kind == "term")
         ]
         return stream_name(own[0] for own in found if len(own) == 1) or None
 

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from core.data.scopes import Scopes
-from core.data.streams import PARTING, stream_name
+from core.data.streams import PARTING, Label, stream_name
 from core.errors import Place
 from core.importing.files.sheets import Sheet
 from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.finding import has_lines_across, turned
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import confirm_together
+from core.importing.plan_sheets.limits import without_partial_places
 from core.importing.plan_sheets.loose.lines import loose_lines
 from core.importing.plan_sheets.loose.reading import (
     apply_coefficients,
@@ -94,6 +95,7 @@ def with_plan_sheets(
     settle_strangers(found)
     ask_who_pays(found, study)
     ask_about_grant_places(found)
+    study = without_partial_places(found, study)
     ask_if_filled(found, study)
     date_past_rates(found)
     note_unused(found)
@@ -233,10 +235,15 @@ def _with_shared_groups(planning: Planning, streams: Scopes) -> Planning:
     shared = {
         label.key: False
         for label in streams.labels
-        if label.part and label.kind == "other"
-        if (named and named.isdisjoint(label.distinct)) or any(map(TRANSFER.within, label.distinct))
+        if label.part and label.kind in ("other", "term")
+        if (named and _is_ignored(label, named)) or any(map(TRANSFER.within, label.distinct))
     }
     return planning.but(inputs=inputs.but(apart=[*(shared | dict(inputs.apart)).items()]))
+
+
+def _is_ignored(label: Label, named: set[str]) -> bool:
+    """A later term's rows in the count may be our own, made as those of transfers are."""
+    return len(named.intersection(label.distinct)) <= (label.kind == "term")
 
 
 def _is_open(sheet: Sheet, table: Table) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import chain
 
 import numpy as np
 
@@ -22,17 +23,22 @@ _USUALLY_STAY = 0.9
 def count_transfers_from_entry(found: Gathered) -> None:
     """Moves the transfers down the roll where the first-years lack them, and gives their length.
 
-    They join the study year that is largest beside the one below it.
+    They join the study year that is largest beside the one below it. Those who began a term before
+    the main intake may be in their second year in the same way.
     """
     streams, intake = found.names.streams, found.intakes[:, -1]
     members = (streams.key(one, m) for one in streams.labels if one.part for m in one.distinct)
-    if (member := next(filter(TRANSFER.within, members), None)) is None:
+    terms = [streams.key(t, m) for t in streams.labels if t.kind == "term" for m in t.distinct]
+    terms.sort(key=lambda term: -intake[streams.rows(term)].sum())
+    if (member := next(chain(filter(TRANSFER.within, members), terms[1:]), None)) is None:
         return
     transfers = streams.rows(member)
     everyone = [found.students(ALL, year + 1) for year in range(LONGEST_PROGRAMME)]
     lacking = intake.sum() - everyone[0] > intake[transfers].sum() / 2
     steps = np.diff(np.log1p(np.trim_zeros(everyone, "b")))
-    skipped = 1 + int(steps.argmax()) if lacking and len(steps) else 0
+    skipped = 1 + int(steps.argmax()) * (member not in terms) if lacking and len(steps) else 0
+    if member in terms and not skipped:
+        return
     for (form, scope, period), counts in _rolls(found).items():
         own, years = np.intersect1d(streams.rows(scope), transfers), len(counts) - skipped
         alone = len(own) == len(streams.rows(scope))

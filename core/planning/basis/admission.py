@@ -10,6 +10,7 @@ import numpy as np
 from core.data.arrays import Floats, Ints, carry_forward, summed_by
 from core.data.scopes import Scopes
 from core.forecasting.forecast import Forecast
+from core.forecasting.places import MOST_OVERBOOKED
 from core.planning.basis.inputs import widest_first
 from core.planning.basis.rounding import whole_students, whole_together
 from core.planning.basis.streams import taken
@@ -109,14 +110,16 @@ def recent_yields(applicants: Floats, enrolled: Floats) -> tuple[Floats, float]:
 def listed_places(study: Study, latest: Floats, periods: range) -> Floats:
     """The panel's streams by horizon. NaN where there are none.
 
-    Places that are given for a coming year always hold. Past ones that were overbooked do not.
+    Places that are given for a coming year hold, unless the latest intake passed its own so far
+    that they are for only some of its students. Past ones that were overbooked do not.
     """
     panel, now = study.panel, periods.start - study.panel.start
     if panel.places is None:
         return np.full((len(panel.streams), len(periods)), np.nan)
     padded = np.pad(panel.places, ((0, 0), (0, len(periods))), constant_values=np.nan)
     places = carry_forward(padded)[:, now - 1 : now + len(periods)]
-    wished = (latest > _OVERBOOKING * places[:, 0]) & np.isnan(padded[:, now:]).all(axis=1)
+    given = np.isfinite(padded[:, now:]).any(axis=1)
+    wished = latest > np.where(given, MOST_OVERBOOKED, _OVERBOOKING) * places[:, 0]
     return np.where(wished[:, None], np.nan, np.floor(places[:, 1:].clip(0)))
 
 

@@ -5,6 +5,8 @@ import pytest
 from core import pipeline
 from core.importing.opening import open_study
 from core.importing.options import Roles
+from core.importing.reader import read_books, tables_of
+from core.importing.review import books_of
 from core.operations.questions import open_questions, with_answers
 from core.planning.plan import make_plan
 from core.planning.tie_out import standing_plan
@@ -63,11 +65,38 @@ def test_both_terms_count_in_the_years_students_and_money(tmp_path, rows):
 
 
 def test_a_term_that_is_still_to_come_is_estimated_and_goes_on(tmp_path):
-    study = study_of(tmp_path, down()[: -len(PROGRAMMES)])
+    rows = [["Programme", "Start", *YEARS]]
+    for p in PROGRAMMES:
+        rows += [[p, "Fall", *(intake(p, y) for y in YEARS)], [p, "Spring", *[SPRING] * 7]]
+    study = study_of(tmp_path, rows)
     plan = make_plan(study, pipeline.forecast(study)[-1], ())
     assert (plan.last_year.intake.sum(), open_questions(study)) == (students(2022), [])
     planned = dict(zip(plan.streams.names, plan.planned.intake[:, 0, 0], strict=True))
     assert planned["Law / Spring"] == pytest.approx(SPRING, abs=2)
+
+
+@pytest.mark.parametrize("first_years", [0, SPRING])
+def test_in_the_autumn_the_year_is_the_spring_before_and_ties_to_the_count(tmp_path, first_years):
+    """The count may have the spring's entrants in their first year or in their second."""
+    roll = [["Fall 2022 headcount"], ["Programme", "Year 1", "Year 2", "Year 3"]]
+    roll += [[p, intake(p, 2022) + first_years, 200, 150] for p in PROGRAMMES]
+    staff = [["Faculty, Fall 2022"], ["Programme", "Faculty FTE"], *([p, 10] for p in PROGRAMMES)]
+    inputs = {"Roll": roll, "Staff": staff, "Norms": [["Students per post", 20]]}
+    study = study_of(tmp_path, down()[: -len(PROGRAMMES)], inputs)
+    plan = standing_plan(study)
+    assert plan.last_year.intake.sum() == students(2022)
+    assert plan.last_year.enrolled.sum() == sum(sum(row[1:]) for row in roll[2:])
+    assert (plan.resolved.courses, plan.resolved.lessons.departments) == (PROGRAMMES, PROGRAMMES)
+    assert open_questions(study) == []
+
+
+def test_after_a_refresh_in_the_spring_the_years_are_the_same(tmp_path):
+    autumn = study_of(tmp_path, down()[: -len(PROGRAMMES)])
+    write_xlsx(tmp_path / "a.xlsx", {"Data": down(), **INPUTS})
+    books = books_of(autumn.project.sources, autumn)
+    spring = read_books(books, tables_of(books), autumn)
+    assert spring.as_read.periods[-1] == 2023
+    assert spring.project.ledger.period == "2022"
 
 
 def test_the_terms_stay_without_a_plan_or_where_they_count_the_same_students(tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.operations.questions import open_questions
+from core.operations.questions import open_questions, with_answers
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_office_sheets import (
     BY_ORIGIN,
@@ -323,7 +323,7 @@ def test_a_plan_that_was_always_met_does_not_carry_the_history_on(office, name, 
     [
         ({"КЦП": 90}, []),
         ({"основные места": 81, "Всего КЦП": 90}, []),
-        ({"Бюджетные места": 90}, ["КЦП особая квота limit"]),
+        ({"Бюджетные места": 90}, ["places limit"]),
     ],
 )
 def test_a_small_quota_among_the_places_does_not_cut_the_intake(office, others, asked):
@@ -334,3 +334,21 @@ def test_a_small_quota_among_the_places_does_not_cut_the_intake(office, others, 
     study = office(Intake=intake, **{"КЦП 2027": places})
     assert standing_plan(study).planned.total("intake")[0, 0] == 360
     assert [one.key for one in open_questions(study) if one.key.endswith("limit")] == asked
+
+
+@pytest.mark.parametrize(
+    ("sheet", "asked"),
+    [
+        ([["КЦП"], ["Programme", 2025, 2026, 2027], *([n, 30, 30, 30] for n in NAMES)], []),
+        ([["КЦП"], ["Programme", 2027], *([n, 80] for n in NAMES)], ["places limit"]),
+        ([["Programme", "Funded places 2027"], *([n, 80] for n in NAMES)], ["places limit"]),
+        ([["Programme", "Places 2027"], *([n, 30] for n in NAMES)], ["places limit"]),
+    ],
+)
+def test_places_for_only_some_of_the_entrants_do_not_cut_the_plan(office, sheet, asked):
+    study = office(КЦП=sheet)
+    assert standing_plan(study).planned.intake[:, 0, 0].tolist() == [100, 100]
+    assert [one.key for one in open_questions(study) if one.key.endswith("limit")] == asked
+    if asked:
+        held = standing_plan(with_answers(study, [("places limit", "yes")]))
+        assert held.planned.intake[:, 0, 0].tolist() == [sheet[-1][-1]] * 2

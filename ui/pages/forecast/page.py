@@ -115,7 +115,10 @@ class ForecastPage(Page):
 
 
 def _answer(forecast: Forecast, group: Group) -> Message:
-    band, last = forecast.summed(group.rows), group.history[-1]
+    # A stream that lacks its last figure would otherwise pass for growth.
+    lacking = [row for row in group.rows if np.isnan(forecast.history[row, -1])]
+    band = forecast.summed(group.rows)
+    last = np.nansum([group.history[-1], *forecast.last[lacking]])
     point, low, high = (number(figure[0]) for figure in band.figures[:3])
     now, then = map(forecast.calendar.label, (forecast.origin, forecast.origin + 1))
     name, growth = group.name, band.point[0] / last - 1 if last > 0 else None

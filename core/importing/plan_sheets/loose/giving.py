@@ -9,7 +9,7 @@ from core.data.arrays import Floats
 from core.errors import Place
 from core.importing.parsing.words import listed
 from core.importing.plan_sheets.averages import is_for_everyone
-from core.importing.plan_sheets.fields import COEFFICIENTS, ITEMISED, POST_COST
+from core.importing.plan_sheets.fields import CAP, COEFFICIENTS, ITEMISED, POST_COST
 from core.importing.plan_sheets.gathered import Gathered, built
 from core.importing.plan_sheets.guessing import EACH, adds_up, large_sum
 from core.importing.plan_sheets.headings import InputHeading
@@ -43,6 +43,8 @@ def give(found: Gathered, item: Item, heading: InputHeading, sums: Sums) -> None
     if (field := heading.field) is None:
         return
     found.headings.append(heading)
+    if heading.field is CAP:
+        found.places_named.append((heading.text, " ".join(item.line.titles), item.place))
     sheet, cells = item.line.sheet, [entry.cell for entry in item.entries]
     read = figures(found.inquiry, sheet, heading, item.place, cells)
     values = dict(zip(item.entries, read, strict=True))

@@ -147,7 +147,9 @@ def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) ->
     )
     if not (is_clear(found, item) or (heading.is_clear and heading.rest and not rival)):
         nought = read_number(cell) and not item.amount
-        if not likely and (nought or year_of(cell) or is_elsewhere(heading, item.cells, _NUMBERS)):
+        idle = nought or year_of(cell) or is_elsewhere(heading, item.cells, _NUMBERS)
+        # A header of one year is a line too, whatever the title above it speaks of.
+        if (idle and not likely) or (year_of(cell) and abs(item.amount - found.planned) <= 1):
             found.unused += [heading.text] * (may_move_money(heading, item.cells) and not nought)
             return replace(heading, field=None)
         fields = _SWITCHES if is_answer(cell) and not read_number(cell) else _NUMBERS

@@ -23,6 +23,7 @@ from core.importing.plan_sheets.keys import mostly
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.prices import fee_heading, likely_price_list
 from core.importing.plan_sheets.tables.columns import inputs_of
+from core.importing.plan_sheets.tables.reading import note_places
 from core.importing.plan_sheets.tables.rolls import across_columns
 from core.importing.plan_sheets.tables.rows import lines_of
 from core.importing.plan_sheets.tables.titles import (
@@ -108,6 +109,7 @@ def read_beside_counts(found: Gathered, sheet: Sheet, table: Table) -> None:
     form = STUDENTS if years else PROGRAMMES
     header = Header(form, table.body - 1, table.bottom, figures, labels, {}, years)
     inputs = [*inputs_of(found, sheet, header), *across_columns(found, sheet, header)]
+    note_places(found, sheet, header, inputs)
     for line in lines_of(found.money, sheet, header, inputs, found.names):
         if len(found.names.streams.rows(line.values["programme"])):
             found.give(line.form, line.values, sheet.place(line.row, line.column))

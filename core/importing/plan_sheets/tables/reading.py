@@ -6,12 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from core.importing.files.sheets import Sheet
 from core.importing.parsing.study_years import COHORT
 from core.importing.parsing.words import fold
-from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.fields import (
     AVERAGED,
     CAP,
@@ -26,7 +23,7 @@ from core.importing.plan_sheets.headings import question_key, read_heading, word
 from core.importing.plan_sheets.tables.columns import inputs_of
 from core.importing.plan_sheets.tables.dating import by_study_year, dated, from_first_year
 from core.importing.plan_sheets.tables.labels import names_programmes, own_part
-from core.importing.plan_sheets.tables.rivals import LIMIT, InputColumn
+from core.importing.plan_sheets.tables.rivals import InputColumn
 from core.importing.plan_sheets.tables.rolls import across_columns
 from core.importing.plan_sheets.tables.rows import InputRow, lines_of
 from core.importing.plan_sheets.units import times_a_year
@@ -51,7 +48,6 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
     if header is None or not names_programmes(sheet, header, found.names):
         return None
     inputs = inputs_of(found, sheet, header)
-    inputs = [one for one in inputs if _holds(found, sheet, header, one)]
     found.headings += (one.heading for one in inputs)
     if any(one.heading.field is STAFF.field("in_post") for one in inputs):
         rows = sheet.between(table.body, table.bottom)
@@ -62,6 +58,7 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
         for one in inputs
     ):
         found.norms["fixed_at_entry"] = True
+    note_places(found, sheet, header, inputs)
     year = read_heading(title_over(sheet, header.row), ()).year
     for one in inputs:
         if one.heading.field and not one.year:
@@ -77,36 +74,12 @@ def read_table(found: Gathered, study: Study, sheet: Sheet, table: Table) -> Tab
     return table
 
 
-def _holds(found: Gathered, sheet: Sheet, header: Header, one: InputColumn) -> bool:
-    """False for places that the intake has always passed, unless they are said to hold.
-
-    A year's places may be a cut, so they are doubted only if guessed and under half of it.
-    """
-    heading = one.heading
-    if heading.field is not CAP or LIMIT.within(heading.text):
-        return True
-    guessed = (dict(asked.message.values).get("heading") for asked in found.inquiry.questions)
-    if one.year and heading.text not in guessed:
-        return True
-    lines = list(lines_of(Currencies(Inquiry()), sheet, header, [one], found.names))
-    scopes = [found.names.streams.rows(line.values["programme"]) for line in lines]
-    least = np.array([found.intakes[rows].sum(axis=0).min() for rows in scopes])
-    places = np.array([line.values["places" if one.year else "cap"] for line in lines])
-    if least[least > places * (2 if one.year else 1)].sum() <= least.sum() / 2:
-        return True
-    asked = say(
-        "{heading!q} adds up to {places:,.0f}, and the intake has been above that in each of the "
-        "last years. Does it limit the intake?",
-        heading=heading.text,
-        places=places.sum(),
-    )
-    choices = {
-        "no": say("No: these places are for only some of the students"),
-        "yes": say("Yes: no more may be taken from now on"),
-    }
-    place = sheet.place(header.row, one.columns[0])
-    key = question_key(place, f"{heading.text} limit")
-    return found.inquiry.choose(key, asked, place, choices, "plan") == "yes"
+def note_places(
+    found: Gathered, sheet: Sheet, header: Header, inputs: Sequence[InputColumn]
+) -> None:
+    for one in (one for one in inputs if one.heading.field is CAP):
+        place = sheet.place(header.row, one.columns[0])
+        found.places_named.append((one.heading.text, title_over(sheet, header.row), place))
 
 
 def _give_rows(found: Gathered, sheet: Sheet, lines: Sequence[InputRow]) -> None:
