@@ -196,6 +196,8 @@ def _places(report: Report) -> Iterator[Message]:
         yield say("The places for {period} are not given. Last year's are {places:,.0f}.", **values)
     else:
         yield say("There are {places:,.0f} places in {period}.", **values)
+    if (over := np.nansum((intake - places).clip(0))) >= 1:
+        yield say("The plan passes them by {over:,.0f}, as recent intakes have.", over=over)
     if (free := np.isnan(places) & (intake > 0)).any():
         part = intake[free].sum()
         yield (

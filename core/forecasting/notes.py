@@ -89,6 +89,8 @@ def _chosen_by_user(panel: Panel, recipe: Recipe, fitted: OriginFits) -> list[No
         if new.name not in known
     ]
     known |= {new.name for new in recipe.new_programmes}
+    # A row of noughts is a way of study that is not on offer.
+    known |= set(np.array(panel.streams)[~panel.listed.any(axis=1)].tolist())
     if blank := tuple(stream for stream in panel.streams if stream not in known):
         notes.append(Note(say("No figures yet. To forecast it, add it as a new programme."), blank))
     if recipe.excluded:

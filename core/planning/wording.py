@@ -79,7 +79,11 @@ def staff_names(plan: Plan) -> tuple[Message, list[Text]]:
     """What the rows of posts are, and each one's name. Beside others, the widest is the rest."""
     names = [key.name for key in plan.figures["posts"].keys]
     scopes = all(len(plan.streams.rows(name)) for name in names)
-    widest = say("All others") if names[1:] else EVERYONE
+    widest: Text = say("All others") if names[1:] else EVERYONE
+    for label in plan.streams.labels if names[1:] else ():
+        # Beside "Part-time", the others are "Full-time".
+        if len(left := set(label.distinct) - set(names)) == 1 < len(label.distinct):
+            widest = left.pop()
     return say("Staff for") if scopes else say("Department"), [name or widest for name in names]
 
 

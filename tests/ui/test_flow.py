@@ -7,6 +7,7 @@ from ui.pages.data.page import DataPage
 from ui.pages.forecast.page import ForecastPage
 from ui.pages.models.page import ModelsPage
 from ui.pages.plan.page import PlanPage
+from ui.widgets.text import INDENT
 
 
 def test_the_window_shows_the_flow_and_how_well_students_were_forecast(window, tmp_path):
@@ -45,7 +46,9 @@ def test_the_forecast_lists_each_programme_under_its_faculty(window, tmp_path):
     window.session.open(study, pipeline.run(study))
     page = window.go_to(ForecastPage)
     names, last, *_ = zip(*cells(page.table), strict=True)
-    assert names == ("Total", "Humanities", "Law", "History", "Science", "Nursing", "Physics")
+    assert " ".join(names).replace(INDENT, ">") == (
+        "Total Humanities >Law >History Science >Nursing >Physics"
+    )
     assert last[3] == str(intake("History", 2022))
     page.choose(3)
     assert page.answer.text().startswith("History")

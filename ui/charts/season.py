@@ -45,4 +45,4 @@ def draw_season(chart: Chart, outlook: SeasonOutlook, at: int) -> None:
     if ahead and fan:
         chart.line(ahead.name, x(ahead), ahead.counts, 0, dashed=True)
         chart.band(say("80% range"), x(ahead), fan.lo80, fan.hi80, 0, alpha=75)
-        chart.band("", x(ahead), fan.lo95, fan.hi95, 0, alpha=35)
+        chart.band(say("95% range"), x(ahead), fan.lo95, fan.hi95, 0, alpha=35)

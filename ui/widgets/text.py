@@ -13,6 +13,8 @@ from core.importing.parsing.numbers import read_number
 from core.text import Text, say
 from ui.separators import number_locale
 
+# Before the name of a row that lies under another.
+INDENT = "\u2003"
 # Arabic and Persian systems show numbers in these, with marks for the direction of writing.
 _EASTERN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬", "0123456789" * 2 + ". ", "\u061c\u200e\u200f")
 

@@ -206,10 +206,13 @@ def test_the_papers_places_are_called_funded_where_no_others_are_given(tmp_path,
     assert any(heading in lines(one)[0] for one in docx.Document(tmp_path / "a.docx").tables)
 
 
-def test_the_paper_says_that_the_places_leave_out_those_who_pay(tmp_path):
+def test_the_paper_says_who_enters_beyond_the_places(tmp_path):
     rows = [["Programme", "Funding", "Year", "Enrolled", "Places"]]
     for year in range(2015, 2027):
-        rows += [["Law", "Funded", year, 100, 100], ["Law", "Paying", year, 40]]
-    api.plan(write_xlsx(tmp_path / "a.xlsx", rows), out=tmp_path / "a.docx")
+        rows += [["Law", "Funded", year, 104, 100], ["Law", "Paying", year, 40]]
+        rows += [["Art", "Funded", year, 0, 0], ["Art", "Paying", year, 20]]
+    rows += [["Law", "Funded", 2027, None, 100]]
+    plan = api.plan(write_xlsx(tmp_path / "a.xlsx", rows), out=tmp_path / "a.docx")
     text = " ".join(one.text for one in docx.Document(tmp_path / "a.docx").paragraphs)
-    assert "Beside them, 40 entrants pay" in text
+    assert "passes them by 4, as recent intakes have. Beside them, 60 entrants pay" in text
+    assert "No figures yet" not in " ".join(plan.attrs["notes"])

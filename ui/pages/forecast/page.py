@@ -19,7 +19,7 @@ from ui.session import Session
 from ui.widgets.controls import Counter, button, check, column, row
 from ui.widgets.table import TableView
 from ui.widgets.table_model import Mark, TableColumn
-from ui.widgets.text import label, number, percent, text_list
+from ui.widgets.text import INDENT, label, number, percent, text_list
 
 # A change that would be shown as 0%.
 _NO_CHANGE = 0.005
@@ -169,9 +169,13 @@ def _columns(forecast: Forecast, order: list[int], wider: bool) -> list[TableCol
     def mark(place: int) -> Mark | None:
         return Mark("strong") if order[place] < len(forecast.totals) else None
 
+    def name(at: int) -> str:
+        row = at - len(forecast.totals)
+        return f"{INDENT * (row >= 0 and bool(forecast.faculties[row]))}{forecast.groups[at].name}"
+
     last = np.array([group.history[-1] for group in groups])
     columns = [
-        TableColumn(say("Programme"), [group.name for group in groups], mark=mark),
+        TableColumn(say("Programme"), list(map(name, order)), mark=mark),
         TableColumn(
             say("{period}\nactual", period=calendar.label(forecast.origin)),
             last,

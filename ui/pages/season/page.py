@@ -32,7 +32,7 @@ from ui.session import Session
 from ui.widgets.controls import Picker, button, check, column, fold_toggle, holder, row
 from ui.widgets.table import TableView
 from ui.widgets.table_model import Mark, TableColumn, TableEdit
-from ui.widgets.text import label, typed_number
+from ui.widgets.text import INDENT, label, typed_number
 
 _RISKS = (
     (say("Offers: rather fall short"), "short"),
@@ -47,7 +47,6 @@ _LEVELS: tuple[tuple[Message, tuple[Level, ...]], ...] = (
 _LONGEST_ITEM = 120
 # In thousandths of the height: the table's most and the chart's least, and one row's.
 _HALVES, _ROW_SHARE = [620, 380], 40
-_INDENT = "\u2003"
 
 
 class SeasonPage(Page):
@@ -247,7 +246,7 @@ class SeasonPage(Page):
         def name(at: int) -> str:
             one = subtotals[at]
             depth = bool(one.parent) + bool(subtotals[one.parent].parent)
-            return f"{_INDENT * depth}{one.name}"
+            return f"{INDENT * depth}{one.name}"
 
         # The chances take the place of the counts, so that the names stay in view.
         shown = (
