@@ -10,7 +10,7 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.dates import is_calendar_period, read_period, split_period
 from core.importing.parsing.measures import is_measure
-from core.importing.parsing.numbers import is_missing, read_number
+from core.importing.parsing.numbers import read_number
 from core.importing.parsing.study_years import (
     COHORT,
     GROUP,
@@ -61,7 +61,7 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
         c: y for c, t in texts.items() if _CLASS_OF.within(t) and (y := read_heading(t, ()).year)
     }
     for column, text in texts.items():
-        if mostly(cells[column], lambda cell: not (read_number(cell) or is_missing(cell))):
+        if mostly(cells[column], lambda cell: not read_number(cell)):
             continue
         period, rest = split_period(text)
         if column in leaving and len(leaving) <= _MOST_CLASSES:

@@ -250,7 +250,9 @@ def _weight(line: Line, found: Gathered) -> tuple[int | None, float]:
         for column, head in line.heads.items():
             if (share := read_number(line.text(column))) and "%" in head + line.text(column):
                 return column, share.value / (100 if share.value > 1 else 1)
-    if len(line.heads) == 2 and any(map(names_aid, (*line.sections[:1], *line.titles))):
+    # A title with no blank row under it is the block's last section.
+    above = (*line.sections[:1], *line.sections[-1:], *line.titles)
+    if len(line.heads) == 2 and any(map(names_aid, above)):
         plain = [
             (column, amount_in(line.text(column), 1))
             for column, head in line.heads.items()

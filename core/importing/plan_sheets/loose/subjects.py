@@ -68,7 +68,8 @@ def scopes_and_label(line: Line, names: Names, earned: bool) -> tuple[list[str],
     words = [text for text in words if not only_study_years(text)] or words
     # Beside a programme, other words only describe it.
     cells = () if any(map(names.is_programme, whose)) else line.cells
-    described = whose and not any(names_input(text, cells) for text in words)
+    bare = (study_years_in(text)[1] for text in words)
+    described = whose and not any(names_input(text, cells) for text in (*words, *bare))
     label = "" if described else _label(words, line.cells)
     for text in (
         () if whose or earned or not _is_amount_each(label, line) else (label, *line.remarks)

@@ -22,6 +22,8 @@ _HEDGE, _FIGURE = listed("plan_hedge"), re.compile(r"[≤<≈~ ]*(\d+[.,]?\d*)\D
 _RANGE = re.compile(r"\d+ ?[-–—~] ?(\d+)\D{0,12}")
 _LABELLED = re.compile(r"(\D+?) ?[:：=] ?([£€$¥]?\d.{0,24})")
 _RUSSIAN = re.compile("[а-я]")
+# Written close after a year, with no space.
+_YEAR_MARK = re.compile(r"[学學财財]?年|г\b")
 
 
 def unit_in(text: str) -> str:
@@ -84,6 +86,8 @@ def _with_thousands(sheet: Sheet, texts: Mapping[tuple[int, int], str]) -> Cells
 
 def _is_amount(typed: re.Match[str], above: str) -> bool:
     """Whether what looks like a year is money: "1980万元" is, and the heading "2026, £" is not."""
+    if _YEAR_MARK.match(typed[3]):
+        return False
     unit = read_heading(typed[3].split()[0].rstrip(",."), ())
     attached = " " not in typed[0] or above[:1].isdigit()
     return attached and not unit.rest and bool(unit.currency or unit.scale != 1)
