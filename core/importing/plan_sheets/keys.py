@@ -88,7 +88,7 @@ def keys_across(texts: Texts, cells: Cells) -> tuple[dict[int, dict[str, int]], 
     groups = {rest: own for rest, own in alike.items() if _counts_students(rest, [*own.values()])}
     for rest, own in groups.items():
         across |= {column: {"study_year": study_year} for column, study_year in own.items()}
-        if ANY_MEMBER.within(rest) or (len(groups) > 1 and not STUDENT_WORDS.are(rest)):
+        if ANY_MEMBER.within(rest) or len(groups) > 1:
             members |= dict.fromkeys(own, rest)
     # Heads are counted where both they and their full-time equivalents are given.
     across = {c: k for c, k in across.items() if not words.EQUIVALENTS.within(texts[c])} or across
@@ -133,7 +133,7 @@ def _counts_students(rest: str, study_years: Sequence[int]) -> bool:
     if rest.startswith("#"):
         other = words.mentions_period(rest) or is_measure(rest) or GROUP.are(rest[1:])
         return study_years[:3] == [1, 2, 3] and not other
-    if ANY_MEMBER.are(words.PART.split(rest)[1]) or STUDENT_WORDS.are(rest):
+    if ANY_MEMBER.are(words.PART.split(rest)[1]):
         return True
     heading = read_heading(rest, (*PROGRAMMES.figures, *HOURS.figures))
     other = bool(heading.field and heading.field.kind != "whole") and not ANY_MEMBER.within(rest)

@@ -105,6 +105,7 @@ def test_only_a_per_cent_of_no_other_input_is_a_share_of_students():
     [
         ("Tuition 26/27", "year", 2026),
         ("Group size 20-30", "year", None),
+        ("9-month salary", "span", "year"),
         ("2-campus fee", "rest", "2-campus"),
         ("Overheads, % of £ income", "percent", True),
         ("Pay before 13% tax, £", "percent", False),

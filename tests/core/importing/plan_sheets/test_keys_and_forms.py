@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.importing.plan_sheets.fields import POST_COST, fields_of
 from core.importing.plan_sheets.finding import are_inputs, are_norms, has_lines_across, inputs_in
 from core.importing.plan_sheets.header import header_of, is_label
 from core.importing.plan_sheets.keys import keys_across, keys_down
@@ -169,6 +170,10 @@ def test_what_a_title_makes_of_the_columns(title, columns, inputs):
 
 def test_a_programmes_size_is_no_label():
     assert not any(map(is_label, ["Programme size", "Max programme", "Cost of programme"]))
+
+
+def test_programmes_with_their_departments_may_have_any_input():
+    assert POST_COST in fields_of(PROGRAMMES, ["department"])
 
 
 def table_of(rows):

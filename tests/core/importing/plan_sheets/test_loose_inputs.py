@@ -173,6 +173,22 @@ CASES = {
         {},
         {"terms.discount": {"Law": 0.15, "History": 0.3}, "notes": 1},
     ),
+    "a currency on a programme's sheet": (
+        [["Law"], GROUP, ["Currency", "GBP"]],
+        {},
+        {"currency": "GBP"},
+    ),
+    "a later study year's rate beats that of the rest": (
+        [["Year 2 discount", "30%"], ["Discount, later years", "10%"]],
+        {},
+        {"terms.discount": {"": 0.2}},
+    ),
+    "millions for a post": ([GROUP, ["Cost of a post", 3_000_000]], {}, {"post_cost": None}),
+    "a first year's charge with no students counted": (
+        [GROUP, ["Year 1 mandatory fees", 400]],
+        {"students": 0},
+        {"terms.charges": {"": 100}},
+    ),
     "a study year beside the later ones": (
         [["Year 1 discount", "10%"], ["Discount, later years", "20%"]],
         {},
@@ -207,6 +223,13 @@ def test_the_likely_input_of_a_line(rows, name):
 def test_a_programmes_cap_is_clear_with_no_other_words(heading, clear):
     found = gathered()
     assert meanings.is_clear(found, *items_in(each(heading, 120, 110), found)) == clear
+
+
+def test_a_bands_places_are_shared_in_whole_numbers():
+    found, sheet = gathered(), sheet_of([["Band", "Places"], ["Arts", 100]])
+    found.names.categories["arts"] = ["Law", "History", "Music"]
+    read_loose(found, {sheet: loose_lines(sheet, [])}, [sheet])
+    assert outcome(found, "terms.cap") == {"Law": 33, "History": 33, "Music": 33}
 
 
 def test_a_figure_is_known_by_its_columns_year():

@@ -32,6 +32,7 @@ LAST_LINES = {
     ),
     "a currency before the figure": ([["Rent", "USD 500"]], "cells", ["USD 500"]),
     "a quarter as a heading": ([["Item", "Quarter 1"], RENT], "heads", {1: "Quarter 1"}),
+    "a term as a heading": ([["Item", "Sem 1"], RENT], "heads", {1: "Sem 1"}),
     "a length in words": ([["Length", "four years"]], "cells", ["four years"]),
     "the second in a row": ([[*RENT, "a year", *HEAT]], "labels", ("Heat",)),
     "a remark is no section of the next": ([[*RENT, "a year", *HEAT]], "sections", ()),
@@ -93,6 +94,7 @@ def test_a_merged_heading_covers_its_own_columns(tmp_path):
         (["Income", "1980万"], ["1980"]),
         (["Income", "1980元/年"], ["1980"]),
         (["Income", "2026yr"], []),
+        (["Income", "2026€budget"], []),
         (["Income", "2026年"], []),
         (["Income", "2026学年（元）"], []),
         (["Income", "2026г.(руб.)"], []),
@@ -186,6 +188,11 @@ LISTED = ["Law", "History"]
 ITEMS = {
     "an unknown programme": ([*PRICES, ["Zeta", 700]], (), {"Tuition": [*LISTED, "Zeta"]}),
     "the other programmes": ([*PRICES, ["Remaining", 700]], (), {"Tuition": [*LISTED, ""]}),
+    "a room's capacity among programmes": (
+        [*PRICES, ["Zeta capacity", 700]],
+        (),
+        {"Tuition": [*LISTED, "Zeta capacity"]},
+    ),
     "a total of programmes": ([*PRICES, ["Total", 1700]], (), {"Tuition": LISTED, "Total": [""]}),
     "another thing among programmes": (
         [*PRICES, ["Parking", 300]],
