@@ -108,7 +108,7 @@ def with_kind(study: Study, name: str, kind: FigureKind) -> Study:
     recipe = recipe.with_factor(factor.but(holds=kind, used=used))
     if name in recipe.targets and kind in (*NO_INTAKE, "wanted", "places"):
         recipe = recipe.but(targets=(), funnel=False)
-    if name == recipe.cap or (kind == "places" and not recipe.cap):
+    if recipe.cap in ("", name):
         recipe = recipe.but(cap=name if kind == "places" else "")
     return with_split(study.project.but(recipe=recipe), study.imported, study.project.split)
 

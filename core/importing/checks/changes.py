@@ -64,7 +64,7 @@ def compare(before: Study, after: Study) -> Changes:
     counts, listed = Counter[Kind](), list[ValueChange]()
     for name in dict.fromkeys((*after.project.recipe.targets, *new.names, *old.names)):
         both = [panel.variable(name) if name in panel.names else None for panel in (old, new)]
-        shared = len(streams) > 1 and all(
+        shared = all(
             v is None or (v.shared and len(p.streams) > 1)
             for v, p in zip(both, (old, new), strict=True)
         )

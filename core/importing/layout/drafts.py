@@ -119,7 +119,7 @@ def _corner(sheet: Sheet, frame: Frame, stacked: bool, titled: bool) -> list[str
     texts = (words.PIVOT.split(text)[1] if words.PIVOT.begin(text) else text for text in texts)
     labels = (words.PROGRAMME, words.CODE, words.SERIAL, words.VALUE, words.SIGN_OFF)
     # Russian has one word for a level of study and for a rate.
-    own = [t for t in texts if t and not is_calendar_period(t) and not _LEVEL.are(t)]
+    own = [t for t in texts if not is_calendar_period(t) and not _LEVEL.are(t)]
     own = [t for t in own if ANY_MEMBER.are(t) or not words.names_labels(t)]
     own = [t for t in own if not any(kind.within(t) for kind in labels)]
     whose = [ANY_MEMBER, *[words.SUBJECT] * (not titled)] * stacked

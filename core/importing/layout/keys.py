@@ -131,7 +131,7 @@ def _names_a_code(one: LabelColumn, others: Sequence[LabelColumn]) -> bool:
 
 def _gain(rows: KeyRows, key: Sequence[LabelColumn], one: LabelColumn) -> int:
     """The repeats that this column resolves. One stray pair is a slip, and no breakdown."""
-    chosen = rows.plain(but=one) | (one.totals & ~np.any([c.totals for c in key] or False, axis=0))
+    chosen = rows.plain(but=one) | (one.totals & ~np.any([c.totals for c in key], axis=0))
     periods, streams = rows.periods[chosen], rows.streams(key)[chosen]
     before = combined(periods, streams)
     after = combined(before, one.labels.codes[chosen])

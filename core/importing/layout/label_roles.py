@@ -45,7 +45,7 @@ def label_roles(
         if c not in (*measures, *first) and _parts_measures(body, c, figures if unnamed else [])
     ]
     parts = [c for c in key if c not in measures] or _lone_label(free, rows, across)
-    programme = _likeliest(named or first or parts)
+    programme = _likeliest(first or parts)
     roles: dict[int, Role] = {c.index: "variable" for c in measures}
     for part in parts:
         added = given.repeats == "sum" and part not in named
@@ -95,7 +95,7 @@ def _parts_measures(body: Body, one: LabelColumn, figures: Sequence[Heading]) ->
     """By its words, or because some members have whole figures and others fractions."""
     if count_again(one.members):
         return True
-    if one.kind not in ("other", "code") or one.doubtful:
+    if one.kind not in ("other", "code"):
         return False
     if differ_in_measure(one.members):
         return True

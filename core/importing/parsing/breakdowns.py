@@ -78,7 +78,7 @@ def differ_in_measure(members: Iterable[str]) -> bool:
     if any(map(_ENTRY.within, own)) and not any(map(words.APPLICANTS.within, own)):
         return False
     measures = [
-        measure_of(member) or "value"
+        measure_of(member)
         for member in own
         if is_measure(member) or words.VALUE.are(member)
         if measure_of(member) != "students" or kind_of_member(member) == "other"

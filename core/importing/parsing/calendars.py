@@ -118,7 +118,7 @@ def _settle_order(stamps: dict[str, Stamp], order: DateOrder) -> Timeline:
 def _timeline(stamps: dict[str, Stamp]) -> Timeline:
     moments = sorted({s.moment for s in stamps.values() if s.kind not in ("number", "year")})
     whole = [label for label, stamp in stamps.items() if stamp.kind in ("number", "year")]
-    if _yearly(moments, stamps):
+    if _yearly(moments):
         years = {label: stamp.year for label, stamp in stamps.items()}
         middle = sorted(years.values())[len(years) // 2]
         counted = min(years.values()) < 1000 and len(years) > 500
@@ -138,13 +138,13 @@ def _timeline(stamps: dict[str, Stamp]) -> Timeline:
     return Timeline(calendar, {k: calendar.period_of(s.moment) for k, s in stamps.items()})
 
 
-def _yearly(moments: list[datetime], stamps: dict[str, Stamp]) -> bool:
+def _yearly(moments: list[datetime]) -> bool:
     """A census day moves by a week or two, and may differ between programmes."""
     years = [list(group) for _, group in groupby(moments, lambda moment: moment.year)]
-    if any(stamp.kind != "date" for stamp in stamps.values()) and len(years) == len(moments):
+    if len(years) == len(moments):
         return len({moment.month for moment in moments}) < 2 or _apart(years)
     close = all(len(year) < 8 and year[-1] - year[0] < 25 * _DAY for year in years)
-    return close and (len(years) > 1 or len(moments) < 2) and _apart(years)
+    return close and len(years) > 1 and _apart(years)
 
 
 def _apart(years: list[list[datetime]]) -> bool:

@@ -185,10 +185,10 @@ def _numbered(text: str) -> Stamp | None:
         year, second = int(found[1] or found[3]), found[2] or found[4]
         month = _begins("month", year, int(second)) if 1 <= int(second) <= 12 else None
         if len(second) > 1 and int(second) == (year + 1) % 10 ** len(second):
-            return Stamp("year", year, other=month if len(second) == 2 else None)
+            return Stamp("year", year, other=month)
         if len(second) == 4:
             return _date(datetime.strptime(text, "%Y%m%d")) if text.isdecimal() else None
-        if month or not (text.isdecimal() or text.endswith(".00")):
+        if month:
             return month
     if found := re.fullmatch(r"(-?\d{1,9})(?:[.,]0{1,2})?|([12])[ ,.](\d{3})", text):
         return Stamp("number", int(found[1] or found[2] + found[3]))
