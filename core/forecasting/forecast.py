@@ -75,7 +75,9 @@ class Note:
 
     @property
     def message(self) -> Text:
-        names, others = joined(self.streams[:_MOST_NAMED], ", "), len(self.streams) - _MOST_NAMED
+        # "And 1 more" would be no shorter than its name.
+        named = _MOST_NAMED + (len(self.streams) == _MOST_NAMED + 1)
+        names, others = joined(self.streams[:named], ", "), len(self.streams) - named
         if others > 0:
             return say_count(
                 "{names} and {count} more: {note}",

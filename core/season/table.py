@@ -18,7 +18,7 @@ from core.text import Text, say
 
 # A row needs attention once a miss of the wanted intake, by this share, is likelier than not.
 _MISS = 0.05
-SHADED = say("A gap of over {share:.0%} is shaded.", share=_MISS)
+SHADED = say("The clearest gaps of over {share:.0%} are shaded.", share=_MISS)
 
 
 @dataclass(frozen=True, eq=False)

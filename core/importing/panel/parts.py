@@ -171,10 +171,13 @@ def _split(
         # Another member's column is worded differently, so these are not all of them.
         return None
     rivals = [n for n in plain if best in n and similarity(n) == similarity(best or "students")]
-    sizes = [np.nansum(panel.per_stream(name)[added > 0]) / added.sum() for name in rivals]
+    sizes = {n: np.nansum(panel.per_stream(n)[added > 0]) / added.sum() for n in rivals}
     # With no name in common, a far larger count is of other people, such as the region's.
-    if any(size > 1 + _COVERED and (best or size < 2) for size in sizes):
+    if any(size > 1 + _COVERED and (best or size < 2) for size in sizes.values()):
         # They are parts of only some of the students.
+        return None
+    if any(best and size < 1 - _COVERED and words.WHOLE.within(n) for n, size in sizes.items()):
+        # Some students are in two of them.
         return None
     members = list(whole[best])
     kinds, named = _crossed(kinds, members)

@@ -59,6 +59,7 @@ def without_partial_places(found: Gathered, study: Study) -> Study:
     if found.inquiry.ask(Question(asked, place, "places limit", choices, "no", stops)) == "no":
         column = "" if listed else column
         scopes = {row.programme for row in (*terms.values(), *dated.values())}
+        passed |= places < least
         scopes = {scope for scope in scopes if passed[streams.rows(scope)].any()}
         terms |= {key: row.but(cap=None) for key, row in terms.items() if row.programme in scopes}
         found.tables[PLACES.name] = {k: r for k, r in dated.items() if r.programme not in scopes}

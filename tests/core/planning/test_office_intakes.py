@@ -352,3 +352,8 @@ def test_places_for_only_some_of_the_entrants_do_not_cut_the_plan(office, sheet,
     if asked:
         held = standing_plan(with_answers(study, [("places limit", "yes")]))
         assert held.planned.intake[:, 0, 0].tolist() == [sheet[-1][-1]] * 2
+
+
+def test_places_for_some_of_the_entrants_cut_no_programme_a_little_either(office):
+    rows = [["Programme", "Places 2027"], *zip(NAMES, (30, 70), strict=True)]
+    assert standing_plan(office(Places=rows)).planned.intake[:, 0, 0].tolist() == [100, 100]

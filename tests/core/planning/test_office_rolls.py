@@ -247,10 +247,10 @@ def test_a_heading_may_name_two_members(office):
     intake += ([name, *kind, *[25] * 8] for name in NAMES for kind in kinds)
     places = [
         ["Places for 2027"],
-        *by_programme(**{" ".join(k): 10 + n for n, k in enumerate(kinds)}),
+        *by_programme(**{" ".join(k): 20 + n for n, k in enumerate(kinds)}),
     ]
     plan = standing_plan(office(Intake=intake, Places=places))
-    assert plan.basis.places[plan.streams.rows("Law"), 0].tolist() == [10, 11, 12, 13]
+    assert plan.basis.places[plan.streams.rows("Law"), 0].tolist() == [20, 21, 22, 23]
 
 
 def test_a_roll_with_everyone_is_tied_out_though_some_names_are_unknown(office):

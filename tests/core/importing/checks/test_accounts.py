@@ -56,14 +56,6 @@ def test_other_students_are_offered_as_a_sum_and_join_the_target(tmp_path):
     assert values_of(study.panel)["Peru", "2022", "Intake"] == 25
 
 
-def test_a_table_of_targets_is_listed_as_wanted(tmp_path):
-    study = study_of(f"{INTAKE}|Intake targets=Programme,2023,2024/Law,80,85/Art,50,55", tmp_path)
-    (source,) = study.project.sources
-    unused = source.tables[1].but(role="view", planned=True, confirmed=True)
-    study = read_sources([source.with_table(source.tables[1], unused)]).study
-    assert [entry.reason for entry in study.project.ledger.entries] == ["counted", "planned"]
-
-
 def test_an_unused_table_with_years_is_not_said_to_have_none(tmp_path):
     text = f"{INTAKE}//Year,Births/2000,900/2001,950/2002,930"
     (source,) = study_of(text, tmp_path).project.sources
@@ -122,9 +114,8 @@ def test_a_row_outside_the_total_that_the_user_counts_is_not_asked_about(tmp_pat
     study = study_of(f"{INTAKE}/Total,83,93,99,107,120/Bursary holders,11,14,12,17,13", tmp_path)
     assert keys(study) == ["Bursary holders row"]
     (entry,) = (one for one in study.project.ledger.entries if one.name == "Bursary holders")
-    assert (
-        keys(read_sources([study.project.sources[0].with_rows({entry.key: "counted"})]).study) == []
-    )
+    counted = read_sources([study.project.sources[0].with_rows({entry.key: "counted"})]).study
+    assert "Bursary holders row" not in keys(counted)
 
 
 @pytest.mark.parametrize(

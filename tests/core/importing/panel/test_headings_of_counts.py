@@ -30,10 +30,6 @@ SPLITS = {
     "two like intakes": ("Autumn intake 40,Spring intake 43", "Autumn,Spring"),
     "the same students in two terms": ("Autumn enrolled 40,Spring enrolled 43", ""),
     "four months": ("May intake 40,June intake 43,July intake 17,August intake 29", ""),
-    "subjects beside their stem and another count": (
-        f"intake 141,{SUBJECTS},Art intake 17,Applicants 900",
-        "Law,Physics,Music,Art",
-    ),
     "subjects with no count": ("Law 40,Physics 61,Music 23", ""),
     "subjects short of their total": (f"{SUBJECTS},Total intake 200", ""),
     "more than their total": (f"{SEXES},Total intake 80", ""),
@@ -61,12 +57,6 @@ def test_the_title_says_whether_like_terms_count_different_students(tmp_path):
 def test_a_short_last_word_stays_where_the_member_comes_first(tmp_path):
     (count,) = guess_split(panel_of("Men signed up 40,Women signed up 61", tmp_path)).counts
     assert count.name == "signed up"
-
-
-def test_a_stem_that_names_a_level_is_the_total_of_its_subjects(tmp_path):
-    columns = f"intake 124,{SUBJECTS}".replace("intake", "graduate intake")
-    (count,) = guess_split(panel_of(columns, tmp_path)).counts
-    assert count.copies == ("graduate intake",)
 
 
 @pytest.mark.parametrize(

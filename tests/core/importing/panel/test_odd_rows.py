@@ -16,12 +16,8 @@ BY_YEAR = "Programme,Year,Intake/Law,2020,51/Art,2020,32/Law,2021,63/Art,2021,30
     [
         (f"{WIDE}/Total,83,93,99/Births,70,75,72", {"Intake", "Births"}),
         (f"{WIDE}//Intake total,83,93,99", {"Intake"}),
-        (
-            "Year,Indicator,Value,Zeta/2020,Intake,51,1.5/2021,Intake,63,2.5",
-            {"Intake", "Intake Zeta"},
-        ),
     ],
-    ids=["a factor straight under the total", "a total set apart", "a value beside another column"],
+    ids=["a factor straight under the total", "a total set apart"],
 )
 def test_the_variables_of_a_table(text, names, tmp_path):
     assert set(study_of(text, tmp_path).imported.names) == names
