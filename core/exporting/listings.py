@@ -19,7 +19,7 @@ from core.planning.basis.resolved import Key
 from core.planning.notes import notes_on
 from core.planning.plan import TITLES, Plan, sums
 from core.planning.proposals import outcomes
-from core.planning.statement import staff_gap
+from core.planning.statement import range_titles, staff_gap
 from core.planning.subtotals import UNSTATED, breakdowns, parts_of
 from core.planning.watch import watch_list
 from core.planning.wording import (
@@ -149,12 +149,13 @@ def staffing(plan: Plan, step: int) -> Listing:
         (say("{period} plan", period=plan.labels[step]), "decimal", planned),
     ]
     style: Style = "signed decimal" if gap else "decimal"
+    titles = range_titles(say("To hire") if gap else TITLES["posts"])
     if gap:
         in_post, change, low, high = spread = np.full((4, len(planned)), np.nan)
         stated = np.append(gap.in_post, gap.in_post.sum())
         spread[:, [*gap.rows, -1]] = stated, *edges(gap.gap, gap.total)
         table += [(say("Staff in post"), "decimal", in_post), (say("To hire"), style, change)]
-    table += [(say("80% from"), style, low), (say("80% to"), style, high)]
+    table += [(titles[0], style, low), (titles[1], style, high)]
     rows = list(zip(*(values for *_, values in table), strict=True))
     return Listing(say("Staffing"), [one[:2] for one in table], rows, [len(rows) - 1])
 

@@ -16,8 +16,9 @@ from core.exporting import listings
 from core.exporting.listing import Listing, Style, Styled, shown, signed_style
 from core.exporting.report import Report, figure_style, last_heading, last_year_told
 from core.forecasting.forecast import TOTAL, Band
+from core.planning.basis.fees import PAST
 from core.planning.notes import season_note
-from core.planning.plan import Plan, sums
+from core.planning.plan import TITLES, Plan, sums
 from core.planning.statement import amounts, range_titles, statement_lines
 from core.planning.tie_out import CAUSES, bridge, tie_out, tie_out_told
 from core.planning.watch import watch_list
@@ -26,12 +27,13 @@ from core.planning.wording import (
     approval_told,
     assumptions,
     first_year,
-    not_counted,
+    noted,
     outcome_told,
     standing,
     title_of,
 )
 from core.project.planning import Figure
+from core.project.questions import UNUSED
 from core.text import Message, Text, joined, say
 from core.text.message import with_marks
 
@@ -158,7 +160,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
         yield say(
             "The budget lists scholarships among its costs. Here they are taken off the revenue."
         )
-    yield from not_counted(plan)
+    yield from noted(plan, UNUSED)
 
 
 def _rises(plan: Plan) -> Iterator[Message]:
@@ -167,6 +169,9 @@ def _rises(plan: Plan) -> Iterator[Message]:
     def per_cent(share: float) -> str:
         return with_marks(f"{round(100 * share, 2):g}")
 
+    fees = plan.basis.fees
+    if ((fees.amounts[:, PAST] != fees.amounts[:, PAST - 1]) & ~fees.indexed[:, PAST]).any():
+        yield say("Fees change as decided for {period}.", period=plan.labels[0])
     rises = plan.resolved.terms["indexation"][year.gross_fees.any(axis=(1, 2))]
     if rises.any():
         rise = "–".join(dict.fromkeys(map(per_cent, (rises.min(), rises.max()))))
@@ -305,7 +310,9 @@ def _statement(plan: Plan) -> Section:
     strong = [at for at, line in enumerate(lines) if line.is_sum]
     last = plan.figures[lines[-1].figure].total if lines else None
     for title, edge in (
-        zip(range_titles(lines), (last.lo80, last.hi80), strict=True) if last else ()
+        zip(range_titles(TITLES[lines[-1].figure]), (last.lo80, last.hi80), strict=True)
+        if last
+        else ()
     ):
         rows.append([title, None, *edge[:_MOST_PERIODS] / unit])
     years = [last_heading(plan), *plan.labels[:_MOST_PERIODS]]

@@ -14,7 +14,7 @@ from core.importing.options import GUESS, Roles
 from core.importing.reader import first_book, read_books, tables_of
 from core.importing.telling import read_to_total
 from core.progress import SILENT, Progress
-from core.project.questions import UNUSED, answer_options, answer_to, plain_key
+from core.project.questions import RENUMBERED, UNUSED, answer_options, answer_to, plain_key
 from core.project.sources import Source
 from core.project.study import Study
 from core.text import Message, joined, say
@@ -64,7 +64,7 @@ def open_study(
         elif need_target:
             raise InputError(_no_target(study, choices))
     noted = (one for one in study.project.questions if one.stops == "nothing")
-    notes = [one.note for one in noted if roles.for_plan or one.key != UNUSED]
+    notes = [one.note for one in noted if roles.for_plan or one.key not in (UNUSED, RENUMBERED)]
     notes += [one.message for one in lookalikes(study)]
     warnings = notes[:_MOST_WARNINGS]
     if len(notes) > _MOST_WARNINGS:

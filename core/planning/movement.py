@@ -90,19 +90,11 @@ def past_causes(plan: Plan) -> Mapping[Text, Floats]:
 
 
 def _planned_causes(plan: Plan) -> Mapping[Text, Floats]:
-    basis, panel = plan.basis, plan.basis.study.panel
-    last, modelled = basis.past[:, 0], plan.modelled.intake[:, 0, 0]
-    usual, places = basis.admission.admitted(basis.demand)[:, 0, 0], basis.places[:, 0]
-    had = np.full(len(last), np.nan)
-    if panel.places is not None:
-        had = taken(panel.places[:, plan.forecast.origin - panel.start], basis.in_panel, np.nan)
-    held = (usual >= np.where(np.isnan(had), 1, FILLED[0]) * places) & (places != had)
-    return {
-        _PLACES: (usual - last) * held,
-        say("demand"): (usual - last) * ~held,
-        say("scenario"): modelled - usual,
-        say("override"): plan.planned.intake[:, 0, 0] - modelled,
-    }
+    """For each stream, the steps of the bridge from its last intake to the first planned one."""
+    steps = (*plan.basis.intake_by_steps, plan.modelled.intake, plan.planned.intake)
+    changes = np.diff([plan.basis.past[:, 0], *(step[:, 0, 0] for step in steps)], axis=0)
+    causes = say("demand"), _PLACES, say("the season's counts"), say("scenario"), say("override")
+    return dict(zip(causes, changes, strict=True))
 
 
 def _movers(programmes: Sequence[str], change: Floats, causes: Mapping[Text, Floats]) -> Text:

@@ -139,7 +139,6 @@ def staff_gap(plan: Plan) -> StaffGap | None:
     )
 
 
-def range_titles(lines: Sequence[StatementLine]) -> tuple[Message, Message]:
-    """The titles of the two rows that give the last line's range."""
-    figure = TITLES[lines[-1].figure]
+def range_titles(figure: Message) -> tuple[Message, Message]:
+    """The titles of the two ends of a figure's range."""
     return say("{figure}, 80% from", figure=figure), say("{figure}, 80% to", figure=figure)

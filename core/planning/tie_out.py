@@ -11,10 +11,9 @@ import numpy as np
 from core.data.arrays import Floats, carry_forward, is_count
 from core.data.scopes import Scopes
 from core.data.statuses import Status
-from core.forecasting.forecast import PLACES, Forecast
+from core.forecasting.forecast import Forecast
 from core.planning.basis.fees import PAST
 from core.planning.basis.lessons import is_grade
-from core.planning.basis.rounding import whole_students
 from core.planning.load import PlanCalculation
 from core.planning.plan import TITLES, Plan, make_plan
 from core.planning.scenarios import rates_under
@@ -257,15 +256,8 @@ def bridge(plan: Plan, figure: Figure) -> list[BridgeStep]:
     unraised = replace(last_rates, inputs=last_rates.inputs.but(norms=norms))
     unraised = resolved if unraised.inputs == resolved.inputs else unraised
     level = PlanCalculation(unraised, rates, same, periods, resolved.students)
-    foreseen = replace(basis, forecast=basis.before_season).demand
-    demand = foreseen.copy()
-    for step in (one for one in plan.forecast.contributions if one.factor == PLACES):
-        demand[: len(step.amount), :, 0] -= step.amount
-    demand = whole_students(demand) if plan.forecast.count else demand
-    placed = replace(level, intake=basis.admission.admitted(basis.demand))
-    wanted, priced = replace(level, intake=demand.clip(0)), replace(rates, fees=fees)
-    capped = replace(level, intake=basis.admission.admitted(foreseen))
-    paid = replace(placed, rates=priced)
+    wanted, capped, placed = (replace(level, intake=one) for one in basis.intake_by_steps)
+    paid = replace(placed, rates=replace(rates, fees=fees))
     raised = paid if unraised is resolved else replace(paid, resolved=resolved)
     stages = (level, wanted, capped, placed, paid, raised, plan.modelled, plan.planned)
     last = np.full(len(periods), plan.figures[figure].last.sum())

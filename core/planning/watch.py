@@ -79,7 +79,14 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
         idle = say(
             "The plan leaves out their cost, {amount}.", amount=money(-cost, currency, number)
         )
-        yield abs(cost) or abs(gap) * worth, joined([told, idle if gap < 0 > cost else ""])
+        # Last year's budget did not pay for the posts that were vacant then.
+        unpaid = min(cost, -dict(resolved.inputs.differences).get("cost", 0))
+        kept = say(
+            "The plan keeps to the budget, and so leaves out {amount} of their cost.",
+            amount=money(unpaid, currency, number),
+        )
+        more = idle if gap < 0 > cost else kept if unpaid > _MINOR * cost > 0 else ""
+        yield abs(cost) or abs(gap) * worth, joined([told, more])
     if "revenue" in plan.given:
         revenue = plan.figures["revenue"]
         shortfall = revenue.total.point[0] - revenue.total.lo80[0]

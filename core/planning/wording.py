@@ -98,11 +98,12 @@ def some_of(names: Sequence[str]) -> Message:
 
 def headline(plan: Plan, number: Number = plain) -> Message:
     """The first year's figures, and the workbook's that they do not count."""
-    return joined([first_year(plan, number), *not_counted(plan)])
+    return joined([first_year(plan, number), *noted(plan, UNUSED)])
 
 
-def not_counted(plan: Plan) -> list[Message]:
-    return [one.message for one in plan.basis.study.project.questions if one.key == UNUSED]
+def noted(plan: Plan, key: str) -> list[Message]:
+    """The reader's notes under this key."""
+    return [one.message for one in plan.basis.study.project.questions if one.key == key]
 
 
 def first_year(plan: Plan, number: Number = plain) -> Message:

@@ -18,6 +18,8 @@ from core.text import Message, joined, say
 Stops = Literal["nothing", "plan", "forecast", "all"]
 # The key of the note that names the workbook's figures which the plan does not use.
 UNUSED = "unused figures"
+# The note that the plan's study years are not the office's.
+RENUMBERED = "study years from entry"
 
 
 class Decision(Choice):

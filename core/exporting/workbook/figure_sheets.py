@@ -23,8 +23,9 @@ from core.forecasting.forecast import TOTAL
 from core.planning.basis.resolved import Key
 from core.planning.plan import Plan
 from core.planning.statement import PARTS, staff_gap
-from core.planning.wording import EVERYONE, staff_names, title_of
+from core.planning.wording import EVERYONE, noted, staff_names, title_of
 from core.project.planning import Figure
+from core.project.questions import RENUMBERED
 from core.text import Message, Text, joined, say
 
 RANGES = say("Grey ranges are the app's and do not follow changes.")
@@ -115,6 +116,7 @@ def _students(book: OutputBook, cells: CellMap) -> None:
         return f"ROUND({before}*{cells.retention(stream, year - 1, step)},0)"
 
     hint = say("Each study year is the one below it a year earlier, less those who leave.")
+    hint = joined([hint, *noted(plan, RENUMBERED)])
     sizes = np.where(cells.sized_by_year, resolved.group_sizes, np.nan)[held]
     after: list[Side] = [(say("Largest group"), ("plain", "input"), sizes.tolist())]
     _figure(book, plan, "students", hint, sides, formula, after * int(np.isfinite(sizes).any()))

@@ -69,30 +69,32 @@ def academic_year(
     sizes = summed_by(sums, periods % terms, terms)
     if not are_intakes(target, sizes):
         return None
+    labels = {period % terms: label for label, period in timeline_of(counts).periods.items()}
+    names = (_term_named(labels.get(term, "")) or f"T{term + 1}" for term in range(terms))
+    year = AcademicYear(tuple(names), int(periods[sums > 0][-1] % terms), int(sizes.argmax()))
+    if earlier and earlier.calendar.numbered and target in earlier.names:
+        before = dict(zip(earlier.periods, np.nansum(earlier.per_stream(target), 0), strict=True))
+
+        def misses(one: AcademicYear) -> float:
+            return sum(abs(sums[one.of(periods) == y].sum() - n) for y, n in before.items())
+
+        year = min([year, *(replace(year, last=last) for last in range(terms))], key=misses)
     question = Question(
         say("{name!q} is by term, and the plan is by year. How should it be read?", name=target),
         counts.period_place(0),
         key="terms",
         choices={
-            "years": say("By year, up to the last term counted, with a row for each term"),
+            "years": say(
+                "By year, from {first!q} to the next {last!q}, with a row for each term",
+                first=year.terms[(year.last + 1) % terms],
+                last=year.terms[year.last],
+            ),
             "terms": say("By term, with no students, posts or money"),
         },
         # A project's corrections and scenarios go by its periods.
         assumed="terms" if earlier and earlier.calendar.step == "term" else "years",
     )
-    if inquiry.ask(question) == "terms":
-        return None
-    labels = {period % terms: label for label, period in timeline_of(counts).periods.items()}
-    names = (_term_named(labels.get(term, "")) or f"T{term + 1}" for term in range(terms))
-    year = AcademicYear(tuple(names), int(periods[sums > 0][-1] % terms), int(sizes.argmax()))
-    if not earlier or not earlier.calendar.numbered or target not in earlier.names:
-        return year
-    before = dict(zip(earlier.periods, np.nansum(earlier.per_stream(target), 0), strict=True))
-
-    def misses(one: AcademicYear) -> float:
-        return sum(abs(sums[one.of(periods) == y].sum() - total) for y, total in before.items())
-
-    return min([year, *(replace(year, last=last) for last in range(terms))], key=misses)
+    return year if inquiry.ask(question) == "years" else None
 
 
 def _term_named(period: str) -> str:

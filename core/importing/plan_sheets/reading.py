@@ -52,7 +52,7 @@ from core.importing.plan_sheets.unused import note_unused, unused_tables
 from core.project.meaning.inquiry import MATERIAL, Inquiry
 from core.project.plan_forms import NORMS, ROW_FORMS, STUDENTS
 from core.project.plan_updates import with_sheets
-from core.project.planning import PlanInputs, Planning
+from core.project.planning import Census, Cohort, PlanInputs, Planning
 from core.project.scopes import all_streams
 from core.project.sources import Column, Source, Table
 from core.project.study import Study
@@ -229,9 +229,8 @@ def _with_shared_groups(planning: Planning, streams: Scopes) -> Planning:
     A form or a campus does all the same. Transfers join the groups that there are.
     """
     inputs = planning.inputs
-    named = {
-        part for row in inputs.cohorts if row.students for part in row.programme.split(PARTING)
-    }
+    counts: tuple[Cohort | Census, ...] = (*inputs.cohorts, *inputs.censuses)
+    named = {part for row in counts if row.students for part in row.programme.split(PARTING)}
     shared = {
         label.key: False
         for label in streams.labels

@@ -14,6 +14,8 @@ from core.importing.parsing.words import listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.project.plan_forms import CENSUSES, PROGRAMMES, STUDENTS, Form
 from core.project.planning import LONGEST_PROGRAMME
+from core.project.questions import RENUMBERED, Question
+from core.text import say
 
 TRANSFER = listed("transfer")
 # Where no norm says how many of them stay a year.
@@ -37,7 +39,16 @@ def count_transfers_from_entry(found: Gathered) -> None:
     lacking = intake.sum() - everyone[0] > intake[transfers].sum() / 2
     steps = np.diff(np.log1p(np.trim_zeros(everyone, "b")))
     skipped = 1 + int(steps.argmax()) * (member not in terms) if lacking and len(steps) else 0
-    if member in terms and not skipped:
+    if skipped:
+        told = say(
+            "Your count has the entrants of {member!q} in study year {year}. The plan numbers "
+            "everyone's study years from their entry, so its first year is larger than yours and "
+            "its last is smaller.",
+            member=member,
+            year=skipped + 1,
+        )
+        found.inquiry.questions.append(Question(told, key=RENUMBERED))
+    elif member in terms:
         return
     for (form, scope, period), counts in _rolls(found).items():
         own, years = np.intersect1d(streams.rows(scope), transfers), len(counts) - skipped

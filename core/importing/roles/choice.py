@@ -318,8 +318,8 @@ def _role_beside(other: Trial, main: Trial, may_count: bool) -> TableRole:
         return "view" if students else "unrelated"
     counts = {n: sums for n, sums in other.sums.items() if counts_people(n) or not is_measure(n)}
     known = {n: sums for n, sums in main.sums.items() if not _is_factor(n)}
-    places = all(measure_of(name) == "places" for name in counts)
-    if not places and same_students(counts, known):
+    # Places that are always filled match the students, and are none.
+    if same_students({n: sums for n, sums in counts.items() if measure_of(n) != "places"}, known):
         return "view"
     levels = matching(records, streams_of(main.records)[0])
     if levels is None or (levels and set(other.sums) & set(main.sums)):

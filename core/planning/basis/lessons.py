@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -73,8 +74,21 @@ def lessons_of(
             in_post[place] = np.nan_to_num(in_post[place]) + row.in_post
         if row.post_cost is not None and place is not None:
             costs[place] = row.post_cost
+    if len(in_post) == 1 and np.isnan(in_post[0]):
+        # One department teaches everyone, so all the staff are its own.
+        in_post[0] = _all_in_post(inputs.staff, streams, intake)
     costs *= 1 + norms.on_costs
     return replace(lessons, per_post=per_post, in_hours=in_hours, in_post=in_post, post_cost=costs)
+
+
+def _all_in_post(staff: Sequence[Staff], streams: Scopes, intake: Floats) -> float:
+    """The faculties' or programmes' staff together. NaN unless each with an intake has some."""
+    total, covered = 0.0, np.zeros(len(intake), dtype=bool)
+    for scope, rows in groupby(widest_first(staff, streams), lambda row: row.programme):
+        own, posts = streams.rows(scope), sum(row.in_post or 0 for row in rows)
+        if scope != ALL and posts and not covered[own].all():
+            total, covered[own] = total + posts, True
+    return total if total and covered[intake > 0].all() else np.nan
 
 
 def _mean_pay(lessons: Lessons, pay: Floats, load: Floats, usual: float) -> Floats:

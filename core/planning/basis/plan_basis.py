@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import Scopes
-from core.forecasting.forecast import Forecast
+from core.forecasting.forecast import PLACES, Forecast
 from core.planning.basis.admission import (
     Admission,
     admission_of,
@@ -28,7 +28,7 @@ from core.planning.basis.inputs import at_last_rates, given_terms, inputs_in_for
 from core.planning.basis.lengths import last_study_years, lengths_of
 from core.planning.basis.resolved import ResolvedInputs, resolve_inputs
 from core.planning.basis.rolls import Roll, bare_roll, counts_in, with_columns, with_totals
-from core.planning.basis.rounding import whole_together
+from core.planning.basis.rounding import whole_students, whole_together
 from core.planning.basis.streams import (
     rows_in,
     taken,
@@ -109,6 +109,17 @@ class PlanBasis:
     def demand(self) -> Floats:
         """Streams by periods by one: the first-years to expect, were there no cap."""
         return self._demand(self.forecast.point[..., None], doubt=0)
+
+    @cached_property
+    def intake_by_steps(self) -> tuple[Floats, Floats, Floats]:
+        """The intake by demand alone, then with the places, then with the season's counts too."""
+        foreseen = replace(self, forecast=self.before_season).demand
+        alone = foreseen.copy()
+        for step in (one for one in self.forecast.contributions if one.factor == PLACES):
+            alone[: len(step.amount), :, 0] -= step.amount
+        alone = whole_students(alone) if self.forecast.count else alone
+        admitted = self.admission.admitted
+        return alone.clip(0), admitted(foreseen), admitted(self.demand)
 
     @cached_property
     def demand_paths(self) -> Floats:

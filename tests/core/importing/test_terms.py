@@ -10,6 +10,8 @@ from core.importing.review import books_of
 from core.operations.questions import open_questions, with_answers
 from core.planning.plan import make_plan
 from core.planning.tie_out import standing_plan
+from core.planning.wording import noted
+from core.project.questions import RENUMBERED
 from tests.offices import PROGRAMMES, YEARS, intake, opened, write_xlsx
 
 INPUTS = {"Programmes": [["Programme", "Length", "Tuition"], *([p, 2, 1000] for p in PROGRAMMES)]}
@@ -124,3 +126,23 @@ def test_a_told_total_may_be_the_years_or_a_terms(tmp_path, total):
 def test_an_estimate_is_no_count(tmp_path, year):
     rows = [["Programme", *YEARS, year], *([p, *range(90, 99)] for p in PROGRAMMES)]
     assert study_of(tmp_path, rows).project.ledger.period == "2022"
+
+
+def test_a_count_of_several_autumns_parts_no_groups_by_term_and_is_said_to_be_renumbered(tmp_path):
+    roll = [["Term", "Programme", "Freshman", "Sophomore", "Junior"]]
+    roll += [[f"Fall {y}", p, intake(p, y), 200, 150] for y in (2021, 2022) for p in PROGRAMMES]
+    plan = standing_plan(study_of(tmp_path, down()[: -len(PROGRAMMES)], {"Roll": roll}))
+    assert plan.resolved.courses == PROGRAMMES
+    assert "“Spring” in study year 2" in str(*noted(plan, RENUMBERED))
+
+
+@pytest.mark.parametrize(
+    ("rows", "span"),
+    [
+        (down(), "“Fall” to the next “Spring”"),
+        (down()[: -len(PROGRAMMES)], "“Spring” to the next “Fall”"),
+    ],
+)
+def test_the_answer_says_which_terms_make_a_year(tmp_path, rows, span):
+    (asked,) = (one for one in study_of(tmp_path, rows).project.questions if one.key == "terms")
+    assert span in str(asked.choices["years"])

@@ -357,3 +357,16 @@ def test_places_for_only_some_of_the_entrants_do_not_cut_the_plan(office, sheet,
 def test_places_for_some_of_the_entrants_cut_no_programme_a_little_either(office):
     rows = [["Programme", "Places 2027"], *zip(NAMES, (30, 70), strict=True)]
     assert standing_plan(office(Places=rows)).planned.intake[:, 0, 0].tolist() == [100, 100]
+
+
+def test_places_that_are_always_filled_are_read_beside_a_sheet_of_applications(office):
+    def sheet(years, count):
+        return [["Programme", *years], *([name, *map(count, years)] for name in NAMES)]
+
+    study = office(
+        Intake=sheet(YEARS, lambda year: 90 + year % 7),
+        Places=sheet([*YEARS, 2027], lambda year: 90 + year % 7 if year < 2027 else 85),
+        Applications=sheet(YEARS, lambda year: 400 + year % 9),
+    )
+    assert standing_plan(study).planned.intake[:, 0, 0].tolist() == [85, 85]
+    assert not asked(study)

@@ -3,7 +3,9 @@
 import pytest
 
 from core.operations.questions import open_questions, with_answers
+from core.planning.statement import staff_gap
 from core.planning.tie_out import standing_plan
+from core.planning.watch import watch_list
 
 YEARS = range(2019, 2027)
 NAMES = ("Law", "History")
@@ -202,3 +204,23 @@ def test_a_first_sheet_of_the_total_beside_one_for_each_form(office):
 
     forms = {"Day": sheet("Day intake", 70), "Evening": sheet("Evening intake", 30)}
     assert last_year(office(Intake=sheet("Total intake", 100), **forms), "intake") == 200
+
+
+@pytest.mark.parametrize(("names", "in_post"), [(NAMES, [15]), (NAMES[:1], [])])
+def test_programmes_staff_stand_beside_the_posts_that_hours_give(office, names, in_post):
+    norms = [["Hours per group", 900], ["Hours per post", 900], ["Length", 1]]
+    staff = [["Programme", "Staff in post"], *([name, 7.5] for name in names)]
+    gap = staff_gap(standing_plan(office(Norms=norms, Staff=staff)))
+    assert (gap.in_post.tolist() if gap else []) == in_post
+
+
+@pytest.mark.parametrize(("salaries", "unpaid"), [(750_000, "250,000"), (1_000_000, None)])
+def test_posts_to_fill_that_the_budget_never_paid_for_are_said_to_be_outside_the_cost(
+    office, salaries, unpaid
+):
+    norms = [["Students per post", 10], ["Cost of a post", 50_000], ["Length", 1]]
+    budget = [["Budget 2026"], ["Academic salaries", salaries], ["Total expenditure", salaries]]
+    study = office(Norms=[*norms, ["Staff in post", 15]], Budget=budget)
+    (told,) = (str(one) for one in watch_list(standing_plan(study)) if "to fill" in str(one))
+    assert ("leaves out" in told) == bool(unpaid)
+    assert (unpaid or "") in told

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.exporting.listings import staffing
 from core.exporting.report import last_heading
-from core.planning.plan import Plan
+from core.planning.plan import TITLES, Plan
 from core.planning.statement import amounts, range_titles, statement_lines
 from core.text import Text, say
 from ui.pages.base import AfterRun
@@ -67,7 +67,7 @@ class IncomeTab(Tab):
                 Mark("muted") if at >= len(lines) else Mark("strong") if lines[at].is_sum else None
             )
 
-        names = [*(line.title for line in lines), *range_titles(lines)]
+        names = [*(line.title for line in lines), *range_titles(TITLES[lines[-1].figure])]
         headings: list[Text] = [last_heading(plan)]
         headings += (say("{period} plan", period=period) for period in plan.labels)
         years = zip(headings, table.T, strict=True)
