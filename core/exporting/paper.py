@@ -17,7 +17,7 @@ from core.exporting.listing import Listing, Style, Styled, shown, signed_style
 from core.exporting.report import Report, figure_style, last_heading, last_year_told
 from core.forecasting.forecast import TOTAL, Band
 from core.planning.basis.fees import PAST
-from core.planning.notes import season_note
+from core.planning.notes import group_size_note, season_note, short_year_note
 from core.planning.plan import TITLES, Plan, sums
 from core.planning.statement import amounts, range_titles, statement_lines
 from core.planning.tie_out import CAUSES, bridge, tie_out, tie_out_told
@@ -135,8 +135,13 @@ def _assumptions(report: Report) -> Iterator[Text]:
     ).any():
         share = np.average(plan.rates.retention[:, :-1, 0], weights=later)
         teaching.append(say("On average {share:.1%} go on to the next study year.", share=share))
+        if plan.resolved.retention.transfers:
+            teaching.append(say("That counts those who join a later year from elsewhere."))
     teaching.append(
-        say("A group has at most {size:,.0f} students.", size=sizes.max())
+        next(
+            group_size_note(plan),
+            say("A group has at most {size:,.0f} students.", size=sizes.max()),
+        )
         if sizes.min() == sizes.max()
         else say(
             "The largest group is {least:,.0f} to {most:,.0f} students.",
@@ -152,6 +157,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
         yield joined(
             [*rises, say("Nothing else is indexed.") if rises else say("Nothing is indexed.")]
         )
+    yield from short_year_note(plan)
     lines = tie_out(plan)
     # The gap to the staff in post has a section of its own.
     if any(line.notable and not line.kept for line in lines if line.figure != "posts"):

@@ -57,8 +57,8 @@ def hard_cases(
             period=period,
         ): ~full & fitted.history.wild.any(axis=1),
         say(
-            "The places were filled, so the forecast follows them. Past the last that are given, "
-            "they stay as they are, and the range allows for a change.",
+            "The intake has kept to the places, so the forecast follows them. Past the last that "
+            "are given, they stay as they are, and the range allows for a change.",
         ): full,
     }
     cases = {text: streams & forecast for text, streams in of_forecast.items()} | {

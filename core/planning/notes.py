@@ -11,13 +11,14 @@ from core.importing.plan_sheets.guessing import GUESSES
 from core.importing.plan_sheets.prices import fee_heading, stands_for_fee
 from core.planning.basis.admission import before_enrolment, takes_yield
 from core.planning.basis.fees import PAST, price_scale
-from core.planning.basis.lessons import is_grade
+from core.planning.basis.lessons import has_all_staff, is_grade
 from core.planning.basis.plan_basis import counts_all_students
 from core.planning.basis.resolved import Key
 from core.planning.effects import baseline_values
 from core.planning.plan import Plan
 from core.planning.questions.gathering import all_questions
 from core.planning.wording import row_name, some_of
+from core.project.planning import Norms
 from core.season.flow import feeding_day, unplanned
 from core.text import Message, say
 
@@ -38,6 +39,24 @@ def season_note(plan: Plan) -> Iterator[Message]:
     """That the plan rests on the season's counts, if it does."""
     if day := feeding_day(plan.basis.study):
         yield say("The intake is the season's outlook, from the counts up to {day}.", day=day)
+
+
+def short_year_note(plan: Plan) -> Iterator[Message]:
+    """How the money of a course of 4.5 years is counted, if there is one."""
+    short = (plan.resolved.part_of_year % 1).sum(axis=1) > 0
+    if short.any() and "revenue" in plan.given:
+        yield say(
+            "A last study year that is only part of a year brings that part of the fee or grant: "
+            "{names}.",
+            names=_names(plan, short),
+        )
+
+
+def group_size_note(plan: Plan) -> Iterator[Message]:
+    """That the size of a group is ours and not the office's, if so."""
+    usual, lacking = Norms().group_size, plan.basis.study.project.planning.lacks_group_size
+    if lacking and (plan.rates.group_sizes == usual).all():
+        yield say("No size of a group is given, so the largest is taken to be {size}.", size=usual)
 
 
 def plan_notes(plan: Plan) -> Iterator[Message]:
@@ -69,6 +88,7 @@ def plan_notes(plan: Plan) -> Iterator[Message]:
         yield say("Closed, and taught out: {names}.", names=_names(plan, closed))
     if resolved.retention.estimated.any():
         yield say("Retention is estimated from past counts, and its doubt is in the ranges.")
+    yield from short_year_note(plan)
     typed = np.isfinite(resolved.given["intake_yield"]).any()
     if typed and not takes_yield(study, plan.forecast.target):
         yield say(
@@ -115,6 +135,7 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
         )
     if plan.rests_on_nobody_leaving():
         yield say("No student is taken to leave. Enter the retention, or students by year.")
+    yield from group_size_note(plan)
     if not resolved.lessons.departments:
         yield say("Enter the students per post, or teaching hours and their norm, to get posts.")
     else:
@@ -127,7 +148,8 @@ def inputs_lacking(plan: Plan) -> Iterator[Message]:
             yield say("Posts come from the ratio until the hours per post are entered.")
     staff = (r for r in resolved.inputs.staff if not is_grade(r, resolved.lessons.departments))
     names = {row.department for row in staff if row.department}
-    if idle := sorted(names - set(resolved.lessons.departments)):
+    idle = sorted(names - set(resolved.lessons.departments))
+    if idle and not has_all_staff(resolved.lessons):
         yield say("Staff that no hours or ratio give work to: {names}.", names=some_of(idle))
     if "revenue" not in given:
         if fees := [

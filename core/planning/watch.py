@@ -86,7 +86,10 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
             amount=money(unpaid, currency, number),
         )
         more = idle if gap < 0 > cost else kept if unpaid > _MINOR * cost > 0 else ""
-        yield abs(cost) or abs(gap) * worth, joined([told, more])
+        lacked = plan.figures["posts"].last[staff.rows].sum() - staff.in_post.sum()
+        before = say("By the same norms, {posts} were lacking last year.", posts=number(lacked))
+        parts = told, before if lacked > _MINOR * gap > 0 else "", more
+        yield abs(cost) or abs(gap) * worth, joined(parts)
     if "revenue" in plan.given:
         revenue = plan.figures["revenue"]
         shortfall = revenue.total.point[0] - revenue.total.lo80[0]

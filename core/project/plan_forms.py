@@ -200,6 +200,8 @@ CENSUSES = Form(
     (_PROGRAMME, _YEAR, _STUDY_YEAR),
     (Field("students", say("Students"), "whole"),),
 )
+# The department of hours that name none.
+ALL_DEPARTMENTS = say("All departments")
 HOURS = Form(
     say("Hours"),
     "teaching",

@@ -400,6 +400,8 @@ class Planning(Choice):
     # What each variable of fees is multiplied by to give a year's fee, going by its heading.
     price_scales: tuple[tuple[str, float], ...] = ()
     budget_totals: tuple[BudgetTotal, ...] = ()
+    # The workbook gave none, which the norms cannot show: theirs has a default.
+    lacks_group_size: bool = False
     # Whether a factor only stands for the fee, where the user has said so.
     stand_ins: tuple[tuple[str, bool], ...] = ()
     scenarios: tuple[Scenario, ...] = ()

@@ -11,7 +11,7 @@ from string import Formatter
 from typing import Any
 
 # Enough to recognise a name or a list, and short enough for one line of a message.
-_LONGEST_NAME = 60
+_LONGEST_NAME = 100
 _MOST_NAMES = 12
 
 _catalogue: gettext.NullTranslations = gettext.NullTranslations()

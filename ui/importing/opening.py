@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from core.errors import Place
 from core.importing.review import Review, read_sources
 from core.planning.effects import with_effects_kept
+from core.planning.tie_out import with_differences_carried
 from core.project.sources import Source
 from core.project.study import Study
 from core.text import Message, say
@@ -57,9 +58,12 @@ def reread(
     """Read the open study's data anew. With `look`, the review screen opens even if all is well."""
     earlier = session.study
 
+    def carried(study: Study, review: Review) -> None:
+        take(with_differences_carried(earlier, study), review)
+
     def arrived(review: Review) -> None:
         if session.study is earlier:
-            _settle(parent, session, review, earlier, take, look, at)
+            _settle(parent, session, review, earlier, carried, look, at)
         elif session.project.sources == earlier.project.sources:
             # The user chose something meanwhile, which this reading would undo.
             reread(parent, session, sources, take, look, at)

@@ -159,6 +159,10 @@ class Gathered:
         total = BudgetTotal(figure="groups", period=year, value=groups, sheets=sheet, written=True)
         self.budget_totals.append(total)
 
+    @property
+    def has_group_size(self) -> bool:
+        return bool(self.norms.get("group_size") or self.gives(PROGRAMMES, "group_size"))
+
     def gives(self, form: Form, name: str) -> bool:
         """Whether any row of the form has this figure."""
         return any(getattr(row, name, None) for row in self.tables[form.name].values())

@@ -115,7 +115,8 @@ def with_plan_sheets(
     }
     read = PlanInputs(norms=NORMS.build(hints | given), **rows)
     planning = _with_shared_groups(with_sheets(study, read, found.budget_totals), streams).but(
-        price_scales=[one for one in found.scales.items() if one[1] != 1]
+        price_scales=[one for one in found.scales.items() if one[1] != 1],
+        lacks_group_size=not found.has_group_size,
     )
     return study.deciding(study.project.but(sources=sources, planning=planning))
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
 import numpy as np
 
 from core.data.arrays import Bools, Floats, Ints
 from core.data.scopes import ALL, Scopes
 from core.planning.basis.inputs import widest_first
+from core.project.plan_forms import ALL_DEPARTMENTS
 from core.project.planning import LONGEST_PROGRAMME, PlanInputs, Staff, Teaching
+from core.text.languages import spellings
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ def lessons_of(
     per_post, in_hours = norms.hours_per_post, bool(lessons.departments)
     # One stream speaks for its course, and a programme that is yet to open takes after another.
     first = np.unique(course, return_index=True)[1]
+    lessons = _by_own_staff(lessons, inputs.staff, streams, likes[first])
     without = first[~np.isin(course[first], lessons.course if per_post else ())]
     without = without[likes[without] == without]
     if by_ratio := list(_by_ratio(inputs, streams, without, per_post or 1.0)):
@@ -74,21 +76,37 @@ def lessons_of(
             in_post[place] = np.nan_to_num(in_post[place]) + row.in_post
         if row.post_cost is not None and place is not None:
             costs[place] = row.post_cost
-    if len(in_post) == 1 and np.isnan(in_post[0]):
-        # One department teaches everyone, so all the staff are its own.
-        in_post[0] = _all_in_post(inputs.staff, streams, intake)
+    if has_all_staff(lessons) and np.isnan(in_post[0]):
+        wide = [row for row in inputs.staff if row.in_post and row.programme == ALL]
+        counted = [row for row in wide if not row.department] or wide
+        in_post[0] = sum(row.in_post or 0 for row in counted) or np.nan
     costs *= 1 + norms.on_costs
     return replace(lessons, per_post=per_post, in_hours=in_hours, in_post=in_post, post_cost=costs)
 
 
-def _all_in_post(staff: Sequence[Staff], streams: Scopes, intake: Floats) -> float:
-    """The faculties' or programmes' staff together. NaN unless each with an intake has some."""
-    total, covered = 0.0, np.zeros(len(intake), dtype=bool)
-    for scope, rows in groupby(widest_first(staff, streams), lambda row: row.programme):
-        own, posts = streams.rows(scope), sum(row.in_post or 0 for row in rows)
-        if scope != ALL and posts and not covered[own].all():
-            total, covered[own] = total + posts, True
-    return total if total and covered[intake > 0].all() else np.nan
+def has_all_staff(lessons: Lessons) -> bool:
+    """Whether all the hours came with no department's name."""
+    return len(lessons.departments) == 1 and lessons.departments[0] in spellings(ALL_DEPARTMENTS)
+
+
+def _by_own_staff(
+    lessons: Lessons, staff: Sequence[Staff], streams: Scopes, speakers: Ints
+) -> Lessons:
+    """Hours that name no department go to the narrowest scope that has staff, as a ratio's do.
+
+    Unless some course has none. `speakers` has a stream for each course.
+    """
+    if not has_all_staff(lessons):
+        return lessons
+    owners = np.full(len(streams.names), ALL, dtype=object)
+    for row in widest_first(staff, streams):
+        if row.in_post and not row.department:
+            owners[streams.rows(row.programme)] = row.programme
+    own = owners[speakers][lessons.course].tolist()
+    if ALL in own:
+        return lessons
+    places = {name: place for place, name in enumerate(dict.fromkeys(own))}
+    return replace(lessons, departments=tuple(places), department=np.array([*map(places.get, own)]))
 
 
 def _mean_pay(lessons: Lessons, pay: Floats, load: Floats, usual: float) -> Floats:

@@ -3,8 +3,9 @@
 import pytest
 
 from core.operations.questions import open_questions, with_answers
+from core.planning.notes import notes_on
 from core.planning.statement import staff_gap
-from core.planning.tie_out import standing_plan
+from core.planning.tie_out import standing_plan, with_differences_carried
 from core.planning.watch import watch_list
 
 YEARS = range(2019, 2027)
@@ -206,12 +207,67 @@ def test_a_first_sheet_of_the_total_beside_one_for_each_form(office):
     assert last_year(office(Intake=sheet("Total intake", 100), **forms), "intake") == 200
 
 
-@pytest.mark.parametrize(("names", "in_post"), [(NAMES, [15]), (NAMES[:1], [])])
-def test_programmes_staff_stand_beside_the_posts_that_hours_give(office, names, in_post):
-    norms = [["Hours per group", 900], ["Hours per post", 900], ["Length", 1]]
-    staff = [["Programme", "Staff in post"], *([name, 7.5] for name in names)]
-    gap = staff_gap(standing_plan(office(Norms=norms, Staff=staff)))
-    assert (gap.in_post.tolist() if gap else []) == in_post
+HOURLY = [["Hours per group", 900], ["Hours per post", 900], ["Length", 1]]
+
+
+@pytest.mark.parametrize(
+    ("staff", "in_post"),
+    [
+        (by_programme(**{"Staff in post": 7.5}), [7.5, 7.5]),
+        (by_programme(**{"Staff in post": 7.5})[:2], []),
+        ([["Department", "Staff in post"], ["Maths", 3], ["Languages", 4]], [7]),
+    ],
+)
+def test_the_staff_stand_beside_the_posts_of_hours_that_name_no_department(office, staff, in_post):
+    plan = standing_plan(office(Norms=HOURLY, Staff=staff))
+    assert (gap.in_post.tolist() if (gap := staff_gap(plan)) else []) == in_post
+    assert not any("give work to" in str(note) for note in notes_on(plan))
+
+
+def test_each_programmes_staff_cost_is_at_its_own_pay(office):
+    staff = [["Programme", "Staff in post", "Cost of a post"], [NAMES[0], 4, 50_000]]
+    study = office(Norms=HOURLY, Staff=[*staff, [NAMES[1], 4, 90_000]])
+    assert standing_plan(study).last_year.staff_cost.ravel().tolist() == [200_000, 360_000]
+
+
+@pytest.mark.parametrize(("size", "posts"), [("Average section size", 9), ("Section size", 10)])
+def test_sections_of_an_average_size_are_not_rounded_up_by_programme(office, size, posts):
+    norms = [[size, 28], ["Teaching load (credit hours per year)", 24], ["Length", 1]]
+    assert last_year(office(Norms=norms), "posts") == posts
+
+
+@pytest.mark.parametrize(
+    ("norms", "told"), [(HOURLY, True), ([*HOURLY, ["Group size", 25]], False)]
+)
+def test_a_size_of_group_that_is_not_the_offices_is_said_to_be_assumed(office, norms, told):
+    notes = map(str, notes_on(standing_plan(office(Norms=norms))))
+    assert any("taken to be 25" in note for note in notes) == told
+
+
+@pytest.mark.parametrize("years", [2, 2.5])
+def test_the_fee_of_half_a_last_year_is_told(office, years):
+    plan = standing_plan(office(Fees=by_programme(Length=years, Tuition=1000)))
+    assert plan.last_year.revenue.sum() == 200_000 * years
+    assert any("part of a year" in str(note) for note in notes_on(plan)) == (years == 2.5)
+
+
+def test_a_budgets_difference_outlives_a_refresh_that_adds_a_year(office):
+    def read(last, total):
+        intake = [
+            ["Programme", *range(2019, last + 1)],
+            *([n, *[100] * (last - 2018)] for n in NAMES),
+        ]
+        budget = [["Budget 2026"], ["Tuition fees", total], ["Total income", total]]
+        return office(Intake=intake, Fees=by_programme(Length=1, Tuition=1000), Budget=budget)
+
+    def revenue(study):
+        return standing_plan(with_differences_carried(earlier, study)).planned.total("revenue")[
+            0, 0
+        ]
+
+    earlier = read(2026, 210_000)
+    assert [revenue(read(2027, total)) for total in (210_000, 220_000)] == [210_000, 200_000]
+    assert with_differences_carried(earlier, same := read(2026, 210_000)) is same
 
 
 @pytest.mark.parametrize(("salaries", "unpaid"), [(750_000, "250,000"), (1_000_000, None)])
@@ -224,3 +280,4 @@ def test_posts_to_fill_that_the_budget_never_paid_for_are_said_to_be_outside_the
     (told,) = (str(one) for one in watch_list(standing_plan(study)) if "to fill" in str(one))
     assert ("leaves out" in told) == bool(unpaid)
     assert (unpaid or "") in told
+    assert "5 were lacking last year" in told

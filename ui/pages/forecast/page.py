@@ -42,7 +42,7 @@ class ForecastPage(Page):
         self.exclude = button("", lambda: ExcludedDialog(self, session).open())
         self.new = button(say("New programmes…"), lambda: NewProgrammesDialog(self, session).open())
         self.chart, self.why = Chart(say("Forecast with its ranges")), WhyPanel()
-        self.table, self.notes = TableView(say("Forecast")), text_list(say("Notes"), 4)
+        self.table, self.notes = TableView(say("Forecast"), stretch=0), text_list(say("Notes"), 4)
         # Beside wrapped text, a chart would insist on its preferred height and squeeze the table.
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.setMinimumHeight(10 * self.fontMetrics().height())

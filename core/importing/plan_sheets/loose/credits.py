@@ -9,10 +9,11 @@ from core.importing.parsing.words import listed
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.loose.items import Item
 from core.importing.plan_sheets.units import CREDIT_HOURS
-from core.project.plan_forms import HOURS, STAFF
+from core.project.plan_forms import ALL_DEPARTMENTS, HOURS, STAFF
 from core.text import say
 
 _LOAD, _IN_CREDITS = listed("about_load"), listed("plan_credit_hours")
+_AVERAGE = listed("about_average")
 
 
 def credit_load(items: Iterable[Item]) -> Item | None:
@@ -28,7 +29,10 @@ def credit_load(items: Iterable[Item]) -> Item | None:
 
 
 def take_credit_load(found: Gathered, item: Item) -> None:
-    """Where nothing else gives posts, each group is taught a student's credits for the year."""
+    """Where nothing else gives posts, each group is taught a student's credits for the year.
+
+    Sections of an average size draw on all programmes, so there no group is rounded up.
+    """
     if found.tables[HOURS.name] or found.norms.get("ratio") or found.gives(STAFF, "ratio"):
         found.unused.append(item.heading.text)
         return
@@ -37,8 +41,11 @@ def take_credit_load(found: Gathered, item: Item) -> None:
     load = found.norms["hours_per_post"] = item.amount * (
         2 if item.heading.span == "semester" else 1
     )
-    hours = {"department": str(say("All departments")), "hours_per_group": credits}
-    found.give(HOURS, {"programme": ALL} | hours, item.place)
+    sizes = (one.text for one in found.headings if one.field and one.field.name == "group_size")
+    average = found.norms.get("group_size") if any(map(_AVERAGE.within, sizes)) else None
+    hours = {"hours_per_student": credits / average} if average else {"hours_per_group": credits}
+    everyone = {"programme": ALL, "department": str(ALL_DEPARTMENTS)}
+    found.give(HOURS, everyone | hours, item.place)
     text = say(
         "Teaching is counted in credit hours: {credits} a year for each group, and {load:g} for "
         "a post.",

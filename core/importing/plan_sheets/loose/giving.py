@@ -17,6 +17,7 @@ from core.importing.plan_sheets.loose.items import Entry, Item
 from core.importing.plan_sheets.loose.meanings import retention_step
 from core.importing.plan_sheets.units import figures
 from core.project.plan_forms import (
+    ALL_DEPARTMENTS,
     BUDGETS,
     FEES,
     HOURS,
@@ -202,7 +203,7 @@ def put(
     elif forms[0] is HOURS:
         found.give(
             HOURS,
-            values | {"department": str(say("All departments")), "study_year": study_year},
+            values | {"department": str(ALL_DEPARTMENTS), "study_year": study_year},
             place,
         )
     else:

@@ -191,8 +191,7 @@ def _read_class_size(found: Gathered, own: _Leftover) -> bool:
 
 def take_class_size(found: Gathered) -> None:
     """The size that the classes show is the largest group, unless the sheets give that."""
-    given = found.norms.get("group_size") or found.gives(PROGRAMMES, "group_size")
-    if found.class_size and not given:
+    if found.class_size and not found.has_group_size:
         size, place = found.class_size
         found.norms["group_size"] = size
         text = say(

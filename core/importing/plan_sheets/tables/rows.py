@@ -31,6 +31,7 @@ from core.importing.plan_sheets.units import cell_value, figures, is_amount
 from core.importing.problems import Problem, UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import (
+    ALL_DEPARTMENTS,
     BUDGETS,
     FEES,
     HOURS,
@@ -126,7 +127,7 @@ def lines_of(
     for (row, only, pairs, name), values in sorted(merged.items(), key=lambda item: item[0][0]):
         (scope, finer), own = scopes[row], {**keys[row], **dict(pairs)}
         if name == HOURS.name:
-            own = {"department": str(say("All departments"))} | own
+            own = {"department": str(ALL_DEPARTMENTS)} | own
         own = {key.name: own.get(key.name) for key in forms[name].keys} | values
         own["programme"] = stream_name([scope, only * (only not in scope.split(PARTING))])
         if not header.labels:
