@@ -154,6 +154,9 @@ def staffing(plan: Plan, step: int) -> Listing:
         in_post, change, low, high = spread = np.full((4, len(planned)), np.nan)
         stated = np.append(gap.in_post, gap.in_post.sum())
         spread[:, [*gap.rows, -1]] = stated, *edges(gap.gap, gap.total)
+        if len(gap.rows) < len(names):
+            # A sum of only some rows would not fit the total of the posts beside it.
+            spread[:, -1] = np.nan
         table += [(say("Staff in post"), "decimal", in_post), (say("To hire"), style, change)]
     table += [(titles[0], style, low), (titles[1], style, high)]
     rows = list(zip(*(values for *_, values in table), strict=True))

@@ -208,7 +208,7 @@ def _places(report: Report) -> Iterator[Message]:
     else:
         yield say("There are {places:,.0f} places in {period}.", **values)
     if (over := np.nansum((intake - places).clip(0))) >= 1:
-        yield say("The plan passes them by {over:,.0f}, as recent intakes have.", over=over)
+        yield say("Some programmes pass theirs, by {over:,.0f} in all, as of late.", over=over)
     if (free := np.isnan(places) & (intake > 0)).any():
         part = intake[free].sum()
         yield (

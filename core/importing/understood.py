@@ -92,12 +92,15 @@ def summary(study: Study) -> Message:
         return say("{name!q} has figures from {first} to {last}.", **values)
     if not _has_programmes(panel):
         return say("{name!q} was {total:,.0f} in {last}. The history begins in {first}.", **values)
+    # A bachelor's and a master's of one name are two.
+    levels = [label.members for label in panel.labels if label.kind == "level"]
+    counted = np.flatnonzero(np.isfinite(latest))
     return say_count(
         "{name!q} was {total:,.0f} in {last}, in {count:,} programme. "
         "The history begins in {first}.",
         "{name!q} was {total:,.0f} in {last}, in {count:,} programmes. "
         "The history begins in {first}.",
-        len({panel.programmes[row] for row in np.flatnonzero(np.isfinite(latest))}),
+        len({(panel.programmes[row], *(one[row] for one in levels)) for row in counted}),
         **values,
     )
 

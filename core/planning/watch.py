@@ -11,7 +11,7 @@ from core.planning.break_even import entrant_of
 from core.planning.demand import demand_of
 from core.planning.plan import Plan
 from core.planning.statement import staff_gap
-from core.planning.wording import Number, money, plain, some_of
+from core.planning.wording import Number, money, plain, some_of, staff_names
 from core.text import Message, joined, say, say_count
 
 MOST_LINES = 5
@@ -88,7 +88,9 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
         more = idle if gap < 0 > cost else kept if unpaid > _MINOR * cost > 0 else ""
         lacked = plan.figures["posts"].last[staff.rows].sum() - staff.in_post.sum()
         before = say("By the same norms, {posts} were lacking last year.", posts=number(lacked))
-        parts = told, before if lacked > _MINOR * gap > 0 else "", more
+        unknown = [str(n) for row, n in enumerate(staff_names(plan)[1]) if row not in staff.rows]
+        partial = say("That is without {names}, whose staff are not given.", names=some_of(unknown))
+        parts = told, partial if unknown else "", before if lacked > _MINOR * gap > 0 else "", more
         yield abs(cost) or abs(gap) * worth, joined(parts)
     if "revenue" in plan.given:
         revenue = plan.figures["revenue"]
@@ -157,8 +159,10 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
         yield (
             away * worth * _EMPTY_WEIGHT,
             say_count(
-                "Full in {period}, with {count:,} application more than places: {names}.",
-                "Full in {period}, with {count:,} applications more than places: {names}.",
+                "Likely to be full in {period}: {names}. At the last count they had {count:,} "
+                "application more than those places.",
+                "Likely to be full in {period}: {names}. At the last count they had {count:,} "
+                "applications more than those places.",
                 away,
                 period=period,
                 names=_worst(limited, demand.turned_away),

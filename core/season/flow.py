@@ -33,7 +33,8 @@ def season_under_way(study: Study, forecast: Forecast | None = None) -> SeasonSt
     if applications is None or len(applications.seasons) < 2:
         return None
     season = SeasonStudy(study, applications, forecast, "".join(study.project.recipe.targets[-1:]))
-    return season if season.continues_history(applications.seasons[-1].year) else None
+    follows = season.continues_history(applications.seasons[-1].year)
+    return season if follows and not season.counts_others else None
 
 
 def feeding_day(study: Study) -> Text:

@@ -30,6 +30,8 @@ _LEAST_YEARS = 5
 _NEAR_FULL = 0.75
 # A stage whose finals lie this near the yearly figures counts the same students.
 _SAME_STUDENTS = 0.02
+# One that is this many times off does not, whatever it is called.
+_UNLIKE = 3
 
 WHAT_TO_BRING = say(
     "To follow a season, add this year's and at least one past year's counts to date, by programme "
@@ -126,6 +128,22 @@ class SeasonStudy:
             if season.year in self.study.panel.periods:
                 intakes[at] = self._intake_of(season.year, snapshot.final[at, stage])
         return intakes
+
+    def last_finals(self, snapshot: SeasonSnapshot) -> tuple[int, float, float] | None:
+        """The latest past season's year, its final count of the intake, and the yearly table's."""
+        if self.intake is None or self.intake >= len(self.applications.stages):
+            return None
+        logged, yearly = snapshot.final[:, self.intake], self.past_intakes(snapshot)
+        both = np.isfinite(logged + yearly)
+        for at in np.flatnonzero(both.any(axis=1))[-1:]:
+            return snapshot.past[at].year, logged[at, both[at]].sum(), yearly[at, both[at]].sum()
+        return None
+
+    @cached_property
+    def counts_others(self) -> bool:
+        """Whether its intake is so unlike the yearly table's that one of them was misread."""
+        finals = (snapshot := self.snapshot()) and self.last_finals(snapshot)
+        return bool(finals and max(finals[1:]) > _UNLIKE * min(finals[1:]))
 
     def known_intake(self, snapshot: SeasonSnapshot) -> Floats | None:
         """Each stream's final figure, where the yearly table has this season's already."""

@@ -115,21 +115,21 @@ def late_line(outlook: SeasonOutlook) -> Message | None:
 def tie_out_line(outlook: SeasonOutlook) -> Message | None:
     """The latest past season's final count beside the yearly table's, if they count the same."""
     season, snapshot = outlook.season, outlook.snapshot
-    if outlook.counted != season.intake:
+    if outlook.counted != season.intake or not (finals := season.last_finals(snapshot)):
         return None
-    logged, yearly = snapshot.final[:, outlook.counted], season.past_intakes(snapshot)
-    both = np.isfinite(logged + yearly)
-    for at in np.flatnonzero(both.any(axis=1))[-1:]:
-        count, figure = logged[at, both[at]].sum(), yearly[at, both[at]].sum()
-        if abs(count - figure) > MATERIAL * figure:
-            return say(
-                "The {year} season's counts end at {count:,.0f}, and the yearly table has "
-                "{figure:,.0f}. The outlook allows for such a gap.",
-                year=str(snapshot.past[at].year),
-                count=count,
-                figure=figure,
-            )
-    return None
+    year, count, figure = finals
+    gap = say(
+        "The {year} season's counts end at {count:,.0f}, and the yearly table has {figure:,.0f}.",
+        year=str(year),
+        count=count,
+        figure=figure,
+    )
+    so = (
+        say("They are not the same students, so the plan is not built on these counts.")
+        if season.counts_others
+        else say("The outlook allows for such a gap.")
+    )
+    return joined([gap, so]) if abs(count - figure) > MATERIAL * figure else None
 
 
 def offers_hint(outlook: SeasonOutlook) -> Message | None:

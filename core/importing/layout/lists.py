@@ -171,7 +171,8 @@ def _numbers_people(column: LabelColumn) -> bool:
 def _shows_stages(column: LabelColumn, content: Content, given: Roles) -> bool:
     staged = kind_of_stage(column.name) not in ("", "applications")
     if content == "dates":
-        return staged
+        # "Week commencing" dates a reading, and nobody's first day.
+        return staged and not words.WEEK.within(column.name)
     if len(column.members) > _FEW:
         return False
     if all(map(is_answer, column.members)):

@@ -172,6 +172,7 @@ def likely_field(
     counted = PLANNED.within(text) or (heading.field is CAP)
     if counted and not (heading.currency or topics & {"pay", "cost"}):
         sizes -= {"money", "staff", *["heads"] * (str(heading.year) in heading.text)}
+        sizes -= set() if topics & {"hours", "load"} else {"hours"}
     if not is_sum(heading, cells):
         sizes -= {"sum"}
     elif _WHOLE.within(heading.text):

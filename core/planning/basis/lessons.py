@@ -15,6 +15,9 @@ from core.project.plan_forms import ALL_DEPARTMENTS
 from core.project.planning import LONGEST_PROGRAMME, PlanInputs, Staff, Teaching
 from core.text.languages import spellings
 
+# A list of staff that leaves out more of the load than this is only some of them.
+_FEW = 0.25
+
 
 @dataclass(frozen=True, eq=False)
 class Lessons:
@@ -80,6 +83,12 @@ def lessons_of(
         wide = [row for row in inputs.staff if row.in_post and row.programme == ALL]
         counted = [row for row in wide if not row.department] or wide
         in_post[0] = sum(row.in_post or 0 for row in counted) or np.nan
+    rest = np.isnan(in_post)
+    others = [*np.flatnonzero(rest)] == [position.get(ALL)]
+    if others and load[rest[lessons.department]].sum() < _FEW * load.sum():
+        # Those with no faculty, such as the undecided, are taught by the staff that are listed.
+        usual = np.average(costs[~rest], weights=in_post[~rest] + 1e-9)
+        in_post[rest], costs[rest] = 0, np.nan_to_num(costs[rest], nan=usual)
     costs *= 1 + norms.on_costs
     return replace(lessons, per_post=per_post, in_hours=in_hours, in_post=in_post, post_cost=costs)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -14,6 +15,7 @@ from core.planning.questions.slips import slips
 from core.planning.tie_out import standing_plan, tie_out
 from core.project.meaning.inquiry import Inquiry
 from core.project.questions import Question
+from core.project.sources import Source
 from core.project.study import Study
 
 
@@ -46,3 +48,11 @@ def _ties(study: Study) -> bool:
     lines = tie_out(plan) if (plan := standing_plan(study)) else []
     money = sum(line.ties for line in lines if line.figure in MONEY) == 2
     return money and not any(line.notable for line in lines)
+
+
+def with_guesses_confirmed(sources: Sequence[Source], study: Study) -> list[Source]:
+    """For a Refresh: guesses that the budget has borne out stand, once it is a year old too."""
+    for one in study.project.questions:
+        if one.key.startswith(MONEY_GUESSES) and not one.answer and _ties(study):
+            sources = [source.with_answer(one.key, one.assumed) for source in sources]
+    return list(sources)

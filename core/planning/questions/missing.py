@@ -14,6 +14,7 @@ from core.planning.basis.plan_basis import counts_all_students
 from core.planning.plan import Plan
 from core.planning.questions.asking import InputQuestion, plan_question
 from core.planning.tie_out import tie_out
+from core.planning.wording import staff_names
 from core.project.meaning.inquiry import MATERIAL
 from core.project.plan_forms import NORMS, PROGRAMMES, STAFF
 from core.project.planning import PlanInputs, Planning, ProgrammeInputs
@@ -129,7 +130,7 @@ def _unpaid_posts(plan: Plan) -> Iterator[InputQuestion]:
     asked = say(
         "{field!q} is given for other programmes, but not for {names}. What is it?",
         field=field.title,
-        names=[lessons.departments[row] for row in np.flatnonzero(lacking)],
+        names=[staff_names(plan)[1][row] for row in np.flatnonzero(lacking)],
     )
     choices = {
         "usual": say("As the others: {usual:,.10g}", usual=usual),

@@ -214,5 +214,5 @@ def test_the_paper_says_who_enters_beyond_the_places(tmp_path):
     rows += [["Law", "Funded", 2027, None, 100]]
     plan = api.plan(write_xlsx(tmp_path / "a.xlsx", rows), out=tmp_path / "a.docx")
     text = " ".join(one.text for one in docx.Document(tmp_path / "a.docx").paragraphs)
-    assert "passes them by 4, as recent intakes have. Beside them, 60 entrants pay" in text
+    assert "pass theirs, by 4 in all, as of late. Beside them, 60 entrants pay" in text
     assert "No figures yet" not in " ".join(plan.attrs["notes"])

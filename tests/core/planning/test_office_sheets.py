@@ -1,9 +1,14 @@
 """What the sheets beside the intake give last year's figures. None of these needs a forecast."""
 
+import numpy as np
 import pytest
 
+from core.exporting.listings import staffing
+from core.importing.review import read_sources
+from core.importing.understood import summary
 from core.operations.questions import open_questions, with_answers
 from core.planning.notes import notes_on
+from core.planning.questions.gathering import with_guesses_confirmed
 from core.planning.statement import staff_gap
 from core.planning.tie_out import standing_plan, with_differences_carried
 from core.planning.watch import watch_list
@@ -281,3 +286,56 @@ def test_posts_to_fill_that_the_budget_never_paid_for_are_said_to_be_outside_the
     assert ("leaves out" in told) == bool(unpaid)
     assert (unpaid or "") in told
     assert "5 were lacking last year" in told
+
+
+def undecided(office, count):
+    rows = [["Faculty", "Programme", *YEARS], ["No faculty", "Undecided", *[count] * 8]]
+    rows += [
+        [faculty, name, *[100] * 8]
+        for faculty, name in zip(("Arts", "Science"), NAMES, strict=True)
+    ]
+    staff = [
+        ["Faculty", "Staff in post", "Cost of a post"],
+        ["Arts", 10, 500],
+        ["Science", 11, 500],
+    ]
+    return office(Intake=rows, Staff=staff, Norms=[["Students per post", 10], ["Length", 1]])
+
+
+def test_a_few_students_with_no_faculty_are_taught_by_the_staff_that_are_listed(office):
+    study = undecided(office, 40)
+    assert staff_gap(standing_plan(study)).total.point[0] == 24 - 21
+    assert last_year(study, "staff_cost") == 24 * 500
+
+
+def test_posts_to_fill_name_those_whose_staff_are_not_given_and_have_no_total(office):
+    plan = standing_plan(undecided(office, 140))
+    assert "without “No faculty”" in " ".join(map(str, watch_list(plan)))
+    assert np.isnan(staffing(plan, 0).rows[-1][3:]).all()
+
+
+def test_a_target_for_the_first_year_class_is_no_hours(office):
+    study = office(Norms=[["Group size", 20], ["First-year class target, Fall 2027", 490]])
+    assert (study.project.planning.inputs.teaching, asked(study)) == ((), [])
+
+
+def test_guesses_that_the_budget_bore_out_are_not_asked_about_a_year_later(office):
+    budget = [["Budget 2026"], ["Tuition fees", 200_000], ["Total income", 200_000]]
+    budget += [["Academic salaries", 100_000], ["Estates", 90_000], ["Total expenditure", 190_000]]
+    norms = [["Students per post", 50], ["Cost of a post", 25_000]]
+    sheets = {"Fees": by_programme(Length=1, Tuition=1000), "Norms": norms, "Budget": budget}
+    earlier = office(**sheets)
+    assert not asked(earlier)
+    later = [["Programme", *range(2019, 2028)], *([name, *[100] * 9] for name in NAMES)]
+    assert asked(office(Intake=later, **sheets))
+    sources = with_guesses_confirmed(earlier.project.sources, earlier)
+    assert not asked(read_sources(sources, earlier).study)
+
+
+def test_a_bachelors_and_a_masters_of_one_name_are_two_programmes(office):
+    rows = [
+        ["Law", "Bachelor", *[100] * 8],
+        ["Law", "Master", *[30] * 8],
+        ["Art", "Bachelor", *[9] * 8],
+    ]
+    assert "in 3 programmes" in str(summary(office(Intake=[["Programme", "Level", *YEARS], *rows])))

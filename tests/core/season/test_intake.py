@@ -10,7 +10,7 @@ from core.planning.plan import make_plan
 from core.planning.tie_out import bridge
 from core.project.study import Study
 from core.season.curves import curves_of
-from core.season.flow import latest_outlook
+from core.season.flow import feeding_day, latest_outlook
 from core.season.outlook import outlook_on
 from core.season.pace import estimate
 from core.season.study import season_of
@@ -291,3 +291,21 @@ def test_places_for_the_coming_year_alone_are_wanted_if_they_are_in_reach(tmp_pa
     sheets = {"Season": season_rows(), "Intake": yearly_rows(), "Places": places}
     outlook = latest_outlook(opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study, None)
     assert outlook.wanted[0] == pytest.approx(wanted, nan_ok=True)
+
+
+@pytest.mark.parametrize(("times", "feeds"), [(1.5, True), (4, False), (0.25, False)])
+def test_the_plan_is_not_built_on_counts_that_end_far_from_the_yearly_intake(
+    study_of, times, feeds
+):
+    study = study_of(season_rows(), yearly_rows(times))
+    assert bool(feeding_day(study)) == feeds
+    assert ("allows for" in str(tie_out_line(latest_outlook(study, None)))) == feeds
+
+
+def test_weeks_commencing_with_programmes_across_are_no_list_of_applicants(study_of):
+    log = {}
+    for name, year, day, applications, *_ in season_rows()[1:]:
+        log.setdefault((year, day), {})[name] = applications
+    rows = [["Entry year", "Week commencing", *SIZES], *([*k, *v.values()] for k, v in log.items())]
+    study = study_of([["Applications received, cumulative"], *rows], yearly_rows())
+    assert study.imported.applications.streams == tuple(SIZES)

@@ -8,7 +8,7 @@ from core.data.scopes import ALL
 from core.importing.parsing.numbers import read_number
 from core.importing.parsing.stages import is_answer
 from core.importing.parsing.study_years import step_from
-from core.importing.parsing.words import TOTAL, YEAR
+from core.importing.parsing.words import PLANNED, TOTAL, YEAR
 from core.importing.plan_sheets.fields import CAP, CHARGES, LOOSE_FIELDS, POST_COST
 from core.importing.plan_sheets.gathered import Gathered
 from core.importing.plan_sheets.guessing import (
@@ -148,6 +148,7 @@ def as_input(found: Gathered, item: Item, likely: Field | None, taken: Taken) ->
     if not (is_clear(found, item) or (heading.is_clear and heading.rest and not rival)):
         nought = read_number(cell) and not item.amount
         idle = nought or year_of(cell) or is_elsewhere(heading, item.cells, _NUMBERS)
+        idle = idle or (PLANNED.within(heading.text) and not (heading.field or heading.currency))
         # A header of one year is a line too, whatever the title above it speaks of.
         if (idle and not likely) or (year_of(cell) and abs(item.amount - found.planned) <= 1):
             found.unused += [heading.text] * (may_move_money(heading, item.cells) and not nought)
