@@ -135,7 +135,7 @@ def _assumptions(report: Report) -> Iterator[Text]:
     ).any():
         share = np.average(plan.rates.retention[:, :-1, 0], weights=later)
         teaching.append(say("On average {share:.1%} go on to the next study year.", share=share))
-        if plan.resolved.retention.transfers:
+        if (plan.rates.retention[..., 0].round(2) > 1).any():
             teaching.append(say("That counts those who join a later year from elsewhere."))
     teaching.append(
         next(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -76,22 +77,27 @@ def _concerns(plan: Plan, number: Number) -> Iterator[tuple[float, Message]]:
             if gap > 0
             else say("Staff in post beyond those needed in {period}: {posts}.", **values)
         )
-        idle = say(
-            "The plan leaves out their cost, {amount}.", amount=money(-cost, currency, number)
+        # Last year's budget paid for the staff that there were, whatever the norms asked for.
+        paid = dict(resolved.inputs.differences).get("cost", 0)
+        left_out = min(cost, -paid) if gap > 0 else -cost - max(paid, 0)
+        amount = money(left_out, currency, number)
+        more = (
+            say(
+                "The plan keeps to the budget, and so leaves out {amount} of their cost.",
+                amount=amount,
+            )
+            if gap > 0
+            else say("The plan leaves out their cost, {amount}.", amount=amount)
         )
-        # Last year's budget did not pay for the posts that were vacant then.
-        unpaid = min(cost, -dict(resolved.inputs.differences).get("cost", 0))
-        kept = say(
-            "The plan keeps to the budget, and so leaves out {amount} of their cost.",
-            amount=money(unpaid, currency, number),
-        )
-        more = idle if gap < 0 > cost else kept if unpaid > _MINOR * cost > 0 else ""
         lacked = plan.figures["posts"].last[staff.rows].sum() - staff.in_post.sum()
         before = say("By the same norms, {posts} were lacking last year.", posts=number(lacked))
         unknown = [str(n) for row, n in enumerate(staff_names(plan)[1]) if row not in staff.rows]
         partial = say("That is without {names}, whose staff are not given.", names=some_of(unknown))
-        parts = told, partial if unknown else "", before if lacked > _MINOR * gap > 0 else "", more
-        yield abs(cost) or abs(gap) * worth, joined(parts)
+        holds = unknown, lacked > _MINOR * gap > 0, left_out > _MINOR * abs(cost) > 0
+        yield (
+            abs(cost) or abs(gap) * worth,
+            joined([told, *compress((partial, before, more), holds)]),
+        )
     if "revenue" in plan.given:
         revenue = plan.figures["revenue"]
         shortfall = revenue.total.point[0] - revenue.total.lo80[0]

@@ -228,11 +228,11 @@ class SeasonStudy:
         return SeasonPlaces(whole(given), whole(most), bool((taken > _NEAR_FULL * offered).any()))
 
     def wanted(self, snapshot: SeasonSnapshot) -> Floats:
-        """As the user typed it; or else, for the intake, the approved plan's or the places."""
+        """As the user typed it; or else the approved plan's, the workbook's, or the places."""
         places = self.places(snapshot)
         wanted = places.given if places.aimed_at else places.given * np.nan
-        approved = self._approved(snapshot)
-        wanted = np.where(np.isfinite(approved), approved, wanted)
+        for given in (self._targets(snapshot), self._approved(snapshot)):
+            wanted = np.where(np.isfinite(given), given, wanted)
         typed = {
             one.stream: one.students for one in self.choices.wanted if one.year == snapshot.year
         }
@@ -274,6 +274,18 @@ class SeasonStudy:
             if total and gaps.min() <= _SAME_STUDENTS * total:
                 return int(gaps.argmin())
         return None
+
+    def _targets(self, snapshot: SeasonSnapshot) -> Floats:
+        """The yearly table's wanted intake, where it has one column with each stream's own."""
+        panel, none = self.study.panel, np.full(len(self.streams), np.nan)
+        names = set(self.study.project.recipe.holding("wanted")) & set(panel.names)
+        if len(names) != 1 or self.stage != self.intake or snapshot.year not in panel.periods:
+            return none
+        at, cells = snapshot.year - panel.start, panel.variable(*names).cells
+        wanted = panel.per_stream(*names)[:, at]
+        if cells is None or len(np.unique(cells[:, at], axis=0)) < np.isfinite(wanted).sum():
+            return none
+        return self._link.to_season(wanted, _sizes(snapshot))
 
     def _approved(self, snapshot: SeasonSnapshot) -> Floats:
         for approval in reversed(self.study.project.planning.approvals):

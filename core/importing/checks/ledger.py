@@ -198,6 +198,8 @@ def _beside(target: _Target, origin: Origin) -> tuple[Origin, Trial, LedgerEntry
     own = {"": target.totals} | (target.by_member if sums else {})
     again = extract or same_students(trial.sums, own, _WITHHELD if withheld else MATERIAL)
     again = again or (bool(sums) and same_students(trial.sums_by_member, own))
+    # Places that are always filled match the students, and are none.
+    again = again and any(kind_of_heading(name) != "places" for name in trial.sums)
     if not (sums or again):
         return None
     reason: Reason = "again" if again else "planned" if origin.table.planned else "other"

@@ -134,7 +134,8 @@ def _gain(rows: KeyRows, key: Sequence[LabelColumn], one: LabelColumn) -> int:
     chosen = rows.plain(but=one) | (one.totals & ~np.any([c.totals for c in key], axis=0))
     periods, streams = rows.periods[chosen], rows.streams(key)[chosen]
     before = combined(periods, streams)
-    after = combined(before, one.labels.codes[chosen])
+    # A subtotal and the grand total under it are no two members.
+    after = combined(before, np.where(one.totals, 0, one.labels.codes + 1)[chosen])
     gain = int(after.max(initial=0) - before.max(initial=0))
     if not gain or (one.doubtful and not rows.lasting([*key, one])):
         return 0

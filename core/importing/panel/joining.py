@@ -13,11 +13,13 @@ from core.data.scopes import Scopes
 from core.data.streams import Label, LabelKind
 from core.importing.layout.labels import Labels, combined, constant, firsts
 from core.importing.panel.records import Dimension, Records
-from core.importing.parsing.breakdowns import kind_of
-from core.importing.parsing.words import fold
+from core.importing.parsing.breakdowns import ANY_MEMBER, kind_of
+from core.importing.parsing.words import fold, listed
 
 # The figure is no one stream's, but shared by all.
 NO_STREAM = -1
+
+_KINDS = listed("form", "funding", "level")
 
 
 def streams_of(counts: Records, earlier: Sequence[str] = ()) -> tuple[Scopes, Ints]:
@@ -51,13 +53,19 @@ def streams_of(counts: Records, earlier: Sequence[str] = ()) -> tuple[Scopes, In
     return Scopes(tuple(names), tuple(ordered)), streams
 
 
+def _plain(member: str) -> str:
+    """Without the word for its kind: "Evening" is "Evening form of study"."""
+    rest = _KINDS.split(member)[1]
+    return fold(rest if ANY_MEMBER.are(rest) else member)
+
+
 def matching(factors: Records, streams: Scopes) -> dict[Dimension, Sequence[str]] | None:
     """For each part of the table's rows, the streams' label that it is. None if one is not."""
     known = [streams.names, *(label.members for label in streams.labels)]
-    folded = [set(map(fold, members)) - {""} for members in known]
+    folded = [set(map(_plain, members)) - {""} for members in known]
 
     def best(dimension: Dimension) -> Sequence[str] | None:
-        own = set(map(fold, dimension.labels.present))
+        own = set(map(_plain, dimension.labels.present))
         shares = [len(own & theirs) / min(len(own), len(theirs) or 1) for theirs in folded]
         counts = [len(own & theirs) * (s >= 0.5) for s, theirs in zip(shares, folded, strict=True)]
         # A label before the whole name, which it equals only for streams with no breakdown.
@@ -98,8 +106,8 @@ def join(factors: Records, streams: Scopes) -> tuple[Ints, Ints]:
         reached = np.arange(len(factors) if levels is not None else 0)
         return reached, np.full(len(reached), NO_STREAM)
     rows = combined(*(dimension.labels.codes for dimension in levels))
-    keys = [tuple(fold(d.labels[first]) for d in levels) for first in firsts(rows).tolist()]
-    own = list(zip(*([fold(member) for member in ms] for ms in levels.values()), strict=True))
+    keys = [tuple(_plain(d.labels[first]) for d in levels) for first in firsts(rows).tolist()]
+    own = list(zip(*([_plain(member) for member in ms] for ms in levels.values()), strict=True))
     owner: dict[int, int] = {}
     for shape in sorted({tuple(map(bool, key)) for key in keys}, key=sum):
         wanted = {key: row for row, key in enumerate(keys) if tuple(map(bool, key)) == shape}

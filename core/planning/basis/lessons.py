@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -107,11 +107,9 @@ def _by_own_staff(
     """
     if not has_all_staff(lessons):
         return lessons
-    owners = np.full(len(streams.names), ALL, dtype=object)
-    for row in widest_first(staff, streams):
-        if row.in_post and not row.department:
-            owners[streams.rows(row.programme)] = row.programme
-    own = owners[speakers][lessons.course].tolist()
+    staffed = (r.programme for r in widest_first(staff, streams) if r.in_post and not r.department)
+    owners = _narrowest(staffed, streams)
+    own = [owners[stream] for stream in speakers[lessons.course].tolist()]
     if ALL in own:
         return lessons
     places = {name: place for place, name in enumerate(dict.fromkeys(own))}
@@ -159,27 +157,29 @@ def _name(staff: Staff) -> str:
 def _by_ratio(
     inputs: PlanInputs, streams: Scopes, wanted: Ints, per_post: float
 ) -> Iterator[Teaching]:
-    """The narrowest scope's staff teach a stream. Its departments share the students as they are
-    staffed for them, or evenly.
+    """A stream has the narrowest scope's ratio, and is taught by that scope's staff.
+
+    Where that gives only a ratio, as a form of study does, its faculty's staff teach it, or
+    everyone's departments. Departments share the students as they are staffed for them, or evenly.
     """
     staffs, usual = defaultdict[str, list[tuple[Staff, float]]](list), inputs.norms.ratio
     staffs[ALL], with_hours = [], {line.department for line in inputs.teaching}
+    employers = defaultdict[str, list[Staff]](list)
     for row in widest_first(inputs.staff, streams):
         idle = row.in_post is not None and _name(row) not in with_hours
         if ratio := row.ratio or (usual if idle else None):
             staffs[row.programme].append((row, ratio))
+        if idle and row.programme != ALL:
+            employers[row.programme].append(row)
     if usual and not staffs[ALL]:
         staffs[ALL] = [(Staff(programme=ALL), usual)]
-    for scope, own in staffs.items() if any(row.department for row, _ in staffs[ALL]) else ():
-        # A form of study has a ratio and no staff of its own: everyone's departments teach it.
-        alone = [row for row, _ in own] == [Staff(programme=scope, ratio=own[0][1])]
-        if alone and streams.is_breakdown(scope):
-            staffs[scope] = [(row, own[0][1]) for row, _ in staffs[ALL]]
-    scopes, owner = list(staffs), np.zeros(len(streams.names), np.int64)
-    for place, scope in enumerate(scopes):
-        owner[streams.rows(scope)] = place
+    everyones = [row for row, _ in staffs[ALL]] * any(row.department for row, _ in staffs[ALL])
+    owners, employer = _narrowest(staffs, streams), _narrowest(employers, streams)
     for stream in wanted.tolist():
-        own = staffs[scopes[owner[stream]]]
+        own = staffs[scope := owners[stream]]
+        if own and [row for row, _ in own] == [Staff(programme=scope, ratio=own[0][1])]:
+            others = employers[employer[stream]] or everyones * streams.is_breakdown(scope)
+            own = [(row, own[0][1]) for row in others] or own
         sizes = [(row.in_post or 0) * ratio for row, ratio in own]
         for (row, ratio), size in zip(own, sizes, strict=True):
             share = size / sum(sizes) if all(sizes) else 1 / len(own)
@@ -188,6 +188,14 @@ def _by_ratio(
                 department=_name(row),
                 hours_per_student=per_post * share / ratio,
             )
+
+
+def _narrowest(scopes: Iterable[str], streams: Scopes) -> list[str]:
+    """For each stream, the last of the scopes that holds it, or else everyone's."""
+    own = np.full(len(streams.names), ALL, dtype=object)
+    for scope in scopes:
+        own[streams.rows(scope)] = scope
+    return own.tolist()
 
 
 def _taught(

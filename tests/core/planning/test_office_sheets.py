@@ -339,3 +339,39 @@ def test_a_bachelors_and_a_masters_of_one_name_are_two_programmes(office):
         ["Art", "Bachelor", *[9] * 8],
     ]
     assert "in 3 programmes" in str(summary(office(Intake=[["Programme", "Level", *YEARS], *rows])))
+
+
+BY_FORM = [["Faculty", "Programme", *YEARS]]
+for form in ("Full-time study", "Part-time study"):
+    BY_FORM += [[form], ["Arts", "History", *[100] * 8], ["Science", "Law", *[50] * 8]]
+    BY_FORM += [["Subtotal", None, *[150] * 8]]
+BY_FORM += [["Grand total", None, *[300] * 8]]
+
+
+def test_a_facultys_staff_teach_its_part_time_students_at_their_own_ratio(office):
+    norms = [["Students per post", 10], ["Students per post, part-time", 50], ["Length", 1]]
+    staff = [["Faculty", "Staff in post"], ["Arts", 11], ["Science", 7]]
+    plan = standing_plan(office(Intake=BY_FORM, Norms=norms, Staff=staff))
+    assert staff_gap(plan).gap.point[:, 0].tolist() == [12 - 11, 6 - 7]
+    assert plan.streams.names[0] == "History / Full-time study"
+
+
+def test_places_find_their_form_of_study_under_a_shorter_name(office):
+    places = [["Programme", "Mode", *YEARS, 2027]]
+    for form, cut in (("full-time", 10), ("part-time", 20)):
+        places += [[p, form, *[n] * 8, n - cut] for p, n in (("History", 100), ("Law", 50))]
+    intake = [
+        [c.replace("study", "mode of study") if isinstance(c, str) else c for c in r]
+        for r in BY_FORM
+    ]
+    plan = standing_plan(office(Intake=intake, Places=places))
+    assert plan.planned.intake[:, 0, 0].tolist() == [90, 40, 80, 30]
+
+
+@pytest.mark.parametrize(("salaries", "told"), [(1_250_000, False), (1_000_000, True)])
+def test_spare_staff_whom_the_budget_pays_are_not_said_to_be_left_out(office, salaries, told):
+    norms = [["Students per post", 10], ["Cost of a post", 50_000], ["Length", 1]]
+    budget = [["Budget 2026"], ["Academic salaries", salaries], ["Total expenditure", salaries]]
+    plan = standing_plan(office(Norms=[*norms, ["Staff in post", 25]], Budget=budget))
+    (line,) = (str(one) for one in watch_list(plan) if "beyond" in str(one))
+    assert ("leaves out their cost, 250,000" in line) == told

@@ -309,3 +309,10 @@ def test_weeks_commencing_with_programmes_across_are_no_list_of_applicants(study
     rows = [["Entry year", "Week commencing", *SIZES], *([*k, *v.values()] for k, v in log.items())]
     study = study_of([["Applications received, cumulative"], *rows], yearly_rows())
     assert study.imported.applications.streams == tuple(SIZES)
+
+
+def test_a_column_of_targets_beside_the_yearly_intake_is_the_wanted_one(study_of):
+    header, *rows = yearly_rows()
+    rows += [[name, 2024, None, 100 + n] for n, name in enumerate(SIZES)]
+    outlook = latest_outlook(study_of(season_rows(), [[*header, "Target intake"], *rows]), None)
+    assert outlook.wanted.tolist() == [303, 100, 101, 102]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QTimer
@@ -158,7 +159,8 @@ class LagsPage(Page):
     def _show_factor(self, chosen: Chosen) -> None:
         factor, recipe, self._shown = chosen.factor, self.session.recipe, chosen.factor
         self._heading.setText(factor.name)
-        self.reason.setText(str(_reason(chosen.found) if chosen.found else ""))
+        stages = self.session.project.recipe.holding("stage")
+        self.reason.setText(str(_reason(chosen.found, stages) if chosen.found else ""))
         self.pinned.show_value(factor.pinned_lag)
         self.lowest.show_value(factor.lag_range and factor.lag_range[0])
         self.highest.show_value(factor.lag_range and factor.lag_range[1])
@@ -239,10 +241,12 @@ def _interest(found: FactorLag) -> tuple[bool, float]:
     return found.verdict == "acts", found.lag if found.verdict == "acts" else found.evidence
 
 
-def _reason(found: FactorLag) -> Message:
+def _reason(found: FactorLag, stages: Sequence[str]) -> Message:
     others = [lag for lag in found.rivals if lag != found.lag]
     rivals = say("These lags fit about as well: {lags}.", lags=runs(others))
-    return joined([found.reason, rivals if others and found.verdict == "acts" else None])
+    stage = say("It is an earlier stage of the intake, so it foretells it and is no cause.")
+    more = [rivals] * bool(others) + [stage] * (found.factor in stages)
+    return joined([found.reason, *more * (found.verdict == "acts")])
 
 
 def _answer(lags: Lags, calendar: Calendar) -> Message:
