@@ -21,7 +21,7 @@ TABLE_ROLES: Mapping[TableRole, Message] = {
     "counts": say("The counts"),
     "applicants": say("One row for each applicant"),
     "season": say("Counts to date in the season"),
-    "factors": say("Factors or prices"),
+    "factors": say("Factors, places or prices"),
     "inputs": say("Planning inputs"),
     "view": say("Not used: the same students again"),
     "unrelated": say("Not used"),

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from core.data.arrays import Floats, Ints, rows_by
 from core.data.snapshot import FILLED
+from core.data.streams import stream_name
 from core.planning.basis.streams import taken
 from core.planning.plan import Plan
 from core.planning.wording import signed
@@ -21,7 +23,7 @@ def movement_told(plan: Plan, rows: Ints) -> Message:
     """Last year against the one before it, and the first planned year against last year."""
     (last, before), label = plan.basis.past[:, :2].T, plan.forecast.calendar.label
     planned, origin = plan.planned.intake[:, 0, 0], plan.forecast.origin
-    programmes, gone = np.array(plan.streams.members("programme"))[rows], _gone(plan, rows)
+    programmes, gone = np.array(_programmes(plan))[rows], _gone(plan, rows)
     falls = -np.array([students for _, students in gone])
     change = np.append((last - before)[rows], falls)
     causes = {k: np.append(v[rows], 0 * falls) for k, v in past_causes(plan).items()}
@@ -41,6 +43,13 @@ def movement_told(plan: Plan, rows: Ints) -> Message:
     to_come = {cause: values[rows] for cause, values in _planned_causes(plan).items()}
     to_move = _movers(programmes.tolist(), (planned - last)[rows], to_come)
     return joined([*([past, moved] * bool(before.any())), coming, to_move])
+
+
+def _programmes(plan: Plan) -> list[str]:
+    """For each stream: its programme, with its level where that has several."""
+    pairs = list(zip(*map(plan.streams.members, ("programme", "level")), strict=True))
+    levels = Counter(name for name, _ in set(pairs))
+    return [stream_name(pair) if levels[pair[0]] > 1 else pair[0] for pair in pairs]
 
 
 def _gone(plan: Plan, rows: Ints) -> list[tuple[str, float]]:

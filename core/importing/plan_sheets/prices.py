@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from core.data.scopes import Scopes
@@ -9,9 +10,12 @@ from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.words import listed
 from core.importing.plan_sheets.headings import InputHeading, read_heading, words_for
+from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import PROGRAMMES
 from core.project.planning import PlanInputs, ProgrammeInputs
+from core.project.questions import Question
 from core.project.study import Study
+from core.text import say
 
 _RELATIVE, _NEGATION, _FUNDING = map(listed, ("relative", "negation", "funding"))
 # The other inputs whose names may hold a word for a fee.
@@ -53,6 +57,28 @@ def likely_price_list(study: Study) -> str:
     if own and len(study.panel.streams) > 1:
         found = [n for n in found if n in study.panel.names and not study.panel.variable(n).shared]
     return found[0] if len(found) == 1 else ""
+
+
+def rival_fees(study: Study) -> list[str]:
+    """The columns of fees that are each for some of the students, as "In-state tuition" is."""
+    own = (name for name in study.project.recipe.holding("price") if name in study.panel.names)
+    return [name for name in own if ANY_MEMBER.within(name) and study.panel.calendar.numbered]
+
+
+def with_price_list_asked(study: Study, fees: Sequence[str], inquiry: Inquiry) -> Study:
+    """For fees that nothing shares out among the students."""
+    planning, first = study.project.planning, study.project.planning.price_list or fees[0]
+    asked = say(
+        "The workbook does not say how many students pay each of {names}. Which should "
+        "the plan use?",
+        names=fees,
+    )
+    choices = {str(n): say("{name!q}", name=name) for n, name in enumerate(fees, 1)}
+    assumed = str(fees.index(first) + 1) if first in fees else "1"
+    chosen = inquiry.ask(Question(asked, None, "price list", choices, assumed, "plan"))
+    return study.deciding(
+        study.project.but(planning=planning.but(price_list=fees[int(chosen) - 1]))
+    )
 
 
 def pays(funding: str) -> bool | None:

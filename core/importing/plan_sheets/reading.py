@@ -33,6 +33,7 @@ from core.importing.plan_sheets.mixing import (
 )
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_if_filled, ask_who_pays
+from core.importing.plan_sheets.prices import rival_fees, with_price_list_asked
 from core.importing.plan_sheets.strangers import settle_strangers
 from core.importing.plan_sheets.tables.dating import date_past_rates, keep_last_rates
 from core.importing.plan_sheets.tables.history import (
@@ -76,6 +77,11 @@ def with_plan_sheets(
     ]
     streams = all_streams(study)
     every = [sheet for _, sheets in books for sheet in sheets]
+    if len(fees := rival_fees(study)) > 1:
+        bare = study.project.planning.but(price_list="")
+        trial = study.deciding(study.project.but(planning=bare))
+        if not _gather(trial, streams, every, tables, Inquiry(inquiry.decisions))[0].largest_fee:
+            study = with_price_list_asked(study, fees, inquiry)
     found, used = _gather(study, streams, every, tables, inquiry)
     if found.dated_rates:
         # Whatever it would ask has been asked about the planned year.

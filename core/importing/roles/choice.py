@@ -319,7 +319,9 @@ def _role_beside(other: Trial, main: Trial, may_count: bool) -> TableRole:
     counts = {n: sums for n, sums in other.sums.items() if counts_people(n) or not is_measure(n)}
     known = {n: sums for n, sums in main.sums.items() if not _is_factor(n)}
     # Places that are always filled match the students, and are none.
-    if same_students({n: sums for n, sums in counts.items() if measure_of(n) != "places"}, known):
+    counts = {name: sums for name, sums in counts.items() if measure_of(name) != "places"}
+    # Beside those who return, the same entrants are part of a count of everyone.
+    if same_students(counts, known) and not any(map(words.listed("returning").within, names)):
         return "view"
     levels = matching(records, streams_of(main.records)[0])
     if levels is None or (levels and set(other.sums) & set(main.sums)):

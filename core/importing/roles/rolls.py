@@ -94,7 +94,7 @@ def with_roll(factors: Sequence[Factor], panel: Panel, tables: Sequence[Table]) 
     found = {
         name: counts[name].but(holds="students" if n > 1 else "entrants", study_year=n, used=n == 1)
         for name, n in (years.items() if years and _flow(years, panel, titles) else ())
-    } or _new_and_returning(counts)
+    } or _new_and_returning(counts, panel)
     first = next((name for name, factor in found.items() if factor.study_year == 1), "")
     entrants = [
         name
@@ -172,9 +172,13 @@ def _new_and_others(names: Collection[str]) -> tuple[str, list[str]]:
     return (new[0], later) if len(new) == 1 and any(map(_RETURNING.within, later)) else ("", [])
 
 
-def _new_and_returning(counts: Mapping[str, Factor]) -> dict[str, Factor]:
-    new, later = _new_and_others(counts)
+def _new_and_returning(counts: Mapping[str, Factor], panel: Panel) -> dict[str, Factor]:
+    """A table of all students may repeat the entrants of a longer history."""
+    own = sorted(filter(_NEW.within, counts), key=lambda name: -len(panel.periods_with(name)))
+    again = [name for name in own[1:] if _times(panel, name, own[:1]) == 1]
+    new, later = _new_and_others([name for name in counts if name not in again])
     found = {name: counts[name].but(holds="returning", used=False) for name in later}
+    found |= {name: counts[name].but(holds="people", used=False) for name in again}
     return found | {new: counts[new].but(holds="entrants", study_year=1)} if new else {}
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.operations.questions import open_questions
+from core.operations.questions import open_questions, with_answers
 from core.planning.tie_out import standing_plan
 from tests.core.planning.test_office_norms import ROLL, last_year
 from tests.core.planning.test_office_sheets import NAMES, by_programme
@@ -95,3 +95,16 @@ def test_a_small_fee_that_names_its_students_is_their_tuition(office):
     fees = {"Scottish fee (SAAS)": 1820, "RUK fee": 9000, "International fee": 20_000}
     study = office(Intake=intake, Fees=by_programme(Length=1, **fees))
     assert (last_year(study, "revenue"), open_questions(study)) == ([20 * 30_820], [])
+
+
+def test_fees_for_kinds_of_students_that_nobody_counts_are_asked_about(office):
+    rates = [["Year", "In-district tuition", "Out-of-district tuition"]]
+    rates += [[year, 1000, 2500] for year in range(2019, 2027)]
+    study = office(Tuition=rates)
+    assert [one.key for one in open_questions(study)] == ["price list"]
+    for answer, fee in (("1", 1000), ("2", 2500)):
+        plan = standing_plan(with_answers(study, [("price list", answer)]))
+        assert plan.last_year.revenue.sum() == 200 * fee
+    assert not open_questions(
+        office(Tuition=rates, Fees=[["Programme", "Tuition"], ["Law", 900], ["History", 900]])
+    )

@@ -491,3 +491,11 @@ def test_the_intake_may_stand_on_a_sheet_named_for_the_first_year(tmp_path):
     sheets = {"First-Years": INTAKE, "Prices": [["Item", 2025, 2026, 2027], ["Rooms", 7, 8, 9]]}
     study = opened(write_xlsx(tmp_path / "a.xlsx", sheets)).study
     assert standing_plan(study).last_year.intake.sum() == 200
+
+
+def test_new_and_returning_students_beside_a_longer_history_of_the_new(office):
+    history = [["New students"], ["Programme", *YEARS], *([name, *[100] * 8] for name in NAMES)]
+    heads = [["Programme", "Year", "New", "Returning", "Total"]]
+    heads += [[name, year, 100, 80, 180] for year in YEARS[3:] for name in NAMES]
+    plan = standing_plan(office(Intake=history, Headcount=heads))
+    assert (plan.last_year.intake.sum(), plan.last_year.enrolled.sum()) == (200, 360)

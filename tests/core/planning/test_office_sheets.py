@@ -7,6 +7,7 @@ from core.exporting.listings import staffing
 from core.importing.review import read_sources
 from core.importing.understood import summary
 from core.operations.questions import open_questions, with_answers
+from core.planning.movement import movement_told
 from core.planning.notes import notes_on
 from core.planning.questions.gathering import with_guesses_confirmed
 from core.planning.statement import staff_gap
@@ -338,7 +339,10 @@ def test_a_bachelors_and_a_masters_of_one_name_are_two_programmes(office):
         ["Law", "Master", *[30] * 8],
         ["Art", "Bachelor", *[9] * 8],
     ]
-    assert "in 3 programmes" in str(summary(office(Intake=[["Programme", "Level", *YEARS], *rows])))
+    rows[1][-1], rows[2][-1] = 33, 10
+    study = office(Intake=[["Programme", "Level", *YEARS], *rows])
+    assert "in 3 programmes" in str(summary(study))
+    assert "Law / Master +3, Art +1" in str(movement_told(standing_plan(study), np.arange(3)))
 
 
 BY_FORM = [["Faculty", "Programme", *YEARS]]
