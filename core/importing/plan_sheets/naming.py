@@ -71,7 +71,8 @@ class Names:
             senses = [known for known in _SYNONYMS if known.are(text)]
             alike = [m for m in members.values() if any(known.within(m) for known in senses)]
             # A member may be named after its sheet, with a word added.
-            alike = alike or [m for m in members.values() if len(text) > 2 and m.startswith(text)]
+            start = fold(text)
+            alike = alike or [members[m] for m in members if len(start) > 2 and m.startswith(start)]
             found = alike[0] if len(alike) == 1 else None
         return found and self.streams.key(label, found)
 
