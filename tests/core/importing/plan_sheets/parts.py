@@ -15,6 +15,7 @@ from core.importing.plan_sheets.naming import Names
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import PROGRAMMES, ROW_FORMS, STUDENTS
 from core.project.scopes import all_streams
+from core.project.sources import Column, Table
 from tests.offices import opened, write_xlsx
 
 NAMES = ("Law", "History", "Music")
@@ -28,6 +29,11 @@ def sheet_of(rows, name="Sheet1"):
     return Sheet(name, {at: [*map(cell, row)] for at, row in enumerate(rows) if row})
 
 
+def table_of(rows):
+    columns = tuple(Column(index=at, role="value", name=str(t)) for at, t in enumerate(rows[0]))
+    return Table(sheet="Sheet1", top=0, body=1, bottom=len(rows), columns=columns, role="inputs")
+
+
 def lines_of(rows, name="Sheet1"):
     return loose_lines(sheet_of(rows, name), [])
 
@@ -37,16 +43,16 @@ def items_in(rows, found, name="Sheet1"):
 
 
 @cache
-def _streams(breakdown):
+def study_by(breakdown=()):
     keys = [[name, member] for name in NAMES for member in breakdown[1:]] or [[n] for n in NAMES]
     rows = [["Programme", *breakdown[:1], *range(2021, 2027)], *([*k, *[100] * 6] for k in keys)]
     with TemporaryDirectory() as folder:
-        return all_streams(opened(write_xlsx(Path(folder, "intake.xlsx"), rows)).study)
+        return opened(write_xlsx(Path(folder, "intake.xlsx"), rows)).study
 
 
 def gathered(by=(), students=600, fee=10_000, rows=(), **norms):
     """`rows` are further inputs, each a form and its values."""
-    streams, place = _streams(by), sheet_of([]).place(0, 0)
+    streams, place = all_streams(study_by(by)), sheet_of([]).place(0, 0)
     intakes = np.full((len(streams.names), 1), 100 * len(NAMES) / len(streams.names))
     tables = {form.name: {} for form in ROW_FORMS}
     found = Gathered(

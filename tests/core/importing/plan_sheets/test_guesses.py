@@ -9,7 +9,7 @@ from core.importing.plan_sheets.currencies import Currencies
 from core.importing.plan_sheets.fields import LOOSE_FIELDS, RETENTION
 from core.importing.plan_sheets.headings import read_heading
 from core.project.meaning.inquiry import Inquiry
-from core.project.plan_forms import BUDGETS, STUDENTS
+from core.project.plan_forms import BUDGETS, PROGRAMMES, STUDENTS
 from tests.core.importing.plan_sheets.parts import sheet_of
 
 PLACE = sheet_of([]).place(0, 0)
@@ -113,3 +113,67 @@ def test_only_a_per_cent_of_no_other_input_is_a_share_of_students():
 )
 def test_numbers_and_signs_in_a_heading(text, part, value):
     assert getattr(heading(text), part) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "cells", "name"),
+    [
+        ("Lecturers, £", "40", None),
+        ("Lecturers", "1", None),
+        ("Lecturers", "40000", "post_cost"),
+        ("Lecturers' pay", "400", None),
+        ("Time to degree", "4", "years"),
+        ("Time to degree", "40", None),
+        ("Time to degree, %", "4", None),
+        ("Seminars", "20", "group_size"),
+        ("Seminars", "2", None),
+        ("Seminars, £", "20", None),
+        ("Seminars, %", "20", None),
+        ("Planned seminars", "20", "group_size"),
+        ("Planned seminars 2027", "20", None),
+        ("Zeta months of pay", "13", "pay_months"),
+        ("Zeta months of pay", "40", None),
+        ("Zeta months of pay, £", "13", None),
+        ("Student weighting", "1.5", "student_weight"),
+        ("Student weighting", "40", None),
+        ("Student weighting, £", "1.5", None),
+        ("Workload", "600", "hours_per_post"),
+        ("Workload", "6000", None),
+        ("Workload, £", "600", None),
+        ("Pensions, %", "25", "on_costs"),
+        ("Pensions", "25.5", "on_costs"),
+        ("Pensions", "25", None),
+        ("Employer withdrawals", "25%", "on_costs"),
+        ("Employer withdrawals", "10%", "retention"),
+        ("Withdrawals", "18", None),
+        ("Zeta ratio", "1:20|see note", "ratio"),
+        ("Average pay, thousands", "40", "post_cost"),
+        ("Subsidies, %", "500", None),
+        ("Subsidies, £", "100", "grant"),
+        ("Subsidies", "100", None),
+        ("Donations", "500000", "other_income"),
+        ("Parking income", "500", None),
+        ("Cost of tuition for a student", "9000", "tuition"),
+        ("Expenses for a student", "9000", "student_cost"),
+    ],
+)
+def test_the_size_of_a_figure_decides_what_it_can_be(text, cells, name):
+    field = guessing.likely_field(heading(text), cells.split("|"), LOOSE_FIELDS)
+    assert (field and field.name) == name
+
+
+def test_an_amount_for_students_is_not_for_each_of_them():
+    assert not guessing.is_for_a_student(heading("Student zeta"), ["900"])
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Evening tuition", ["tuition", "retention", "grant"]),
+        ("Zeta, £", ["grant", "tuition", "retention"]),
+    ],
+)
+def test_the_nearest_inputs_are_offered_first(text, first):
+    inquiry, fields = Inquiry(), [RETENTION, *map(PROGRAMMES.field, ("grant", "tuition"))]
+    guessing.asked_field(inquiry, heading(text), PLACE, fields, None)
+    assert [*inquiry.questions[0].choices] == ["ignore", *first]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from core.importing.plan_sheets.fields import NORM_FIELDS
+from core.importing.plan_sheets.fields import LOOSE_FIELDS, NORM_FIELDS
 from core.importing.plan_sheets.header import is_label
-from core.importing.plan_sheets.headings import read_heading
+from core.importing.plan_sheets.headings import amount_in, read_heading
 from core.importing.plan_sheets.keys import are_years
 from core.importing.plan_sheets.units import as_rate_or_amount, is_amount
 
@@ -58,3 +58,25 @@ def test_labels_are_known_by_their_headings():
 def test_years_come_three_in_a_row():
     columns = ["2019 2020 2021", "2019 2020 2022", "2019 2021 2022", "2019 2020"]
     assert [are_years(column.split()) for column in columns] == [True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "rest"),
+    [
+        ("Hourly tuition", None, "Hourly tuition"),
+        ("Hourly staff in post", "in_post", "Hourly"),
+        ("Grant per funded place", "grant", ""),
+        ("Discount rate on seats", "discount", "on seats"),
+        ("Autumn places", "cap", ""),
+        ("Autumn tuition", "tuition", "Autumn"),
+        ("Total staff in post", "in_post", ""),
+        ("Total tuition", "tuition", "Total"),
+    ],
+)
+def test_the_words_that_an_input_leaves(text, name, rest):
+    heading = read_heading(text, LOOSE_FIELDS)
+    assert (heading.field and heading.field.name, heading.rest.lower()) == (name, rest.lower())
+
+
+def test_a_comma_parts_thousands_only_in_whole_money():
+    assert [amount_in("72,500", scale) for scale in (1, 1000)] == [72_500, 72.5]

@@ -2,13 +2,13 @@
 
 import pytest
 
+from core.importing.plan_sheets.choice import norm_tables
 from core.importing.plan_sheets.fields import POST_COST, fields_of
 from core.importing.plan_sheets.finding import are_inputs, are_norms, has_lines_across, inputs_in
 from core.importing.plan_sheets.header import header_of, is_label
 from core.importing.plan_sheets.keys import keys_across, keys_down
-from core.project.plan_forms import PROGRAMMES
-from core.project.sources import Column, Table
-from tests.core.importing.plan_sheets.parts import named, sheet_of
+from core.project.plan_forms import HOURS, PROGRAMMES, STUDENTS
+from tests.core.importing.plan_sheets.parts import named, sheet_of, table_of
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,7 @@ from tests.core.importing.plan_sheets.parts import named, sheet_of
         ("Zeta", "Year 1|Year 2", "study_year"),
         ("Zeta", "Year 1|Year 1", None),
         ("Zeta", "Level 6|Level 7", None),
+        ("Year of count", "2025|2026", "period"),
     ],
 )
 def test_a_key_down_a_column(heading, cells, key):
@@ -51,6 +52,11 @@ def test_a_key_down_a_column(heading, cells, key):
         ("Year 1 paying", [1], ["paying"]),
         ("Year 1 tuition|Year 2 tuition", [], []),
         ("Year 1 seats|Year 2 seats", [1, 2], []),
+        ("Class of 2029|Class of 2030", [2, 1], []),
+        ("Class of honours", [], []),
+        ("Students 2025|Students 2026", [], []),
+        ("Year 1 FTE|Year 2 FTE", [1, 2], []),
+        ("Year 1|Year 2|Final year", [1, 2, 3], []),
     ],
 )
 def test_study_years_across_the_top(headings, study_years, members):
@@ -102,6 +108,34 @@ FORMS = {
         None,
     ),
     "a list of names": (TWO | {"Dean": ("Ames", "Bell")}, "Programmes", None),
+    "one fraction by study year": (STAGES | {"Students": (40, 0.25)}, "Sheet1", None),
+    "entrants by study year": (TWO | STAGES | counts("Enrolled"), "Sheet1", "cohorts"),
+    "students beside a dated figure": (
+        TWO | STAGES | counts("Students 2026", "Zeta 2025"),
+        "Sheet1",
+        "cohorts",
+    ),
+    "students with a year and without": (
+        TWO | STAGES | counts("Students 2026", "Students"),
+        "Sheet1",
+        "cohorts",
+    ),
+    "fees for three years beside an unknown figure": (
+        TWO | counts("Fee 2024", "Fee 2025", "Fee 2026", "Zeta"),
+        "Sheet1",
+        None,
+    ),
+    "members' fees for three years": (
+        TWO | counts("Home fee 2024", "Home fee 2025", "Home fee 2026"),
+        "Sheet1",
+        "terms",
+    ),
+    "members' counts in two years": (
+        TWO | LENGTH | counts("Home 2025", "Home 2026"),
+        "Sheet1",
+        None,
+    ),
+    "fees for two years": (TWO | counts("Fee 2025", "Fee 2026"), "Sheet1", "terms"),
     "students in two years": (
         TWO | STAGES | counts("Students 2025", "Students 2026"),
         "Sheet1",
@@ -139,6 +173,19 @@ CAP, NOTHING = ("cap", ""), (None, None)
 TITLED = {
     "a dated discount among fees": ("Fees", counts("Home discount 2026"), [("discount", "Home")]),
     "another dated figure among fees": ("Fees", counts("Zeta 2026"), [NOTHING]),
+    "a member and a year among fees": ("Fees", counts("Home 2026"), [("tuition", "Home")]),
+    "a member with no year among fees": ("Fees", counts("Home"), [NOTHING]),
+    "a year of entry and those before": (
+        "Fees",
+        counts("2025 cohort and earlier"),
+        [("tuition", "")],
+    ),
+    "entrants with no year among fees": ("Fees", counts("Zeta cohort"), [NOTHING]),
+    "a sum with a programme at nought": (
+        "Places 2027",
+        {"Zeta": (10, 0), "Eta": (20, 0), "Theta": (30, 0)},
+        [CAP],
+    ),
     "terms beside the tuition": (
         "Fees",
         counts("Autumn", "Spring", "Tuition"),
@@ -174,11 +221,6 @@ def test_a_programmes_size_is_no_label():
 
 def test_programmes_with_their_departments_may_have_any_input():
     assert POST_COST in fields_of(PROGRAMMES, ["department"])
-
-
-def table_of(rows):
-    columns = tuple(Column(index=at, role="value", name=str(t)) for at, t in enumerate(rows[0]))
-    return Table(sheet="Sheet1", top=0, body=1, bottom=len(rows), columns=columns, role="inputs")
 
 
 NO_INPUTS = {
@@ -227,3 +269,58 @@ def test_a_table_that_counts_students_is_no_budget():
 def test_norms_are_known_by_two_figures_for_inputs(label, counted):
     assert are_inputs(["Tuition", label]) == counted
     assert are_norms(sheet_of([["Tuition", 900], [label, 1]])) == counted
+
+
+def test_a_column_of_words_is_a_label_even_with_no_heading():
+    found = header({"": TWO["Programme"]} | LENGTH)
+    assert [*found.labels] == [0]
+
+
+def test_a_known_input_heads_figures_even_where_they_are_words():
+    assert [*header(TWO | {"Length": ("four years", "three years")}).figures] == [1]
+
+
+def test_bare_numbers_beside_a_column_of_years_are_no_study_years():
+    texts = dict(enumerate(["Year", "Stage 1", "Stage 2", "Stage 3"]))
+    cells = dict.fromkeys(texts, ("40", "50")) | {0: ("2025", "2026")}
+    assert keys_across(texts, cells) == ({}, {})
+
+
+def test_names_before_the_third_study_year_are_no_earlier_ones():
+    texts = dict(enumerate(["Programme", "Zeta", "Year 3"]))
+    cells = dict.fromkeys(texts, ("40", "50")) | {0: TWO["Programme"]}
+    assert keys_across(texts, cells)[0] == {2: {"study_year": 3}}
+
+
+def test_only_students_by_study_year_have_a_discount_beside_them():
+    discount = PROGRAMMES.field("discount")
+    assert [discount in fields_of(form, ["study_year"]) for form in (STUDENTS, HOURS)] == [
+        True,
+        False,
+    ]
+
+
+def test_a_name_with_further_words_is_no_input_down_the_side():
+    assert not are_inputs(["Tuition", "Application fee"])
+
+
+@pytest.mark.parametrize(("name", "norms"), [("Norms", True), ("Our fees", True), ("Zeta", False)])
+def test_one_norm_is_enough_on_a_sheet_named_for_them(name, norms):
+    assert are_norms(sheet_of([["Tuition", 900]], name)) == norms
+
+
+TWO_NORMS = [["Tuition", 900], ["Retention", 0.9]]
+NORM_TABLES = {
+    "a list": (TWO_NORMS, [(0, 2, [0, 1])]),
+    "a unit after one figure": ([["Tuition", 900, "£"], ["Retention", 0.9]], [(0, 2, [0, 1, 2])]),
+    "an indented line": ([["Tuition", 900], [None, "Retention", 0.9]], [(0, 2, [0, 1, 2])]),
+    "under another table": ([["Law", 40, 50], [], *TWO_NORMS], [(2, 4, [0, 1])]),
+    "over a list of something": ([*TWO_NORMS, *[["Zeta", 1]] * 39], []),
+    "beside a very long list": ([*TWO_NORMS, [], *[["Zeta", 1]] * 2000], []),
+}
+
+
+@pytest.mark.parametrize(("rows", "tables"), **named(NORM_TABLES))
+def test_where_a_sheets_norms_stand(rows, tables):
+    found = norm_tables(sheet_of(rows))
+    assert [(t.top, t.bottom, [c.index for c in t.columns]) for t in found] == tables

@@ -1,0 +1,319 @@
+"""What the columns of one table of programmes give, and what they leave out or ask."""
+
+import pytest
+
+from core.importing.plan_sheets.tables.leftovers import read_leftovers
+from core.importing.plan_sheets.tables.reading import read_table
+from core.project.plan_forms import PLACES, PROGRAMMES
+from tests.core.importing.plan_sheets.parts import (
+    FUNDING,
+    NAMES,
+    ORIGIN,
+    gathered,
+    named,
+    sheet_of,
+    study_by,
+    table_of,
+)
+from tests.core.importing.plan_sheets.test_loose_inputs import outcome
+from tests.shorthand import rows_of
+
+
+def table(text, title=""):
+    """A sheet and its table. The title is the sheet's name."""
+    rows = rows_of(text)
+    heads = [int(cell) if isinstance(cell, float) else cell or "" for cell in rows[0]]
+    return sheet_of(rows, title or "Sheet1"), table_of([heads, *rows[1:]])
+
+
+def check(found, wanted):
+    """Here "asked" is what each question assumes."""
+    assumed = [one.assumed for one in found.inquiry.questions if one.choices]
+    assert {n: assumed if n == "asked" else outcome(found, n) for n in wanted} == wanted
+
+
+FEE, CAP, GRANT, ASKED = "terms.tuition", "terms.cap", "terms.grant", "asked"
+QUIET = {ASKED: [], "unused": []}
+# The columns after the programme's with their rows, the title, the breakdown, and the outcome.
+CASES = {
+    "fees for this year and next in words": (
+        "Current tuition,Proposed tuition/Law,900,950",
+        "",
+        (),
+        {"fees.tuition": {"Law 2026": 900, "Law 2027": 950}},
+    ),
+    "an empty column": ("Tuition,Zeta cost/Law,900,/Music,800,", "", (), QUIET),
+    "a band's number": ("Tuition,Fee band/Law,900,3/Music,800,7", "", (), QUIET),
+    "students in all beside their study years": (
+        "Year 1,Year 2,Students/Law,100,90,195",
+        "",
+        (),
+        {"terms.on_books": {}, "cohorts.students": {"Law 1": 100, "Law 2": 90}},
+    ),
+    "a total of money beside study years": (
+        "Year 1,Year 2,Total (£)/Law,100,90,5000",
+        "",
+        (),
+        {ASKED: ["ignore"]},
+    ),
+    "a share of funded students": (
+        "Tuition,Paying %/Law,900,40",
+        "",
+        FUNDING,
+        {"terms.paying": {"Law": 0.4}},
+    ),
+    "origins under a title of fees": (
+        "Length,Home,Overseas/Law,3,900,1800",
+        "Fees",
+        ORIGIN,
+        {FEE: {"Law / Home": 900, "Law / Overseas": 1800}},
+    ),
+    "an origin's score under a title of fees": (
+        "Length,Overseas entry score/Law,3,140",
+        "Fees",
+        ORIGIN,
+        {FEE: {}},
+    ),
+    "an origin's grant under a title of fees": (
+        "Length,Home grant/Law,3,900",
+        "Fees",
+        ORIGIN,
+        {FEE: {}, GRANT: {"Law / Home": 900}},
+    ),
+    "a currency under a title of fees": ("Length,£/Law,3,900", "Fees", (), {FEE: {"Law": 900}}),
+    "a deposit under a title of fees": ("Length,Deposit £/Law,3,900", "Fees", (), {FEE: {}}),
+    "a grant for those in a longer heading": (
+        "Length,Grant zeta overseas/Law,3,900",
+        "",
+        ORIGIN,
+        {GRANT: {"Law / Overseas": 900}},
+    ),
+    "a coefficient of the grant": (
+        "Length,Funding weight/Law,3,1.5",
+        "",
+        (),
+        {ASKED: [], GRANT: {}},
+    ),
+    "credits beside a fee for each": (
+        "Fee per credit,Credits per year,Parking £/Law,10,60,300",
+        "",
+        (),
+        {FEE: {"Law": 600}, "unused": ["Parking £"]},
+    ),
+    "many credits beside a fee for each": (
+        "Fee per credit,Credits per year/Law,10,240",
+        "",
+        (),
+        {"unused": []},
+    ),
+    "days are not worth naming": ("Tuition,Days/Law,900,5", "", (), QUIET),
+    "a compulsory fee": (
+        "Length,Compulsory materials fee/Law,3,300",
+        "",
+        (),
+        {FEE: {}, "terms.charges": {"Law": 300}},
+    ),
+    "the fee of those who pay": ("Length,Paying tuition/Law,3,900", "", (), {ASKED: []}),
+    "one origin's fee in other words": (
+        "Length,Zeta overseas tuition/Law,3,900",
+        "",
+        ORIGIN,
+        {ASKED: ["tuition"], FEE: {"Law / Overseas": 900}},
+    ),
+    "a small fee beside the tuition": (
+        "Tuition,Zeta fee/Law,9000,1500/Music,9000,/History,9000,",
+        "",
+        (),
+        {ASKED: ["charges"], "terms.charges": {"Law": 1500}},
+    ),
+    "a small fee of every programme": (
+        "Tuition,Zeta fee/Law,9000,1500/Music,,1500/History,,1500",
+        "",
+        (),
+        {ASKED: ["charges"]},
+    ),
+    "a fee that is small beside the higher tuition": (
+        "Home tuition,Overseas tuition,Zeta fee/Law,2000,9000,1500",
+        "",
+        ORIGIN,
+        {"terms.charges": {"Law": 1500}},
+    ),
+    "a fee that is small only beside another input": (
+        "Grant,Zeta fee/Law,9000,1500",
+        "",
+        (),
+        {FEE: {"Law": 1500}},
+    ),
+    "a second contribution as large as the tuition": (
+        "Tuition,Student contribution/Law,9000,8000",
+        "",
+        (),
+        {ASKED: ["ignore"]},
+    ),
+    "a small contribution beside the tuition": (
+        "Tuition,Student contribution/Law,9000,300",
+        "",
+        (),
+        {ASKED: ["charges"]},
+    ),
+    "a second size of class": ("Group size,Seminar maximum/Law,30,5", "", (), {ASKED: ["ignore"]}),
+    "parts after their whole": ("Tuition,Zeta £,Eta £/Law,900,600,300", "", (), QUIET),
+    "two parts before their whole, and one other": (
+        "Iota £,Zeta £,Eta £,Tuition/Law,77,600,300,900",
+        "",
+        (),
+        {ASKED: ["ignore"]},
+    ),
+    "parts in only one row": (
+        "Tuition,Zeta £,Eta £/Law,900,600,300/Music,800,600,300",
+        "",
+        (),
+        {ASKED: ["ignore", "ignore"]},
+    ),
+    "parts of an unknown whole": (
+        "Length,Iota £,Zeta £,Eta £/Law,3,900,600,300",
+        "",
+        (),
+        {ASKED: ["ignore"] * 3},
+    ),
+    "the people who fill the posts": ("Staff in post,Zeta/Law,10,12/Music,20,25", "", (), QUIET),
+    "more people than could fill the posts": (
+        "Staff in post,Zeta/Law,10,12/Music,20,95",
+        "",
+        (),
+        {ASKED: ["ignore"]},
+    ),
+    "one figure like a year": ("Length,Zeta/Law,3,2000/Music,3,700", "", (), {ASKED: ["ignore"]}),
+    "an intake of a past year": ("Length,Intake 2025/Law,3,90", "", (), QUIET),
+    "a fee under another thing's semesters": (
+        "Tuition,Length/Law,900,3",
+        "Zeta per semester",
+        (),
+        {FEE: {"Law": 900}},
+    ),
+    "a kind of places beside their total": (
+        "Total places,Zeta places/Law,100,80",
+        "",
+        (),
+        {CAP: {"Law": 100}, ASKED: []},
+    ),
+    "a kind of places that is large in one row": (
+        "Places,Zeta places/Law,100,10/Music,100,90",
+        "",
+        (),
+        {ASKED: [""]},
+    ),
+    "a small figure beside the places": (
+        "Places,Zeta group size/Law,100,20",
+        "",
+        (),
+        {"terms.group_size": {"Law": 20}},
+    ),
+    "kinds of place under their title": (
+        "Length,Funded,Contract/Law,3,60,40",
+        "Places",
+        FUNDING,
+        {CAP: {"Law / Funded": 60, "Law / Paying": 40}},
+    ),
+    "a kind of place beside the places": (
+        "Funded places,Contract/Law,60,40",
+        "",
+        FUNDING,
+        {CAP: {"Law / Funded": 60, "Law / Paying": 40}},
+    ),
+    "a kind with no places around": ("Length,Contract/Law,3,40", "", FUNDING, {CAP: {}}),
+    "a fraction beside the places": ("Length,Contract/Law,3,0.4", "Places", FUNDING, {CAP: {}}),
+    "a price beside the places": ("Length,Contract/Law,3,90000", "Places", FUNDING, {CAP: {}}),
+    "a share beside the places": ("Length,Contract %/Law,3,40", "Places", FUNDING, {CAP: {}}),
+    "a target beside the places": ("Length,Contract target/Law,3,40", "Places", FUNDING, {CAP: {}}),
+    "a state grant beside the places": (
+        "Length,State grant/Law,3,900",
+        "Places",
+        FUNDING,
+        {CAP: {}},
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "title", "by", "wanted"), **named(CASES))
+def test_what_the_columns_give(text, title, by, wanted):
+    found = gathered(by, students=0, fee=0)
+    assert read_table(found, study_by(by), *table(f"Programme,{text}", title))
+    check(found, wanted)
+
+
+BOOKS = "terms.on_books"
+
+
+def each(heads, *figures):
+    return "/".join([heads, *(f"{n},{f}" for n, f in zip(NAMES, figures * 3, strict=False))])
+
+
+ALL = dict.fromkeys(NAMES, 300)
+HAS_CAP = [(PROGRAMMES, {"programme": "Law", "cap": 90})]
+HAS_PLACES = [(PLACES, {"programme": "Law", "period": 2027, "places": 90})]
+# Each programme took 100 students.
+LEFTOVERS = {
+    "three intakes": (each("Head count", 300), "", {}, {BOOKS: ALL, ASKED: []}),
+    "last year's": (each("Head count 2026", 300), "", {}, {BOOKS: ALL}),
+    "beside a count": (each("Head count", 300), "", {"students": 600}, {BOOKS: {}}),
+    "a row of totals": (each("Head count", 300) + "/Total,900", "", {}, {BOOKS: ALL}),
+    "a row for a part of the students": (
+        each("Head count", 300) + "/Home,700",
+        "",
+        {"by": ORIGIN},
+        {BOOKS: ALL},
+    ),
+    "money": (each("Zeta £", 300), "", {}, {ASKED: []}),
+    "another input": (each("Tuition", 300), "", {}, {ASKED: []}),
+    "a part of them": (each("Of which zeta", 300), "", {}, {ASKED: []}),
+    "a fraction among them": (each("Zeta", 300, 300.5), "", {}, {ASKED: []}),
+    "all who are enrolled": (each("Total enrolled", 300), "", {}, {BOOKS: ALL}),
+    "some who are enrolled": (each("Enrolled", 300), "", {}, {ASKED: [""], BOOKS: {}}),
+    "a total of something": (each("Total", 300), "", {}, {ASKED: [""], BOOKS: {}}),
+    "a total of students": (each("Total", 300), "Students", {}, {BOOKS: ALL}),
+    "origins that do not add up to them": (
+        each("Head count,Home,Overseas", "300,100,50"),
+        "",
+        {"by": ORIGIN},
+        {BOOKS: ALL},
+    ),
+    "next year's figure near the intake": (each("Zeta 2027", 110), "", {}, {ASKED: [""]}),
+    "the same beside a cap": (each("Zeta 2027", 110), "", {"rows": HAS_CAP}, {ASKED: []}),
+    "the same beside places": (each("Zeta 2027", 110), "", {"rows": HAS_PLACES}, {ASKED: []}),
+    "the same under a title of places": (each("Zeta 2027", 110), "Places", {}, {ASKED: []}),
+    "classes with no students": (each("Classes", 4), "", {}, {"groups": []}),
+    "classes by study year": (
+        each("Year 1 head count,Year 1 classes", "100,4"),
+        "",
+        {},
+        {"groups": [12]},
+    ),
+    "classes in all beside a study year's": (
+        each("Year 1 head count,Year 1 classes,Classes", "100,4,10"),
+        "",
+        {},
+        {"groups": [30]},
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "title", "known", "wanted"), **named(LEFTOVERS))
+def test_what_a_table_that_nothing_used_gives(text, title, known, wanted):
+    found = gathered(**{"students": 0, "fee": 0} | known)
+    read_leftovers(found, study_by(known.get("by", ())), *table(f"Programme,{text}", title), False)
+    check(found, wanted)
+
+
+def test_columns_are_not_asked_about_twice():
+    found = gathered()
+    read_leftovers(found, study_by(), *table(each("Programme,Zeta 2027", 110)), True)
+    assert found.inquiry.questions == []
+
+
+def test_the_first_table_of_classes_gives_their_size_from_all_its_students():
+    found = gathered()
+    for figures in ("120,40,4", "200,40,4"):
+        text = each("Programme,Total,Zeta head count,Classes", figures)
+        read_leftovers(found, study_by(), *table(text), False)
+    assert found.class_size[0] == 30
