@@ -67,6 +67,14 @@ def gathered(by=(), students=600, fee=10_000, rows=(), **norms):
     return found
 
 
+def roll(scope, *counts, form=STUDENTS, **keys):
+    """Rows for `gathered`: the scope's students in each study year."""
+    return [
+        (form, {"programme": scope, "study_year": year, "students": count} | keys)
+        for year, count in enumerate(counts, 1)
+    ]
+
+
 def named(cases):
     """The arguments of `parametrize` for cases by their names."""
     return {"argvalues": cases.values(), "ids": cases.keys()}

@@ -209,6 +209,12 @@ def test_another_table_beside_a_budget_keeps_its_columns():
     }
 
 
+def test_a_figure_with_no_label_keeps_its_columns():
+    rows = [["Budget 2025"], ["Item", "Plan", "Actual"], ["Total costs", 900, 850], [None, 90, 85]]
+    lines = one_column_a_year(lines_of(rows), gathered().names, 2027)
+    assert [line.cells for line in lines] == [["850"], ["90", "85"]]
+
+
 def test_a_programmes_column_is_not_chosen_among_others():
     assert kept([["Item", "Law", "Zeta"], ["Total costs", 900, 850]]) == {
         "Total costs": ["900", "850"]

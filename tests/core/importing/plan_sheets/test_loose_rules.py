@@ -17,6 +17,16 @@ from tests.core.importing.plan_sheets.parts import (
 from tests.core.importing.plan_sheets.test_loose_inputs import GROUP, each, outcome, read
 
 CASES = {
+    "a small fee in thousands": (
+        [["In thousands"], ["Zeta fee", 9], GROUP],
+        {},
+        {"terms.tuition": {"": 9000}, "terms.charges": {}},
+    ),
+    "a norm in a sentence beside the norms": (
+        [["Discount", 0.2], [], ["No class has more than 25 students"]],
+        {},
+        {"group_size": 25},
+    ),
     "a size under a heading in dollars": (
         [["Tuition, £", 9000], ["Group size, $", 25]],
         {},
@@ -324,3 +334,31 @@ def test_income_on_a_programmes_sheet_is_a_line_of_the_budget():
 )
 def test_a_years_sum_is_for_no_study_year(rows, label):
     assert subjects.study_years_of(*lines_of(rows), label, 10_000) == ({}, label)
+
+
+def test_only_an_unknown_programme_is_a_stranger():
+    found = read([["Programme", "Tuition"], ["Law", 900], ["History", 800], ["Zeta", 700]])
+    assert [*found.strangers] == ["Zeta"]
+
+
+def test_income_from_some_students_is_a_line_and_no_scope():
+    rows = [["Income"], ["Overseas", 500_000], ["Zeta", 300_000]]
+    assert [one.heading.text for one in items_in(rows, gathered(ORIGIN))] == ["Overseas", "Zeta"]
+
+
+def test_a_grades_share_of_the_staff_weighs_only_its_one_figure():
+    found = gathered()
+    found.grades.update(professors=10, lecturers=30)
+    (item,) = items_in([["Professors", 80_000]], found)
+    others = items_in([["Item", "Zeta", "Eta"], ["Professors", 80_000, 900]], found)
+    assert (item.entries[0].times, others[0].entries[0].times) == (0.25, 0)
+
+
+def test_a_dated_title_is_no_subject_of_the_programmes_figures():
+    rows = [["Zeta 2027"], [], ["Programme", "£"], ["Law", 900], ["History", 800]]
+    assert [one.heading.text for one in items_in(rows, gathered(), "Fees")] == ["Fees"]
+
+
+def test_a_step_under_a_section_of_retention_is_that_years():
+    (line,) = lines_of([["Retention"], ["From year 2", "85%"]])
+    assert subjects.study_years_of(line, "From year 2", 10_000)[0] == {1: (2,)}

@@ -6,7 +6,7 @@ import pytest
 
 from core.importing.files.sheets import Area
 from core.importing.plan_sheets.tables import dating, labels
-from core.importing.plan_sheets.tables.reading import read_table
+from core.importing.plan_sheets.tables.reading import fees_by_the_year, read_table
 from core.importing.plan_sheets.tables.rows import InputRow
 from core.importing.problems import UnreadableError
 from core.project.plan_forms import LAST_RATES, PROGRAMMES, STAFF, STUDENTS
@@ -91,6 +91,11 @@ ROWS = {
         ORIGIN,
         {FEE: {"Law / Home": 900, "Overseas": 1800}},
     ),
+    "an origin in other words": (
+        "Programme,Fee status,Tuition/Law,UK,900/Law,Overseas,1800",
+        ORIGIN,
+        {FEE: {"Law / Home": 900, "Law / Overseas": 1800}},
+    ),
     "origins as sections": (
         "Programme,Tuition/Home/Law,900/The fees of our overseas students/Music,1800",
         ORIGIN,
@@ -126,6 +131,28 @@ def test_a_table_teaches_codes_and_categories_but_no_years_or_blanks():
     assert not {"", "2026-27"} & found.names.categories.keys()
 
 
+def test_a_fee_for_a_whole_course_is_divided_by_the_longest_that_it_reaches():
+    found = gathered(
+        ORIGIN, fee=0, rows=[(PROGRAMMES, {"programme": "Overseas", "years": 4})], years=3
+    )
+    read_table(found, study_by(ORIGIN), *table("Programme,Fee for the whole course/Law,3600"))
+    fees_by_the_year(found)
+    check(found, {FEE: {"Law": 900}})
+
+
+def test_the_year_of_a_rate_is_its_headings_or_else_its_titles():
+    found = gathered()
+    read_table(found, study_by(), *table("Programme,Grant 2024,Tuition/Law,500,900", "Rates 2025"))
+    assert found.years_of == {"grant": {2024}, "tuition": {2025}}
+
+
+def test_only_an_unknown_name_is_a_stranger_and_once_in_any_spelling():
+    found = gathered()
+    read_table(found, study_by(), *table("Programme,Tuition/Law,0/Zeta,900/ZETA,900/Eta,0"))
+    assert [*found.strangers] == ["Zeta"]
+    assert found.tables[PROGRAMMES.name]["Law",].tuition == 0
+
+
 def test_a_merged_label_holds_for_its_rows():
     sheet = sheet_of([["Law", 1], [None, 2], [None, 3]])
     sheet = replace(sheet, merged=(Area(top=0, left=0, bottom=2, right=1),))
@@ -138,6 +165,8 @@ def test_a_merged_label_holds_for_its_rows():
         ("Law|Home|Total|History|Home", "Law|Law / Home|Total|History|History / Home"),
         ("Law|Home||History|Home", "Law|Law / Home||History|History / Home"),
         ("LAW|Home fees|History|Home fees", "LAW|Law / Home|History|History / Home"),
+        ("Law|Home|Total|Overseas|Law", "Law|Law / Home|Total|Law / Overseas|Law"),
+        ("Law|Home||Overseas|Law", "Law|Law / Home||Law / Overseas|Law"),
         ("Law|UK|History|UK", "Law|Law / Home|History|History / Home"),
     ],
 )

@@ -14,16 +14,10 @@ from tests.core.importing.plan_sheets.parts import (
     ORIGIN,
     gathered,
     named,
+    roll,
     sheet_of,
     table_of,
 )
-
-
-def roll(scope, *counts):
-    return [
-        (STUDENTS, {"programme": scope, "study_year": year, "students": count})
-        for year, count in enumerate(counts, 1)
-    ]
 
 
 def test_the_price_list_gives_the_largest_fee_where_no_sheet_does():
@@ -180,3 +174,15 @@ def test_an_unknown_name_is_taken_for_the_programme_whose_intake_its_first_years
 
 def test_an_unknown_name_with_no_figures_is_only_noted():
     assert [bool(question.choices) for question in settled()] == [False]
+
+
+def test_only_the_latest_first_years_match_an_unknown_name_with_a_programme():
+    names = ("Zeta", "Law", "Music")
+    rows = [row for name in names for row in roll(name, 100, form=CENSUSES, period=2026)]
+    (question,) = settled(*rows, *roll("Zeta", 90, form=CENSUSES, period=2025))
+    assert question.assumed == "History"
+
+
+def test_a_name_that_is_asked_about_is_not_noted_as_well():
+    (question,) = settled(*roll("Zeta", 500))
+    assert question.key == "Zeta programme"
