@@ -362,3 +362,9 @@ def test_a_dated_title_is_no_subject_of_the_programmes_figures():
 def test_a_step_under_a_section_of_retention_is_that_years():
     (line,) = lines_of([["Retention"], ["From year 2", "85%"]])
     assert subjects.study_years_of(line, "From year 2", 10_000)[0] == {1: (2,)}
+
+
+def test_a_fees_heading_may_name_its_programme():
+    rows = [["Fee status", "Music tuition"], ["Home", 900], ["Overseas", 1800]]
+    (item,) = items_in(rows, gathered(ORIGIN))
+    assert [one.scope for one in item.entries] == ["Home / Music", "Overseas / Music"]

@@ -145,3 +145,22 @@ def test_a_breakdown_that_the_roll_lacks_parts_no_groups(tmp_path, heading, roll
     intake = f"Programme,{heading},2023,2024,2025,2026/Law,Zeta,80,82,84,86/Law,Eta,9,8,9,9"
     study = study_of(f"Intake={intake}|Students={roll}", tmp_path)
     assert dict(study.project.planning.inputs.apart) == apart
+
+
+def test_a_first_year_with_only_a_rate_shows_no_entrants(tmp_path):
+    history = "Programme,Year,Students/" + "/".join(f"Law,{year},100" for year in YEARS)
+    rates = "Programme,Year 1 retention,Year 2 retention/Law,0.8,0.9"
+    recipe = study_of(f"{history}|{rates}", tmp_path).project.recipe
+    assert [*recipe.holding("students")] == ["Students"]
+
+
+def test_a_code_stands_for_its_own_part_of_a_programme(tmp_path):
+    rows = ("L1,Law,Day,80,82,84,86", "L2,Law,Evening,9,8,9,9", "M1,Music,Day,30,31,32,33")
+    intake = "/".join(["Code,Programme,Mode,2023,2024,2025,2026", *rows])
+    fees = "Code,Length,Tuition/L1,3,900/L2,4,500/M1,3,700"
+    terms = study_of(f"Intake={intake}|Fees={fees}", tmp_path).project.planning.inputs.terms
+    assert {row.programme: row.tuition for row in terms} == {
+        "Law / Day": 900,
+        "Law / Evening": 500,
+        "Music": 700,
+    }

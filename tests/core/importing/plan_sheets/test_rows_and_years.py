@@ -46,6 +46,7 @@ def test_a_column_with_no_heading_or_no_cells_is_no_gap():
     [
         ("Band,Tuition/Law,900/B,800", False),
         ("Tuition,Maximum/Law,900/History,800", False),
+        ("Discount,Tuition/Law,900/History,800", False),
         ("Institution,Tuition/Law,900/History,800", True),
         ("Course title,Tuition/Zeta,900/Eta,800", True),
         ("Programme,Lead,Year 1,Year 2/Zeta,Law,90,80/Eta,Music,70,60", False),
@@ -151,6 +152,19 @@ def test_only_an_unknown_name_is_a_stranger_and_once_in_any_spelling():
     read_table(found, study_by(), *table("Programme,Tuition/Law,0/Zeta,900/ZETA,900/Eta,0"))
     assert [*found.strangers] == ["Zeta"]
     assert found.tables[PROGRAMMES.name]["Law",].tuition == 0
+
+
+def test_a_faculty_with_no_programme_is_its_own_scope():
+    found = gathered(fee=0)
+    found.names = names_of(
+        "Law", "History", "Music", attributes=[("faculty", ("Civics", "Arts", "Arts"))]
+    )
+    read_table(found, study_by(), *table("Programme,Faculty,Tuition/Law,Civics,900/,Arts,800"))
+    check(found, {FEE: {"Law": 900, "Arts": 800}})
+
+
+def test_a_total_does_not_count_against_the_known_labels():
+    assert read_table(gathered(ORIGIN), study_by(ORIGIN), *table("Zeta,Tuition/Home,900/Total,900"))
 
 
 def test_a_merged_label_holds_for_its_rows():

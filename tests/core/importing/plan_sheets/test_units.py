@@ -9,10 +9,12 @@ from core.importing.plan_sheets.fields import LOOSE_FIELDS
 from core.importing.plan_sheets.headings import read_heading
 from core.importing.plan_sheets.tables import titles
 from core.importing.plan_sheets.transfers import count_transfers_from_entry
-from core.importing.plan_sheets.unused import unused_tables
+from core.importing.plan_sheets.unused import note_unused, unused_tables
+from core.importing.problems import UnreadableError
 from core.project.meaning.inquiry import Inquiry
 from core.project.plan_forms import CENSUSES, NORMS, PROGRAMMES
 from core.project.sources import Column
+from core.text import say
 from tests.core.importing.plan_sheets.parts import (
     FUNDING,
     gathered,
@@ -35,7 +37,13 @@ def figures(text, *cells, inquiry=None):
     ("text", "cells", "values"),
     [
         ("Indexation", [1.1, "-"], [0.1, None]),
-        ("Indexation", [1.1], [0.1]),
+        ("Indexation", [1.1, 3], [0.011, 0.03]),
+        ("Discount", [1.2], [0.012]),
+        ("Discount", [0.5, 20], [0.5, 0.2]),
+        ("Discount, %", [0.5, 20], [0.005, 0.2]),
+        ("Retention, %", [0.9, 85], [0.9, 0.85]),
+        ("Paying share, %", [1.5], [0.015]),
+        ("Tuition", ["2026"], [2026]),
         ("Tuition, thousands", ["9.500"], [9500]),
         ("Tuition per semester", [450], [900]),
         ("Discount", ["150%", 0.5], [1.5, 0.5]),
@@ -43,6 +51,44 @@ def figures(text, *cells, inquiry=None):
 )
 def test_figures_in_the_plans_units(text, cells, values):
     assert figures(text, *cells) == pytest.approx(values)
+
+
+def test_many_leavers_are_in_no_doubt_without_a_per_cent_sign():
+    inquiry = Inquiry()
+    assert (figures("Dropout", 0.4, inquiry=inquiry), inquiry.questions) == ([0.6], [])
+
+
+def test_a_doubtful_share_is_offered_both_ways():
+    figures("Dropout, %", 0.4, inquiry=(inquiry := Inquiry()))
+    assert [*map(str, inquiry.questions[0].choices.values())] == ["0.4%", "40%"]
+
+
+def test_a_fee_for_a_whole_course_is_divided_by_the_length_that_is_answered():
+    figures("Fee for the whole course", 3600, inquiry=(asked := Inquiry()))
+    answered = Inquiry(questions=[replace(asked.questions[0], answer="4")])
+    assert figures("Fee for the whole course", 3600, inquiry=answered) == [900]
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        (PROGRAMMES.field("tuition"), "1:20"),
+        (PROGRAMMES.field("tuition"), "Year two"),
+        (PROGRAMMES.field("tuition"), "3 years 10 months"),
+        (NORMS.field("fixed_at_entry"), "not sure"),
+    ],
+)
+def test_words_that_suit_another_input_are_refused(field, text):
+    with pytest.raises(UnreadableError, match=text):
+        units.cell_value(sheet_of([[text]]), field, 0, 0)
+
+
+def test_a_sheet_whose_hours_are_left_out_is_named():
+    found = gathered()
+    text = say("{sheet!q} has hours but no study years. What are they?", sheet="Hours")
+    found.inquiry.choose("hours", text, PLACE, {"ignore": say("Leave them out")}, "plan")
+    note_unused(found)
+    assert [*dict(found.inquiry.questions[-1].message.values)["names"]] == ["Hours"]
 
 
 def noted(rows, **changes):
