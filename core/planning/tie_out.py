@@ -142,21 +142,6 @@ def with_typed(study: Study, inputs: PlanInputs) -> Planning:
     return with_inputs(study, inputs.but(differences=differences))
 
 
-def with_differences_carried(earlier: Study, study: Study) -> Study:
-    """After a Refresh that added a year and no newer budget, the old budget's differences stay."""
-    planning = study.project.planning
-    if (
-        not planning.budget_totals
-        or planning.budget_totals != earlier.project.planning.budget_totals
-    ):
-        return study
-    before, now = standing_plan(earlier), standing_plan(study)
-    if not (before and now) or any(t.period == now.forecast.origin for t in planning.budget_totals):
-        return study
-    inputs = planning.inputs.but(differences=before.resolved.inputs.differences)
-    return study.deciding(study.project.but(planning=planning.but(inputs=inputs)))
-
-
 def tie_out(plan: Plan, figures: Sequence[Figure] = HEADLINES) -> list[TieOut]:
     """For each of the figures that the inputs allow."""
     differences = dict(plan.resolved.inputs.differences)

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QWidget
 from core.errors import Place
 from core.importing.review import Review, read_sources
 from core.planning.effects import with_effects_kept
-from core.planning.questions.gathering import with_guesses_confirmed
-from core.planning.tie_out import with_differences_carried
+from core.planning.questions.gathering import with_budget_carried
 from core.project.sources import Source
 from core.project.study import Study
 from core.text import Message, say
@@ -60,7 +59,7 @@ def reread(
     earlier = session.study
 
     def carried(study: Study, review: Review) -> None:
-        take(with_differences_carried(earlier, study), review)
+        take(with_budget_carried(earlier, study), review)
 
     def arrived(review: Review) -> None:
         if session.study is earlier:
@@ -71,8 +70,7 @@ def reread(
 
     results = session.results
     kept = with_effects_kept(earlier, results.main.responses) if results else earlier
-    confirmed = with_guesses_confirmed(sources, earlier)
-    session.compute(say("Reading"), read_sources, confirmed, kept, look, then=arrived)
+    session.compute(say("Reading"), read_sources, sources, kept, look, then=arrived)
 
 
 def _open(parent: QWidget, session: Session, source: Source) -> None:

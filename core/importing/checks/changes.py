@@ -9,8 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from core.data.arrays import Floats
+from core.data.arrays import Bools, Floats
 from core.data.panel import Panel, Variable
+from core.data.streams import PARTING, stream_name
 from core.data.streams import renamed as relabelled
 from core.errors import Place
 from core.importing.checks.renames import renames
@@ -74,9 +75,11 @@ def compare(before: Study, after: Study) -> Changes:
             for panel, variable in zip((old, new), both, strict=True)
         )
         had, has = np.isfinite(was), np.isfinite(now)
+        again = np.zeros_like(had) if shared else _repeated(new, both[1], had.shape, periods)
         for kind, found in zip(
             _KINDS, (had & has & (was != now), had & ~has, has & ~had), strict=True
         ):
+            found = found & ~again
             room = max(_MOST_OF_A_KIND - counts[kind], 0)
             counts[kind] += int(found.sum())
             for row, column in np.argwhere(found)[:room].tolist():
@@ -94,7 +97,7 @@ def compare(before: Study, after: Study) -> Changes:
                 listed.append(
                     ValueChange(
                         kind,
-                        stream,
+                        _whose(new, name, row, period) if place and stream else stream,
                         new.calendar.label(period),
                         name,
                         shown[0],
@@ -169,6 +172,29 @@ def _aligned(
     columns = slice(panel.start - periods.start, panel.periods.stop - periods.start)
     values[[rows[stream] for stream in panel.streams] if streams else [0], columns] = own
     return values
+
+
+def _repeated(
+    panel: Panel, variable: Variable | None, shape: tuple[int, ...], periods: range
+) -> Bools:
+    """Where a figure is an earlier stream's cell again, as a programme's places may be."""
+    again = np.zeros(shape, dtype=bool)
+    if variable and variable.cells is not None and not variable.shared:
+        for at, period in enumerate(panel.periods):
+            own = np.isfinite(variable.values[:, at])
+            own[np.unique(variable.cells[:, at], axis=0, return_index=True)[1]] = False
+            again[: len(own), period - periods.start] = own
+    return again
+
+
+def _whose(panel: Panel, name: str, row: int, period: int) -> str:
+    """What the names of the streams that share this one's cell have in common."""
+    cells, at = panel.variable(name).cells, period - panel.start
+    if cells is None or len(cells) < len(panel.streams):
+        return panel.streams[row]
+    sharing = np.flatnonzero((cells[:, at] == cells[row, at]).all(axis=1))
+    names = [panel.streams[one].split(PARTING) for one in sharing]
+    return stream_name(part for part in names[0] if all(part in own for own in names))
 
 
 def _shown(value: float, texts: Sequence[str]) -> float | str | None:

@@ -34,6 +34,7 @@ from core.importing.plan_sheets.mixing import (
 from core.importing.plan_sheets.naming import Names
 from core.importing.plan_sheets.payers import ask_about_grant_places, ask_if_filled, ask_who_pays
 from core.importing.plan_sheets.prices import rival_fees, with_price_list_asked
+from core.importing.plan_sheets.ratios import drop_observed_ratios
 from core.importing.plan_sheets.strangers import settle_strangers
 from core.importing.plan_sheets.tables.dating import date_past_rates, keep_last_rates
 from core.importing.plan_sheets.tables.history import (
@@ -157,6 +158,7 @@ def _gather(
     )
     used = _read_sheets(found, study, sheets, tables)
     take_class_size(found)
+    drop_observed_ratios(found)
     carry_retentions(found)
     apply_coefficients(found)
     fees_by_the_year(found)

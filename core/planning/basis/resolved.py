@@ -83,8 +83,12 @@ class ResolvedInputs:
             "retention": not held[:, 1:].any() or self.retention.usual[:, :-1][held[:, 1:]].any(),
         }
         for name in ("ratio", "post_cost"):
-            own = any(getattr(row, name) for row in self.inputs.staff)
-            taken[name] = not own or getattr(self.inputs.norms, name) is not None
+            own = [row for row in self.inputs.staff if getattr(row, name)]
+            rows = {
+                r for one in own if not one.department for r in self.streams.rows(one.programme)
+            }
+            given = getattr(self.inputs.norms, name) is not None
+            taken[name] = not own or (given and len(rows) < len(self.streams.names))
         return {name for name in taken if not taken[name]}
 
     def least_in_course(self, values: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,7 +14,6 @@ from core.planning.questions.slips import slips
 from core.planning.tie_out import standing_plan, tie_out
 from core.project.meaning.inquiry import Inquiry
 from core.project.questions import Question
-from core.project.sources import Source
 from core.project.study import Study
 
 
@@ -50,9 +48,24 @@ def _ties(study: Study) -> bool:
     return money and not any(line.notable for line in lines)
 
 
-def with_guesses_confirmed(sources: Sequence[Source], study: Study) -> list[Source]:
-    """For a Refresh: guesses that the budget has borne out stand, once it is a year old too."""
-    for one in study.project.questions:
-        if one.key.startswith(MONEY_GUESSES) and not one.answer and _ties(study):
-            sources = [source.with_answer(one.key, one.assumed) for source in sources]
-    return list(sources)
+def with_budget_carried(earlier: Study, study: Study) -> Study:
+    """After a Refresh that added a year and no newer budget, what the old one settled stays so.
+
+    That is the differences to it, and the guesses that it bore out.
+    """
+    project, totals = study.project, study.project.planning.budget_totals
+    if not totals or totals != earlier.project.planning.budget_totals:
+        return study
+    before, now = standing_plan(earlier), standing_plan(study)
+    if not (before and now) or any(one.period == now.forecast.origin for one in totals):
+        return study
+    inputs = project.planning.inputs.but(differences=before.resolved.inputs.differences)
+    settled = {one.key for one in all_questions(earlier) if one.stops == "nothing"}
+    questions = [
+        replace(one, stops="nothing")
+        if one.key.startswith(MONEY_GUESSES) and one.key in settled
+        else one
+        for one in project.questions
+    ]
+    planning = project.planning.but(inputs=inputs)
+    return study.deciding(project.but(planning=planning, questions=questions))

@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 from core.exporting.listings import staffing
-from core.importing.review import read_sources
 from core.importing.understood import summary
 from core.operations.questions import open_questions, with_answers
 from core.planning.movement import movement_told
 from core.planning.notes import notes_on
-from core.planning.questions.gathering import with_guesses_confirmed
+from core.planning.questions.gathering import with_budget_carried
 from core.planning.statement import staff_gap
-from core.planning.tie_out import standing_plan, with_differences_carried
+from core.planning.tie_out import standing_plan
 from core.planning.watch import watch_list
 
 YEARS = range(2019, 2027)
@@ -267,13 +266,11 @@ def test_a_budgets_difference_outlives_a_refresh_that_adds_a_year(office):
         return office(Intake=intake, Fees=by_programme(Length=1, Tuition=1000), Budget=budget)
 
     def revenue(study):
-        return standing_plan(with_differences_carried(earlier, study)).planned.total("revenue")[
-            0, 0
-        ]
+        return standing_plan(with_budget_carried(earlier, study)).planned.total("revenue")[0, 0]
 
     earlier = read(2026, 210_000)
     assert [revenue(read(2027, total)) for total in (210_000, 220_000)] == [210_000, 200_000]
-    assert with_differences_carried(earlier, same := read(2026, 210_000)) is same
+    assert with_budget_carried(earlier, same := read(2026, 210_000)) is same
 
 
 @pytest.mark.parametrize(("salaries", "unpaid"), [(750_000, "250,000"), (1_000_000, None)])
@@ -328,9 +325,9 @@ def test_guesses_that_the_budget_bore_out_are_not_asked_about_a_year_later(offic
     earlier = office(**sheets)
     assert not asked(earlier)
     later = [["Programme", *range(2019, 2028)], *([name, *[100] * 9] for name in NAMES)]
-    assert asked(office(Intake=later, **sheets))
-    sources = with_guesses_confirmed(earlier.project.sources, earlier)
-    assert not asked(read_sources(sources, earlier).study)
+    study = office(Intake=later, **sheets)
+    assert asked(study)
+    assert not asked(with_budget_carried(earlier, study))
 
 
 def test_a_bachelors_and_a_masters_of_one_name_are_two_programmes(office):
@@ -379,3 +376,13 @@ def test_spare_staff_whom_the_budget_pays_are_not_said_to_be_left_out(office, sa
     plan = standing_plan(office(Norms=[*norms, ["Staff in post", 25]], Budget=budget))
     (line,) = (str(one) for one in watch_list(plan) if "beyond" in str(one))
     assert ("leaves out their cost, 250,000" in line) == told
+
+
+@pytest.mark.parametrize(("ratios", "posts"), [((40, 25), [20, 20]), ((40, 50), [5, 4])])
+def test_ratios_that_are_only_last_years_yield_to_the_norm(office, ratios, posts):
+    staff = [["Programme", "Staff in post", "Students per post"]]
+    staff += zip(NAMES, (5, 8), ratios, strict=True)
+    roll = by_programme(**{"Year 1": 100, "Year 2": 100})
+    plan = standing_plan(office(Staff=staff, Roll=roll, Norms=[["Students per post", 10]]))
+    assert plan.last_year.posts.ravel().tolist() == posts
+    assert ("ratio" in plan.resolved.unused_norms) == (posts == [5, 4])

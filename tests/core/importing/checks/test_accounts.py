@@ -132,3 +132,12 @@ def test_a_breakdown_that_falls_short_of_its_total_stops_nothing(text, tmp_path)
     assert [one.stops for one in study_of(text, tmp_path).project.questions if one.choices] == [
         "nothing"
     ]
+
+
+def test_a_figure_for_a_whole_programme_is_listed_once_among_the_changes(tmp_path):
+    intake = f"Intake=Programme,Funding,{YEARS}/Law,Funded,{LAW}/Law,Paying,{ART}/Art,Funded,{ART}"
+    before, after = (
+        study_of(f"{intake}|Places=Programme,{YEARS}/Law,{law}/Art,{ART}", tmp_path)
+        for law in (LAW, LAW.replace("74", "75"))
+    )
+    assert [(one.stream, one.now) for one in compare(before, after).listed] == [("Law", 75)]
