@@ -189,11 +189,11 @@ def test_the_rest_of_a_total_has_no_price(tmp_path):
 
 # Each table's columns, and those that are parts of its count.
 PARTS = {
-    "a total for one member": ({"Men": 1, "Women": 0.5, "Total women": 3}, ["Men", "Women"]),
+    "a total for one member": ({"Men": 1, "Women": 0.5, "Women total": 3}, ["Men", "Women"]),
     "those not known": ({"Men": 1, "Women": 0.5, "Unknown": 0.1}, ["Men", "Women", "Unknown"]),
     "another column beside them": ({"Men": 1, "Women": 0.5, "Zeta": 0.1}, ["Men", "Women"]),
     "a total with those not known": (
-        {"Men": 1, "Women": 0.5, "Total unknown": 0.1},
+        {"Men": 1, "Women": 0.5, "Unknown total": 0.1},
         ["Men", "Women"],
     ),
     "more than all of them": ({"Day intake": 1, "Evening intake": 0.5, "All intake": 1.2}, []),
@@ -219,14 +219,14 @@ def test_columns_are_parts_where_they_make_up_the_count(case, tmp_path):
 @pytest.mark.parametrize(("share", "kept"), [(0.3, False), (0.7, True)])
 def test_a_members_total_goes_only_if_it_adds_up_its_parts(share, kept, tmp_path):
     shares = {"Day men": 1, "Day women": 0.5, "Evening men": 0.2, "Evening women": 0.1}
-    study = study_of(columns(shares | {"Total evening": share}), tmp_path)
-    assert ("Total evening" in study.as_read.names) == kept
+    study = study_of(columns(shares | {"Evening total": share}), tmp_path)
+    assert ("Evening total" in study.as_read.names) == kept
 
 
 @pytest.mark.parametrize(
     ("shares", "target"),
     [
-        ({"Enrolled": 0.8, "Total enrolled": 1}, "Total enrolled"),
+        ({"Enrolled": 0.8, "Enrolled total": 1}, "Enrolled total"),
         ({"Enrolled": 0.8, "Subtotal enrolled": 1}, "Subtotal enrolled"),
     ],
 )
