@@ -185,7 +185,7 @@ def test_a_table_of_text_may_be_a_list_though_some_cells_are_empty(tmp_path):
 
 
 def test_a_header_of_years_with_no_figures_is_refused(tmp_path):
-    with pytest.raises(InputError, match="no rows of figures|no table"):
+    with pytest.raises(InputError, match=r"no rows of figures|no table"):
         study_of(f"{TOP}/Law/Art", tmp_path)
 
 
