@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 
+import numpy as np
+
+from core.data.applications import Applications
 from core.data.arrays import Bools
 from core.importing.panel.records import Dimension, Records
 from core.importing.parsing import words
 from core.importing.parsing.breakdowns import ANY_MEMBER
 from core.importing.parsing.measures import is_rate_or_price, measure_of
 from core.importing.parsing.stages import is_leaving, kind_of_stage
+from core.project.meaning.inquiry import MATERIAL
+from core.project.meaning.logs.readings import falls
 from core.text import say
 
 LAST_YEAR = words.listed("plan_past")
@@ -35,6 +40,23 @@ def says_new(heading: str) -> bool | None:
     if words.TO_DATE.within(heading):
         return False
     return words.WEEK.within(heading) or words.DAY.within(heading) or None
+
+
+def beside_their_sums(log: Applications) -> Bools:
+    """The stages that count a day or week beside a count to date, whatever their headings say.
+
+    Such a one is the steps of another, or it often falls and has no kind of its own.
+    """
+    _, wavers = falls(log)
+    steps = np.hstack([np.diff(one.counts).reshape(len(wavers), -1) for one in log.seasons])
+    figures = np.hstack([one.counts[..., 1:].reshape(len(wavers), -1) for one in log.seasons])
+    kinds = np.array(list(map(kind_of_stage, log.stages)))
+    found = wavers & np.isin(kinds, ["", *kinds[~wavers]]) & ~wavers.all()
+    for other in np.flatnonzero(~wavers):
+        misses = np.abs(figures - steps[other])
+        near = np.nansum(misses, axis=1) < MATERIAL * np.nansum(figures + 0 * misses, axis=1)
+        found |= near & (np.arange(len(near)) != other)
+    return found
 
 
 def repeated(records: Records) -> Bools:

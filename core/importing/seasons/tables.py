@@ -32,6 +32,7 @@ from core.importing.seasons.dating import (
 )
 from core.importing.seasons.stages import (
     LAST_YEAR,
+    beside_their_sums,
     only_stages,
     repeated,
     says_new,
@@ -135,6 +136,23 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     records = rows_of(replace(records, periods=named)).counted
     at = first[np.array([int(m or 0) for m in records.periods.members])[records.periods.codes]]
     years, days = years[at], days[at]
+    log, stage, rows = _log_of(records, years, days, dated)
+    place = origin.sheet.place(origin.table.body, origin.table.left)
+    if not (kept := ~beside_their_sums(log)[stage]).all():
+        names = records.variables.take(~kept).present
+        origin.inquiry.note(
+            say("Not counts to date, and so left out: {names}.", names=names), place
+        )
+        records, years = records.take(kept), years[kept]
+        log, stage, rows = _log_of(records, years, days[kept], dated)
+    found = counts_to_date(log, list(map(says_new, log.stages)), origin.inquiry, place)
+    return found, _finals(found, records, stage, rows, years)
+
+
+def _log_of(
+    records: Records, years: Ints, days: Ints, dated: bool
+) -> tuple[Applications, Ints, Ints]:
+    """The figures as they were typed, with each record's stage and stream."""
     streams, rows = streams_of(records)
     numbers, names = _numbers(records), records.variables
     sums = np.bincount(names.codes, np.nan_to_num(numbers) * (years == years.min()))
@@ -142,10 +160,10 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     stages, kinds = in_funnel_order(sizes, kind_of_stage)
     stage = np.array([stages.index(m) if m in stages else 0 for m in names.members])
     stage, rows = stage[names.codes], rows.clip(0)
-    _check_repeats(records, combined(stage, rows, at), numbers)
+    _check_repeats(records, combined(stage, rows, years, days), numbers)
     shape, known = (len(stages), len(streams.names)), np.isfinite(numbers)
     longest = int(np.unique(years[firsts(combined(years, days))], return_counts=True)[1].max())
-    check_cells(shape[0] * shape[1] * longest, origin.sheet.name)
+    check_cells(shape[0] * shape[1] * longest, records.origins[0].sheet.name)
     seasons = tuple(
         tabulated(year, shape, (stage[own], rows[own]), days[own], numbers[own])
         for year in np.unique(years[known]).tolist()
@@ -153,10 +171,7 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     )
     if not seasons:
         raise InputError(say("The table has a header but no rows of figures."))
-    log = Applications(streams.names, streams.labels, stages, seasons, dated, kinds)
-    place = origin.sheet.place(origin.table.body, origin.table.left)
-    found = counts_to_date(log, list(map(says_new, stages)), origin.inquiry, place)
-    return found, _finals(found, records, stage, rows, years)
+    return Applications(streams.names, streams.labels, stages, seasons, dated, kinds), stage, rows
 
 
 def _numbers(records: Records) -> Floats:

@@ -18,7 +18,7 @@ from core.text import say
 
 # Withdrawals never take away this share of a count to date, nor this share between two readings.
 _MOST_WITHDRAWN, _MOST_AT_ONCE = 0.5, 0.25
-# A first stage's count to date seldom falls. One that is new each week does so half of the time.
+# A count to date seldom falls. One that is new each week does so half of the time.
 _OFTEN = 0.3
 _MISSING, _ENDED = say("Later counts are missing"), say("No more came")
 
@@ -46,24 +46,42 @@ def _are_new_each_time(
     log: Applications, new: Sequence[bool | None], inquiry: Inquiry, place: Place
 ) -> Bools:
     """For each stage. Where two signs of three agree, nothing waits for the answer."""
-    past = [_without_zeros(one).counts[0] for one in log.seasons[:-1] or log.seasons]
-    totals = [np.nansum(carry_forward(one), axis=0) for one in past]
-    ebbs = sum(t[-1] for t in totals) < (1 - _MOST_WITHDRAWN) * sum(t.max() for t in totals)
-    steps = np.concatenate([np.diff(carry_forward(one)).ravel() for one in past])
-    often = (steps < 0).sum() > _OFTEN * np.count_nonzero(np.nan_to_num(steps))
-    wavers = often and -steps[steps < 0].sum() > _OFTEN * np.nansum(np.abs(steps))
+    ebbs, wavers = falls(log)
     said = np.array([bool(one) for one in new])
     open_ = np.array([one is not False for one in new])
-    if not (said.any() or ebbs or (wavers and open_[0])):
-        return said
+    doubted = said | ebbs | (wavers & open_)
+    # Offers that lapse may leave a later stage far below its peak.
+    doubted[1:] = (said | (wavers & open_))[1:]
+    if not doubted.any():
+        return doubted
+    first = doubted.argmax()
     asked = say(
         "The figures of {name!q} do not look like counts to date. What does each one count?",
-        name=log.stages[said.argmax()],
+        name=log.stages[first],
     )
     choices = {"new": say("Those who came in that week or day"), "to-date": say("All so far")}
-    stops: Stops = "nothing" if open_[0] and sum((said[0], ebbs, wavers)) > 1 else "all"
+    # A later stage may count those who are waiting, which ebbs and wavers too.
+    signs = sum((said[first], ebbs[first] and (said[first] or first == 0), wavers[first]))
+    stops: Stops = "nothing" if open_[first] and signs > 1 else "all"
     chosen = inquiry.choose("season counts", asked, place, choices, stops) == "new"
-    return (open_ if open_.any() else ~open_) & chosen
+    # The stages that show no sign are taken to be kept as the first is.
+    return (doubted if first else open_ if open_.any() else ~open_) & chosen
+
+
+def falls(log: Applications) -> tuple[Bools, Bools]:
+    """For each stage, two signs of no count to date: it ends far below its peak, it often falls."""
+    seasons = [_without_zeros(one).counts for one in log.seasons[:-1] or log.seasons]
+
+    def signs(stage: int) -> tuple[bool, bool]:
+        past = [carry_forward(one[stage]) for one in seasons]
+        totals = [np.nansum(one, axis=0) for one in past]
+        ebbs = sum(t[-1] for t in totals) < (1 - _MOST_WITHDRAWN) * sum(t.max() for t in totals)
+        steps = np.concatenate([np.diff(one).ravel() for one in past])
+        often = (steps < 0).sum() > _OFTEN * np.count_nonzero(np.nan_to_num(steps))
+        return ebbs, often and -steps[steps < 0].sum() > _OFTEN * np.nansum(np.abs(steps))
+
+    ebbs, wavers = np.array(list(map(signs, range(len(log.stages))))).T
+    return ebbs, wavers
 
 
 def _added_up(season: SeasonCounts, weekly: Bools, latest: bool) -> SeasonCounts:
