@@ -141,6 +141,12 @@ def outlook_on(
     misses = replayed(season, snapshot)
     demand = calibrated(final_figures(season, snapshot), misses)
     limit = ceiling(season, snapshot).round()
+    known = season.known_intake(snapshot) if snapshot.over else None
+    if known is not None:
+        # The season is over and its result is counted, so nothing is left to foresee.
+        open_ = np.isnan(known)
+        demand = replace(demand.times(open_), final=np.where(open_, demand.final, known))
+        limit = np.fmax(limit, known)
     found = held_by_places(limit, demand)
     found, deviation = no_wider_than(season, snapshot, replace(found, final=found.final.round()))
     return SeasonOutlook(

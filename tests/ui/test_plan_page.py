@@ -220,6 +220,13 @@ def test_a_goal_becomes_a_scenario_that_reaches_it(page):
     assert "out of reach" in tab.verdict.text()
 
 
+def test_another_workbook_does_not_inherit_the_goal(window, small, example):
+    turn_to(small, small.goal).intake.setValue(7)
+    window.session.open(*example)
+    tab = turn_to(window.go_to(PlanPage), small.goal)
+    assert tab.intake.value() > small.plans.get().figures["intake"].total.point[-1]
+
+
 def test_an_approved_plan_outlives_new_data_and_is_compared_with_it(small):
     tab, session = turn_to(small, small.approval), small.session
     tab.approve.click()

@@ -20,6 +20,7 @@ from tests.offices import opened, write_xlsx
 from tests.seasons import (
     HEADER,
     SIZES,
+    WEEKS,
     Simulation,
     choosing,
     export,
@@ -78,6 +79,13 @@ def test_the_outlook_names_the_final_figure_once_the_yearly_table_has_it(study_o
     assert "already" not in str(headline(latest_outlook(study_of(log, yearly), None)))
     yearly += [[name, 2024, 111] for name in SIZES]
     assert "already has 333." in str(headline(latest_outlook(study_of(log, yearly), None)))
+
+
+def test_a_season_that_is_over_ends_at_the_yearly_tables_figure(study_of):
+    yearly = [*yearly_rows(), *([name, 2024, 111] for name in SIZES)]
+    outlook = latest_outlook(study_of(season_rows(weeks=WEEKS), yearly), None)
+    assert [figure[0] for figure in outlook.band.figures] == [333] * 5
+    assert "has ended" in str(headline(outlook))
 
 
 def test_the_total_names_the_programmes_that_the_season_does_not_count(study_of):

@@ -66,6 +66,8 @@ class GoalTab(Tab):
         self.task.setMinimumContentsLength(26)
         self._after_run = AfterRun(self.session, column(row(self.task, None), (self._views, 1)))
         self.setLayout(column(self._after_run))
+        # Another workbook starts from a wish of its own size.
+        self.session.opened.connect(lambda: self.scope.offer([]))
 
     def draw(self) -> None:
         self._after_run.results()
