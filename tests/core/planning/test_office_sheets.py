@@ -163,6 +163,28 @@ def test_places_beside_other_inputs_are_the_column_that_adds_up_its_parts(office
     assert standing_plan(study).planned.intake[:, 0].sum() == 180
 
 
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("单独招生计划", "统招计划", "计划合计"),
+        ("Early decision places", "Regular round", "Total"),
+        ("Целевая квота", "Общий конкурс", "Итого"),
+        ("Seats", "Late round", "Total"),
+    ],
+)
+def test_a_total_that_one_ways_places_add_up_to_is_the_places(office, headings):
+    study = office(
+        Coming=[["2027"], *by_programme(Length=3, **dict(zip(headings, (70, 20, 90), strict=True)))]
+    )
+    assert not asked(study)
+    assert standing_plan(study).planned.intake[:, 0].sum() == 180
+
+
+def test_a_total_that_the_places_do_not_add_up_to_is_no_places(office):
+    study = office(Coming=[["2027"], *by_programme(Length=3, Places=90, Total=280)])
+    assert standing_plan(study).planned.intake[:, 0].sum() == 180
+
+
 def test_counts_of_classes_give_the_largest_group(office):
     counts = {"Year 1 students": 100, "Year 1 classes": 2, "Year 2 students": 90}
     assert last_year(office(Roll=by_programme(**counts, **{"Year 2 classes": 2})), "groups") == 8

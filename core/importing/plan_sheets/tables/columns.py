@@ -12,7 +12,7 @@ from core.importing.files.sheets import Sheet
 from core.importing.parsing.breakdowns import ANY_MEMBER, MEMBERS
 from core.importing.parsing.measures import is_measure, measure_of
 from core.importing.parsing.study_years import StudyYears
-from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, YEAR, is_total, listed
+from core.importing.parsing.words import ACTUAL, CODE, PART, PLANNED, TOTAL, YEAR, is_total, listed
 from core.importing.plan_sheets.fields import (
     CAP,
     CHARGES,
@@ -72,7 +72,7 @@ def inputs_of(found: Gathered, sheet: Sheet, header: Header) -> list[InputColumn
     """The inputs that a table's columns give."""
     rivals = defaultdict[tuple[Field, str, StudyYears], list[tuple[int, InputHeading]]](list)
     dated = twins((heading.text for heading in header.figures.values()), found.planned)
-    header = with_total_fee(sheet, header)
+    header = _with_total_places(sheet, with_total_fee(sheet, header))
     extra = differentials(header)
     for column, heading in with_grant_places(header.figures, found.names).items():
         if column in extra:
@@ -218,18 +218,33 @@ def _is_small(sheet: Sheet, header: Header, column: int) -> bool:
     return 0 < own < SMALL_FEE * max(tuition, default=0)
 
 
+def _with_total_places(sheet: Sheet, header: Header) -> Header:
+    """A total that some places add up to is the places, though its heading does not name them."""
+    places = [column for column, one in header.figures.items() if one.field is CAP]
+    totals = {
+        whole: replace(one, field=CAP, rest="", year=one.year or header.figures[part].year)
+        for whole, one in header.figures.items()
+        if not one.field and TOTAL.within(one.text)
+        for part in places
+        if _adds_up_to(sheet, header, part, whole)
+    }
+    return replace(header, figures={**header.figures, **totals})
+
+
 def _is_part(sheet: Sheet, header: Header, column: int) -> bool:
     """Whether it and the columns next to it add up to an input."""
+    wholes = (c for c, other in header.figures.items() if other.field and c != column)
+    return any(_adds_up_to(sheet, header, column, whole) for whole in wholes)
+
+
+def _adds_up_to(sheet: Sheet, header: Header, column: int, whole: int) -> bool:
     rows = sheet.between(header.row + 1, header.stop)
-    for whole in (c for c, other in header.figures.items() if other.field and c != column):
-        beside = sorted(c for c in header.figures if (c - whole) * (column - whole) > 0)
-        beside = beside if column > whole else beside[::-1]
-        sums = np.cumsum([numbers_in(sheet, rows, c) for c in beside], axis=0)
-        # Some rows may have no parts.
-        adds = (np.isclose(sums, numbers_in(sheet, rows, whole)) | (sums == 0)).all(axis=1)
-        if adds[max(beside.index(column), 1) :].any():
-            return True
-    return False
+    beside = sorted(c for c in header.figures if (c - whole) * (column - whole) > 0)
+    beside = beside if column > whole else beside[::-1]
+    sums = np.cumsum([numbers_in(sheet, rows, c) for c in beside], axis=0)
+    # Some rows may have no parts.
+    adds = (np.isclose(sums, numbers_in(sheet, rows, whole)) | (sums == 0)).all(axis=1)
+    return bool(adds[max(beside.index(column), 1) :].any())
 
 
 def _is_harmless(sheet: Sheet, header: Header, column: int, planned: int) -> bool:
