@@ -54,7 +54,8 @@ def verdict(backtest: Backtest, forecast: Forecast) -> Message:
     held = say("Its 80% range held {coverage:.0%} of the time.", coverage=backtest.coverage[0])
     hindsight = say("Pinned lags were chosen with hindsight, which flatters this.")
     places = say(
-        "Those forecasts knew the places. Until you enter the coming ones, expect larger misses."
+        "Those forecasts knew the places of the years that have them. Until you enter the coming "
+        "ones, expect larger misses."
     )
     caveats = (hindsight, backtest.hindsight), (places, backtest.lacks_places)
     return joined([compared, held, *(text for text, holds in caveats if holds)])

@@ -101,3 +101,11 @@ def test_a_table_too_short_to_search_still_shows_every_tab(window, qtbot):
         for tab in (2, 1, 0):
             page.tabs.setCurrentIndex(tab)
         assert reason in page.reason.text()
+
+
+def test_with_no_factor_the_page_says_so_whatever_its_tab(window):
+    panel = make_panel(np.arange(10.0, 20))
+    window.session.open(Study(Project(recipe=make_recipe(panel)), panel))
+    page = window.go_to(LagsPage)
+    page.tabs.setCurrentIndex(1)
+    assert "No factor is in use" in page.answer.text()

@@ -43,6 +43,7 @@ class LagsPage(Page):
         super().__init__(session)
         self._searches, self._name = Searches(session, self), ""
         self._cut: tuple[Study, Snapshot] | None = None
+        self._chosen: Chosen | None = None
         self.table = TableView(say("Lags"), stretch=0)
         self.line_up, self.evidence = LineUpTab(session), EvidenceTab()
         self.opinions, self.delay_line = OpinionsTab(session, self._searches), DelayLineTab(session)
@@ -121,7 +122,8 @@ class LagsPage(Page):
     def _draw_tab(self) -> None:
         detail = (self.evidence, self.opinions, self.delay_line)[self.tabs.currentIndex()]
         self.reason.setVisible(not self.analysts.unfolded)
-        (detail if self.analysts.unfolded else self.line_up).draw(self._chosen)
+        if self._chosen:
+            (detail if self.analysts.unfolded else self.line_up).draw(self._chosen)
 
     def _snapshot(self) -> Snapshot:
         study = self.session.study
