@@ -6,7 +6,7 @@ from core.errors import InputError
 from core.importing.choices import with_kind
 from core.importing.opening import open_study
 from core.importing.review import read_sources
-from core.importing.understood import account, purpose, table_title
+from core.importing.understood import account, purpose, summary, table_title
 from core.project.sources import Source
 from tests.habits import MEASURES, SUMS, WIDE, transposed
 from tests.offices import YEARS, applicants, intake, opened, wide_rows, write_xlsx
@@ -109,3 +109,9 @@ def test_the_review_marks_the_rows_that_are_left_out(tmp_path):
     review = read_sources([Source(path=str(write_xlsx(tmp_path / "book.xlsx", rows)))])
     assert {row: role for row, (_, role) in review.rows["Sheet1"].items()} == {5: "total"}
     assert [finding.place.cell for finding in review.findings] == ["A6"]
+
+
+def test_a_single_series_is_not_said_to_have_programmes(tmp_path):
+    rows = [["Year", "Enrolled"], *([year, intake("Law", year)] for year in YEARS)]
+    study = opened(write_xlsx(tmp_path / "office.xlsx", {"Data": rows})).study
+    assert "programme" not in str(summary(study))

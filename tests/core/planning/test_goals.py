@@ -5,7 +5,7 @@ import pytest
 
 from core import pipeline
 from core.planning.basis.plan_basis import plan_basis
-from core.planning.effects import with_effects_kept
+from core.planning.effects import UNMEASURED_DOUBT, effects_in_force, with_effects_kept
 from core.planning.goals import Goal, seek
 from core.planning.plan import make_plan
 from core.planning.wording import assumptions
@@ -127,6 +127,8 @@ def test_a_scenario_outlives_its_factors_verdict_and_its_first_year(ran):
     assert np.array_equal(now.figures["intake"].planned, then.figures["intake"].planned)
     assert now.figures["intake"].total.point[-1] > 1.1 * main.forecast.point[:, -1].sum()
     assert now.figures["intake"].total.hi80[-1] > then.figures["intake"].total.hi80[-1]
+    (effect,) = (one for one in effects_in_force(now.basis, lost, kept) if one.shown)
+    assert effect.error == pytest.approx(UNMEASURED_DOUBT * abs(effect.slope))
     told = " ".join(map(str, assumptions(now)))
     assert "no longer do" in told
     assert "has passed" in told

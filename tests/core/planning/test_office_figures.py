@@ -89,6 +89,15 @@ def test_a_category_of_one_sheet_is_priced_on_another(office):
     assert figures(office(Courses=bands, Funding=grants), "grants") == [300 * 130]
 
 
+def test_a_category_may_be_named_like_a_breakdown_of_the_intake(office):
+    rows = [["Law", "Science", *[100] * 8], ["History", "Arts", *[100] * 8]]
+    intake = [["Programme", "Faculty", *range(2019, 2027)], *rows, ["Design", "Arts", *[50] * 8]]
+    bands = [["Programme", "Fee band", "Length"], ["Law", "Science", 1], ["History", "Arts", 1]]
+    grants = [["Grant per student", "£"], ["Fee band Science", 100], ["Fee band Arts", 30]]
+    study = office(Intake=intake, Courses=[*bands, ["Design", "Science", 1]], Funding=grants)
+    assert figures(study, "grants") == [150 * 100 + 100 * 30]
+
+
 def test_lines_under_and_beside_a_table_of_programmes_are_read(office):
     rows = [[*FEES[0], None, "Norms"], [*FEES[1], None, *RATIO], FEES[2], [], ["Group size", 50]]
     assert figures(office(Fees=rows), "gross_fees", "posts", "groups") == [6_000_000, 30, 12]

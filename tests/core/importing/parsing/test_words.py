@@ -158,3 +158,11 @@ def test_each_text_has_its_meaning(case):
     read, meanings = MEANINGS[case]
     wanted = {text: meaning for meaning, texts in meanings.items() for text in texts.split("|")}
     assert {text: read(text) for text in wanted} == wanted
+
+
+@pytest.mark.parametrize(
+    ("heading", "rest"),
+    [("Full time Year 2 Funded", "Full time Funded"), ("очная 2 курс бюджет", "очная бюджет")],
+)
+def test_a_study_year_may_stand_between_two_members(heading, rest):
+    assert split_study_year(heading) == (2, rest)
