@@ -42,17 +42,19 @@ def says_new(heading: str) -> bool | None:
     return words.WEEK.within(heading) or words.DAY.within(heading) or None
 
 
-def beside_their_sums(log: Applications) -> Bools:
-    """The stages that count a day or week beside a count to date, whatever their headings say.
+def idle_stages(log: Applications) -> Bools:
+    """The stages that are blank, or count a day or week beside a count to date.
 
-    Such a one is the steps of another, or it often falls and has no kind of its own.
+    Such a count is the steps of another, or it often falls and has no kind of its own.
     """
     _, wavers = falls(log)
     steps = np.hstack([np.diff(one.counts).reshape(len(wavers), -1) for one in log.seasons])
     figures = np.hstack([one.counts[..., 1:].reshape(len(wavers), -1) for one in log.seasons])
     kinds = np.array(list(map(kind_of_stage, log.stages)))
-    found = wavers & np.isin(kinds, ["", *kinds[~wavers]]) & ~wavers.all()
-    for other in np.flatnonzero(~wavers):
+    blank = np.all([np.isnan(one.counts).all(axis=(1, 2)) for one in log.seasons], axis=0)
+    to_date = ~(wavers | blank)
+    found = blank | (wavers & np.isin(kinds, ["", *kinds[to_date]]) & to_date.any())
+    for other in np.flatnonzero(to_date):
         misses = np.abs(figures - steps[other])
         near = np.nansum(misses, axis=1) < MATERIAL * np.nansum(figures + 0 * misses, axis=1)
         found |= near & (np.arange(len(near)) != other)

@@ -32,7 +32,7 @@ from core.importing.seasons.dating import (
 )
 from core.importing.seasons.stages import (
     LAST_YEAR,
-    beside_their_sums,
+    idle_stages,
     only_stages,
     repeated,
     says_new,
@@ -138,7 +138,7 @@ def read_seasons(origins: Sequence[Origin]) -> tuple[Applications, Records]:
     years, days = years[at], days[at]
     log, stage, rows = _log_of(records, years, days, dated)
     place = origin.sheet.place(origin.table.body, origin.table.left)
-    if not (kept := ~beside_their_sums(log)[stage]).all():
+    if not (kept := ~idle_stages(log)[stage]).all():
         names = records.variables.take(~kept).present
         origin.inquiry.note(
             say("Not counts to date, and so left out: {names}.", names=names), place

@@ -18,7 +18,10 @@ APPLIED = np.arange(1, DAYS + 1) * 90
 
 def study_of(folder, columns, every=1):
     rows = [
-        [datetime(year, 7, 1) + timedelta(days=at), *(int(one[at]) for one in columns.values())]
+        [
+            datetime(year, 7, 1) + timedelta(days=at),
+            *(one[at] and int(one[at]) for one in columns.values()),
+        ]
         for year in (2025, 2026, 2027)
         for at in range(0, SO_FAR if year == 2027 else DAYS, every)
     ]
@@ -47,6 +50,13 @@ def test_it_is_no_stage_beside_its_own_sum(tmp_path, daily, to_date, shape, ever
     assert counts_today(study) == {to_date: came[:SO_FAR].sum()}
     assert open_questions(study) == []
     assert any(daily in str(one.message) for one in study.project.questions)
+
+
+@pytest.mark.parametrize("blank", ["Deposits today", "Deposits to date"])
+def test_a_blank_column_is_no_stage(tmp_path, blank):
+    came = EACH_DAY["uneven"]
+    columns = {"Deposits today": came, "Deposits to date": came.cumsum(), blank: [None] * DAYS}
+    assert [*counts_today(study_of(tmp_path, columns)).values()] == [came[:SO_FAR].sum()]
 
 
 def test_another_stage_that_often_falls_is_asked_about_and_added_up_alone(tmp_path):
