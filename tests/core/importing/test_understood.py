@@ -115,3 +115,9 @@ def test_a_single_series_is_not_said_to_have_programmes(tmp_path):
     rows = [["Year", "Enrolled"], *([year, intake("Law", year)] for year in YEARS)]
     study = opened(write_xlsx(tmp_path / "office.xlsx", {"Data": rows})).study
     assert "programme" not in str(summary(study))
+
+
+def test_a_programme_with_fractions_among_whole_counts_is_no_rate(tmp_path):
+    rows = [*wide_rows(), ["Music", *(year % 7 + 20.5 for year in YEARS)]]
+    study = opened(write_xlsx(tmp_path / "office.xlsx", {"Intake": rows})).study
+    assert "Music" in study.panel.streams

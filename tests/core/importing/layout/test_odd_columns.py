@@ -298,3 +298,9 @@ def test_rows_with_a_status_and_no_figures_are_applicants_though_none_repeats_an
         for status in ("Enrolled", "Rejected")
     )
     assert table_of("/".join(["Year,Programme,Zeta,Status", *rows])).role == "applicants"
+
+
+def test_a_column_that_the_user_names_holds_programmes_whatever_its_figures():
+    text = two_series("Zeta", WHOLE, BROKEN)
+    assert roles_of(text) == "period variable value"
+    assert roles_of(text, unit=("Zeta",)) == "period programme value"
