@@ -56,7 +56,8 @@ def idle_stages(log: Applications) -> Bools:
     found = blank | (wavers & np.isin(kinds, ["", *kinds[to_date]]) & to_date.any())
     for other in np.flatnonzero(to_date):
         misses = np.abs(figures - steps[other])
-        near = np.nansum(misses, axis=1) < MATERIAL * np.nansum(figures + 0 * misses, axis=1)
+        both = np.isfinite(misses)
+        near = misses.sum(axis=1, where=both) < MATERIAL * figures.sum(axis=1, where=both)
         found |= near & (np.arange(len(near)) != other)
     return found
 

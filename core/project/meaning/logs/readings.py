@@ -49,9 +49,9 @@ def _are_new_each_time(
     ebbs, wavers = falls(log)
     said = np.array([bool(one) for one in new])
     open_ = np.array([one is not False for one in new])
+    # A later stage ebbs when offers lapse or a queue clears, so there it only backs a heading.
+    ebbs[1:] &= said[1:]
     doubted = said | ebbs | (wavers & open_)
-    # Offers that lapse may leave a later stage far below its peak.
-    doubted[1:] = (said | (wavers & open_))[1:]
     if not doubted.any():
         return doubted
     first = doubted.argmax()
@@ -60,12 +60,13 @@ def _are_new_each_time(
         name=log.stages[first],
     )
     choices = {"new": say("Those who came in that week or day"), "to-date": say("All so far")}
-    # A later stage may count those who are waiting, which ebbs and wavers too.
-    signs = sum((said[first], ebbs[first] and (said[first] or first == 0), wavers[first]))
+    signs = sum((said[first], ebbs[first], wavers[first]))
     stops: Stops = "nothing" if open_[first] and signs > 1 else "all"
     chosen = inquiry.choose("season counts", asked, place, choices, stops) == "new"
+    if first > 0:
+        return doubted & chosen
     # The stages that show no sign are taken to be kept as the first is.
-    return (doubted if first else open_ if open_.any() else ~open_) & chosen
+    return (open_ if open_.any() else ~open_) & chosen
 
 
 def falls(log: Applications) -> tuple[Bools, Bools]:
